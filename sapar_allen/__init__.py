@@ -1,0 +1,8 @@
+"""A constituency parser with span attention (Tian et al. 2020), as an AllenNLP plugin.
+
+Python imports this module at start-up, through `sapar_allen.pth`, so it must stay cheap.
+"""
+
+from sapar_allen.compat import hook as _hook
+
+_hook.install()

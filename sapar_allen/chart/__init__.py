@@ -1,0 +1,1 @@
+"""Chart algorithms: functions on tensors, which need torch alone."""

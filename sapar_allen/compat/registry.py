@@ -1,0 +1,49 @@
+"""Make AllenNLP find this package's registered names, whichever of the two is imported first.
+
+`import sapar_allen` cannot register them, since it must not import torch, and `load_archive` loads
+no plugins. So a module is imported when one of its names is first asked for and nobody else has
+registered it.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Base class, then registered name, then module.
+NAMES = {
+    "BatchSampler": {"piece_budget": "data.batching"},
+    "Checkpointer": {"atomic": "training.checkpointer"},
+    "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb"), "data.readers"),
+    "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},
+    "Model": {"chart_parser": "models.chart_parser"},
+    "Predictor": {"chart_parser": "predictors.chart_parser"},
+    "Seq2SeqEncoder": {"factored_transformer": "modules.factored_transformer"},
+    "SpanExtractor": {
+        "boundary_difference": "modules.boundary_difference",
+        "span_attention": "modules.span_attention",
+        "categorical_span_attention": "modules.span_attention",
+    },
+    "TokenEmbedder": {"transformer_words": "modules.transformer_words"},
+    "TokenIndexer": {"transformer_words": "data.indexer"},
+    "Vocabulary": {"ngram_lexicon": "data.lexicon"},
+}
+
+
+def offer_our_names(registrable: Any) -> None:
+    base = registrable.Registrable
+    list_available = base.list_available.__func__
+    resolve_class_name = base.resolve_class_name.__func__
+
+    def unclaimed(cls: type) -> dict[str, str]:
+        ours = NAMES.get(cls.__name__, {}) if cls.__module__.startswith("allennlp.") else {}
+        return {name: module for name, module in ours.items() if name not in base._registry[cls]}
+
+    def list_with_ours(cls: type) -> list[str]:
+        return [*list_available(cls), *unclaimed(cls)]
+
+    def resolve_with_ours(cls: type, name: str) -> Any:
+        if module := unclaimed(cls).get(name):
+            import_module(f"sapar_allen.{module}")
+        return resolve_class_name(cls, name)
+
+    base.list_available = classmethod(list_with_ours)
+    base.resolve_class_name = classmethod(resolve_with_ours)

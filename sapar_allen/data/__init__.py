@@ -1,0 +1,1 @@
+"""Dataset readers, fields, the word piece indexer and the n-gram lexicon."""

@@ -1,0 +1,121 @@
+"""Fields that hold a sentence's n-grams, spans and tags as one tensor each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from allennlp.data import Field, Token, Vocabulary
+
+from sapar_allen.chart.labelled import EMPTY
+from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
+from sapar_allen.trees.tree import Span, Tree
+
+LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
+TAGS = "pos_tags"
+NO_TAG = 0  # as with labels, a tag's id is its index in the vocabulary plus one
+
+
+class SentenceEdge(Token):
+    """Stands before the first word or after the last. No word of a user's can pass for one."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """What the output needs besides the model's decisions."""
+
+    words: Sequence[str]
+    tags: Sequence[str] | None
+    gold: Tree | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"gold_tree": self.gold and str(self.gold)}
+
+
+def longest_ngram(vocab: Vocabulary) -> int:
+    """Return the number of words in the lexicon's longest entry, at least 1."""
+    if NAMESPACE not in vocab.get_namespaces():
+        return 1
+    lexicon = vocab.get_token_to_index_vocabulary(NAMESPACE)
+    # Kept on the vocabulary, which only ever grows, since every sentence asks.
+    size, longest = vars(vocab).get("_longest_ngram", (0, 1))
+    if size != len(lexicon):
+        longest = max(ngram.count(" ") + 1 for ngram in lexicon)
+        vocab._longest_ngram = (len(lexicon), longest)
+    return longest
+
+
+class _RowsField(Field):
+    """Rows of integers, known once indexed. A row of zeros pads."""
+
+    columns: int
+    rows: list[tuple[int, ...]] = []
+
+    def get_padding_lengths(self) -> dict[str, int]:
+        return {"rows": max(1, len(self.rows))}
+
+    def as_tensor(self, padding_lengths: dict[str, int]) -> torch.Tensor:
+        padding = [(0,) * self.columns] * (padding_lengths["rows"] - len(self.rows))
+        return torch.tensor(self.rows + padding)
+
+    def empty_field(self) -> Field:
+        return type(self)([])
+
+    def human_readable_repr(self) -> list[tuple[int, ...]]:
+        return self.rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+class NgramField(_RowsField):
+    """The lexicon's n-grams in a sentence: rows of id, start and end, for words[start:end]."""
+
+    columns = 3
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.forms = [lexicon_form(word) for word in words]
+
+    def index(self, vocab: Vocabulary) -> None:
+        if NAMESPACE in vocab.get_namespaces():
+            lexicon = vocab.get_token_to_index_vocabulary(NAMESPACE)
+            self.rows = list(find_ngrams(self.forms, lexicon, longest_ngram(vocab)))
+
+
+class SpansField(_RowsField):
+    """A gold tree: rows of start, end and label id. A chain that training never saw is EMPTY."""
+
+    columns = 3
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self.spans = [(start, end, " ".join(labels)) for start, end, labels in spans]
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for *_, chain in self.spans:
+            counter[LABELS][chain] += 1
+
+    def index(self, vocab: Vocabulary) -> None:
+        known = vocab.get_token_to_index_vocabulary(LABELS)
+        self.rows = [
+            (start, end, known[chain] + 1 if chain in known else EMPTY)
+            for start, end, chain in self.spans
+        ]
+
+
+class TagsField(_RowsField):
+    """Gold tags, one id a row. A tag that training never saw is NO_TAG."""
+
+    columns = 1
+
+    def __init__(self, tags: Sequence[str]) -> None:
+        self.tags = tags
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        for tag in self.tags:
+            counter[TAGS][tag] += 1
+
+    def index(self, vocab: Vocabulary) -> None:
+        known = vocab.get_token_to_index_vocabulary(TAGS)
+        self.rows = [(known[tag] + 1 if tag in known else NO_TAG,) for tag in self.tags]

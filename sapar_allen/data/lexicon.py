@@ -1,0 +1,71 @@
+"""The vocabulary that holds the n-gram lexicon, so that the lexicon travels in the archive."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Vocabulary
+
+from sapar_allen.data.fields import NgramField
+from sapar_allen.data.ngrams import NAMESPACE, count_segments, find_ngrams
+
+logger = logging.getLogger(__name__)
+
+
+@Vocabulary.register("ngram_lexicon", constructor="from_corpus")
+class NgramLexicon(Vocabulary):
+    """The usual vocabulary, and in the namespace `ngrams` the lexicon of Section 3.2."""
+
+    @classmethod
+    def from_corpus(
+        cls,
+        instances: Iterable[Instance],
+        threshold: float = 0.0,
+        max_length: int = 5,
+        min_ngram_count: int = 2,
+        min_pair_count: int = 1,
+        min_count: dict[str, int] | None = None,
+        pretrained_files: dict[str, str] | None = None,
+        tokens_to_add: dict[str, list[str]] | None = None,
+    ) -> "NgramLexicon":
+        """Segment the words of every `NgramField`, and keep the short, repeated segments.
+
+        On a small corpus nearly every pair that occurs has a PMI above 0, so that little is ever
+        cut. `min_pair_count=2` mends that. The last three options are `from_instances`'s.
+        """
+        if max_length < 1:
+            raise ConfigurationError(f"max_length must be 1 or more, not {max_length}")
+        counter: dict[str, Any] = defaultdict(Counter)
+        sentences = []
+        for instance in instances:
+            instance.count_vocab_items(counter)
+            sentences += [f.forms for f in instance.fields.values() if isinstance(f, NgramField)]
+        segments = count_segments(sentences, threshold=threshold, min_pair_count=min_pair_count)
+        counter[NAMESPACE] = {
+            " ".join(segment): count
+            for segment, count in segments.items()
+            if len(segment) <= max_length and count >= min_ngram_count
+        }
+        _log_summary(counter[NAMESPACE], sentences, max_length)
+        # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.
+        ordered = {name: dict(sorted(counts.items())) for name, counts in counter.items()}
+        vocab = cls(ordered, min_count, pretrained_files=pretrained_files, tokens_to_add=tokens_to_add)
+        vocab.get_index_to_token_vocabulary(NAMESPACE)  # makes the namespace, even if it is empty
+        return vocab
+
+
+def _log_summary(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> None:
+    by_length = Counter(ngram.count(" ") + 1 for ngram in lexicon)
+    covered = sum(
+        len({k for _, start, end in find_ngrams(forms, lexicon, max_length) for k in range(start, end)})
+        for forms in sentences
+    )
+    share = covered / max(1, sum(bool(form) for forms in sentences for form in forms))
+    logger.info(
+        "The lexicon has %d n-grams (by length: %s), and covers %.1f%% of the words",
+        *(len(lexicon), dict(sorted(by_length.items())), 100 * share),
+    )
+    if share < 0.5:
+        logger.warning("The lexicon covers few words. On a small corpus, set min_pair_count to 2")

@@ -1,0 +1,122 @@
+"""AllenNLP readers over the treebanks of `sapar_allen.trees`."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import repeat
+from os import PathLike
+from typing import Any
+
+from allennlp.common.util import END_SYMBOL, START_SYMBOL
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import MetadataField, TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from sapar_allen.data.fields import NgramField, Sentence, SentenceEdge, SpansField, TagsField
+from sapar_allen.trees.atb import ArabicTreebank
+from sapar_allen.trees.ctb import ChineseTreebank
+from sapar_allen.trees.escapes import plain_text
+from sapar_allen.trees.ptb import PennTreebank
+from sapar_allen.trees.tagfile import with_tags
+from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.treebank import Treebank
+
+logger = logging.getLogger(__name__)
+
+MAX_WORDS = 1000
+
+
+@DatasetReader.register("treebank")
+class TreebankReader(DatasetReader):
+    """Reads any bracketed file or folder. docs/data.md describes the paths and the options.
+
+    A data path can also be `{"trees": PATH, "tags": FILE}`, to give the model predicted tags.
+    """
+
+    treebank_class = Treebank
+
+    def __init__(
+        self,
+        token_indexers: dict[str, TokenIndexer] | None = None,
+        encoding: str | None = None,
+        skip_bad_trees: bool = False,
+        drop_spare_s: bool = False,
+        max_words: int = MAX_WORDS,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.treebank = self.treebank_class(
+            encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s
+        )
+        self.max_words = max_words
+
+    @property
+    def needs_pos_tags(self) -> bool:
+        indexers = self._token_indexers.values()
+        return any(getattr(indexer, "_feature_name", None) == "tag_" for indexer in indexers)
+
+    def _read(self, data_path: Any) -> Iterator[Instance]:
+        if not isinstance(data_path, (str, PathLike)):
+            if set(data_path) != {"trees", "tags"}:
+                raise InputError("a data path is a string, or has the keys `trees` and `tags`")
+            trees = self.treebank.read(data_path["trees"])
+            tagged = with_tags(trees, data_path["tags"])
+        else:
+            tagged = ((tree, tree.tags) for tree in self.treebank.read(data_path))
+        for tree, tags in self.shard_iterable(self._short_enough(tagged, data_path)):
+            yield self.text_to_instance(tree.words, tags, tree)
+
+    def _short_enough(
+        self, tagged: Iterator[tuple[Tree, Sequence[str]]], data_path: Any
+    ) -> Iterator[tuple[Tree, Sequence[str]]]:
+        for number, (tree, tags) in enumerate(tagged, start=1):
+            if len(tree.words) <= self.max_words:
+                yield tree, tags
+                continue
+            problem = f"{data_path}, tree {number}: {len(tree.words)} words, over `max_words`"
+            if not self.treebank.skip_bad_trees:
+                raise InputError(f"{problem} ({self.max_words}). Raise it, or set `skip_bad_trees`")
+            logger.warning("skipping %s", problem)
+
+    def text_to_instance(
+        self, words: Sequence[str], tags: Sequence[str] | None = None, gold: Tree | None = None
+    ) -> Instance:
+        tokens = [
+            SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
+            *(Token(plain_text(word), tag_=tag) for word, tag in zip(words, tags or repeat(None), strict=False)),
+            SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
+        ]
+        fields = {
+            "tokens": TextField(tokens),
+            "ngrams": NgramField(words),
+            "sentences": MetadataField(Sentence(words, tags, gold)),
+        }
+        if gold is not None:
+            fields.update(spans=SpansField(gold.spans()), tags=TagsField(gold.tags))
+        return Instance(fields)
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        instance["tokens"].token_indexers = self._token_indexers
+
+
+@DatasetReader.register("ptb")
+class PennTreebankReader(TreebankReader):
+    treebank_class = PennTreebank
+
+
+@DatasetReader.register("ctb")
+class ChineseTreebankReader(TreebankReader):
+    treebank_class = ChineseTreebank
+
+
+@DatasetReader.register("atb")
+class ArabicTreebankReader(TreebankReader):
+    treebank_class = ArabicTreebank
+
+    def __init__(self, short_tags: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.treebank = ArabicTreebank(**asdict(self.treebank) | {"short_tags": short_tags})

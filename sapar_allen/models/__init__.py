@@ -1,0 +1,1 @@
+"""AllenNLP models, and their metric."""

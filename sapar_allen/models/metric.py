@@ -1,0 +1,51 @@
+"""Bracket scores in process, by the code that `sapar score` runs."""
+
+import torch
+from allennlp.common.util import is_distributed
+from allennlp.training.metrics import Metric
+
+from sapar_allen.trees.evalb import compare
+from sapar_allen.trees.rules import Rules
+from sapar_allen.trees.totals import Totals
+from sapar_allen.trees.tree import Tree
+
+
+class BracketScore(Metric):
+    """Scores run from 0 to 1. Distributed workers add up their counts when the metric is reset."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.reset()
+
+    def __call__(self, gold: Tree, predicted: Tree, predicted_tags: list[str] | None) -> None:
+        """`predicted` carries the gold tags, so that a wrong tag never costs a whole sentence."""
+        self._totals = self._totals.plus(compare(gold, predicted, self.rules).totals)
+        if predicted_tags is not None:
+            self._tags += len(predicted_tags)
+            self._correct_tags += sum(map(str.__eq__, gold.tags, predicted_tags))
+
+    def get_metric(self, reset: bool = False) -> dict[str, float]:
+        counts = [self._tags, self._correct_tags, *self._totals]
+        if reset:
+            self.reset()
+            if is_distributed():
+                on_gpu = torch.distributed.get_backend() == "nccl"
+                summed = torch.tensor(counts, device="cuda" if on_gpu else "cpu")
+                torch.distributed.all_reduce(summed)
+                counts = summed.tolist()
+        tags, correct_tags, *rest = counts
+        totals = Totals(*rest)
+        if not totals.sentences:
+            return {}
+        scores = totals.scores()
+        metrics = {
+            "evalb_precision": scores["precision"] / 100,
+            "evalb_recall": scores["recall"] / 100,
+            "evalb_f1_measure": scores["f1"] / 100,
+            "evalb_complete_match": scores["complete_match"] / 100,
+        }
+        return metrics | ({"pos_accuracy": correct_tags / tags} if tags else {})
+
+    def reset(self) -> None:
+        self._totals = Totals()
+        self._tags = self._correct_tags = 0

@@ -1,0 +1,1 @@
+"""Word embedders, encoders, span extractors and the span scorer."""

@@ -1,0 +1,128 @@
+"""The self-attentive encoder of Kitaev and Klein (2018), which keeps content and position apart."""
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.modules import InputVariationalDropout, Seq2SeqEncoder
+from torch import Tensor, nn
+
+
+@Seq2SeqEncoder.register("factored_transformer")
+class FactoredTransformer(Seq2SeqEncoder):
+    """The first half of each vector is content and the second half position.
+
+    Every matrix is block-diagonal over the halves: only the attention weights and the layer norms
+    see both. Each size counts both halves. Positions past `num_positions` start the table again.
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        num_layers: int = 3,
+        hidden_dim: int = 1024,
+        num_heads: int = 8,
+        head_dim: int = 64,
+        feedforward_dim: int = 2048,
+        num_positions: int = 512,
+        input_dropout: float = 0.2,
+        attention_dropout: float = 0.2,
+        relu_dropout: float = 0.1,
+        residual_dropout: float = 0.2,
+    ) -> None:
+        super().__init__()
+        if hidden_dim % 2 or head_dim % 2 or feedforward_dim % 2:
+            raise ConfigurationError(
+                "hidden_dim, head_dim and feedforward_dim have two halves, so they must be even, "
+                f"not {hidden_dim}, {head_dim} and {feedforward_dim}"
+            )
+        self.content = nn.Linear(input_dim, hidden_dim // 2, bias=False)
+        self.positions = nn.Embedding(num_positions, hidden_dim // 2)
+        self.dropout = InputVariationalDropout(input_dropout)
+        self.norm = nn.LayerNorm(hidden_dim)
+        self.layers = nn.ModuleList(
+            _Layer(
+                _Attention(hidden_dim, num_heads, head_dim, attention_dropout),
+                _FeedForward(hidden_dim, feedforward_dim, relu_dropout),
+                hidden_dim,
+                residual_dropout,
+            )
+            for _ in range(num_layers)
+        )
+
+    def get_input_dim(self) -> int:
+        return self.content.in_features
+
+    def get_output_dim(self) -> int:
+        return 2 * self.content.out_features
+
+    def is_bidirectional(self) -> bool:
+        return False
+
+    def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        if mask is None:
+            mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
+        content = self.dropout(self.content(inputs))
+        steps = torch.arange(inputs.size(1), device=inputs.device) % self.positions.num_embeddings
+        # Shape: (batch, tokens, hidden)
+        states = self.norm(torch.cat([content, self.positions(steps).expand_as(content)], dim=-1))
+        for layer in self.layers:
+            states = layer(states, mask)
+        return states
+
+
+class _BlockDiagonal(nn.Module):
+    def __init__(self, input_dim: int, output_dim: int, *, bias: bool) -> None:
+        super().__init__()
+        self.content = nn.Linear(input_dim // 2, output_dim // 2, bias=bias)
+        self.position = nn.Linear(input_dim // 2, output_dim // 2, bias=bias)
+
+    def forward(self, states: Tensor) -> Tensor:
+        content, position = states.chunk(2, dim=-1)
+        return torch.cat([self.content(content), self.position(position)], dim=-1)
+
+
+class _Attention(nn.Module):
+    def __init__(self, hidden_dim: int, num_heads: int, head_dim: int, dropout: float) -> None:
+        super().__init__()
+        self.num_heads = num_heads
+        self.query_key_value = _BlockDiagonal(hidden_dim, 3 * num_heads * head_dim, bias=False)
+        self.output = _BlockDiagonal(num_heads * head_dim, hidden_dim, bias=False)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        batch, tokens, _ = states.shape
+        # Shape: (batch, tokens, halves, 3, heads, head / 2)
+        parts = self.query_key_value(states).view(batch, tokens, 2, 3, self.num_heads, -1)
+        # Shape, each: (batch, heads, tokens, head)
+        query, key, value = parts.permute(3, 0, 4, 1, 2, 5).flatten(-2)
+        # Shape: (batch, heads, tokens, tokens)
+        logits = query @ key.transpose(-1, -2) * query.size(-1) ** -0.5
+        logits = logits.masked_fill(~mask[:, None, None], torch.finfo(logits.dtype).min)
+        # Shape: (batch, heads, tokens, halves, head / 2)
+        mixed = (self.dropout(logits.softmax(-1)) @ value).view(batch, self.num_heads, tokens, 2, -1)
+        return self.output(mixed.permute(0, 2, 3, 1, 4).flatten(2))
+
+
+class _FeedForward(nn.Sequential):
+    def __init__(self, hidden_dim: int, feedforward_dim: int, dropout: float) -> None:
+        super().__init__(
+            _BlockDiagonal(hidden_dim, feedforward_dim, bias=True),
+            nn.ReLU(),
+            InputVariationalDropout(dropout),
+            _BlockDiagonal(feedforward_dim, hidden_dim, bias=True),
+        )
+
+
+class _Layer(nn.Module):
+    def __init__(
+        self, attention: _Attention, feedforward: _FeedForward, hidden_dim: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.attention = attention
+        self.attention_norm = nn.LayerNorm(hidden_dim)
+        self.feedforward = feedforward
+        self.feedforward_norm = nn.LayerNorm(hidden_dim)
+        self.dropout = InputVariationalDropout(dropout)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        states = self.attention_norm(states + self.dropout(self.attention(states, mask)))
+        return self.feedforward_norm(states + self.dropout(self.feedforward(states)))

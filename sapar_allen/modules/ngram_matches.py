@@ -1,0 +1,45 @@
+"""Which of a sentence's n-gram occurrences count for which spans."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+NO_NGRAM = 0  # the id that pads
+
+
+class Matches(NamedTuple):
+    """Occurrences in a batch. Each tensor has the shape (batch, matches)."""
+
+    ids: Tensor
+    starts: Tensor
+    ends: Tensor
+    previous: Tensor  # where the same n-gram last began, or -1
+
+    @classmethod
+    def of(cls, ngrams: Tensor) -> "Matches":
+        """Take rows of id, start and end, (batch, matches, 3), in any order."""
+        ids, starts, _ = ngrams.unbind(-1)
+        order = ((ids << 32) + starts).argsort(dim=1)
+        ids, starts, ends = ngrams.gather(1, order.unsqueeze(-1).expand_as(ngrams)).unbind(-1)
+        previous = torch.full_like(starts, -1)
+        previous[:, 1:] = starts[:, :-1].masked_fill(ids[:, 1:] != ids[:, :-1], -1)
+        return cls(ids, starts, ends, previous)
+
+    def where(self, chosen: Tensor) -> "Matches":
+        """Return the chosen occurrences, with as little padding as the batch allows."""
+        chosen = chosen & (self.ids != NO_NGRAM)
+        count = int(chosen.sum(1).max())
+        _, order = chosen.to(torch.uint8).sort(dim=1, descending=True, stable=True)
+        columns = (self.ids * chosen, *self[1:])
+        return Matches(*(column.gather(1, order[:, :count]) for column in columns))
+
+    def by_fencepost(self, fences: int) -> tuple[Tensor, Tensor]:
+        """Say for each fencepost if a span that starts there, or ends there, can have each match.
+
+        A span's n-grams are a set, so only the first occurrence inside it counts. Both results have
+        the shape (batch, fences, matches).
+        """
+        posts = torch.arange(fences, device=self.ids.device).view(1, fences, 1)
+        ids, starts, ends, previous = (column.unsqueeze(1) for column in self)
+        return (previous < posts) & (posts <= starts), (ends <= posts) & (ids != NO_NGRAM)

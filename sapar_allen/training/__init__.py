@@ -1,0 +1,1 @@
+"""Parts for AllenNLP's trainer."""

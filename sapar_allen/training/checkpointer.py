@@ -1,0 +1,31 @@
+"""Checkpoints that survive a kill at any moment."""
+
+import zipfile
+from pathlib import Path
+
+from allennlp.training import Checkpointer, Trainer
+
+
+@Checkpointer.register("atomic")
+class AtomicCheckpointer(Checkpointer):
+    """A checkpoint exists only once both its files are whole.
+
+    The default one recovers from the latest, even if the run died while writing it.
+    """
+
+    def _find_all_checkpoints(self) -> set[tuple[int, int]]:
+        return {point for point in super()._find_all_checkpoints() if self._is_whole(point)}
+
+    def save_checkpoint(self, trainer: Trainer) -> None:
+        if self._is_primary:  # AllenNLP never overwrites, so a torn file would stay torn
+            for point in super()._find_all_checkpoints() - self._find_all_checkpoints():
+                for path in self._paths(point):
+                    Path(path).unlink(missing_ok=True)
+        super().save_checkpoint(trainer)
+
+    def _paths(self, point: tuple[int, int]) -> tuple[str, str]:
+        return self._model_state_path(*point), self._training_state_path(*point)
+
+    def _is_whole(self, point: tuple[int, int]) -> bool:
+        # torch writes zip files, whose directory comes last.
+        return all(map(zipfile.is_zipfile, self._paths(point)))

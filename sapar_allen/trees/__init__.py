@@ -1,0 +1,1 @@
+"""Read, clean, write and score bracketed trees, in plain Python."""

@@ -1,0 +1,49 @@
+"""The standard clean-up, as used for the published scores of benepar and of the paper."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate, compress
+
+from sapar_allen.trees.records import ROOT_LABELS
+from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.tree import ROOT, Bracket, Tree
+
+_EMPTY_ELEMENT = "-NONE-"
+# SPMRL's features follow a label, and can hold spaces. `##` elsewhere is a word.
+_FEATURES = re.compile(r"(\([^\s()#]+)##.*?##", re.ASCII)
+
+
+def strip_features(text: str) -> str:
+    return _FEATURES.sub(r"\1", text) if "##" in text else text
+
+
+@lru_cache(maxsize=4096)
+def bare_label(label: str) -> str:
+    """Cut function tags and indices: NP-SBJ-1 and NP=2 give NP, but -LRB- stays."""
+    if label.startswith("-") and label.endswith("-"):
+        return label
+    return re.split("[-=]", label, maxsplit=1)[0] or label
+
+
+def clean(tree: Tree) -> Tree:
+    """Remove empty elements and function tags, and root the tree at TOP. X over X is kept.
+
+    A tree of empty elements alone comes back with no words.
+    """
+    kept = [not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
+    position = [0, *accumulate(kept)]
+    brackets = [Bracket(ROOT, 0, position[-1])]
+    above_sentence = True
+    for label, start, end in tree.brackets:
+        if label and start == end:
+            raise InputError(f"({label[:40]}) has no word, or no tag: a leaf must be (TAG word)")
+        above_sentence = (
+            above_sentence and end - start == len(kept) and label.upper() in ("", *ROOT_LABELS)
+        )
+        if above_sentence or position[start] == position[end]:
+            continue
+        if not label:
+            raise InputError("a bracket inside the tree has no label. Is a ')' missing before it?")
+        brackets.append(Bracket(bare_label(label), position[start], position[end]))
+    tags = map(bare_label, compress(tree.tags, kept))
+    return Tree(tuple(compress(tree.words, kept)), tuple(tags), tuple(brackets))

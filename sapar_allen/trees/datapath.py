@@ -1,0 +1,92 @@
+"""Where a data path points, and which files there hold trees."""
+
+import logging
+import os
+import re
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
+
+logger = logging.getLogger(__name__)
+
+_NLTK_SAMPLE = "nltk:treebank"
+_TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
+_NOT_DATA = (".", "readme", "license", "licence", "copying")
+
+
+class DataPath(NamedTuple):
+    location: Path
+    split: str  # in lower case; empty for everything
+
+    @classmethod
+    def parse(cls, data_path: str | Path) -> "DataPath":
+        location, split = os.path.expanduser(data_path), ""
+        if "#" in location and not os.path.exists(location):
+            location, _, split = location.rpartition("#")
+        if location == _NLTK_SAMPLE:
+            location = _find_nltk_sample()
+        if location != STANDARD_INPUT and not os.path.exists(location):
+            raise InputError(f"{location or data_path}: no such file or folder")
+        if split and not os.path.isdir(location):
+            raise InputError(f"{data_path}: a split needs a folder, and this is a file")
+        return cls(Path(location), split.lower())
+
+
+def _find_nltk_sample() -> str:
+    import nltk.data
+
+    for root in nltk.data.path:
+        folder = os.path.join(root, "corpora", "treebank", "combined")
+        if os.path.isdir(folder):
+            return folder
+    raise InputError(
+        "NLTK's treebank sample was not found. Get it with `python -m nltk.downloader treebank`, "
+        "or set NLTK_DATA to the folder that holds corpora/treebank"
+    )
+
+
+def all_files(folder: Path) -> list[Path]:
+    """Return the files below a folder in order, without hidden ones, READMEs and licences."""
+    files = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [Path(parent, name) for name in names if not name.lower().startswith(_NOT_DATA)]
+    return sorted(files)
+
+
+def tree_files(location: Path) -> list[Path]:
+    """Return a file itself, or a folder's files: those with a treebank's suffix, if any has one."""
+    if not location.is_dir():
+        return [location]
+    files = all_files(location)
+    known = [file for file in files if _TREE_FILE.search(file.name)]
+    if known and (others := sorted(set(files) - set(known))):
+        logger.warning("ignoring %d files with other suffixes, such as %s", len(others), others[0])
+    return known or files
+
+
+def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:
+    """Return the files below a folder whose names, less `.gz`, match, each with its match."""
+    found = ((name.fullmatch(file.name.removesuffix(".gz")), file) for file in all_files(folder))
+    return [(match, file) for match, file in found if match]
+
+
+def refuse_copies(files: list[Path]) -> list[Path]:
+    """Return the files, unless one is there twice, which would count its trees twice."""
+    seen: dict[str, Path] = {}
+    for file in files:
+        first = seen.setdefault(file.name.lower().removesuffix(".gz"), file)
+        if first != file:
+            raise InputError(f"{first} and {file} have the same name. Point at one copy's folder")
+    return files
+
+
+def file_numbers(split: str, named: Mapping[str, str]) -> Container[int]:
+    """Return the numbers in a named split, or in ranges such as `1-270+400-1151`."""
+    ranges = named.get(split, split)
+    if not re.fullmatch(r"\d{1,5}(-\d{1,5})?(\+\d{1,5}(-\d{1,5})?)*", ranges):
+        raise InputError(f"unknown split #{split}: use {', '.join(named)} or numbers, as in #1-99")
+    bounds = [part.split("-") for part in ranges.split("+")]
+    return {number for ends in bounds for number in range(int(ends[0]), int(ends[-1]) + 1)}

@@ -1,0 +1,52 @@
+"""Bracket notation to trees, with nothing cleaned and nothing repaired."""
+
+import re
+
+from sapar_allen.trees.textfile import InputError, is_undecodable
+from sapar_allen.trees.tree import Bracket, Tree
+
+# A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
+# space separates, and a backslash escapes nothing: both occur in real words.
+_TOKEN = re.compile(
+    r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
+)
+
+
+def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
+    """Return the trees in `text`. `allow_surplus` lets closing brackets trail the last one."""
+    if is_undecodable(text):
+        raise InputError("bytes that do not fit the encoding. Check the `encoding` option")
+    trees = []
+    words: list[str] = []
+    tags: list[str] = []
+    brackets: list[Bracket] = []
+    open_brackets: list[int] = []
+    surplus = False
+    for tag, word, opening, label, closing, stray in _TOKEN.findall(text):
+        if closing and not open_brackets:
+            if not allow_surplus:
+                raise InputError("a ')' too many")
+            surplus = True
+            continue
+        if surplus:
+            raise InputError("a ')' too many")
+        if tag:
+            words.append(word)
+            tags.append(tag)
+        elif opening:
+            open_brackets.append(len(brackets))
+            brackets.append(Bracket(label, len(words), len(words)))
+        elif closing:
+            index = open_brackets.pop()
+            brackets[index] = Bracket(brackets[index].label, brackets[index].start, len(words))
+        elif open_brackets:
+            raise InputError(f"{stray[:40]!r} is not alone in a leaf, which must be (TAG word)")
+        else:
+            hint = ". Check the `encoding` option" if "\0" in text else ""
+            raise InputError(f"{stray[:40]!r} stands outside any tree{hint}")
+        if not open_brackets:
+            trees.append(Tree(tuple(words), tuple(tags), tuple(brackets)))
+            words, tags, brackets = [], [], []
+    if open_brackets:
+        raise InputError(f"the tree that begins here lacks {len(open_brackets)} ')'")
+    return trees

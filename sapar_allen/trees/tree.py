@@ -1,0 +1,60 @@
+"""A tree as flat arrays, so that no depth of nesting needs recursion."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+ROOT = "TOP"
+
+
+class Bracket(NamedTuple):
+    """One phrase, covering words[start:end]."""
+
+    label: str
+    start: int
+    end: int
+
+
+class Span(NamedTuple):
+    """All the phrases that cover exactly words[start:end]."""
+
+    start: int
+    end: int
+    labels: tuple[str, ...]  # the unary chain, outermost first
+
+
+@dataclass(frozen=True)
+class Tree:
+    words: tuple[str, ...]  # as they stand in the brackets, escapes included
+    tags: tuple[str, ...]
+    brackets: tuple[Bracket, ...]  # in order of opening, the root first; leaves are not brackets
+
+    @classmethod
+    def from_spans(cls, words: Sequence[str], tags: Sequence[str], spans: Iterable[Span]) -> "Tree":
+        """Build the tree with these spans, which must not cross, under a root."""
+        brackets = [Bracket(ROOT, 0, len(words))]
+        for start, end, labels in sorted(spans, key=lambda span: (span.start, -span.end)):
+            for label in labels:
+                brackets.append(Bracket(label, start, end))
+        return cls(tuple(words), tuple(tags), tuple(brackets))
+
+    def spans(self) -> list[Span]:
+        """Return the phrases below the root, with each unary chain as one span."""
+        return [
+            Span(start, end, tuple(bracket.label for bracket in chain))
+            for (start, end), chain in groupby(self.brackets[1:], key=lambda bracket: bracket[1:])
+        ]
+
+    def __str__(self) -> str:
+        """Return the tree on one line."""
+        leaves = [f"({tag} {word})" for tag, word in zip(self.tags, self.words, strict=True)]
+        openings: list[list[str]] = [[] for _ in leaves]
+        closings = [0] * len(leaves)
+        for label, start, end in self.brackets:
+            openings[start].append(f"({label} ")
+            closings[end - 1] += 1
+        return " ".join(
+            "".join(opened) + leaf + ")" * closed
+            for opened, leaf, closed in zip(openings, leaves, closings, strict=True)
+        )

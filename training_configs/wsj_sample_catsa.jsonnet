@@ -1,0 +1,10 @@
+// A small, fast parser from free data. Get it with: python -m nltk.downloader treebank
+local lib = import 'chart_parser.libsonnet';
+
+lib.parser(
+  'nltk:treebank',
+  'sentence-transformers/all-MiniLM-L6-v2',
+  min_pair_count=2,
+  lexicon_from=['train'],
+  recipe=lib.short_recipe(),
+)

@@ -17,6 +17,8 @@
     trainer: {
       num_epochs: epochs,
       grad_norm: 5.0,
+      // The table of word pieces is half of a small encoder, and a small corpus uses few of its rows.
+      no_grad: ['word_embeddings'],
       optimizer: {
         type: 'adamw',
         lr: rate,

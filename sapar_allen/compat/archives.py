@@ -61,6 +61,8 @@ def unpack(path: str | Path, folder: Path) -> None:
     except (FileNotFoundError, json.JSONDecodeError, UnicodeError):
         raise ArchiveError(f"{path} is no model archive: it has no config.json in JSON") from None
     _refuse_calls(config, path)
+    if not (folder / "weights.th").is_file():
+        raise ArchiveError(f"{path} is no model archive: it has no weights.th")
 
 
 def _refuse_calls(config: Any, path: str | Path) -> None:
@@ -122,5 +124,9 @@ def load_tensors_only(nn_util: Any) -> None:
             raise ArchiveError(
                 f"{Path(path).name}: refused, because it holds something other than tensors"
             ) from None
+        except (RuntimeError, EOFError, OSError) as error:
+            if zipfile.is_zipfile(path) or not Path(path).is_file():
+                raise
+            raise ArchiveError(f"{Path(path).name} is cut short or damaged: {error}") from None
 
     nn_util.read_state_dict = read_checked

@@ -29,6 +29,7 @@ class Sentence:
     words: Sequence[str]
     tags: Sequence[str] | None
     gold: Tree | None
+    escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
 
     def to_json(self) -> dict[str, Any]:
         return {"gold_tree": self.gold and str(self.gold)}

@@ -83,8 +83,14 @@ class TreebankReader(DatasetReader):
             logger.warning("skipping %s", problem)
 
     def text_to_instance(
-        self, words: Sequence[str], tags: Sequence[str] | None = None, gold: Tree | None = None
+        self,
+        words: Sequence[str],
+        tags: Sequence[str] | None = None,
+        gold: Tree | None = None,
+        *,
+        escaped: bool = False,
     ) -> Instance:
+        """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
             *(Token(plain_text(word), tag_=tag) for word, tag in zip(words, tags or repeat(None), strict=False)),
@@ -93,7 +99,7 @@ class TreebankReader(DatasetReader):
         fields = {
             "tokens": TextField(tokens),
             "ngrams": NgramField(words),
-            "sentences": MetadataField(Sentence(words, tags, gold)),
+            "sentences": MetadataField(Sentence(words, tags, gold, escaped or gold is not None)),
         }
         if gold is not None:
             fields.update(spans=SpansField(gold.spans()), tags=TagsField(gold.tags))

@@ -134,13 +134,13 @@ class ChartParser(Model):
         self, sentence: Sentence, phrases: list[Span], predicted_tags: list[str] | None
     ) -> dict[str, Any]:
         words, gold = sentence.words, sentence.gold
-        tags = sentence.tags or predicted_tags or [UNKNOWN_TAG] * len(words)
-        if gold is None:
+        tags = gold.tags if gold else sentence.tags or predicted_tags or [UNKNOWN_TAG] * len(words)
+        if sentence.escaped:
+            tree = Tree.from_spans(words, tags, phrases)
+        else:
             tree = Tree.from_spans([*map(leaf_text, words)], [*map(leaf_text, tags)], phrases)
-        else:  # the leaves stay as the treebank has them, for scoring against it
-            tree = Tree.from_spans(gold.words, gold.tags, phrases)
+        if gold is not None:
             self._metric(gold, tree, predicted_tags)
-            tags = gold.tags
         return {
             "trees": str(tree),
             "tokens": list(words),

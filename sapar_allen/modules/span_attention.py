@@ -103,7 +103,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
             embeddings = self.ngram_embeddings(matches.ids)
             values.append(functional.pad(delta * functional.linear(embeddings, block), (0, 0, 0, 1)))
             # Shape: (batch, fences, matches)
-            logits = (fenceposts @ embeddings.transpose(1, 2)).float() * self._scale
+            logits = fenceposts @ embeddings.transpose(1, 2) * self._scale
             tables.append(_logit_tables(logits, *matches.by_fencepost(fences)))
         # Shape: (batch, matches of all categories, hidden)
         all_values = torch.cat(values, dim=1)
@@ -132,6 +132,7 @@ def _logit_tables(logits: Tensor, may_start: Tensor, may_end: Tensor) -> tuple[T
     The added column stands for "no n-gram" and has a value of zero. It loses to any match inside
     the span and beats any outside, so a plain softmax gives an empty category a zero vector.
     """
+    logits = logits.to(torch.promote_types(logits.dtype, torch.float32))  # up from half precision
     at_start = functional.pad(logits.masked_fill(~may_start, -_OUTSIDE), (0, 1))
     at_end = functional.pad(logits.masked_fill(~may_end, _OUTSIDE), (0, 1), value=_OUTSIDE / 2)
     return at_start.flatten(0, 1), at_end.flatten(0, 1)

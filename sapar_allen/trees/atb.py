@@ -38,7 +38,7 @@ class ArabicTreebank(Treebank):
         return _SIZES.get(split)
 
     def reason_to_skip(self, raw: Tree) -> str | None:
-        return None if raw.brackets else "that are a lone leaf"
+        return None if raw.brackets else "a lone leaf"
 
     def adapt(self, tree: Tree, split: str) -> Tree:
         words = tuple(map(arabic_script, tree.words, tree.tags))

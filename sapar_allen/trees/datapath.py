@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 _NLTK_SAMPLE = "nltk:treebank"
 _TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
-_NOT_DATA = (".", "readme", "license", "licence", "copying")
+_NOT_DATA = re.compile(r"^\.|readme|licen[cs]e|copying", re.IGNORECASE)
 
 
 class DataPath(NamedTuple):
@@ -52,7 +52,7 @@ def all_files(folder: Path) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files += [Path(parent, name) for name in names if not name.lower().startswith(_NOT_DATA)]
+        files += [Path(parent, name) for name in names if not _NOT_DATA.search(name)]
     return sorted(files)
 
 

@@ -1,8 +1,12 @@
 """Bracket notation to trees, with nothing cleaned and nothing repaired."""
 
 import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from sapar_allen.trees.textfile import InputError, is_undecodable
+from sapar_allen.trees.records import split_records
+from sapar_allen.trees.textfile import InputError, is_undecodable, place
 from sapar_allen.trees.tree import Bracket, Tree
 
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
@@ -10,6 +14,32 @@ from sapar_allen.trees.tree import Bracket, Tree
 _TOKEN = re.compile(
     r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
 )
+
+
+class Entry(NamedTuple):
+    """One place in a file where a tree stands or should stand."""
+
+    file: str | Path
+    line: int
+    tree: Tree | None
+    problem: str = ""  # why there is no tree
+    malformed: bool = False
+
+    @property
+    def where(self) -> str:
+        return place(self.file, self.line)
+
+
+def raw_entries(
+    file: str | Path, lines: Iterable[str], *, allow_surplus: bool = False
+) -> Iterator[Entry]:
+    for record in split_records(lines):
+        try:
+            trees = parse_trees(record.text, allow_surplus=allow_surplus)
+        except InputError as error:
+            yield Entry(file, record.line, None, str(error), malformed=True)
+        else:
+            yield from (Entry(file, record.line, tree) for tree in trees)
 
 
 def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:

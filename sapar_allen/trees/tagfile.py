@@ -8,6 +8,9 @@ from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.textfile import InputError, is_undecodable, read_lines
 from sapar_allen.trees.tree import Tree
 
+# A tag such as NOUN_PROP has a `_` too, but after no small letter and nothing outside ASCII.
+_HAS_A_WORD = re.compile(r"(?=[^_/]*[a-z\x80-\U0010ffff]|[^A-Z]).+[_/][^_/a-z]+")
+
 
 def with_tags(trees: Iterable[Tree], path: str) -> Iterator[tuple[Tree, list[str]]]:
     """Pair each tree with its line of the file: tags, or word_TAG or word/TAG items."""
@@ -34,7 +37,7 @@ def _without_words(items: list[str], tree: Tree, where: str) -> list[str]:
         next((item[len(w) + 1 :] for w in (word, plain_text(word)) if _joins(item, w)), None)
         for item, word in zip(items, tree.words, strict=True)
     ]
-    if not any(tags):
+    if not any(tags) and not all(map(_HAS_A_WORD.fullmatch, items)):
         return items
     for item, word, tag in zip(items, tree.words, tags, strict=True):
         if not tag:

@@ -1,6 +1,5 @@
 """Lines of text from a file, a gzip file or standard input."""
 
-import codecs
 import gzip
 import re
 import sys
@@ -16,11 +15,14 @@ class InputError(ValueError):
     """Something is wrong with a user's file or record. The message says where and what."""
 
 
+def place(path: str | Path, line: int) -> str:
+    return f"{'standard input' if str(path) == STANDARD_INPUT else path}, line {line}"
+
+
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
     """Yield lines without byte order marks. Bad bytes are kept, for `is_undecodable` to find."""
-    source = sys.stdin.fileno() if path == STANDARD_INPUT else path
+    source = sys.stdin.fileno() if str(path) == STANDARD_INPUT else path
     try:
-        codecs.lookup(encoding)
         with (
             gzip.open(path, "rt", encoding=encoding, errors="surrogateescape")
             if str(path).lower().endswith(".gz")
@@ -40,7 +42,7 @@ def is_undecodable(text: str) -> bool:
 
 def refuse_utf8(path: Path, encoding: str) -> None:
     """Stop if a file declared as, say, GB18030 is UTF-8, which would often decode to nonsense."""
-    if codecs.lookup(encoding).name.startswith("utf"):
+    if encoding.lower().startswith("utf") or not path.is_file():  # a pipe can be read only once
         return
     only_ascii = True
     for line in read_lines(path):

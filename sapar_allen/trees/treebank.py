@@ -9,8 +9,7 @@ from typing import ClassVar
 
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.datapath import DataPath, tree_files
-from sapar_allen.trees.records import split_records
-from sapar_allen.trees.syntax import parse_trees
+from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.textfile import InputError, read_lines, refuse_utf8
 from sapar_allen.trees.tree import Tree
 
@@ -28,18 +27,26 @@ class Treebank:
     allow_surplus: ClassVar[bool] = False
 
     def read(self, data_path: str | Path) -> Iterator[Tree]:
-        """Yield the trees in order, then log how many were read and skipped."""
+        """Yield the sentences' trees in order, then log how many were read and skipped."""
         path = DataPath.parse(data_path)
-        files = self.files(path)
-        if not files:
-            raise InputError(f"{data_path}: no treebank files there")
+        files = self._some_files(path)
         skipped: Counter[str] = Counter()
         count = 0
-        for file in files:
-            for tree in self._read_file(file, skipped):
+        for entry in self._entries(files, path.split):
+            if entry.tree is not None:
                 count += 1
-                yield self.adapt(tree, path.split)
-        reasons = "".join(f", {number} {reason}" for reason, number in skipped.items())
+                yield entry.tree
+            elif not entry.malformed:
+                skipped[entry.problem] += 1
+            elif self.skip_bad_trees:
+                logger.warning("skipping %s: %s", entry.where, entry.problem)
+                skipped["malformed"] += 1
+            else:
+                raise InputError(
+                    f"{entry.where}: {entry.problem}. "
+                    "To leave such trees out, set `skip_bad_trees` (--skip-bad-trees)"
+                )
+        reasons = "".join(f"; {reason}: {number}" for reason, number in skipped.items())
         summary = f"read {count} trees from {len(files)} files, skipped {skipped.total()}{reasons}"
         if not count:
             raise InputError(f"{data_path}: {summary}")
@@ -50,6 +57,15 @@ class Treebank:
                 "%s: %d trees, but the standard split has %d, so scores may not be comparable",
                 *(data_path, count, published),
             )
+
+    def entries(self, data_path: str | Path) -> Iterator[Entry]:
+        """Yield every tree's place, with the clean tree or the reason why there is none."""
+        path = DataPath.parse(data_path)
+        return self._entries(self._some_files(path), path.split)
+
+    def entries_in(self, file: str | Path, lines: Iterable[str], split: str = "") -> Iterator[Entry]:
+        for entry in raw_entries(file, map(strip_features, lines), allow_surplus=self.allow_surplus):
+            yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
 
     def files(self, path: DataPath) -> list[Path]:
         """Return the files to read. A split is a folder or a file of that name."""
@@ -79,21 +95,22 @@ class Treebank:
                 return replace(tree, brackets=tree.brackets[:1] + tree.brackets[2:])
         return tree
 
-    def _read_file(self, file: Path, skipped: Counter[str]) -> Iterable[Tree]:
-        refuse_utf8(file, self.encoding)
-        for record in split_records(map(strip_features, read_lines(file, self.encoding))):
-            try:
-                raw_trees = parse_trees(record.text, allow_surplus=self.allow_surplus)
-                trees = [clean(raw) for raw in raw_trees]
-            except InputError as error:
-                message = f"{file}, line {record.line}: {error}"
-                if not self.skip_bad_trees:
-                    raise InputError(f"{message}. `skip_bad_trees` leaves such trees out") from None
-                logger.warning("skipping %s", message)
-                skipped["malformed"] += 1
-                continue
-            for raw, tree in zip(raw_trees, trees, strict=True):
-                if reason := (self.reason_to_skip(raw) if tree.words else "with no words"):
-                    skipped[reason] += 1
-                else:
-                    yield tree
+    def _some_files(self, path: DataPath) -> list[Path]:
+        if files := self.files(path):
+            return files
+        split = f" for the split #{path.split}" if path.split else ""
+        raise InputError(f"{path.location}: no treebank files there{split}")
+
+    def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
+        for file in files:
+            refuse_utf8(file, self.encoding)
+            yield from self.entries_in(file, read_lines(file, self.encoding), split)
+
+    def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
+        try:
+            tree = clean(raw)
+        except InputError as error:
+            return entry._replace(tree=None, problem=str(error), malformed=True)
+        if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
+            return entry._replace(tree=None, problem=reason)
+        return entry._replace(tree=self.adapt(tree, split))

@@ -1,0 +1,49 @@
+"""Dispatch to a subcommand. Only those that run a model import torch, and only once they run."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+
+from sapar_allen.cli import configs, score, trees
+from sapar_allen.compat.archives import ArchiveError
+from sapar_allen.trees.textfile import InputError
+
+_COMMANDS = {"trees": trees, "score": score, "configs": configs}
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="sapar",
+        description="Work with phrase-structure trees. To train a parser, use `allennlp train`.",
+        epilog="`sapar COMMAND --help` gives examples.",
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        summary, _, details = (module.__doc__ or "").partition("\n\n")
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=details,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("sapar_allen").setLevel(logging.INFO)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `sapar trees ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (InputError, ArchiveError, OSError) as error:
+        sys.exit(f"sapar: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,41 @@
+"""Print a treebank's cleaned trees, one a line.
+
+Cleaning removes empty elements and function tags, and roots each tree at TOP.
+A PATH is a file (- for standard input), a folder, or a folder with a split.
+
+examples:
+  sapar trees my_trees.mrg
+  sapar trees LDC99T42#test --reader ptb > gold.txt
+  sapar trees LDC2005T01#train LDC2005T01#dev --reader ctb --skip-bad-trees --stats
+"""
+
+import argparse
+
+from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH")
+    parser.add_argument(
+        "--stats", action="store_true", help="print counts instead, as in the paper's Table 1"
+    )
+    parser.add_argument(
+        "--skip-bad-trees", action="store_true", help="report and count them, but go on"
+    )
+    add_treebank_options(parser, "reading")
+
+
+def run(args: argparse.Namespace) -> None:
+    rows = []
+    for path in args.paths:
+        treebank = chosen_treebank(args, path)
+        treebank.skip_bad_trees = args.skip_bad_trees
+        if args.stats:
+            lengths = [len(tree.words) for tree in treebank.read(path)]
+            mean = sum(lengths) / len(lengths)
+            rows.append(f"{len(lengths):9} {sum(lengths):9} {mean:11.1f} {max(lengths):7}  {path}")
+        else:
+            for tree in treebank.read(path):
+                print(tree)
+    if rows:
+        print("sentences    tokens mean length longest  path", *rows, sep="\n")

@@ -1,0 +1,102 @@
+"""Score a file of predicted trees against a file of gold trees."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sapar_allen.trees.evalb import Comparison, compare, error_sentence
+from sapar_allen.trees.rules import Rules
+from sapar_allen.trees.syntax import Entry
+from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.totals import Totals
+from sapar_allen.trees.tree import Tree
+
+_NO_TREE = Tree((), (), ())
+
+
+class LabelScore(NamedTuple):
+    gold: int
+    predicted: int
+    recall: float
+    precision: float
+    f1: float
+
+
+@dataclass
+class Report:
+    rules: Rules
+    everything: Totals = Totals()
+    short: Totals = Totals()  # of the sentences within the rules' cut-off length
+    problems: list[str] = field(default_factory=list)  # one for each error or skipped sentence
+    _labels: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add(self, gold: Entry, predicted: Entry | None) -> None:
+        result = self._compare(gold, predicted)
+        self.everything = self.everything.plus(result.totals)
+        tags = (gold.tree or _NO_TREE).tags
+        if sum(tag not in self.rules.uncounted_in_length for tag in tags) <= self.rules.cutoff:
+            self.short = self.short.plus(result.totals)
+        if result.totals.errors or result.totals.skipped:
+            what = f"error: {result.problem}" if result.problem else "skipped: no word to score"
+            where = gold.where if gold.malformed or not predicted else predicted.where
+            self.problems.append(f"{where}: sentence {self.everything.sentences}, {what}")
+        self._labels.update(("gold", bracket.label) for bracket in result.gold)
+        self._labels.update(("predicted", bracket.label) for bracket in result.predicted)
+        self._labels.update(("found", first.label) for first, _ in result.matched)
+        self._labels.update(("right", second.label) for _, second in result.matched)
+
+    def by_label(self) -> dict[str, LabelScore]:
+        """Recall goes by the gold label and precision by the predicted one. Commonest first."""
+        counts, scores = self._labels, {}
+        for label in sorted({label for _, label in counts}, key=lambda x: (-counts["gold", x], x)):
+            recall = 100 * counts["found", label] / max(1, counts["gold", label])
+            precision = 100 * counts["right", label] / max(1, counts["predicted", label])
+            f1 = 2 * recall * precision / (recall + precision or 1)
+            scores[label] = LabelScore(
+                counts["gold", label], counts["predicted", label], recall, precision, f1
+            )
+        return scores
+
+    def _compare(self, gold: Entry, predicted: Entry | None) -> Comparison:
+        for entry in (gold, predicted):
+            if entry is not None and entry.malformed:
+                return error_sentence(entry.problem)
+        return compare(gold.tree or _NO_TREE, (predicted and predicted.tree) or _NO_TREE, self.rules)
+
+
+def paired(
+    gold: list[Entry], predicted: list[Entry], predicted_lines: int
+) -> Iterable[tuple[Entry, Entry | None]]:
+    """Pair trees by order. If predictions are missing, blank lines must stand in their places."""
+    for candidates in (gold, [entry for entry in gold if entry.tree is not None]):
+        if len(candidates) == len(predicted):
+            return zip(candidates, predicted, strict=True)
+    by_line = {entry.line: entry for entry in predicted}
+    for lines in _possible_lines(gold):
+        if len(by_line) == len(predicted) and by_line.keys() <= set(lines):
+            if lines and lines[-1] <= predicted_lines:
+                return zip(gold, map(by_line.get, lines), strict=True)
+    raise InputError(
+        f"{len(gold)} gold trees but {len(predicted)} predicted ones{_parting(gold, predicted)}. "
+        "For a sentence with no parse, leave a blank line or write (())"
+    )
+
+
+def _possible_lines(gold: list[Entry]) -> Iterator[list[int]]:
+    """The k-th prediction is on line k or, if the gold file has gaps, on its gold tree's line."""
+    yield list(range(1, len(gold) + 1))
+    lines = [entry.line for entry in gold]
+    if lines == sorted(set(lines)):
+        yield lines
+
+
+def _parting(gold: list[Entry], predicted: list[Entry]) -> str:
+    def words(entry: Entry) -> list[str]:
+        tree = entry.tree or _NO_TREE
+        return [word for word, tag in zip(tree.words, tree.tags, strict=True) if tag != "-NONE-"]
+
+    for first, second in zip(gold, predicted, strict=False):
+        if words(first) != words(second):
+            return f"; they part at {first.where} and {second.where}"
+    return ""

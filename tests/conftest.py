@@ -1,0 +1,44 @@
+import logging
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import PTB, load_predictor, save_tiny_bert, train
+
+os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_OFFLINE="1", PTB_DIR=PTB, OMP_NUM_THREADS="1")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _restore_logging():
+    """`allennlp train` and `sapar` both install handlers, on streams that pytest then closes."""
+    root = logging.getLogger()
+    before = root.handlers[:], root.level
+    yield
+    root.handlers[:], root.level = before
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    return save_tiny_bert(tmp_path_factory.mktemp("encoders") / "bert")
+
+
+@pytest.fixture(scope="session")
+def archive(tmp_path_factory, tiny_bert):
+    """A parser that has learned enough for its trees to depend on the words."""
+    handlers = logging.getLogger().handlers[:]
+    changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": 5}
+    changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "trainer.no_grad": []}
+    path = train(tmp_path_factory.mktemp("run"), tiny_bert, **changes)
+    logging.getLogger().handlers[:] = handlers
+    return path
+
+
+@pytest.fixture(scope="session")
+def predictor(archive):
+    return load_predictor(archive)

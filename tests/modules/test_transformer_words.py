@@ -1,0 +1,97 @@
+import pytest
+import torch
+import transformers
+from allennlp.data import Batch, Vocabulary
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+from torch.testing import assert_close
+
+from sapar_allen.data.indexer import TransformerWordsIndexer
+from sapar_allen.data.pieces import MAX_PIECES_PER_WORD
+from sapar_allen.data.readers import TreebankReader
+from sapar_allen.modules.transformer_words import TransformerWordsEmbedder
+
+WORDS = ["The", "qzxvkwj", "was", "unwell", "."]
+
+
+def index(model_name, *sentences, **options):
+    reader = TreebankReader({"words": TransformerWordsIndexer(model_name, **options)})
+    batch = Batch([reader.text_to_instance(words) for words in sentences])
+    for instance in batch:
+        reader.apply_token_indexers(instance)
+    batch.index_instances(Vocabulary())
+    return batch.as_tensor_dict()["tokens"]["words"]
+
+
+def test_a_word_gets_its_last_piece_and_the_edges_get_cls_and_sep(tiny_bert):
+    encoded = transformers.AutoTokenizer.from_pretrained(tiny_bert)(WORDS, is_split_into_words=True)
+    model = transformers.AutoModel.from_pretrained(tiny_bert).eval()
+    states = model(torch.tensor([encoded["input_ids"]]))[0][0]
+    lasts = [encoded.word_to_tokens(k).end - 1 for k in range(len(WORDS))]
+    ours = TransformerWordsEmbedder(tiny_bert).eval()(**index(tiny_bert, WORDS, WORDS * 3))
+    assert_close(ours[0, :7], states[[0, *lasts, -1]])
+    assert not ours[0, 7:].any()
+
+
+@pytest.mark.parametrize("length", [1, 14, 15, 16, 21, 22, 50])
+def test_each_piece_comes_from_the_window_where_it_is_most_central(tiny_bert, length):
+    embedder = TransformerWordsEmbedder(tiny_bert, window=16).eval()
+    words = [chr(ord("a") + 7 * k % 26) for k in range(length)]
+    ours = embedder(**index(tiny_bert, words, ["a"] * 60))[0]
+    starts = sorted({*range(0, length - 14, 7), max(0, length - 14)})
+    windows = {s: embedder(**index(tiny_bert, words[s : s + 14]))[0] for s in starts}
+    for k in range(length):
+        start = min(starts, key=lambda s, k=k: (abs(k + 0.5 - (s + 7)), -s))
+        assert_close(ours[1 + k], windows[start][1 + k - start])
+    assert_close(ours[[0, length + 1]], torch.stack([windows[0][0], windows[starts[-1]][-1]]))
+
+
+def test_odd_words_get_a_bounded_number_of_ordinary_pieces(tiny_bert):
+    def pieces(word):
+        return index(tiny_bert, [word])["pieces"][0, 1:-1].tolist()
+
+    assert pieces("\u200b") == pieces("\u00ad") == [1]
+    assert len(pieces("=" * 2000)) == MAX_PIECES_PER_WORD
+    assert min(pieces("[SEP]") + pieces("@start@")) > 3
+    assert pieces("-LRB-") == pieces("(") and pieces("``") == pieces("“") == pieces('"')
+
+
+FAMILIES = {
+    "roberta": ("<s> $A </s>", {"max_position_embeddings": 22, "intermediate_size": 8}),
+    "xlnet": ("$A </s> <s>", {"d_inner": 8, "d_head": 4}),
+    "gpt2": (None, {"n_positions": 20}),
+    "t5": ("$A </s>", {"d_ff": 8, "d_kv": 4}),
+    "distilbert": ("<s> $A </s>", {"max_position_embeddings": 20, "hidden_dim": 8}),
+}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_other_families_pad_window_and_reload_alike(tmp_path, family):
+    template, options = FAMILIES[family]
+    specials = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    backend = Tokenizer(models.BPE())
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    trainer = trainers.BpeTrainer(special_tokens=list(specials.values()), show_progress=False)
+    backend.train_from_iterator([" " + " ".join(WORDS)], trainer)
+    if template:
+        backend.post_processor = processors.TemplateProcessing(
+            single=template, special_tokens=[("<s>", 0), ("</s>", 2)]
+        )
+    name, run = str(tmp_path / family), tmp_path / "run"
+    transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **specials).save_pretrained(name)
+    config = transformers.AutoConfig.for_model(
+        family, vocab_size=100, hidden_size=8, num_hidden_layers=1, num_attention_heads=2, **options
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(name)
+
+    embedder = TransformerWordsEmbedder(name, serialization_dir=str(run)).eval()
+    alone = index(name, WORDS, serialization_dir=str(run))
+    chosen = alone["pieces"][0, alone["positions"][0]].tolist()
+    assert chosen == [0, *(backend.token_to_id(f"Ġ{word}") for word in WORDS), 2]
+    for neighbour in (WORDS * 2, WORDS * 9):
+        assert_close(embedder(**index(name, WORDS, neighbour))[0, :7], embedder(**alone)[0])
+
+    (run / "weights.th").touch()
+    (tmp_path / family).rename(tmp_path / "gone")
+    loaded = TransformerWordsEmbedder(name, serialization_dir=str(run)).eval()
+    loaded.load_state_dict(embedder.state_dict())
+    assert_close(loaded(**index(name, WORDS, serialization_dir=str(run))), embedder(**alone))

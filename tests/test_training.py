@@ -1,0 +1,185 @@
+import json
+import signal
+import subprocess
+import time
+
+import pytest
+import torch
+from allennlp.commands.evaluate import evaluate_from_archive
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Batch, Vocabulary
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.models import load_archive
+
+from sapar_allen.data.readers import PennTreebankReader
+from sapar_allen.training.scheduler import WarmupPlateau
+from sapar_allen.trees.textfile import InputError
+from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, run, train, train_command
+
+SENTENCE = {"tokens": ["The", "dog", "ate", "the", "bread", "."]}
+SMALL_LAYERS = {"type": "factored_transformer", "hidden_dim": 16, "feedforward_dim": 16}
+
+
+def metrics_of(archive):
+    return json.loads((archive.parent / "metrics.json").read_text())
+
+
+def assert_parses(archive):
+    assert load_predictor(archive).predict_json(SENTENCE)["trees"].endswith(")")
+
+
+@pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*.jsonnet")))
+def test_every_shipped_config_trains_and_predicts(tmp_path, tiny_bert, monkeypatch, config):
+    changes = {"model.encoder": SMALL_LAYERS} if not config.startswith(("demo", "wsj")) else {}
+    if config[:3] in ("ctb", "atb"):
+        corpus = FIXTURES / config[:3]
+        monkeypatch.setenv(f"{config[:3].upper()}_DIR", str(corpus))
+        splits = {"train": "train", "validation": "dev", "test": "test"}
+        changes |= {f"{key}_data_path": f"{corpus}#{split}" for key, split in splits.items()}
+    archive = train(tmp_path, tiny_bert, config, evaluate_on_test=True, **changes)
+    assert 0 <= metrics_of(archive)["test_evalb_f1_measure"] <= 1
+    assert_parses(archive)
+
+
+LSTM = {"type": "lstm", "hidden_size": 8, "bidirectional": True}
+
+
+@pytest.mark.parametrize(
+    "key, part, class_name",
+    [
+        ("span_extractor", "boundary_difference", "BoundaryDifferenceExtractor"),
+        ("span_extractor", "span_attention", "SpanAttentionExtractor"),
+        ("span_extractor", "categorical_span_attention", "CategoricalSpanAttention"),
+        ("span_extractor", "bidirectional_endpoint", "BidirectionalEndpointSpanExtractor"),
+        ("encoder", LSTM, "LstmSeq2SeqEncoder"),
+    ],
+)
+def test_one_override_swaps_a_part(tmp_path, tiny_bert, key, part, class_name):
+    part = part if isinstance(part, dict) else {"type": part}
+    archive = train(tmp_path, tiny_bert, **{f"model.{key}": part})
+    assert class_name in {type(module).__name__ for module in load_archive(archive).model.modules()}
+    assert_parses(archive)
+
+
+@pytest.mark.parametrize("path", ["ptb/brown", "genia", "craft#train", "spmrl#train", "ontonotes"])
+def test_each_raw_format_trains(tmp_path, tiny_bert, path):
+    paths = {f"{key}_data_path": f"{FIXTURES}/{path}" for key in ("train", "validation", "test")}
+    archive = train(tmp_path, tiny_bert, dataset_reader__type="treebank", **paths)
+    assert metrics_of(archive)["training_loss"] > 0
+    assert_parses(archive)
+
+
+def test_the_parser_learns_and_its_archive_scores_what_training_recorded(archive):
+    recorded = metrics_of(archive)
+    assert recorded["best_validation_evalb_f1_measure"] > 0.4
+    metrics = evaluate_from_archive(archive, f"{PTB}#dev")
+    assert metrics["pos_accuracy"] < 1
+    for key in ("evalb_f1_measure", "evalb_complete_match", "pos_accuracy"):
+        assert metrics[key] == recorded[f"best_validation_{key}"]
+
+
+def test_the_loss_reaches_the_ngram_embeddings_and_delta(archive):
+    loaded = load_archive(archive)
+    batch = Batch(list(loaded.dataset_reader.read(f"{PTB}#train")))
+    batch.index_instances(loaded.model.vocab)
+    tensors = batch.as_tensor_dict()
+    loaded.model.train()(**tensors)["loss"].backward()
+    extractor = loaded.model.span_scorer.extractor
+    moved = extractor.ngram_embeddings.weight.grad.abs().sum(1) > 0
+    assert moved[2:].float().mean() > 0.8 and not moved[:2].any()
+    assert extractor.log_delta.grad.all() and extractor.log_delta.all()
+
+
+def test_odd_trees_are_learned_and_written_back(tmp_path, tiny_bert):
+    trees = [
+        "(TOP (S (NP (PRP We)) (VP (VBD won))) (. !))",
+        "(TOP (UH Hey))",
+        "(TOP (S (NN \\) (NP (NP (NN \u200b) (NN \u00ad)))))",
+    ]
+    (tmp_path / "odd.mrg").write_text("\n".join(trees), encoding="utf-8")
+    paths = {f"{key}_data_path": str(tmp_path / "odd.mrg") for key in ("train", "validation")}
+    recipe = {"trainer.optimizer": {"type": "adam", "lr": 0.02}, "trainer.num_epochs": 40}
+    predictor = load_predictor(train(tmp_path / "run", tiny_bert, **paths, **recipe))
+    instances = list(predictor._dataset_reader.read(tmp_path / "odd.mrg"))
+    assert [result["trees"] for result in predictor.predict_batch_instance(instances)] == trees
+
+
+def test_unseen_chains_and_tags_are_missed_and_a_mistagged_stop_is_still_scored(archive, tmp_path):
+    (tmp_path / "new.mrg").write_text("(TOP (NEW (ODD (NEWTAG dog) (. cat) (NN .))))")
+    model = (loaded := load_archive(archive)).model.eval()
+    batch = Batch(list(loaded.dataset_reader.read(tmp_path / "new.mrg")))
+    batch.index_instances(model.vocab)
+    assert model(**batch.as_tensor_dict())["loss"].isfinite()
+    totals = model._metric._totals
+    assert (totals.valid, totals.gold, totals.matched) == (1, 2, 0)
+    assert model.get_metrics()["pos_accuracy"] == 0
+
+
+def test_the_lexicon_never_sees_test_data(tmp_path, tiny_bert):
+    for split in ("dev", "test"):
+        (tmp_path / split).write_text(f"(NP (NN only{split}))\n" * 5)
+    paths = {"validation_data_path": str(tmp_path / "dev"), "test_data_path": str(tmp_path / "test")}
+    train(tmp_path / "a", tiny_bert, "ptb_catsa.jsonnet", model__encoder=None, **paths)
+    lexicon = Vocabulary.from_files(tmp_path / "a/vocabulary").get_token_to_index_vocabulary("ngrams")
+    assert "onlydev" in lexicon and "onlytest" not in lexicon
+    with pytest.raises(ConfigurationError, match="would see the test data"):
+        train(tmp_path / "b", tiny_bert, datasets_for_vocab_creation=None, **paths)
+
+
+def test_a_config_that_would_leave_the_tokenizer_behind_is_refused(tmp_path, tiny_bert):
+    with pytest.raises(ConfigurationError, match="include_in_archive"):
+        train(tmp_path, tiny_bert, include_in_archive=[])
+
+
+def test_a_parser_can_do_without_a_pos_head_and_a_lexicon(tmp_path, tiny_bert):
+    changes = {"model.pos_loss_weight": 0, "vocabulary.min_ngram_count": 10**6}
+    archive = train(tmp_path, tiny_bert, **changes)
+    assert "validation_pos_accuracy" not in metrics_of(archive)
+    assert set(load_predictor(archive).predict_json(SENTENCE)["pos_tags"]) == {"XX"}
+
+
+def test_loader_workers_read_each_tree_once():
+    def sentences(workers):
+        loader = MultiProcessDataLoader(
+            PennTreebankReader(), f"{PTB}#train", batch_size=4, num_workers=workers
+        )
+        return sorted(str(x["sentences"].metadata.gold) for x in loader.iter_instances())
+
+    assert sentences(2) == sentences(0)
+
+
+def test_a_tree_over_the_limit_is_refused_or_skipped_on_request():
+    with pytest.raises(InputError, match=r"tree \d+: \d+ words, over `max_words` \(20\)"):
+        list(PennTreebankReader(max_words=20).read(f"{PTB}#dev"))
+    assert len(list(PennTreebankReader(max_words=20, skip_bad_trees=True).read(f"{PTB}#dev"))) == 29
+
+
+def test_the_rate_warms_up_and_halves_on_a_plateau():
+    optimizer = torch.optim.SGD([torch.zeros(1, requires_grad=True)], lr=8.0)
+    scheduler, rates = WarmupPlateau(optimizer, warmup_steps=2, patience=1), []
+    for step, metric in enumerate([0.1, 0.5, 0.5, 0.6, 0.4, 0.6, 0.7], start=1):
+        scheduler.step_batch(step)
+        rates.append(optimizer.param_groups[0]["lr"])
+        scheduler.step(metric)
+    assert rates == [4, 8, 8, 8, 8, 8, 4]
+
+
+def test_a_run_killed_mid_epoch_recovers_even_from_a_torn_checkpoint(tmp_path, tiny_bert):
+    folder = tmp_path / "run"
+    changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": 4}
+    changes["trainer.checkpointer"] = {"type": "atomic", "save_every_num_batches": 5}
+    command = train_command(folder, tiny_bert, **changes)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not list(folder.glob("training_state_e1_b[1-9]*")):
+            time.sleep(0.01)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL and not (folder / "model.tar.gz").exists()
+    first_epoch = (folder / "metrics_epoch_0.json").read_text()
+    (folder / "model_state_e3_b0.th").write_bytes((folder / "best.th").read_bytes()[:999])
+
+    run(*command, "--recover")
+    assert (folder / "metrics_epoch_0.json").read_text() == first_epoch
+    metrics = metrics_of(folder / "model.tar.gz")
+    assert metrics["epoch"] == 3
+    assert metrics["validation_loss"] < json.loads(first_epoch)["validation_loss"]
+    assert_parses(folder / "model.tar.gz")

@@ -93,15 +93,17 @@ class ChartParser(Model):
 
         output: dict[str, Any] = {}
         if spans is not None:
-            loss = hinge_loss(score, lengths, LabelledSpans(*spans.unbind(-1)), chunk).sum()
+            # The hinge loss is a mean over sentences and the tags' loss over words, as in benepar.
+            loss = hinge_loss(score, lengths, LabelledSpans(*spans.unbind(-1)), chunk).mean()
             if tag_logits is not None and tags is not None:
-                loss = loss + self._pos_loss_weight * functional.cross_entropy(
+                tag_loss = functional.cross_entropy(
                     tag_logits.flatten(0, 1).float(),
                     tags.flatten() - 1,
                     ignore_index=NO_TAG - 1,
                     reduction="sum",
                 )
-            output["loss"] = loss / len(sentences)
+                loss = loss + self._pos_loss_weight * tag_loss / lengths.sum()
+            output["loss"] = loss
         if not self.training or spans is None:
             phrases = self._phrases(decode(score, lengths, chunk))
             results = list(map(self._result, sentences, phrases, self._tags(tag_logits, lengths)))

@@ -96,11 +96,14 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         # Shape: (batch, fences, hidden)
         boundary = functional.linear(fenceposts, boundary_weight)
         tables, values = [], []
-        for delta, block, matches in zip(
-            self.category_weights(), blocks, self._categories(ngrams), strict=True
+        categories = self._categories(ngrams)
+        # One look-up for all, since each costs a gradient of the whole table's size.
+        looked_up = self.ngram_embeddings(torch.cat([matches.ids for matches in categories], dim=1))
+        # Shape, each: (batch, matches, width)
+        by_category = looked_up.split([matches.ids.size(1) for matches in categories], dim=1)
+        for delta, block, matches, embeddings in zip(
+            self.category_weights(), blocks, categories, by_category, strict=True
         ):
-            # Shape: (batch, matches, width)
-            embeddings = self.ngram_embeddings(matches.ids)
             values.append(functional.pad(delta * functional.linear(embeddings, block), (0, 0, 0, 1)))
             # Shape: (batch, fences, matches)
             logits = fenceposts @ embeddings.transpose(1, 2) * self._scale

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, compress
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 from sapar_allen.trees.rules import Pairs, Rules
@@ -27,8 +28,10 @@ def error_sentence(problem: str) -> Comparison:
 
 def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
     """Each tree's own tags decide which of its words are deleted."""
+    # How many times each leaf counts: 0 or 1, unless the quote repair restores one twice.
     gold_kept, kept = (
-        [rules.spmrl or tag not in rules.deleted for tag in tree.tags] for tree in (gold, predicted)
+        [int(rules.spmrl or tag not in rules.deleted) for tag in tree.tags]
+        for tree in (gold, predicted)
     )
     if not any(kept):
         return Comparison(Totals(sentences=1, skipped=1))
@@ -36,7 +39,7 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
         _restore_quotes(gold, gold_kept, predicted, kept, rules)
     if sum(gold_kept) != sum(kept):
         return error_sentence(f"{sum(kept)} words count, but {sum(gold_kept)} in the gold tree")
-    words = zip(compress(gold.words, gold_kept), compress(predicted.words, kept), strict=True)
+    words = zip(_counted(gold.words, gold_kept), _counted(predicted.words, kept), strict=True)
     for gold_word, word in words:
         if not _equal(gold_word, word, rules.equal_words):
             return error_sentence(f"the word {word!r} is {gold_word!r} in the gold tree")
@@ -45,9 +48,9 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
     brackets = _counted_brackets(predicted, kept, rules)
     matched = _match(gold_brackets, brackets, rules)
     crossing = _count_crossing(gold_brackets, brackets, sum(kept))
-    tags = zip(compress(gold.tags, gold_kept), compress(predicted.tags, kept), strict=True)
+    tags = list(zip(_counted(gold.tags, gold_kept), _counted(predicted.tags, kept), strict=True))
     if rules.spmrl:
-        tags = ((_cut(first, True), _cut(second, True)) for first, second in tags)  # type: ignore
+        tags = [(_cut(first, True), _cut(second, True)) for first, second in tags]
     totals = Totals(
         sentences=1,
         matched=len(matched),
@@ -61,6 +64,10 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
         correct_tags=sum(_equal(first, second, rules.equal_labels) for first, second in tags),
     )
     return Comparison(totals, "", gold_brackets, brackets, matched)
+
+
+def _counted(items: tuple[str, ...], counts: list[int]) -> Iterator[str]:
+    return chain.from_iterable(map(repeat, items, counts))
 
 
 def _equal(first: str, second: str, pairs: Pairs) -> bool:
@@ -81,20 +88,20 @@ def counted_label(label: str, rules: Rules) -> str | None:
 
 
 def _restore_quotes(
-    gold: Tree, gold_kept: list[bool], predicted: Tree, kept: list[bool], rules: Rules
+    gold: Tree, gold_kept: list[int], predicted: Tree, kept: list[int], rules: Rules
 ) -> None:
     """Put back each quote that one tree's tag deletes and the other's, at that place, does not."""
 
-    def candidates(tree: Tree, is_kept: list[bool]) -> list[list[int]]:
-        position = [0, *accumulate(is_kept)]
+    def candidates(tree: Tree, counts: list[int]) -> list[list[int]]:
+        position = [0, *accumulate(counts)]
         return [
             [index, position[index]]
             for index, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True))
             if tag in rules.quote_tags and word in _QUOTE_WORDS
         ]
 
-    def restore(quotes: list[list[int]], number: int, is_kept: list[bool]) -> None:
-        is_kept[quotes[number][0]] = True
+    def restore(quotes: list[list[int]], number: int, counts: list[int]) -> None:
+        counts[quotes[number][0]] += 1
         for later in quotes[number:]:
             later[1] += 1
 
@@ -112,7 +119,7 @@ def _restore_quotes(
                 restore(quotes, number, kept)
 
 
-def _counted_brackets(tree: Tree, kept: list[bool], rules: Rules) -> tuple[Bracket, ...]:
+def _counted_brackets(tree: Tree, kept: list[int], rules: Rules) -> tuple[Bracket, ...]:
     position = [0, *accumulate(kept)]
     labels = {label: counted_label(label, rules) for label in {b.label for b in tree.brackets}}
     return tuple(

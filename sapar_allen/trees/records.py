@@ -57,11 +57,13 @@ def _is_wrapping(text: str) -> bool:
 def _continues(pending: list[_Line], depth: int, line: _Line) -> bool:
     if _SENTENCE_TAG.match(line.text):
         return False
-    indented = line.indent > pending[0].indent
+    first, last = pending[0], pending[-1]
+    indented = line.indent > first.indent
     if depth > 0:
-        return indented or not _ROOT.match(line.text)
+        return indented or last.text == "(" or not _ROOT.match(line.text)
     # The tree has closed. If more of it follows, it closed too early, and the record is bad.
-    return (indented or line.depth < 0) and line.text[0] in "()" and not _ROOT.match(line.text)
+    follows = indented or (line.depth < 0 and last.indent <= first.indent)
+    return follows and line.text[0] in "()" and not _ROOT.match(line.text)
 
 
 def _finish(pending: list[_Line], depth: int) -> Iterator[Record]:

@@ -30,7 +30,7 @@ def score(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("case", CASES)
-@pytest.mark.parametrize("number, rules", enumerate(NAMED_RULES))
+@pytest.mark.parametrize("number, rules", [*enumerate(NAMED_RULES)])
 def test_the_known_results_of_evalb(score, case, number, rules):
     gold, predicted, expected = CASES[case]
     expected = expected if isinstance(expected, str) else expected[number]

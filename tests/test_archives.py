@@ -10,7 +10,15 @@ import torch
 
 from sapar_allen.compat.archives import ArchiveError
 from sapar_allen.models.archive_format import FORMAT_VERSION
-from tests.support import FIXTURES, load_predictor, python, run, save_tiny_bert, train, train_command
+from tests.support import (
+    FIXTURES,
+    load_predictor,
+    python,
+    run,
+    save_tiny_bert,
+    train,
+    train_command,
+)
 
 SENTENCES = ["The old dog ate the bread in the garden.", "Did she say that it rained?", "Go"]
 PREDICT = """
@@ -40,7 +48,9 @@ def test_an_archive_needs_no_data_encoder_cache_or_network(tmp_path):
     expected = predictions(archive)
     shutil.rmtree(sources)
     env = {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "0", "TRANSFORMERS_OFFLINE": "0"}
-    assert json.loads(python(PREDICT, archive, *SENTENCES, env=env, cwd=tmp_path).stdout) == expected
+    assert (
+        json.loads(python(PREDICT, archive, *SENTENCES, env=env, cwd=tmp_path).stdout) == expected
+    )
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -56,7 +66,9 @@ def test_archives_cross_between_the_environments_both_ways(archive, tmp_path):
         return json.loads(run(OTHER_PYTHON, "-c", PREDICT, path, *SENTENCES).stdout)
 
     assert there(archive) == predictions(archive)
-    make_encoder = "import sys, pathlib, tests.support as s; s.save_tiny_bert(pathlib.Path(sys.argv[1]))"
+    make_encoder = (
+        "import sys, pathlib, tests.support as s; s.save_tiny_bert(pathlib.Path(sys.argv[1]))"
+    )
     run(OTHER_PYTHON, "-c", make_encoder, tmp_path / "bert", cwd=FIXTURES.parent)
     changes = {"trainer.num_epochs": 10, "trainer.optimizer": {"type": "adam", "lr": 0.01}}
     run(OTHER_PYTHON, *train_command(tmp_path / "run", str(tmp_path / "bert"), **changes)[1:])

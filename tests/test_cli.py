@@ -43,7 +43,7 @@ def test_configs_names_the_folder_of_configs(capsys):
     assert (Path(capsys.readouterr().out.strip()) / "ptb_catsa.jsonnet").is_file()
 
 
-@pytest.mark.parametrize("command", ["trees", "score", "configs"])
+@pytest.mark.parametrize("command", ["parse", "export", "trees", "score", "configs"])
 def test_help_gives_examples(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])

@@ -102,7 +102,9 @@ def test_reduce_on_plateau_reduces():
 
 def test_allennlps_own_transformer_indexer_works(tiny_bert):
     options = Params({"type": "pretrained_transformer_mismatched", "model_name": tiny_bert})
-    indexed = TokenIndexer.from_params(options).tokens_to_indices([Token("a"), Token("qz")], Vocabulary())
+    indexed = TokenIndexer.from_params(options).tokens_to_indices(
+        [Token("a"), Token("qz")], Vocabulary()
+    )
     assert indexed["offsets"] == [(1, 1), (2, 3)] and len(indexed["token_ids"]) == 5
 
 
@@ -110,7 +112,9 @@ def test_allennlps_own_transformer_indexer_works(tiny_bert):
 def commands(monkeypatch):
     """Make AllenNLP seem absent from a virtual environment, and record what would be run."""
     commands = []
-    monkeypatch.setattr(launcher, "find_spec", lambda name: None if name == "allennlp" else object())
+    monkeypatch.setattr(
+        launcher, "find_spec", lambda name: None if name == "allennlp" else object()
+    )
     monkeypatch.setattr(sys, "base_prefix", "elsewhere")
     monkeypatch.delenv(launcher.OPT_OUT, raising=False)
     monkeypatch.setattr(
@@ -123,13 +127,17 @@ def test_the_launcher_installs_two_pinned_wheels_and_says_so_in_one_line(command
     launcher.ensure_allennlp()
     (command,) = commands
     assert command[0] == sys.executable and {"--no-deps", "--require-hashes"} <= set(command)
-    pins = [line.partition(" --hash=sha256:")[0] for line in launcher.WHEELS.read_text().splitlines()]
+    pins = [
+        line.partition(" --hash=sha256:")[0] for line in launcher.WHEELS.read_text().splitlines()
+    ]
     assert pins == ["allennlp==2.10.1", "allennlp-models==2.10.1"]
     assert capsys.readouterr().err.count("\n") == 1
 
 
 @pytest.mark.parametrize("reason", ["opted out", "system Python"])
-def test_the_launcher_prints_the_command_where_it_must_not_install(commands, monkeypatch, tmp_path, reason):
+def test_the_launcher_prints_the_command_where_it_must_not_install(
+    commands, monkeypatch, tmp_path, reason
+):
     if reason == "opted out":
         monkeypatch.setenv(launcher.OPT_OUT, "1")
     else:

@@ -27,7 +27,9 @@ def test_the_output_keys_agree_with_each_other(predictor):
     assert tree.pos() == list(zip(result["tokens"], result["pos_tags"], strict=True))
     phrases = [(t.label(), t.leaves()) for t in tree.subtrees() if t.height() > 2][1:]
     assert len(phrases) > 2
-    assert phrases == [(c["label"], result["tokens"][c["start"] : c["end"]]) for c in result["constituents"]]
+    assert phrases == [
+        (c["label"], result["tokens"][c["start"] : c["end"]]) for c in result["constituents"]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,9 @@ def test_tokens_and_tags_that_would_break_a_tree_are_escaped_in_it_alone(predict
 
 
 def test_spacing_and_escapes_do_not_change_the_parse(predictor):
-    assert predictor.predict(" Owls  hunt\n\tat\u00a0night . ") == predictor.predict("Owls hunt at night .")
+    assert predictor.predict(" Owls  hunt\n\tat\u00a0night . ") == predictor.predict(
+        "Owls hunt at night ."
+    )
     plain, escaped = (
         predictor.predict_json({"tokens": text.split()})["constituents"]
         for text in ('He said " no " ( twice ) .', "He said `` no '' -LRB- twice -RRB- .")
@@ -76,7 +80,10 @@ def test_spacing_and_escapes_do_not_change_the_parse(predictor):
         ("The U.S. can't pay $3.50 or 5%.", "The U.S. ca n't pay $ 3.50 or 5 % ."),
         ("Mr. Li's well-fed dogs' id--lost.", "Mr. Li 's well-fed dogs ' id -- lost ."),
         ("``No,'' (see 8): so am I.", "`` No , '' ( see 8 ) : so am I ."),
-        ("It rose 1,000.5 in 1990-91... and/or not?", "It rose 1,000.5 in 1990-91 ... and/or not ?"),
+        (
+            "It rose 1,000.5 in 1990-91... and/or not?",
+            "It rose 1,000.5 in 1990-91 ... and/or not ?",
+        ),
     ],
 )
 def test_raw_text_is_split_as_in_the_treebank(text, words):
@@ -84,7 +91,12 @@ def test_raw_text_is_split_as_in_the_treebank(text, words):
 
 
 def test_running_text_is_split_into_sentences():
-    lines = ['He said "Stop." Mr. Li left the U.S. The', 'end came! "Why?" she asked', "", "A title"]
+    lines = [
+        'He said "Stop." Mr. Li left the U.S. The',
+        'end came! "Why?" she asked',
+        "",
+        "A title",
+    ]
     assert list(split_sentences(lines)) == [
         *((1, 'He said "Stop."'), (1, "Mr. Li left the U.S."), (1, "The end came!")),
         *((2, '"Why?" she asked'), (4, "A title")),
@@ -138,11 +150,15 @@ def test_a_long_line_does_not_pad_the_short_ones_in_its_batch(predictor):
 
 
 JSON = st.recursive(
-    st.none() | st.integers() | st.text(st.characters(exclude_categories=()) | st.sampled_from("( )\\.'")),
+    st.none()
+    | st.integers()
+    | st.text(st.characters(exclude_categories=()) | st.sampled_from("( )\\.'")),
     lambda inner: st.lists(inner, max_size=4),
     max_leaves=6,
 )
-RECORDS = st.dictionaries(st.sampled_from(["sentence", "tokens", "pos_tags", "id"]), JSON, max_size=2)
+RECORDS = st.dictionaries(
+    st.sampled_from(["sentence", "tokens", "pos_tags", "id"]), JSON, max_size=2
+)
 TOKENS = st.fixed_dictionaries({"tokens": st.lists(st.text(min_size=1), min_size=1)})
 
 
@@ -159,7 +175,9 @@ def test_any_line_gives_a_readable_tree_or_an_error(predictor, line):
 
 
 @pytest.mark.parametrize("way", RESAVED)
-@pytest.mark.parametrize("text", ['Café one.\n[Two] "x"\n', '{"sentence": "é"}\n{"tokens": ["b"]}\n'])
+@pytest.mark.parametrize(
+    "text", ['Café one.\n[Two] "x"\n', '{"sentence": "é"}\n{"tokens": ["b"]}\n']
+)
 def test_resaving_the_input_changes_nothing(tmp_path, way, text):
     (tmp_path / "a").write_bytes(text.encode())
     (tmp_path / "b").write_bytes(RESAVED[way](text).encode())
@@ -168,7 +186,8 @@ def test_resaving_the_input_changes_nothing(tmp_path, way, text):
 
 
 def test_the_predict_command_survives_bad_lines_in_a_c_locale(archive, predictor, tmp_path):
-    lines = '\ufeff{"sentence": "Café au lait."}\r\n\r\nnot JSON\r\n{"sentence": "\udcff"}\r\n{"tokens": ["Go"]}'
+    lines = '\ufeff{"sentence": "Café au lait."}\r\n\r\nnot JSON\r\n'
+    lines += '{"sentence": "\udcff"}\r\n{"tokens": ["Go"]}'
     output = tmp_path / "out"
     command = (sys.executable, "-m", "allennlp", "predict", archive, "-", "--output-file", output)
     run(*command, "--include-package", "sapar_allen", input=lines, env=C_LOCALE)
@@ -178,7 +197,9 @@ def test_the_predict_command_survives_bad_lines_in_a_c_locale(archive, predictor
     assert third["error"].startswith("standard input, line 4: the text is not UTF-8")
 
 
-def test_a_model_with_pos_input_asks_for_tags_or_takes_them_from_a_tagger(tmp_path, tiny_bert, archive, predictor):
+def test_a_model_with_pos_input_asks_for_tags_or_takes_them_from_a_tagger(
+    tmp_path, tiny_bert, archive, predictor
+):
     trees = list(PennTreebank().read(f"{PTB}#601"))
     (tmp_path / "tags").write_text("".join("SIDE " * len(tree.words) + "\n" for tree in trees))
     (tmp_path / "pos.jsonnet").write_text(

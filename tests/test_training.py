@@ -13,6 +13,7 @@ from allennlp.models import load_archive
 
 from sapar_allen.data.readers import PennTreebankReader
 from sapar_allen.training.scheduler import WarmupPlateau
+from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.textfile import InputError
 from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, run, train, train_command
 
@@ -118,9 +119,14 @@ def test_unseen_chains_and_tags_are_missed_and_a_mistagged_stop_is_still_scored(
 def test_the_lexicon_never_sees_test_data(tmp_path, tiny_bert):
     for split in ("dev", "test"):
         (tmp_path / split).write_text(f"(NP (NN only{split}))\n" * 5)
-    paths = {"validation_data_path": str(tmp_path / "dev"), "test_data_path": str(tmp_path / "test")}
+    paths = {
+        "validation_data_path": str(tmp_path / "dev"),
+        "test_data_path": str(tmp_path / "test"),
+    }
     train(tmp_path / "a", tiny_bert, "ptb_catsa.jsonnet", model__encoder=None, **paths)
-    lexicon = Vocabulary.from_files(tmp_path / "a/vocabulary").get_token_to_index_vocabulary("ngrams")
+    lexicon = Vocabulary.from_files(tmp_path / "a/vocabulary").get_token_to_index_vocabulary(
+        "ngrams"
+    )
     assert "onlydev" in lexicon and "onlytest" not in lexicon
     with pytest.raises(ConfigurationError, match="would see the test data"):
         train(tmp_path / "b", tiny_bert, datasets_for_vocab_creation=None, **paths)
@@ -183,3 +189,19 @@ def test_a_run_killed_mid_epoch_recovers_even_from_a_torn_checkpoint(tmp_path, t
     assert metrics["epoch"] == 3
     assert metrics["validation_loss"] < json.loads(first_epoch)["validation_loss"]
     assert_parses(folder / "model.tar.gz")
+
+
+def test_two_workers_train_and_report_the_scores_that_evaluate_gives(tmp_path, tiny_bert):
+    # The first worker gets all the long trees, and so many more batches than the second.
+    trees = sorted(PennTreebank().read(f"{PTB}#train"), key=lambda tree: -len(tree.words))
+    mixed = [tree for pair in zip(trees[:100], trees[::-1], strict=False) for tree in pair]
+    (tmp_path / "uneven").write_text("\n".join(map(str, mixed)))
+    changes = {f"{key}_data_path": str(tmp_path / "uneven") for key in ("train", "validation")}
+    changes |= {"distributed": {"cuda_devices": [-1, -1]}, "evaluate_on_test": True}
+    changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.02}, "trainer.num_epochs": 6}
+    changes |= {"trainer.learning_rate_scheduler.warmup_steps": 2}
+    run(*train_command(tmp_path / "run", tiny_bert, **changes), env={"GLOO_SOCKET_IFNAME": "lo"})
+    archive = tmp_path / "run/model.tar.gz"
+    for prefix, path in (("best_validation", str(tmp_path / "uneven")), ("test", f"{PTB}#test")):
+        f1 = evaluate_from_archive(archive, path)["evalb_f1_measure"]
+        assert metrics_of(archive)[f"{prefix}_evalb_f1_measure"] == f1 > 0

@@ -6,11 +6,12 @@ import logging
 import os
 import sys
 
-from sapar_allen.cli import configs, score, trees
+from sapar_allen.cli import configs, export, parse, score, trees
 from sapar_allen.compat.archives import ArchiveError
+from sapar_allen.compat.extras import MissingExtraError
 from sapar_allen.trees.textfile import InputError
 
-_COMMANDS = {"trees": trees, "score": score, "configs": configs}
+_COMMANDS = {"parse": parse, "export": export, "trees": trees, "score": score, "configs": configs}
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -43,7 +44,7 @@ def main(argv: list[str] | None = None) -> None:
     except BrokenPipeError:  # as in `sapar trees ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (InputError, ArchiveError, OSError) as error:
+    except (InputError, ArchiveError, MissingExtraError, OSError) as error:
         sys.exit(f"sapar: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

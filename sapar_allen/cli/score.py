@@ -47,8 +47,12 @@ _SCORE_NAMES = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument("predicted", metavar="PREDICTED", help="in UTF-8; - for standard input")
-    parser.add_argument("--rules", default="collins", help="a name (default: collins) or a .prm file")
-    parser.add_argument("--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does")
+    parser.add_argument(
+        "--rules", default="collins", help="a name (default: collins) or a .prm file"
+    )
+    parser.add_argument(
+        "--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does"
+    )
     parser.add_argument("--clean", action="store_true", help="clean both sides first")
     parser.add_argument("--by-label", action="store_true", help="also score each phrase label")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores in percent")
@@ -117,16 +121,19 @@ def _as_json(report: Report, by_label: bool) -> str:
 
 def _as_text(report: Report, by_label: bool) -> str:
     lines = ["=== Summary ==="]
-    for title, totals in (("All", report.everything), (f"len<={report.rules.cutoff}", report.short)):
+    for title, totals in (
+        ("All", report.everything),
+        (f"len<={report.rules.cutoff}", report.short),
+    ):
         lines += ["", f"-- {title} --"]
-        for kind, count in zip(("", "Error ", "Skip  ", "Valid "), _counts(totals).values(), strict=True):
+        for kind, count in zip(
+            ("", "Error ", "Skip  ", "Valid "), _counts(totals).values(), strict=True
+        ):
             lines.append(f"{f'Number of {kind}sentence':26}= {count:6}")
         for name, score in zip(_SCORE_NAMES, totals.scores().values(), strict=True):
             lines.append(f"{name:26}= {score:6.2f}")
     if by_label:
         lines += ["", "-- By label --", "label          gold predicted recall precision     F1"]
-        lines += [
-            f"{label or '(none)':10} {gold:8} {predicted:9} {recall:6.2f} {precision:9.2f} {f1:6.2f}"
-            for label, (gold, predicted, recall, precision, f1) in report.by_label().items()
-        ]
+        row = "{:10} {:8} {:9} {:6.2f} {:9.2f} {:6.2f}"
+        lines += [row.format(label or "(none)", *x) for label, x in report.by_label().items()]
     return "\n".join(lines)

@@ -8,7 +8,12 @@ from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.treebank import Treebank
 
-_READERS = {"treebank": Treebank, "ptb": PennTreebank, "ctb": ChineseTreebank, "atb": ArabicTreebank}
+_READERS = {
+    "treebank": Treebank,
+    "ptb": PennTreebank,
+    "ctb": ChineseTreebank,
+    "atb": ArabicTreebank,
+}
 
 
 def add_treebank_options(parser: argparse.ArgumentParser, title: str) -> None:

@@ -50,7 +50,10 @@ def placeholder(reason: str) -> type:
 def optional(package: str, load: Callable[[], ModuleType]) -> Any:
     try:
         return load()
-    except (ImportError, RuntimeError) as error:  # a torchvision built for another torch: the latter
+    except (
+        ImportError,
+        RuntimeError,
+    ) as error:  # a torchvision built for another torch: the latter
         return placeholder(f"{package}, which could not be imported: {error}")
 
 

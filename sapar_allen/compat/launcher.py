@@ -32,7 +32,9 @@ def ensure_allennlp() -> None:
         )
     if not isolated or os.environ.get(OPT_OUT, "") not in ("", "0"):
         sys.exit(f"AllenNLP is not installed. To install it, run:\n{shlex.join(command)}")
-    print(f"AllenNLP is absent: installing 2.10.1 and its models into {sys.prefix}", file=sys.stderr)
+    print(
+        f"AllenNLP is absent: installing 2.10.1 and its models into {sys.prefix}", file=sys.stderr
+    )
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if result.returncode:
         sys.exit(f"{result.stderr}\nThe install failed. To try again, run:\n{shlex.join(command)}")

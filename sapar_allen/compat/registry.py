@@ -22,7 +22,10 @@ NAMES = {
         "span_attention": "modules.span_attention",
         "categorical_span_attention": "modules.span_attention",
     },
-    "TokenEmbedder": {"transformer_words": "modules.transformer_words"},
+    "TokenEmbedder": {
+        "transformer_words": "modules.transformer_words",
+        "onnx_words": "modules.onnx_words",
+    },
     "TokenIndexer": {"transformer_words": "data.indexer"},
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},
 }

@@ -7,7 +7,16 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-from sapar_allen.compat import annotations, archives, imports, predict, registry, tokenizers, training
+from sapar_allen.compat import (
+    annotations,
+    archives,
+    distributed,
+    imports,
+    predict,
+    registry,
+    tokenizers,
+    training,
+)
 
 # Modules whose own `import` statements fail or reach the network, and what stands in for the
 # library. Only that module sees the stand-in, so no other code can mistake it for the real thing.
@@ -28,11 +37,13 @@ STAND_INS: dict[str, dict[str, imports.StandIn]] = {
 # Modules that load, and what to change in them once they have.
 PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.commands.predict": predict.read_any_line,
+    "allennlp.commands.train": distributed.test_on_every_worker,
     "allennlp.common.cached_transformers": tokenizers.restore_old_interface,
     "allennlp.common.from_params": annotations.read_unions,
     "allennlp.common.registrable": registry.offer_our_names,
     "allennlp.models.archival": archives.check_before_unpacking,
     "allennlp.nn.util": archives.load_tensors_only,
+    "allennlp.training.gradient_descent_trainer": distributed.keep_workers_in_step,
     "allennlp.training.learning_rate_schedulers.pytorch_lr_schedulers": training.drop_verbose,
 }
 

@@ -21,7 +21,11 @@ class TransformerWordsIndexer(TokenIndexer):
 
     def __init__(self, model_name: str, serialization_dir: str | None = None) -> None:
         super().__init__()
-        saved = encoder_file(serialization_dir, model_name, "pieces.json")
+        saved = (
+            encoder_file(serialization_dir, model_name, "pieces.json")
+            if serialization_dir
+            else None
+        )
         if saved and saved.exists():
             description = saved.read_text(encoding="utf-8")
         else:

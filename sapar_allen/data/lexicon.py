@@ -51,7 +51,9 @@ class NgramLexicon(Vocabulary):
         _log_summary(counter[NAMESPACE], sentences, max_length)
         # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.
         ordered = {name: dict(sorted(counts.items())) for name, counts in counter.items()}
-        vocab = cls(ordered, min_count, pretrained_files=pretrained_files, tokens_to_add=tokens_to_add)
+        vocab = cls(
+            ordered, min_count, pretrained_files=pretrained_files, tokens_to_add=tokens_to_add
+        )
         vocab.get_index_to_token_vocabulary(NAMESPACE)  # makes the namespace, even if it is empty
         return vocab
 
@@ -59,7 +61,13 @@ class NgramLexicon(Vocabulary):
 def _log_summary(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> None:
     by_length = Counter(ngram.count(" ") + 1 for ngram in lexicon)
     covered = sum(
-        len({k for _, start, end in find_ngrams(forms, lexicon, max_length) for k in range(start, end)})
+        len(
+            {
+                k
+                for _, start, end in find_ngrams(forms, lexicon, max_length)
+                for k in range(start, end)
+            }
+        )
         for forms in sentences
     )
     share = covered / max(1, sum(bool(form) for forms in sentences for form in forms))

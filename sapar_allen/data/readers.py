@@ -19,12 +19,10 @@ from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.tagfile import with_tags
 from sapar_allen.trees.textfile import InputError
-from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.tree import MAX_WORDS, Tree
 from sapar_allen.trees.treebank import Treebank
 
 logger = logging.getLogger(__name__)
-
-MAX_WORDS = 1000
 
 
 @DatasetReader.register("treebank")
@@ -93,7 +91,10 @@ class TreebankReader(DatasetReader):
         """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
-            *(Token(plain_text(word), tag_=tag) for word, tag in zip(words, tags or repeat(None), strict=False)),
+            *(
+                Token(plain_text(word), tag_=tag)
+                for word, tag in zip(words, tags or repeat(None), strict=False)
+            ),
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
         fields = {

@@ -7,10 +7,8 @@ from pathlib import Path
 FOLDER = "sapar"
 
 
-def encoder_file(serialization_dir: str | None, model_name: str, name: str) -> Path | None:
-    """Return where a run keeps one of a pretrained encoder's files, or None outside a run."""
-    if serialization_dir is None:
-        return None
+def encoder_file(serialization_dir: str, model_name: str, name: str) -> Path:
+    """Return where a run keeps one of a pretrained encoder's files."""
     encoder = re.sub(r"[^A-Za-z0-9]+", "-", model_name)[-100:].strip("-")
     return Path(serialization_dir, FOLDER, "encoders", encoder, name)
 

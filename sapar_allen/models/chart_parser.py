@@ -33,6 +33,7 @@ class ChartParser(Model):
     """
 
     default_predictor = "chart_parser"
+    sums_metrics_on_reset = True  # see compat/distributed.py
 
     def __init__(
         self,

@@ -98,7 +98,9 @@ class _Attention(nn.Module):
         logits = query @ key.transpose(-1, -2) * query.size(-1) ** -0.5
         logits = logits.masked_fill(~mask[:, None, None], torch.finfo(logits.dtype).min)
         # Shape: (batch, heads, tokens, halves, head / 2)
-        mixed = (self.dropout(logits.softmax(-1)) @ value).view(batch, self.num_heads, tokens, 2, -1)
+        mixed = (self.dropout(logits.softmax(-1)) @ value).view(
+            batch, self.num_heads, tokens, 2, -1
+        )
         return self.output(mixed.permute(0, 2, 3, 1, 4).flatten(2))
 
 

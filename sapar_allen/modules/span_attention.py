@@ -104,7 +104,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         for delta, block, matches, embeddings in zip(
             self.category_weights(), blocks, categories, by_category, strict=True
         ):
-            values.append(functional.pad(delta * functional.linear(embeddings, block), (0, 0, 0, 1)))
+            values.append(
+                functional.pad(delta * functional.linear(embeddings, block), (0, 0, 0, 1))
+            )
             # Shape: (batch, fences, matches)
             logits = fenceposts @ embeddings.transpose(1, 2) * self._scale
             tables.append(_logit_tables(logits, *matches.by_fencepost(fences)))
@@ -115,7 +117,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         def project(starts: Tensor, ends: Tensor) -> Tensor:
             start_rows, end_rows = (first_rows + starts).flatten(), (first_rows + ends).flatten()
             weights = [
-                at_end.index_select(0, end_rows).sub_(at_start.index_select(0, start_rows)).softmax(-1)
+                at_end.index_select(0, end_rows)
+                .sub_(at_start.index_select(0, start_rows))
+                .softmax(-1)
                 for at_start, at_end in tables
             ]
             # Shape: (batch, spans, matches of all categories)

@@ -1,25 +1,18 @@
 """One vector a word from any Hugging Face encoder."""
 
-from itertools import pairwise
 from pathlib import Path
 
-import torch
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 
 from sapar_allen.compat.encoders import empty_encoder, position_limit, pretrained_encoder
 from sapar_allen.data.run_files import encoder_file, write_once
-
-_PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input take
+from sapar_allen.modules.piece_encoder import PieceEncoder
 
 
 @TokenEmbedder.register("transformer_words")
-class TransformerWordsEmbedder(TokenEmbedder):
-    """A word's vector is its last piece's. Use it with the indexer of the same name.
-
-    An input of more than `window` pieces, or than the encoder has positions, is encoded in windows
-    that overlap by half. Each piece takes its vector from the window whose middle is nearest.
-    """
+class TransformerWordsEmbedder(PieceEncoder):
+    """Goes with the indexer of the same name. `window` shrinks to fit the encoder's positions."""
 
     def __init__(
         self,
@@ -28,49 +21,21 @@ class TransformerWordsEmbedder(TokenEmbedder):
         window: int = 512,
         serialization_dir: str | None = None,
     ) -> None:
-        super().__init__()
-        saved = encoder_file(serialization_dir, model_name, "config.json")
+        saved = (
+            encoder_file(serialization_dir, model_name, "config.json")
+            if serialization_dir
+            else None
+        )
         # An unpacked archive has weights.th, and those weights are about to be loaded.
         if saved and saved.exists() and Path(str(serialization_dir), "weights.th").exists():
-            self.transformer = empty_encoder(saved)
+            transformer = empty_encoder(saved)
         else:
-            self.transformer = pretrained_encoder(model_name)
+            transformer = pretrained_encoder(model_name)
             if saved:
-                write_once(saved, self.transformer.source_config)
-        self.transformer.requires_grad_(train_parameters)
-        self._window = min(window, position_limit(self.transformer) or window)
-        self._width: int = self.transformer.config.hidden_size
-
-    def get_output_dim(self) -> int:
-        return self._width
-
-    def forward(self, pieces: Tensor, positions: Tensor, mask: Tensor, sizes: Tensor) -> Tensor:
-        """`sizes` is (batch, 3): how many pieces are the prefix, the words' own and the suffix."""
-        if pieces.size(1) <= self._window:
-            steps = torch.arange(pieces.size(1), device=pieces.device)
-            states = self._encode(pieces, steps < sizes.sum(1, keepdim=True))
-        else:
-            rows = [self._in_windows(*row) for row in zip(pieces, sizes.tolist(), strict=True)]
-            states = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        sentences = torch.arange(len(pieces), device=pieces.device).unsqueeze(1)
-        # Shape: (batch, tokens, width)
-        return states[sentences, positions] * mask.unsqueeze(-1)
+                write_once(saved, transformer.source_config)
+        window = min(window, position_limit(transformer) or window)
+        super().__init__(transformer.config.hidden_size, window)
+        self.transformer = transformer.requires_grad_(train_parameters)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         return self.transformer(input_ids=pieces, attention_mask=mask.long())[0]
-
-    def _in_windows(self, pieces: Tensor, sizes: list[int]) -> Tensor:
-        """Return the states of one sentence's pieces, with shape (pieces, width)."""
-        prefix, body, suffix = pieces[: sum(sizes)].split(sizes)
-        room = min(len(body), self._window - len(prefix) - len(suffix))
-        starts = [*range(0, len(body) - room, max(1, room // 2)), len(body) - room]
-        windows = torch.stack([torch.cat([prefix, body[s : s + room], suffix]) for s in starts])
-        groups = windows.split(max(1, _PIECES_AT_ONCE // windows.size(1)))
-        # Shape: (windows, window, width)
-        states = torch.cat([self._encode(group, torch.ones_like(group)) for group in groups])
-        handovers = [0, *((a + b + room) // 2 for a, b in pairwise(starts)), len(body)]
-        kept = [
-            window[len(prefix) + first - start : len(prefix) + last - start]
-            for window, start, (first, last) in zip(states, starts, pairwise(handovers), strict=True)
-        ]
-        return torch.cat([states[0, : len(prefix)], *kept, states[-1, len(prefix) + room :]])

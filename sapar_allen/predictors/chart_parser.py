@@ -11,9 +11,9 @@ from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 
 from sapar_allen.data.batching import batches_within, piece_count
-from sapar_allen.data.readers import MAX_WORDS
 from sapar_allen.predictors.records import Record, line_record, read_records, words_and_tags
 from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]
 
@@ -72,7 +72,9 @@ class ChartParserPredictor(Predictor):
             for index, result in zip(untagged, tagged, strict=True):
                 sentences[index] = (untagged[index], result["pos_tags"])
         instances = [
-            self._dataset_reader.text_to_instance(*sentence, escaped=getattr(inputs[index], "escaped", False))
+            self._dataset_reader.text_to_instance(
+                *sentence, escaped=getattr(inputs[index], "escaped", False)
+            )
             for index, sentence in sentences.items()
         ]
         for index, result in zip(sentences, self.predict_batch_instance(instances), strict=True):

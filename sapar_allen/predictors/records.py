@@ -8,7 +8,7 @@ from typing import Any
 from sapar_allen.predictors.words import split_words
 from sapar_allen.trees.textfile import InputError, is_undecodable, place, read_lines
 
-_LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([{\]]|"[^"]*"\s*[,\]]|$))""")
+LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([{\]]|"[^"]*"\s*[,\]]|$))""")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15
 
@@ -40,7 +40,7 @@ def json_record(line: str, where: str) -> Record:
 
 def line_record(line: str, where: str) -> Record:
     """Read a line as JSON if it looks like JSON, and otherwise as a sentence."""
-    if _LOOKS_LIKE_JSON.match(line):
+    if LOOKS_LIKE_JSON.match(line):
         return json_record(line, where)
     return Record.at(where, sentence=line.strip())
 
@@ -50,7 +50,7 @@ def read_records(path: str) -> Iterator[Record]:
     read = None
     for number, line in enumerate(read_lines(path), start=1):
         if line.strip():
-            read = read or (json_record if _LOOKS_LIKE_JSON.match(line) else line_record)
+            read = read or (json_record if LOOKS_LIKE_JSON.match(line) else line_record)
             yield read(line, place(path, number))
 
 

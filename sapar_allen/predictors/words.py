@@ -16,7 +16,26 @@ _CLOSERS = {*"\"')]}”’»", "''"}
 _SENTENCE_END = re.compile(r"[.?!…]+")
 _ABBREVIATION = re.compile(r"[A-Za-z.]+\.")
 # After an abbreviation, a capital letter shows a new sentence only in a word like these.
-_OPENERS = {*"The A An He She It We They This That These There But In If When".split()}
+_OPENERS = {
+    *[
+        "The",
+        "A",
+        "An",
+        "He",
+        "She",
+        "It",
+        "We",
+        "They",
+        "This",
+        "That",
+        "These",
+        "There",
+        "But",
+        "In",
+        "If",
+        "When",
+    ]
+}
 
 
 @cache

@@ -62,7 +62,9 @@ class Report:
         for entry in (gold, predicted):
             if entry is not None and entry.malformed:
                 return error_sentence(entry.problem)
-        return compare(gold.tree or _NO_TREE, (predicted and predicted.tree) or _NO_TREE, self.rules)
+        return compare(
+            gold.tree or _NO_TREE, (predicted and predicted.tree) or _NO_TREE, self.rules
+        )
 
 
 def paired(
@@ -74,9 +76,9 @@ def paired(
             return zip(candidates, predicted, strict=True)
     by_line = {entry.line: entry for entry in predicted}
     for lines in _possible_lines(gold):
-        if len(by_line) == len(predicted) and by_line.keys() <= set(lines):
-            if lines and lines[-1] <= predicted_lines:
-                return zip(gold, map(by_line.get, lines), strict=True)
+        fits = len(by_line) == len(predicted) and by_line.keys() <= set(lines)
+        if fits and max(lines, default=0) <= predicted_lines:
+            return zip(gold, map(by_line.get, lines), strict=True)
     raise InputError(
         f"{len(gold)} gold trees but {len(predicted)} predicted ones{_parting(gold, predicted)}. "
         "For a sentence with no parse, leave a blank line or write (())"

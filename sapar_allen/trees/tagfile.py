@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.textfile import InputError, is_undecodable, read_lines
 from sapar_allen.trees.tree import Tree

@@ -63,8 +63,12 @@ class Treebank:
         path = DataPath.parse(data_path)
         return self._entries(self._some_files(path), path.split)
 
-    def entries_in(self, file: str | Path, lines: Iterable[str], split: str = "") -> Iterator[Entry]:
-        for entry in raw_entries(file, map(strip_features, lines), allow_surplus=self.allow_surplus):
+    def entries_in(
+        self, file: str | Path, lines: Iterable[str], split: str = ""
+    ) -> Iterator[Entry]:
+        for entry in raw_entries(
+            file, map(strip_features, lines), allow_surplus=self.allow_surplus
+        ):
             yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
 
     def files(self, path: DataPath) -> list[Path]:

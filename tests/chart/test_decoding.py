@@ -75,7 +75,9 @@ def test_labelled_decoding_and_the_hinge_loss_equal_brute_force(seed, chunk):
             return sum(label != gold.get(span, EMPTY) for span, label in tree.items())
 
         trees = list(all_labelled_trees(length, 3))
-        assert phrases({(i, j): label for i, j, label in found[row]}) == phrases(max(trees, key=total))
+        assert phrases({(i, j): label for i, j, label in found[row]}) == phrases(
+            max(trees, key=total)
+        )
         rival = max(trees, key=lambda tree: total(tree) + cost(tree))
         expected.append(total(rival, scores[row]) + cost(rival) - total(gold, scores[row]))
     assert_close(losses, torch.stack(expected))

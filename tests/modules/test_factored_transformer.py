@@ -24,7 +24,9 @@ def test_attention_adds_content_and_position_logits_and_keeps_their_values_apart
         getattr(attention.output, name)(torch.cat(list(weights @ value), dim=-1))
         for name, (_, _, value) in zip(names, halves, strict=True)
     ]
-    assert_close(attention(states[None], torch.ones(1, 7, dtype=torch.bool))[0], torch.cat(expected, -1))
+    assert_close(
+        attention(states[None], torch.ones(1, 7, dtype=torch.bool))[0], torch.cat(expected, -1)
+    )
 
 
 def test_padding_changes_nothing_even_past_the_position_table():

@@ -31,7 +31,11 @@ def batch_of(sentences, vocab, edges):
     batch.index_instances(vocab)
     lengths = torch.tensor([len(words) + edges for words in sentences])
     mask = torch.arange(lengths.max()) < lengths.unsqueeze(1)
-    return torch.randn(*mask.shape, WIDTH, requires_grad=True), mask, batch.as_tensor_dict()["ngrams"]
+    return (
+        torch.randn(*mask.shape, WIDTH, requires_grad=True),
+        mask,
+        batch.as_tensor_dict()["ngrams"],
+    )
 
 
 def by_the_paper(extractor, vocab, states, words, start, end, scale):
@@ -53,7 +57,9 @@ def by_the_paper(extractor, vocab, states, words, start, end, scale):
         groups = [(deltas[u], {c for c in inside if c.count(" ") == u}) for u in range(4)]
     parts = [r]
     for delta, group in groups:
-        rows = [extractor.ngram_embeddings.weight[vocab.get_token_index(c, "ngrams")] for c in group]
+        rows = [
+            extractor.ngram_embeddings.weight[vocab.get_token_index(c, "ngrams")] for c in group
+        ]
         total = sum(torch.exp(scale * r @ e) for e in rows)
         parts.append(delta * sum((torch.exp(scale * r @ e) / total * e for e in rows), 0 * r))
     return torch.cat(parts)
@@ -80,14 +86,18 @@ def test_forward_is_the_papers_equations(kind, options):
     scale = 1.0 if options else WIDTH**-0.5
     for row, column in real.nonzero().tolist():
         start, last = spans[row, column].tolist()
-        expected = by_the_paper(extractor, vocab, states[row], SENTENCES[row], start, last + 1, scale)
+        expected = by_the_paper(
+            extractor, vocab, states[row], SENTENCES[row], start, last + 1, scale
+        )
         assert_close(vectors[row, column], expected)
 
 
 @pytest.mark.parametrize("kind, options", KINDS)
 @pytest.mark.parametrize("sentences", [SENTENCES, [["c", "d"]]], ids=["matches", "no match"])
 @pytest.mark.parametrize("size", [1.0, 100.0])
-def test_the_fast_form_equals_the_literal_one_in_values_and_gradients(kind, options, sentences, size):
+def test_the_fast_form_equals_the_literal_one_in_values_and_gradients(
+    kind, options, sentences, size
+):
     vocab, extractor = build(kind, **options)
     scorer = SpanScorer(extractor, hidden_dim=5, num_labels=3).double()
     assert scorer.fast
@@ -101,7 +111,9 @@ def test_the_fast_form_equals_the_literal_one_in_values_and_gradients(kind, opti
         scores = scorer(size * states.double(), mask, ngrams)[0](starts, ends)
         assert scores.isfinite().all() and not scores[..., 0].any()
         # This raises if a parameter is unused, which distributed training could not bear.
-        gradients = torch.autograd.grad((scores[real] * weights).sum(), [states, *scorer.parameters()])
+        gradients = torch.autograd.grad(
+            (scores[real] * weights).sum(), [states, *scorer.parameters()]
+        )
         results.append((scores[real], gradients))
     assert_close(*results)
 
@@ -121,12 +133,14 @@ def test_delta_stays_positive_under_a_push_to_make_it_negative():
         optimizer.zero_grad()
         extractor.category_weights().sum().backward()
         optimizer.step()
-    assert ((0 < extractor.category_weights()) & (extractor.category_weights() < 0.1)).all()
+    assert ((extractor.category_weights() > 0) & (extractor.category_weights() < 0.1)).all()
 
 
 def test_a_missing_lexicon_or_missing_ngrams_are_pointed_out():
     with pytest.raises(ConfigurationError, match="ngram_lexicon"):
         SpanAttentionExtractor(WIDTH, Vocabulary())
     with pytest.warns(UserWarning, match="no `ngrams`"):
-        vectors = build(SpanAttentionExtractor)[1](torch.randn(1, 3, WIDTH), torch.tensor([[[0, 2]]]))
+        vectors = build(SpanAttentionExtractor)[1](
+            torch.randn(1, 3, WIDTH), torch.tensor([[[0, 2]]])
+        )
     assert vectors[..., :WIDTH].all() and not vectors[..., WIDTH:].any()

@@ -26,7 +26,9 @@ def numbered(folder, name, numbers):
 def test_wsj_splits_go_by_section_in_any_letter_case(tmp_path, caplog):
     numbered(tmp_path / "RAW/WSJ", "WSJ_{:04}.MRG", [1, 200, 2199, 2200, 2300, 2399, 2400])
     numbered(tmp_path / "prd", "wsj_{:04}.prd", [200])
-    found = {s: sentences(PennTreebank(), f"{tmp_path}#{s}") for s in ("train", "Dev", "test", "1+2400")}
+    found = {
+        s: sentences(PennTreebank(), f"{tmp_path}#{s}") for s in ("train", "Dev", "test", "1+2400")
+    }
     assert found == {
         "train": ["200", "2199"],
         "Dev": ["2200"],
@@ -167,7 +169,10 @@ def test_spmrl_features_go_even_with_spaces_in_them():
 def test_a_folders_other_files_are_left_out_with_a_warning(tmp_path, caplog):
     shutil.copytree(FIXTURES / "ontonotes", tmp_path / "corpus")
     (tmp_path / "corpus/LICENSE.txt").write_text("Free (mostly).")
-    assert sentences(Treebank(), tmp_path) == ["Well , we sold the second - hand piano /.", "Did you /?"]
+    assert sentences(Treebank(), tmp_path) == [
+        "Well , we sold the second - hand piano /.",
+        "Did you /?",
+    ]
     assert "inv_0000.name" in caplog.text
 
 
@@ -184,7 +189,11 @@ def test_a_folders_other_files_are_left_out_with_a_warning(tmp_path, caplog):
     ],
 )
 def test_a_tag_file_must_fit_the_trees(tmp_path, text, problem):
-    trees = list(Treebank().entries_in("f", ["(IP (NN 天气) (VV 转晴))", "(IP (PN 我们) (VV 喜欢) (NN 音乐))"]))
+    trees = list(
+        Treebank().entries_in(
+            "f", ["(IP (NN 天气) (VV 转晴))", "(IP (PN 我们) (VV 喜欢) (NN 音乐))"]
+        )
+    )
     (tmp_path / "tags").write_bytes(text.encode())
     tagged = with_tags([entry.tree for entry in trees], tmp_path / "tags")
     if problem is None:

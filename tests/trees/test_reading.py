@@ -38,7 +38,8 @@ def test_cleaning_drops_traces_and_function_tags_but_keeps_x_over_x(read):
 
 
 @pytest.mark.parametrize(
-    "form", ["{}", "( {})", "({})", "(TOP {})", "(ROOT {})", "(S1 {})", "(Root {})", "( (VROOT {}))"]
+    "form",
+    ["{}", "( {})", "({})", "(TOP {})", "(ROOT {})", "(S1 {})", "(Root {})", "( (VROOT {}))"],
 )
 @pytest.mark.parametrize("gap", [" ", "\n", "\n\n    "])
 def test_every_root_and_layout_gives_the_same_trees(read, form, gap):
@@ -115,7 +116,8 @@ def test_a_tree_of_traces_is_skipped_and_counted(read, caplog):
 
 
 @pytest.mark.parametrize(
-    "text", ["(TOP (S" + " (NN a)" * 1200 + "))", "(TOP " + "(S (NN a) " * 1200 + "(NN b)" + ")" * 1201]
+    "text",
+    ["(TOP (S" + " (NN a)" * 1200 + "))", "(TOP " + "(S (NN a) " * 1200 + "(NN b)" + ")" * 1201],
 )
 def test_wide_and_deep_trees_survive_reading_and_spans(tmp_path, text):
     (tmp_path / "a.mrg").write_text(text)
@@ -124,7 +126,8 @@ def test_wide_and_deep_trees_survive_reading_and_spans(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "saved, declared", [("gb18030", "utf-8"), ("utf-8", "gb18030"), ("utf-16", "utf-8"), ("utf-8", "x")]
+    "saved, declared",
+    [("gb18030", "utf-8"), ("utf-8", "gb18030"), ("utf-16", "utf-8"), ("utf-8", "x")],
 )
 def test_the_wrong_encoding_is_named(read, saved, declared):
     with pytest.raises(InputError, match=r"some.mrg.*`encoding` option"):
@@ -149,10 +152,26 @@ def test_tree_to_spans_to_tree_is_the_identity_and_agrees_with_nltk(read, tmp_pa
         assert len({span[:2] for span in spans}) == len(spans)
         rng.shuffle(spans)
         assert Tree.from_spans(tree.words, tree.tags, spans) == tree
-        assert nltk.Tree.fromstring(str(tree)).pos() == list(zip(tree.words, tree.tags, strict=True))
+        assert nltk.Tree.fromstring(str(tree)).pos() == list(
+            zip(tree.words, tree.tags, strict=True)
+        )
 
 
-PIECES = ["(", ")", "(", ")", " ", "\n", "\n  ", "(S ", "(TOP ", "(NN a)", "(VB b)", "(-NONE- *)", "x"]
+PIECES = [
+    "(",
+    ")",
+    "(",
+    ")",
+    " ",
+    "\n",
+    "\n  ",
+    "(S ",
+    "(TOP ",
+    "(NN a)",
+    "(VB b)",
+    "(-NONE- *)",
+    "x",
+]
 
 
 @settings(max_examples=1500)

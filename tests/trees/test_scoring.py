@@ -58,7 +58,9 @@ def random_pair(rng):
     kinds = [("a", "NN NNS NN-X ADVP PRT"), ("b", "VB"), (",", ","), (".", ". ?"), ("*", "-NONE-")]
     kinds += [("'", "POS '' ''"), ('"', "`` NN"), ("/", ": CD")]
     sides = [], []
-    for word, tags in rng.choices(kinds, [12, 12, 3, 2, 2, 1, 1, 1], k=rng.choice([1, 3, 8, 15, 45])):
+    for word, tags in rng.choices(
+        kinds, [12, 12, 3, 2, 2, 1, 1, 1], k=rng.choice([1, 3, 8, 15, 45])
+    ):
         tag = rng.choice(tags.split())
         sides[0].append(f"({tag} {word})")
         if rng.random() < 0.3:
@@ -76,7 +78,8 @@ def random_pair(rng):
 
 OWN_PARAMETERS = {
     "unlabelled": "LABELED 0\nCUTOFF_LEN 7\nDELETE_LABEL -NONE-\nEQ_WORD a z\n",
-    "chained": "DELETE_LABEL -NONE-\nDELETE_LABEL S1\nEQ_LABEL NP VP\nEQ_LABEL VP S\nEQ_LABEL TOP S1\n",
+    "chained": "DELETE_LABEL -NONE-\nDELETE_LABEL S1\n"
+    "EQ_LABEL NP VP\nEQ_LABEL VP S\nEQ_LABEL TOP S1\n",
 }
 
 
@@ -116,7 +119,9 @@ def test_no_tree_is_too_large(score, words):
 
 @pytest.mark.parametrize("way", RESAVED)
 def test_resaving_either_file_changes_nothing(score, way):
-    gold, predicted = ("".join(CASES[c][k] + "\n" for c in ("crossing", "duplicates")) for k in (0, 1))
+    gold, predicted = (
+        "".join(CASES[c][k] + "\n" for c in ("crossing", "duplicates")) for k in (0, 1)
+    )
     expected = score(gold, predicted)
     assert score(RESAVED[way](gold), predicted) == score(gold, RESAVED[way](predicted)) == expected
 
@@ -129,7 +134,9 @@ def test_a_blank_or_broken_prediction_costs_its_own_sentence_alone(score, caplog
 
 
 def test_a_missing_prediction_is_refused(score):
-    with pytest.raises(SystemExit, match="3 gold trees but 2 predicted ones; they part at .*line 2"):
+    with pytest.raises(
+        SystemExit, match="3 gold trees but 2 predicted ones; they part at .*line 2"
+    ):
         score(f"{CATS}\n(TOP (UH Hi))\n{CATS}\n", f"{CATS}\n{CATS}\n")
 
 

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+# AllenNLP's own pins need Python 3.10 or older.
+CLASSIC_PYTHON ?= python3.10
+BIN = .venv/bin
+
+.PHONY: demo test test-classic test-install
+
+.venv/ready: pyproject.toml setup.py constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask,onnx]'
+	$(BIN)/allennlp --version
+	touch $@
+
+demo: .venv/ready
+	mkdir -p runs
+	@echo "Training a toy parser. The log is runs/demo.log."
+	$(BIN)/allennlp train training_configs/demo.jsonnet -s runs/demo --force \
+		--include-package sapar_allen > runs/demo.log 2>&1 || { tail -n 20 runs/demo.log; exit 1; }
+	$(BIN)/sapar parse runs/demo/model.tar.gz fixtures/sentences.txt
+
+test: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+.venv-classic/ready: pyproject.toml setup.py
+	$(CLASSIC_PYTHON) -m venv .venv-classic
+	.venv-classic/bin/pip install --quiet --upgrade pip
+	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis
+	.venv-classic/bin/pip install --quiet --no-deps --editable .
+	touch $@
+
+test-classic: .venv-classic/ready .venv/ready
+	SAPAR_OTHER_PYTHON=$(abspath $(BIN)/python) .venv-classic/bin/pytest
+
+test-install:
+	PYTHON=$(PYTHON) bash tests/install.sh

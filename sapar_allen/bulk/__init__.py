@@ -1,0 +1,1 @@
+"""Parse inputs of any size: in windows, resumably, here or on a cluster."""

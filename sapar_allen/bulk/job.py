@@ -1,0 +1,59 @@
+"""The unit of work: one window of records in, its lines of output out."""
+
+import json
+import logging
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sapar_allen.predictors.records import Record
+
+# Records are sorted by length within a window. Its size is fixed, so that a resumed or distributed
+# run forms the same batches as a plain one, and so gets the same floats.
+WINDOW = 512
+
+_LOCK = threading.Lock()  # a cluster's worker may run several tasks at once
+
+
+class Line(NamedTuple):
+    text: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a process needs in order to parse. It loads the model on its first window."""
+
+    model: str
+    output_format: str
+    max_words: int
+    tagger: str | None = None
+    cuda_device: int = -1
+    packages: tuple[str, ...] = ()
+
+    def parse(self, records: list[Record]) -> list[Line]:
+        with _LOCK:
+            results = self.predictor().predict_batch_json(records)
+        return [
+            Line(
+                json.dumps(result) if self.output_format == "jsonl" else result.get("trees", ""),
+                result.get("error"),
+            )
+            for result in results
+        ]
+
+    def predictor(self) -> Any:
+        return _load(self)
+
+
+@lru_cache(maxsize=1)
+def _load(job: Job) -> Any:
+    from allennlp.common.util import import_module_and_submodules
+
+    from sapar_allen.predictors.loading import load_predictor
+
+    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    for package in job.packages:
+        import_module_and_submodules(package)
+    return load_predictor(job.model, job.cuda_device, max_words=job.max_words, tagger=job.tagger)

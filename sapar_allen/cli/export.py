@@ -1,0 +1,29 @@
+"""Make an int8 copy of a model, for faster parsing on a CPU.
+
+The copy's pretrained encoder runs on ONNX Runtime (the extra `onnx`). It is an archive
+like any other, for `sapar parse`, `allennlp predict` and `allennlp evaluate`, but it
+cannot be trained further.
+
+examples:
+  sapar export model.tar.gz model-int8.tar.gz
+  sapar parse model-int8.tar.gz sentences.txt
+"""
+
+import argparse
+import logging
+from pathlib import Path
+
+from sapar_allen.compat.launcher import ensure_allennlp
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="an archive from `allennlp train`")
+    parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
+
+
+def run(args: argparse.Namespace) -> None:
+    ensure_allennlp()
+    from sapar_allen.predictors.export import export_int8
+
+    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    export_int8(args.model, args.output)

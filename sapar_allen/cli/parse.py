@@ -1,0 +1,141 @@
+"""Parse a file, or standard input, of any size.
+
+input formats:
+  lines   one sentence a line, as people type it (the default)
+  text    running text, which is split into sentences
+  tokens  one sentence a line, already split into words by spaces
+  jsonl   one record a line, as for `allennlp predict`
+  trees   a treebank, as for `sapar trees`. Its words and tags are kept
+
+With lines, tokens and jsonl, output line k belongs to input line k. A blank or bad
+line gives a blank line, or an `error` record, and a message on standard error.
+If a run from a file to a file is killed, the same command continues it.
+
+examples:
+  echo "The ferry left at dawn." | sapar parse model.tar.gz
+  sapar parse model.tar.gz book.txt --input-format text -o book.trees --workers 8
+  sapar parse model.tar.gz gold.txt --input-format trees | sapar score gold.txt -
+"""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import astuple
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from sapar_allen.bulk.cluster import parse_on_cluster
+from sapar_allen.bulk.inputs import FORMATS, read_input
+from sapar_allen.bulk.job import WINDOW, Job, Line
+from sapar_allen.bulk.output import fingerprint, resumable
+from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+from sapar_allen.compat.launcher import ensure_allennlp
+from sapar_allen.predictors.records import Record
+from sapar_allen.trees.datapath import DataPath
+from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
+from sapar_allen.trees.tree import MAX_WORDS
+from sapar_allen.trees.treebank import Treebank
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="an archive from `allennlp train` or `sapar export`")
+    add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
+    add("-o", "--output", help="default: standard output")
+    add("--input-format", choices=FORMATS, default="lines")
+    add("--output-format", choices=("trees", "jsonl"), default="trees")
+    add("--max-words", type=_positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
+    add("--tagger", metavar="ARCHIVE", help="supplies POS tags to a model that needs them")
+    add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
+    add("--include-package", action="append", default=[], metavar="NAME", help="as for allennlp")
+    add("--resume", action="store_true", help="continue OUTPUT even if the input cannot be checked")
+    cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
+    cluster.add_argument("--workers", type=_positive, metavar="N", help="start N local workers")
+    cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running cluster")
+    add_treebank_options(parser, "reading INPUT")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> None:
+    ensure_allennlp()
+    model, tagger = (path and _existing(path) for path in (args.model, args.tagger))
+    packages = tuple(args.include_package)
+    job = Job(model, args.output_format, args.max_words, tagger, args.cuda_device, packages)
+    treebank = chosen_treebank(args, args.input)
+    records = read_input(args.input, args.input_format, treebank)
+    on_cluster = args.workers or args.scheduler
+    # Meet a bad model or input before the output file is touched.
+    if not on_cluster:
+        job.predictor()
+    records = chain(list(islice(records, 1)), records)
+
+    size = 1 if args.input == STANDARD_INPUT and sys.stdin.isatty() else WINDOW
+    with _open_output(args, job, treebank) as (output, done):
+        if done:
+            logger.info("continuing %s after line %d", args.output, done)
+        windows = _windows(islice(records, done - done % size, None), size)
+        if on_cluster:
+            parsed = parse_on_cluster(job, windows, workers=args.workers, scheduler=args.scheduler)
+        else:
+            parsed = map(job.parse, windows)
+        _write(parsed, output, done, repeated=done % size)
+
+
+def _existing(path: str) -> str:
+    if not os.path.exists(path):
+        raise InputError(f"{path}: no such archive")
+    return os.path.abspath(path)  # workers may have another working folder
+
+
+def _windows(records: Iterator[Record], size: int) -> Iterator[list[Record]]:
+    while window := list(islice(records, size)):
+        yield window
+
+
+def _open_output(
+    args: argparse.Namespace, job: Job, treebank: Treebank
+) -> AbstractContextManager[tuple[TextIO, int]]:
+    if args.output in (None, "-"):
+        if args.resume:
+            raise InputError("--resume needs the file to continue: give -o OUTPUT")
+        return nullcontext((sys.stdout, 0))
+    output, source = Path(args.output), DataPath.parse(args.input)
+    if output.suffix.lower() == ".gz":
+        raise InputError(f"{output}: the output is plain text. To compress it, pipe it to gzip")
+    for other in (source.location, Path(job.model)):
+        if output.is_file() and other.exists() and output.samefile(other):
+            raise InputError(f"{output} would be overwritten while it is read")
+    files = [] if args.input == STANDARD_INPUT else fingerprint(source.location)
+    settings = [astuple(job), repr(treebank), args.input_format, source.split]
+    this_run = [files, fingerprint(job.model), settings] if files else None
+    return resumable(output, this_run, resume=args.resume)
+
+
+def _write(parsed: Iterable[list[Line]], output: TextIO, done: int, *, repeated: int) -> None:
+    """Write all but the first `repeated` lines, which the output has already."""
+    from tqdm import tqdm
+
+    errors = 0
+    shown = sys.stderr.isatty() and not output.isatty()
+    with tqdm(initial=done, unit=" sentences", disable=not shown) as progress:
+        for lines in parsed:
+            lines, repeated = lines[repeated:], 0
+            output.write("".join(f"{line.text}\n" for line in lines))
+            output.flush()
+            progress.update(len(lines))
+            for error in (line.error for line in lines if line.error):
+                progress.write(error, file=sys.stderr)
+                errors += 1
+    if errors:
+        logger.warning("sentences with no parse: %d", errors)

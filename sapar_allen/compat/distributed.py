@@ -1,0 +1,58 @@
+"""Make distributed scores exact, for models that add up their metrics only when these are reset.
+
+Other models communicate at every batch, so their workers must stop together, and are left alone.
+"""
+
+from typing import Any
+
+
+def _applies(trainer: Any) -> bool:
+    ours = getattr(getattr(trainer, "model", None), "sums_metrics_on_reset", False)
+    return ours and trainer._distributed and not trainer._ddp_wrapped_model.is_sharded
+
+
+def keep_workers_in_step(module: Any) -> None:
+    trainer_class = module.GradientDescentTrainer
+    stock_validate, stock_train = trainer_class._validation_loss, trainer_class._try_train
+
+    def validate(trainer: Any, epoch: int) -> Any:
+        """AllenNLP drops the other workers' batches as soon as one worker has no more."""
+        if not _applies(trainer):
+            return stock_validate(trainer, epoch)
+        wrapped = trainer._ddp_wrapped_model
+        trainer._distributed, trainer._ddp_wrapped_model = False, None
+        try:
+            return stock_validate(trainer, epoch)
+        finally:
+            trainer._distributed, trainer._ddp_wrapped_model = True, wrapped
+
+    def train(trainer: Any) -> Any:
+        """Each worker plans its rates by its own batch count, so the weights drift apart."""
+        scheduler = trainer._learning_rate_scheduler
+        if _applies(trainer) and scheduler is not None:
+            state = [scheduler.state_dict()]
+            module.dist.broadcast_object_list(state)
+            scheduler.load_state_dict(state[0])
+        return stock_train(trainer)
+
+    trainer_class._validation_loss, trainer_class._try_train = validate, train
+
+
+def test_on_every_worker(module: Any) -> None:
+    """`evaluate_on_test` would score the first worker's share of the test set alone."""
+    stock_run = module.TrainModel.run
+
+    def run(loop: Any) -> dict[str, Any]:
+        metrics = stock_run(loop)
+        if (
+            _applies(loop.trainer)
+            and loop.evaluate_on_test
+            and loop.evaluation_data_loader is not None
+        ):
+            loader, loop.evaluation_data_loader = loop.evaluation_data_loader, None
+            scores = module.training_util.evaluate(loop.model, loader, loop.trainer.cuda_device)
+            scores.pop("loss", None)  # of this worker's share
+            metrics.update({f"test_{name}": score for name, score in scores.items()})
+        return metrics
+
+    module.TrainModel.run = run

@@ -1,0 +1,54 @@
+"""Turn a Hugging Face encoder into an int8 ONNX graph."""
+
+import inspect
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from sapar_allen.compat.extras import require
+
+
+class _Encoder(torch.nn.Module):
+    def __init__(self, transformer: Any) -> None:
+        super().__init__()
+        self.transformer = transformer
+
+    def forward(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return self.transformer(input_ids=pieces, attention_mask=mask)[0]
+
+
+def float_graph(transformer: Any, path: Path) -> None:
+    if hasattr(transformer, "set_attn_implementation"):
+        transformer.set_attn_implementation("eager")
+    # With padding in it, so that tracing does not leave the mask out.
+    mask = torch.tensor([[1] * 7, [1] * 4 + [0] * 3])
+    # The tracing exporter, since the newer one needs a further library.
+    traced = (
+        {"dynamo": False} if "dynamo" in inspect.signature(torch.onnx.export).parameters else {}
+    )
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            _Encoder(transformer).eval(),
+            (mask * 5, mask),
+            str(path),
+            input_names=["pieces", "mask"],
+            output_names=["states"],
+            dynamic_axes={name: {0: "batch", 1: "length"} for name in ("pieces", "mask", "states")},
+            opset_version=17 if traced else 14,
+            **traced,
+        )
+
+
+def int8_graph(transformer: Any, path: Path) -> None:
+    require("onnx", extra="onnx")
+    quantization = require("onnxruntime.quantization", extra="onnx")
+    with tempfile.TemporaryDirectory() as folder:
+        full = Path(folder, "float.onnx")
+        float_graph(transformer, full)
+        quantization.quantize_dynamic(
+            full, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+        )

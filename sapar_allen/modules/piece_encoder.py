@@ -1,0 +1,59 @@
+"""From an encoder of word pieces to one vector a word, for input of any length."""
+
+from itertools import pairwise
+
+import torch
+from allennlp.modules import TokenEmbedder
+from torch import Tensor
+
+_PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input take
+
+
+class PieceEncoder(TokenEmbedder):
+    """A word's vector is its last piece's.
+
+    An input of more than `window` pieces is encoded in windows that overlap by half. Each piece
+    takes its vector from the window whose middle is nearest.
+    """
+
+    def __init__(self, width: int, window: int) -> None:
+        super().__init__()
+        self._width = width
+        self.window = window
+
+    def get_output_dim(self) -> int:
+        return self._width
+
+    def forward(self, pieces: Tensor, positions: Tensor, mask: Tensor, sizes: Tensor) -> Tensor:
+        """`sizes` is (batch, 3): how many pieces are the prefix, the words' own and the suffix."""
+        if pieces.size(1) <= self.window:
+            steps = torch.arange(pieces.size(1), device=pieces.device)
+            states = self._encode(pieces, steps < sizes.sum(1, keepdim=True))
+        else:
+            rows = [self._in_windows(*row) for row in zip(pieces, sizes.tolist(), strict=True)]
+            states = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        sentences = torch.arange(len(pieces), device=pieces.device).unsqueeze(1)
+        # Shape: (batch, tokens, width)
+        return states[sentences, positions] * mask.unsqueeze(-1)
+
+    def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        """Return the states of a padded batch, with shape (batch, pieces, width)."""
+        raise NotImplementedError
+
+    def _in_windows(self, pieces: Tensor, sizes: list[int]) -> Tensor:
+        """Return the states of one sentence's pieces, with shape (pieces, width)."""
+        prefix, body, suffix = pieces[: sum(sizes)].split(sizes)
+        room = min(len(body), self.window - len(prefix) - len(suffix))
+        starts = [*range(0, len(body) - room, max(1, room // 2)), len(body) - room]
+        windows = torch.stack([torch.cat([prefix, body[s : s + room], suffix]) for s in starts])
+        groups = windows.split(max(1, _PIECES_AT_ONCE // windows.size(1)))
+        # Shape: (windows, window, width)
+        states = torch.cat([self._encode(group, torch.ones_like(group)) for group in groups])
+        handovers = [0, *((a + b + room) // 2 for a, b in pairwise(starts)), len(body)]
+        kept = [
+            window[len(prefix) + first - start : len(prefix) + last - start]
+            for window, start, (first, last) in zip(
+                states, starts, pairwise(handovers), strict=True
+            )
+        ]
+        return torch.cat([states[0, : len(prefix)], *kept, states[-1, len(prefix) + room :]])

@@ -205,3 +205,17 @@ def test_two_workers_train_and_report_the_scores_that_evaluate_gives(tmp_path, t
     for prefix, path in (("best_validation", str(tmp_path / "uneven")), ("test", f"{PTB}#test")):
         f1 = evaluate_from_archive(archive, path)["evalb_f1_measure"]
         assert metrics_of(archive)[f"{prefix}_evalb_f1_measure"] == f1 > 0
+
+
+@pytest.mark.skipif(torch.__version__ < (2, 0), reason="CPU autocast lacks operators")
+def test_mixed_precision_gives_nearly_the_same_loss_in_fp32(tmp_path, tiny_bert):
+    loaded = load_archive(train(tmp_path, tiny_bert, model__encoder=SMALL_LAYERS))
+    batch = Batch(list(loaded.dataset_reader.read(f"{PTB}#dev")))
+    batch.index_instances(loaded.model.vocab)
+    model, tensors = loaded.model.eval(), batch.as_tensor_dict()
+    with torch.autocast("cpu", dtype=torch.bfloat16):
+        loss = model(**tensors)["loss"]
+    loss.backward()
+    assert loss.dtype == torch.float32
+    assert loss.item() == pytest.approx(model(**tensors)["loss"].item(), rel=0.02)
+    assert all(x.grad.isfinite().all() for x in model.parameters() if x.requires_grad)

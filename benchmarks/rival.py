@@ -28,7 +28,7 @@ def untrained(trees: list[Tree], vocabulary: str | None, encoder: str, **changes
             "test_data_path": None,
             "dataset_reader.token_indexers.words.model_name": encoder,
             "model.text_field_embedder.token_embedders.words.model_name": encoder,
-            "trainer.no_grad": [],
+            "model.text_field_embedder.token_embedders.words.train_piece_table": True,
             "trainer.cuda_device": -1,
         }
         if vocabulary:

@@ -30,7 +30,9 @@ def main() -> None:
     args = parser.parse_args()
     lines = [" ".join(tree.words) + "\n" for tree in read_trees(args.treebank)]
     with tempfile.TemporaryDirectory() as folder:
-        start_up, small, large = (run(args.model, x, folder) for x in (lines[:1], lines[::10], lines))
+        start_up, small, large = (
+            run(args.model, x, folder) for x in (lines[:1], lines[::10], lines)
+        )
     results = {
         "sentences": len(lines),
         "start_up_seconds": start_up[0],

@@ -32,7 +32,10 @@ def bare_encoder(predictor: Any, trees: list[Tree]) -> Callable[[], Any]:
     tokens = [reader.text_to_instance(tree.words)["tokens"].tokens for tree in trees]
     pieces = [torch.tensor(indexer.tokens_to_indices(row, None)["pieces"]) for row in tokens]
     batches = [
-        [pad_sequence([make(pieces[k]) for k in group], True) for make in (torch.clone, torch.ones_like)]
+        [
+            pad_sequence([make(pieces[k]) for k in group], True)
+            for make in (torch.clone, torch.ones_like)
+        ]
         for group in batches_within(predictor._batch_pieces, list(map(len, pieces)))
     ]
     transformer = model.text_field_embedder.token_embedder_words.transformer
@@ -53,7 +56,9 @@ def main() -> None:
     parser.add_argument("--model", required=True, help="an archive of wsj_sample_catsa")
     parser.add_argument("--int8", help="the same, from `sapar export`")
     parser.add_argument("--benepar", metavar="PYTHON", help="the Python that has benepar")
-    parser.add_argument("--bert-base", action="store_true", help="also BERT-base, with untrained heads")
+    parser.add_argument(
+        "--bert-base", action="store_true", help="also BERT-base, with untrained heads"
+    )
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
     torch.set_num_threads(THREADS)

@@ -127,10 +127,13 @@ def test_a_pickled_object_among_the_weights_is_not_run(altered, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_config_cannot_call_a_function(altered, tmp_path):
+@pytest.mark.parametrize("shorthand", [False, True])
+def test_a_config_cannot_call_a_function(altered, tmp_path, shorthand):
     def change(data):
         reader = {"type": "os.makedirs", "name": str(tmp_path / "ran")}
-        return json.dumps(json.loads(data) | {"dataset_reader": reader}).encode()
+        return json.dumps(
+            json.loads(data) | {"dataset_reader": reader["type"] if shorthand else reader}
+        ).encode()
 
     with pytest.raises(ArchiveError, match="would import and call 'os.makedirs'"):
         load_predictor(altered("config.json", change))

@@ -31,5 +31,7 @@ def test_sapar_parse_takes_it_with_input_longer_than_a_window(exported, tmp_path
 def test_exporting_twice_or_over_the_model_is_refused(archive, exported, tmp_path):
     with pytest.raises(SystemExit, match="no `transformer_words` encoder"):
         main(["export", str(exported), str(tmp_path / "again.tar.gz")])
+    with pytest.raises(SystemExit, match="is a folder"):
+        main(["export", str(archive), str(archive.parent)])
     with pytest.raises(SystemExit, match="is the model itself"):
         main(["export", str(archive), str(archive)])

@@ -37,6 +37,10 @@ def test_output_line_k_belongs_to_input_line_k(parse, predictor):
     ]
 
 
+def test_a_stray_carriage_return_shifts_no_line(parse):
+    assert parse("[ ] One\rline.\nTwo.\r\r\n").out == parse("[ ] One line.\nTwo.\n").out
+
+
 def test_the_formats_agree(parse):
     expected = parse("The dog ran.\nIt didn't stop!\n").out
     assert len(expected.splitlines()) == 2

@@ -20,7 +20,7 @@ def leaves(result):
 
 
 def test_the_output_keys_agree_with_each_other(predictor):
-    result = predictor.predict_json({"sentence": "The dog ate the bread.", "id": 7})
+    result = predictor.predict_json({"tokens": max(DEV, key=len), "id": 7})
     assert list(result) == ["trees", "tokens", "pos_tags", "constituents", "id"]
     tree = nltk.Tree.fromstring(result["trees"])
     assert tree.label() == "TOP"
@@ -79,6 +79,7 @@ def test_spacing_and_escapes_do_not_change_the_parse(predictor):
         ("“I don’t,” she said.", "“ I do n’t , ” she said ."),
         ("The U.S. can't pay $3.50 or 5%.", "The U.S. ca n't pay $ 3.50 or 5 % ."),
         ("Mr. Li's well-fed dogs' id--lost.", "Mr. Li 's well-fed dogs ' id -- lost ."),
+        ("Li et al. say No. 1 is in Fig. 3. No.", "Li et al. say No. 1 is in Fig. 3 . No ."),
         ("``No,'' (see 8): so am I.", "`` No , '' ( see 8 ) : so am I ."),
         (
             "It rose 1,000.5 in 1990-91... and/or not?",

@@ -79,6 +79,11 @@ def test_the_parser_learns_and_its_archive_scores_what_training_recorded(archive
         assert metrics[key] == recorded[f"best_validation_{key}"]
 
 
+def test_a_grown_vocabulary_is_refused(archive):
+    with pytest.raises(ConfigurationError, match="cannot take new labels"):
+        evaluate_from_archive(archive, str(FIXTURES / "craft"), extend_vocab=True)
+
+
 def test_the_loss_reaches_the_ngram_embeddings_and_delta(archive):
     loaded = load_archive(archive)
     batch = Batch(list(loaded.dataset_reader.read(f"{PTB}#train")))
@@ -208,8 +213,10 @@ def test_two_workers_train_and_report_the_scores_that_evaluate_gives(tmp_path, t
 
 
 @pytest.mark.skipif(torch.__version__ < (2, 0), reason="CPU autocast lacks operators")
-def test_mixed_precision_gives_nearly_the_same_loss_in_fp32(tmp_path, tiny_bert):
-    loaded = load_archive(train(tmp_path, tiny_bert, model__encoder=SMALL_LAYERS))
+@pytest.mark.parametrize("extractor", ["categorical_span_attention", "bidirectional_endpoint"])
+def test_mixed_precision_gives_nearly_the_same_loss_in_fp32(tmp_path, tiny_bert, extractor):
+    changes = {"model.encoder": SMALL_LAYERS, "model.span_extractor.type": extractor}
+    loaded = load_archive(train(tmp_path, tiny_bert, **changes))
     batch = Batch(list(loaded.dataset_reader.read(f"{PTB}#dev")))
     batch.index_instances(loaded.model.vocab)
     model, tensors = loaded.model.eval(), batch.as_tensor_dict()

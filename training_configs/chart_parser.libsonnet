@@ -3,6 +3,7 @@
   // The paper's optimisation: Adam, batches of 16, and the rate halved on a dev plateau.
   paper_recipe(rate=5e-5):: {
     batch_sampler: { type: 'bucket', batch_size: 16, sorting_keys: ['tokens'] },
+    embedder: {},
     trainer: {
       num_epochs: 100,
       patience: 9,
@@ -14,11 +15,11 @@
   // For small corpora and small encoders: high rates that decay to zero in a few epochs.
   short_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520):: {
     batch_sampler: { type: 'piece_budget', max_pieces: batch_pieces },
+    // The table of word pieces is half of a small encoder, and a small corpus uses few of its rows.
+    embedder: { train_piece_table: false },
     trainer: {
       num_epochs: epochs,
       grad_norm: 5.0,
-      // The table of word pieces is half of a small encoder, and a small corpus uses few of its rows.
-      no_grad: ['word_embeddings'],
       optimizer: {
         type: 'adamw',
         lr: rate,
@@ -64,7 +65,7 @@
       type: 'chart_parser',
       text_field_embedder: {
         token_embedders: {
-          words: words,
+          words: words + recipe.embedder,
           [pos]: { type: 'embedding', vocab_namespace: 'pos', embedding_dim: pos_dim },
         },
       },

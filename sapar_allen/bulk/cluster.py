@@ -4,35 +4,45 @@ import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from sapar_allen.bulk.job import Job, Line
+from sapar_allen.bulk.job import Job, Line, Parser
 from sapar_allen.compat.extras import require
 from sapar_allen.predictors.records import Record
 
 _WINDOWS_PER_WORKER = 3  # in flight: enough to keep each busy, and a bound on memory
 
 
-def parse_on_cluster(
-    job: Job, windows: Iterable[list[Record]], *, workers: int | None, scheduler: str | None
-) -> Iterator[list[Line]]:
-    """Yield each window's lines in order, from a running cluster or from a new local one."""
+@contextmanager
+def cluster_parser(job: Job, *, workers: int | None, scheduler: str | None) -> Iterator[Parser]:
+    """Join a running cluster or start a local one, and check that it can load the model."""
     distributed = require("distributed", extra="dask")
     with ExitStack() as stack:
         cluster = scheduler or stack.enter_context(_local_cluster(distributed, workers or 1))
         client = stack.enter_context(distributed.Client(cluster))
-        pending: deque[Any] = deque()
-        for window in windows:
-            # One callable, since Dask would rebuild the records of a bare list as plain dicts.
-            pending.append(client.submit(_Task(job, window), pure=False))
-            while len(pending) >= _WINDOWS_PER_WORKER * max(1, len(client.nthreads())):
+
+        def parse(windows: Iterable[list[Record]]) -> Iterator[list[Line]]:
+            pending: deque[Any] = deque()
+            for window in windows:
+                pending.append(client.submit(_Task(job, window), pure=False))
+                while len(pending) >= _WINDOWS_PER_WORKER * max(1, len(client.nthreads())):
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+
+        try:
+            list(parse([[]] * (workers or 1)))
+            yield parse
+        except distributed.KilledWorker:
+            raise OSError(
+                "workers keep dying on the same sentences. Are they short of memory?"
+            ) from None
 
 
 class _Task:
+    """One callable, since Dask would rebuild the records of a bare list as plain dicts."""
+
     def __init__(self, job: Job, window: list[Record]) -> None:
         self.job, self.window = job, window
 

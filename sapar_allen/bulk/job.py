@@ -3,6 +3,7 @@
 import json
 import logging
 import threading
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -21,6 +22,10 @@ class Line(NamedTuple):
     error: str | None
 
 
+# Takes windows, and yields the lines of each in order.
+Parser = Callable[[Iterable[list[Record]]], Iterator[list[Line]]]
+
+
 @dataclass(frozen=True)
 class Job:
     """All that a process needs in order to parse. It loads the model on its first window."""
@@ -34,7 +39,7 @@ class Job:
 
     def parse(self, records: list[Record]) -> list[Line]:
         with _LOCK:
-            results = self.predictor().predict_batch_json(records)
+            results = _load(self).predict_batch_json(records)
         return [
             Line(
                 json.dumps(result) if self.output_format == "jsonl" else result.get("trees", ""),
@@ -43,17 +48,15 @@ class Job:
             for result in results
         ]
 
-    def predictor(self) -> Any:
-        return _load(self)
+    def local_parser(self) -> Parser:
+        _load(self)
+        return lambda windows: map(self.parse, windows)
 
 
 @lru_cache(maxsize=1)
 def _load(job: Job) -> Any:
-    from allennlp.common.util import import_module_and_submodules
-
-    from sapar_allen.predictors.loading import load_predictor
+    from sapar_allen.predictors.loading import include_packages, load_predictor
 
     logging.getLogger("allennlp").setLevel(logging.WARNING)
-    for package in job.packages:
-        import_module_and_submodules(package)
+    include_packages(job.packages)
     return load_predictor(job.model, job.cuda_device, max_words=job.max_words, tagger=job.tagger)

@@ -53,6 +53,7 @@ def decode(
         starts, ends = best_trees(chart, lengths)
         # Finding the best label again for O(n) spans costs less than an argmax for all of them.
         labels = label_scores(starts, ends).argmax(-1)
+    torch.clear_autocast_cache()  # weights first cast just now would stay cut off from gradients
     return LabelledSpans(starts, ends, labels.masked_fill(starts == ends, EMPTY))
 
 

@@ -13,17 +13,20 @@ import argparse
 import logging
 from pathlib import Path
 
+from sapar_allen.cli.model_options import add_model_options
 from sapar_allen.compat.launcher import ensure_allennlp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="an archive from `allennlp train`")
+    add_model_options(parser)
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
 
 
 def run(args: argparse.Namespace) -> None:
     ensure_allennlp()
     from sapar_allen.predictors.export import export_int8
+    from sapar_allen.predictors.loading import include_packages
 
     logging.getLogger("allennlp").setLevel(logging.WARNING)
+    include_packages(args.include_package)
     export_int8(args.model, args.output)

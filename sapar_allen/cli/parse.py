@@ -19,7 +19,6 @@ examples:
 
 import argparse
 import logging
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -28,10 +27,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from sapar_allen.bulk.cluster import parse_on_cluster
+from sapar_allen.bulk.cluster import cluster_parser
 from sapar_allen.bulk.inputs import FORMATS, read_input
 from sapar_allen.bulk.job import WINDOW, Job, Line
 from sapar_allen.bulk.output import fingerprint, resumable
+from sapar_allen.cli.model_options import add_model_options, archive_path
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.predictors.records import Record
@@ -45,15 +45,19 @@ logger = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="an archive from `allennlp train` or `sapar export`")
+    add_model_options(parser)
     add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
     add("-o", "--output", help="default: standard output")
     add("--input-format", choices=FORMATS, default="lines")
     add("--output-format", choices=("trees", "jsonl"), default="trees")
     add("--max-words", type=_positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
-    add("--tagger", metavar="ARCHIVE", help="supplies POS tags to a model that needs them")
+    add(
+        "--tagger",
+        type=archive_path,
+        metavar="ARCHIVE",
+        help="supplies POS tags to a model that needs them",
+    )
     add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
-    add("--include-package", action="append", default=[], metavar="NAME", help="as for allennlp")
     add("--resume", action="store_true", help="continue OUTPUT even if the input cannot be checked")
     cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
     cluster.add_argument("--workers", type=_positive, metavar="N", help="start N local workers")
@@ -69,33 +73,25 @@ def _positive(text: str) -> int:
 
 def run(args: argparse.Namespace) -> None:
     ensure_allennlp()
-    model, tagger = (path and _existing(path) for path in (args.model, args.tagger))
     packages = tuple(args.include_package)
-    job = Job(model, args.output_format, args.max_words, tagger, args.cuda_device, packages)
+    job = Job(
+        args.model, args.output_format, args.max_words, args.tagger, args.cuda_device, packages
+    )
     treebank = chosen_treebank(args, args.input)
     records = read_input(args.input, args.input_format, treebank)
-    on_cluster = args.workers or args.scheduler
-    # Meet a bad model or input before the output file is touched.
-    if not on_cluster:
-        job.predictor()
-    records = chain(list(islice(records, 1)), records)
-
     size = 1 if args.input == STANDARD_INPUT and sys.stdin.isatty() else WINDOW
-    with _open_output(args, job, treebank) as (output, done):
-        if done:
-            logger.info("continuing %s after line %d", args.output, done)
-        windows = _windows(islice(records, done - done % size, None), size)
-        if on_cluster:
-            parsed = parse_on_cluster(job, windows, workers=args.workers, scheduler=args.scheduler)
-        else:
-            parsed = map(job.parse, windows)
-        _write(parsed, output, done, repeated=done % size)
-
-
-def _existing(path: str) -> str:
-    if not os.path.exists(path):
-        raise InputError(f"{path}: no such archive")
-    return os.path.abspath(path)  # workers may have another working folder
+    with (
+        cluster_parser(job, workers=args.workers, scheduler=args.scheduler)
+        if args.workers or args.scheduler
+        else nullcontext(job.local_parser())
+    ) as parse:
+        # Meet a bad input, as a bad model was met, before the output file is touched.
+        records = chain(list(islice(records, 1)), records)
+        with _open_output(args, job, treebank) as (output, done):
+            if done:
+                logger.info("continuing %s after line %d", args.output, done)
+            windows = _windows(islice(records, done - done % size, None), size)
+            _write(parse(windows), output, done, repeated=done % size)
 
 
 def _windows(records: Iterator[Record], size: int) -> Iterator[list[Record]]:
@@ -117,8 +113,9 @@ def _open_output(
         if output.is_file() and other.exists() and output.samefile(other):
             raise InputError(f"{output} would be overwritten while it is read")
     files = [] if args.input == STANDARD_INPUT else fingerprint(source.location)
+    models = [fingerprint(path) for path in (job.model, job.tagger) if path]
     settings = [astuple(job), repr(treebank), args.input_format, source.split]
-    this_run = [files, fingerprint(job.model), settings] if files else None
+    this_run = [files, models, settings] if files else None
     return resumable(output, this_run, resume=args.resume)
 
 

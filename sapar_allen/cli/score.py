@@ -28,9 +28,10 @@ from typing import Any
 
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
 from sapar_allen.trees.evalb import counted_label
+from sapar_allen.trees.pairing import paired
 from sapar_allen.trees.records import ROOT_LABELS
 from sapar_allen.trees.rules import Rules, load_rules
-from sapar_allen.trees.scoring import Report, paired
+from sapar_allen.trees.scoring import Report
 from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.textfile import STANDARD_INPUT, InputError, read_lines
 from sapar_allen.trees.totals import Totals

@@ -11,9 +11,12 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 from typing import Any
+
+_FILE_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules")
 
 
 class ArchiveError(ValueError):
@@ -65,21 +68,25 @@ def unpack(path: str | Path, folder: Path) -> None:
         raise ArchiveError(f"{path} is no model archive: it has no weights.th")
 
 
-def _refuse_calls(config: Any, path: str | Path) -> None:
-    """AllenNLP would call any function that a `type` names, with the config's arguments."""
-    if isinstance(config, dict):
-        kind = config.get("type")
-        if isinstance(kind, str) and "." in kind and not _is_component(kind):
+def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
+    """AllenNLP would call any function that a `type`, or a string in a part's place, names."""
+    if key == "trust_remote_code" and value:
+        raise ArchiveError(f"{path}: refused, because its config sets trust_remote_code")
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            if key or not name.endswith(("trainer", "_data_path")):  # loading builds neither
+                _refuse_calls(inner, path, name)
+    elif isinstance(value, list):
+        for inner in value:
+            _refuse_calls(inner, path, key)
+    elif isinstance(value, str) and "." in value and not _is_component(value):
+        package = value.partition(".")[0]
+        importable = package in sys.modules or (package.isidentifier() and find_spec(package))
+        if key == "type" or (importable and not key.endswith(_FILE_KEYS)):
             raise ArchiveError(
-                f"{path}: refused, because its config would import and call {kind!r}. "
+                f"{path}: refused, because its config would import and call {value!r}. "
                 "If that is a class of yours, import it first (--include-package)"
             )
-        if config.get("trust_remote_code"):
-            raise ArchiveError(f"{path}: refused, because its config sets trust_remote_code")
-        config = list(config.values())
-    if isinstance(config, list):
-        for value in config:
-            _refuse_calls(value, path)
 
 
 def _is_component(dotted_name: str) -> bool:

@@ -13,7 +13,7 @@ def _applies(trainer: Any) -> bool:
 
 def keep_workers_in_step(module: Any) -> None:
     trainer_class = module.GradientDescentTrainer
-    stock_validate, stock_train = trainer_class._validation_loss, trainer_class._try_train
+    stock_validate, stock_train = trainer_class._validation_loss, trainer_class._train_epoch
 
     def validate(trainer: Any, epoch: int) -> Any:
         """AllenNLP drops the other workers' batches as soon as one worker has no more."""
@@ -26,16 +26,17 @@ def keep_workers_in_step(module: Any) -> None:
         finally:
             trainer._distributed, trainer._ddp_wrapped_model = True, wrapped
 
-    def train(trainer: Any) -> Any:
-        """Each worker plans its rates by its own batch count, so the weights drift apart."""
+    def train_epoch(trainer: Any, epoch: int) -> Any:
+        """Each worker plans its rates by its own batch counts, so the weights would drift apart."""
         scheduler = trainer._learning_rate_scheduler
         if _applies(trainer) and scheduler is not None:
-            state = [scheduler.state_dict()]
+            state = [scheduler.state_dict(), trainer._total_batches_completed]
             module.dist.broadcast_object_list(state)
             scheduler.load_state_dict(state[0])
-        return stock_train(trainer)
+            trainer._total_batches_completed = state[1]
+        return stock_train(trainer, epoch)
 
-    trainer_class._validation_loss, trainer_class._try_train = validate, train
+    trainer_class._validation_loss, trainer_class._train_epoch = validate, train_epoch
 
 
 def test_on_every_worker(module: Any) -> None:

@@ -27,6 +27,9 @@ def _portable(model: Any) -> Any:
         model = model.get_encoder()
     if getattr(model, "pooler", None) is not None and config.model_type != "squeezebert":
         model.pooler = None  # never used, and distributed training stops on unused parameters
+    for name, parameter in model.named_parameters():
+        if name.endswith(("mask_emb", "r_s_bias", "seg_embed")):  # XLNet's, and as little used
+            parameter.requires_grad_(False)
     for module in model.modules():
         if "position_ids" in module._buffers:  # saved with the weights by old versions only
             module._non_persistent_buffers_set.add("position_ids")

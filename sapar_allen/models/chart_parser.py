@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from allennlp.common import Lazy, Params
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
@@ -15,6 +16,7 @@ from torch.nn import functional
 
 from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode, hinge_loss
 from sapar_allen.data.fields import LABELS, NO_TAG, TAGS, Sentence
+from sapar_allen.data.ngrams import NAMESPACE
 from sapar_allen.models.archive_format import check_version, kept_rules, prepare_run
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.modules.span_scorer import SpanScorer
@@ -67,6 +69,7 @@ class ChartParser(Model):
                 nn.ReLU(),
                 nn.Linear(hidden_dim, vocab.get_vocab_size(TAGS)),
             )
+        self._vocab_sizes = _sizes(vocab)
         self._pos_loss_weight = pos_loss_weight
         self._metric = BracketScore(kept_rules(evalb_rules, self.serialization_dir))
         if initializer is not None:
@@ -115,6 +118,13 @@ class ChartParser(Model):
         """Training batches are not decoded, so there are scores for validation only."""
         return self._metric.get_metric(reset)
 
+    def extend_vocab(self, vocab: Vocabulary, **_: Any) -> None:
+        """AllenNLP calls this after growing the vocabulary, as for `--extend-vocab`."""
+        if _sizes(vocab) != self._vocab_sizes:
+            raise ConfigurationError(
+                "a trained chart_parser cannot take new labels, tags or n-grams"
+            )
+
     def _phrases(self, best: LabelledSpans) -> list[list[Span]]:
         chains = self.vocab.get_index_to_token_vocabulary(LABELS)
         return [
@@ -155,3 +165,7 @@ class ChartParser(Model):
     def _load(cls, config: Params, serialization_dir: str, *args: Any, **kwargs: Any) -> Model:
         check_version(serialization_dir)  # before a later release's config can confuse anything
         return super()._load(config, serialization_dir, *args, **kwargs)
+
+
+def _sizes(vocab: Vocabulary) -> list[int]:
+    return [vocab.get_vocab_size(name) for name in (LABELS, TAGS, NAMESPACE)]

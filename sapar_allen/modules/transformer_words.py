@@ -18,6 +18,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         self,
         model_name: str,
         train_parameters: bool = True,
+        train_piece_table: bool = True,
         window: int = 512,
         serialization_dir: str | None = None,
     ) -> None:
@@ -35,7 +36,12 @@ class TransformerWordsEmbedder(PieceEncoder):
                 write_once(saved, transformer.source_config)
         window = min(window, position_limit(transformer) or window)
         super().__init__(transformer.config.hidden_size, window)
-        self.transformer = transformer.requires_grad_(train_parameters)
+        self.transformer = transformer
+        # The trainer's `no_grad` would do the same, but comes too late for distributed training.
+        if not train_parameters:
+            transformer.requires_grad_(False)
+        if not train_piece_table:
+            transformer.get_input_embeddings().requires_grad_(False)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         return self.transformer(input_ids=pieces, attention_mask=mask.long())[0]

@@ -15,7 +15,9 @@ from sapar_allen.predictors.loading import open_archive
 
 
 def export_int8(model: str, output: Path) -> None:
-    source = Path(model, "model.tar.gz") if Path(model).is_dir() else Path(model)
+    source = Path(model)
+    if output.is_dir():
+        raise ArchiveError(f"{output} is a folder. Name the archive to write")
     if output.exists() and source.exists() and output.samefile(source):
         raise ArchiveError(f"{output} is the model itself. Name a new file")
     with tempfile.TemporaryDirectory() as name:

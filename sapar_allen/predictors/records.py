@@ -8,7 +8,7 @@ from typing import Any
 from sapar_allen.predictors.words import split_words
 from sapar_allen.trees.textfile import InputError, is_undecodable, place, read_lines
 
-LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([{\]]|"[^"]*"\s*[,\]]|$))""")
+LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["']|\}?\s*$)|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]|$))""")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15
 

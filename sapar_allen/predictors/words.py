@@ -6,13 +6,35 @@ differs. Every word is a substring of the text.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from sapar_allen.trees.textfile import is_undecodable
 
 _LONGEST_SPLIT = 100  # characters; spaCy takes quadratic time, and a longer run is no prose
 _CLOSERS = {*"\"')]}”’»", "''"}
+_WHOLE_WORDS = {
+    *[
+        "``",
+        "--",
+        "al.",
+        "approx.",
+        "cf.",
+        "etc.",
+        "pp.",
+        "Ave.",
+        "Blvd.",
+        "Capt.",
+        "Col.",
+        "Dept.",
+        "Eq.",
+        "Eqs.",
+        "Fig.",
+        "Figs.",
+    ],
+    *["Lt.", "Maj.", "Rd.", "Sgt.", "Sr.", "Univ.", "Vol."],
+}
 _SENTENCE_END = re.compile(r"[.?!…]+")
 _ABBREVIATION = re.compile(r"[A-Za-z.]+\.")
 # After an abbreviation, a capital letter shows a new sentence only in a word like these.
@@ -38,8 +60,9 @@ _OPENERS = {
 }
 
 
-@cache
-def _tokenizer() -> Any:
+@lru_cache(maxsize=1)
+def _tokenizer(generation: int) -> Any:
+    """spaCy keeps every word that it has seen, so each generation starts with a new one."""
     import spacy
     from spacy.lang.char_classes import LIST_ELLIPSES, LIST_ICONS, UNITS
     from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
@@ -53,7 +76,7 @@ def _tokenizer() -> Any:
     tokenizer.prefix_search = compile_prefix_regex(["``", "--", *(defaults.prefixes or ())]).search
     tokenizer.suffix_search = compile_suffix_regex(suffixes).search
     tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
-    tokenizer.rules = {"``": [{"ORTH": "``"}], "--": [{"ORTH": "--"}]} | {
+    tokenizer.rules = {text: [{"ORTH": text}] for text in _WHOLE_WORDS} | {
         text: pieces
         for text, pieces in tokenizer.rules.items()
         # spaCy would read "id" as "I'd", and the end of "(see 8)" as a smiley.
@@ -66,11 +89,21 @@ def _tokenizer() -> Any:
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     if len(chunk) > _LONGEST_SPLIT or chunk == "I.":
         return ("I", ".") if chunk == "I." else (chunk,)
-    return tuple(token.text for token in _tokenizer()(chunk))
+    tokenizer = _tokenizer(_split_chunk.cache_info().misses // 100_000)
+    return tuple(token.text for token in tokenizer(chunk))
 
 
 def split_words(sentence: str) -> list[str]:
-    return [word for chunk in sentence.split() for word in _split_chunk(chunk)]
+    pairs = pairwise([*sentence.split(), ""])
+    return [
+        word
+        for x, after in pairs
+        for word in ([x] if _is_number_sign(x, after) else _split_chunk(x))
+    ]
+
+
+def _is_number_sign(chunk: str, after: str) -> bool:
+    return chunk in ("No.", "no.", "Nos.") and after[:1].isdigit()
 
 
 def split_sentences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -91,6 +124,8 @@ def split_sentences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _is_boundary(before: str, after: str) -> bool:
     if not _SENTENCE_END.search(before) or after[0].islower() or is_undecodable(before):
+        return False
+    if _is_number_sign(before, after):
         return False
     last = next((word for word in reversed(_split_chunk(before)) if word not in _CLOSERS), "")
     if _SENTENCE_END.fullmatch(last):

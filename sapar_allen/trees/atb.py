@@ -12,6 +12,7 @@ from sapar_allen.trees.tree import Tree
 from sapar_allen.trees.treebank import Treebank
 
 _FILE = re.compile(rf"(?:{'|'.join(f'({part})' for part in PARTS)}).*\.tree", re.IGNORECASE)
+_NULL_IN_A_WORD = re.compile(r"(?<=[^\s()])\(null\)|\(null\)(?=[^\s()])")
 _SIZES = {"train": 18_969, "dev": 2_302, "test": 2_337}
 
 
@@ -19,7 +20,10 @@ _SIZES = {"train": 18_969, "dev": 2_302, "test": 2_337}
 class ArabicTreebank(Treebank):
     short_tags: bool = False
 
-    allow_surplus = True
+    loose_lines = True
+
+    def prepare(self, line: str) -> str:
+        return _NULL_IN_A_WORD.sub("", line)
 
     def files(self, path: DataPath) -> list[Path]:
         found = corpus_files(path.location, _FILE)

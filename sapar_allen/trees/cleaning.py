@@ -10,7 +10,7 @@ from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _EMPTY_ELEMENT = "-NONE-"
 # SPMRL's features follow a label, and can hold spaces. `##` elsewhere is a word.
-_FEATURES = re.compile(r"(\([^\s()#]+)##.*?##", re.ASCII)
+_FEATURES = re.compile(r"(\([^\s()#]+)##(?:(?!\)\s*\().){0,2000}?##(?=[\s(]|$)", re.ASCII)
 
 
 def strip_features(text: str) -> str:

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections import defaultdict
 from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 _NLTK_SAMPLE = "nltk:treebank"
 _TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
-_NOT_DATA = re.compile(r"^\.|readme|licen[cs]e|copying", re.IGNORECASE)
+_NOT_DATA = re.compile(r"^\.|^(\w+_)?(readme|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
 
 
 class DataPath(NamedTuple):
@@ -49,9 +50,13 @@ def _find_nltk_sample() -> str:
 
 def all_files(folder: Path) -> list[Path]:
     """Return the files below a folder in order, without hidden ones, READMEs and licences."""
-    files = []
+    files, visited = [], set()
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        if os.path.realpath(parent) in visited:  # through a link
+            folders.clear()
+            continue
+        visited.add(os.path.realpath(parent))
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         files += [Path(parent, name) for name in names if not _NOT_DATA.search(name)]
     return sorted(files)
 
@@ -67,9 +72,31 @@ def tree_files(location: Path) -> list[Path]:
     return known or files
 
 
+def named_part(files: list[Path], path: DataPath) -> list[Path]:
+    """Return the files in or of the split's name, from the highest folder that has that name."""
+    by_folder = defaultdict(list)
+    for file in files:
+        parts = file.relative_to(path.location).parts
+        stems = [part.lower().partition(".")[0] for part in parts]
+        if path.split in stems:
+            by_folder[parts[: stems.index(path.split)]].append(file)
+    first, *others = sorted(by_folder, key=len) or [()]
+    if others and len(others[0]) == len(first):
+        places = " and ".join(str(path.location.joinpath(*parts)) for parts in (first, others[0]))
+        raise InputError(f"both {places} have a part called {path.split}. Point at one of them")
+    chosen = set(by_folder[first])
+    return [
+        file
+        for file in by_folder[first]
+        if not (file.suffix == ".gz" and file.with_suffix("") in chosen)
+    ]
+
+
 def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:
     """Return the files below a folder whose names, less `.gz`, match, each with its match."""
-    found = ((name.fullmatch(file.name.removesuffix(".gz")), file) for file in all_files(folder))
+    found = (
+        (name.fullmatch(file.name.lower().removesuffix(".gz")), file) for file in all_files(folder)
+    )
     return [(match, file) for match, file in found if match]
 
 

@@ -1,7 +1,7 @@
 """Compare one predicted tree with its gold tree, as EVALB and EVALB_SPMRL do."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, chain, repeat
@@ -133,16 +133,16 @@ def _match(
     gold: tuple[Bracket, ...], predicted: tuple[Bracket, ...], rules: Rules
 ) -> tuple[tuple[Bracket, Bracket], ...]:
     """In order of opening, each gold bracket takes the first free bracket that equals it."""
-    free = defaultdict(list)
-    for bracket in predicted:
-        free[bracket[1:]].append(bracket)
+    free: dict[tuple[str, int, int], deque[int]] = defaultdict(deque)
+    for number, (label, start, end) in enumerate(predicted):
+        free[label if rules.labelled else "", start, end].append(number)
     matched = []
     for bracket in gold:
-        rivals = free.get(bracket[1:], [])
-        for number, rival in enumerate(rivals):
-            if not rules.labelled or _equal(bracket.label, rival.label, rules.equal_labels):
-                matched.append((bracket, rivals.pop(number)))
-                break
+        label, start, end = bracket
+        equals = [x for pair in rules.equal_labels if label in pair for x in pair] or [label]
+        keys = [(x, start, end) for x in (equals if rules.labelled else [""])]
+        if queues := [free[key] for key in keys if free.get(key)]:
+            matched.append((bracket, predicted[min(queues).popleft()]))
     return tuple(matched)
 
 

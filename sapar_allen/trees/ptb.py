@@ -10,6 +10,7 @@ from sapar_allen.trees.treebank import Treebank
 
 _WSJ_FILE = re.compile(r"wsj_(\d{4})\.(?:mrg|tree)", re.IGNORECASE)
 _BROWN_FILE = re.compile(r"c[a-r]\d\d\.mrg", re.IGNORECASE)
+_SECTIONS = re.compile(r"\d\d?([-+]\d\d?)*")  # as in 02-21
 # File numbers: the first two of the four digits are the section.
 _SPLITS = {"train": "200-2199", "dev": "2200-2299", "test": "2300-2399"}
 _SIZES = {"train": 39_832, "dev": 1_700, "test": 2_416}
@@ -31,7 +32,8 @@ class PennTreebank(Treebank):
         if path.split:
             is_sample = all(number < _SAMPLE_END for number, _ in wsj)
             wanted = file_numbers(path.split, _SAMPLE_SPLITS if is_sample else _SPLITS)
-            wsj = [(number, file) for number, file in wsj if number in wanted]
+            unit = 100 if not is_sample and _SECTIONS.fullmatch(path.split) else 1
+            wsj = [(number, file) for number, file in wsj if number // unit in wanted]
         return refuse_copies([file for _, file in sorted(wsj)])
 
     def published_size(self, split: str, files: list[Path]) -> int | None:

@@ -1,14 +1,12 @@
 """Score a file of predicted trees against a file of gold trees."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sapar_allen.trees.evalb import Comparison, compare, error_sentence
 from sapar_allen.trees.rules import Rules
 from sapar_allen.trees.syntax import Entry
-from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.totals import Totals
 from sapar_allen.trees.tree import Tree
 
@@ -65,40 +63,3 @@ class Report:
         return compare(
             gold.tree or _NO_TREE, (predicted and predicted.tree) or _NO_TREE, self.rules
         )
-
-
-def paired(
-    gold: list[Entry], predicted: list[Entry], predicted_lines: int
-) -> Iterable[tuple[Entry, Entry | None]]:
-    """Pair trees by order. If predictions are missing, blank lines must stand in their places."""
-    for candidates in (gold, [entry for entry in gold if entry.tree is not None]):
-        if len(candidates) == len(predicted):
-            return zip(candidates, predicted, strict=True)
-    by_line = {entry.line: entry for entry in predicted}
-    for lines in _possible_lines(gold):
-        fits = len(by_line) == len(predicted) and by_line.keys() <= set(lines)
-        if fits and max(lines, default=0) <= predicted_lines:
-            return zip(gold, map(by_line.get, lines), strict=True)
-    raise InputError(
-        f"{len(gold)} gold trees but {len(predicted)} predicted ones{_parting(gold, predicted)}. "
-        "For a sentence with no parse, leave a blank line or write (())"
-    )
-
-
-def _possible_lines(gold: list[Entry]) -> Iterator[list[int]]:
-    """The k-th prediction is on line k or, if the gold file has gaps, on its gold tree's line."""
-    yield list(range(1, len(gold) + 1))
-    lines = [entry.line for entry in gold]
-    if lines == sorted(set(lines)):
-        yield lines
-
-
-def _parting(gold: list[Entry], predicted: list[Entry]) -> str:
-    def words(entry: Entry) -> list[str]:
-        tree = entry.tree or _NO_TREE
-        return [word for word, tag in zip(tree.words, tree.tags, strict=True) if tag != "-NONE-"]
-
-    for first, second in zip(gold, predicted, strict=False):
-        if words(first) != words(second):
-            return f"; they part at {first.where} and {second.where}"
-    return ""

@@ -31,11 +31,12 @@ class Entry(NamedTuple):
 
 
 def raw_entries(
-    file: str | Path, lines: Iterable[str], *, allow_surplus: bool = False
+    file: str | Path, lines: Iterable[str], *, loose_lines: bool = False
 ) -> Iterator[Entry]:
-    for record in split_records(lines):
+    """`loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`."""
+    for record in split_records(lines, one_a_line=loose_lines):
         try:
-            trees = parse_trees(record.text, allow_surplus=allow_surplus)
+            trees = parse_trees(record.text, allow_surplus=loose_lines and not record.wrapped)
         except InputError as error:
             yield Entry(file, record.line, None, str(error), malformed=True)
         else:
@@ -70,7 +71,8 @@ def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
             index = open_brackets.pop()
             brackets[index] = Bracket(brackets[index].label, brackets[index].start, len(words))
         elif open_brackets:
-            raise InputError(f"{stray[:40]!r} is not alone in a leaf, which must be (TAG word)")
+            hint = ". If these are SPMRL's ##features##, use --clean" if "##" in text else ""
+            raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
         else:
             hint = ". Check the `encoding` option" if "\0" in text else ""
             raise InputError(f"{stray[:40]!r} stands outside any tree{hint}")

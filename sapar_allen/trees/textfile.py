@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 STANDARD_INPUT = "-"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -22,14 +23,17 @@ def place(path: str | Path, line: int) -> str:
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
     """Yield lines without byte order marks. Bad bytes are kept, for `is_undecodable` to find."""
     source = sys.stdin.fileno() if str(path) == STANDARD_INPUT else path
+    options: Any = {"encoding": encoding, "errors": "surrogateescape", "newline": "\n"}
     try:
         with (
-            gzip.open(path, "rt", encoding=encoding, errors="surrogateescape")
+            gzip.open(path, "rt", **options)
             if str(path).lower().endswith(".gz")
-            else open(source, encoding=encoding, errors="surrogateescape", closefd=source is path)
+            else open(source, closefd=source is path, **options)
         ) as file:
             for line in file:
-                yield line.lstrip("\ufeff")
+                # A stray CR must not shift the line numbers. It ends lines only where no LF does.
+                for part in [line] if line.endswith("\n") else line.removesuffix("\r").split("\r"):
+                    yield part.lstrip("\ufeff")
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{path}: {error}. Check the `encoding` option") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -44,10 +48,6 @@ def refuse_utf8(path: Path, encoding: str) -> None:
     """Stop if a file declared as, say, GB18030 is UTF-8, which would often decode to nonsense."""
     if encoding.lower().startswith("utf") or not path.is_file():  # a pipe can be read only once
         return
-    only_ascii = True
-    for line in read_lines(path):
-        if is_undecodable(line):
-            return
-        only_ascii = only_ascii and line.isascii()
-    if not only_ascii:
+    fits = [not is_undecodable(line) for line in read_lines(path) if not line.isascii()]
+    if 2 * sum(fits) > len(fits):
         raise InputError(f"{path} is UTF-8, not {encoding}. Set the `encoding` option to utf-8")

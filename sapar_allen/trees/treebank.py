@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from sapar_allen.trees.cleaning import clean, strip_features
-from sapar_allen.trees.datapath import DataPath, tree_files
+from sapar_allen.trees.datapath import DataPath, named_part, tree_files
 from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.textfile import InputError, read_lines, refuse_utf8
 from sapar_allen.trees.tree import Tree
@@ -24,7 +24,7 @@ class Treebank:
     skip_bad_trees: bool = False
     drop_spare_s: bool = False  # Genia has an extra S under every root
 
-    allow_surplus: ClassVar[bool] = False
+    loose_lines: ClassVar[bool] = False
 
     def read(self, data_path: str | Path) -> Iterator[Tree]:
         """Yield the sentences' trees in order, then log how many were read and skipped."""
@@ -66,22 +66,17 @@ class Treebank:
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
-        for entry in raw_entries(
-            file, map(strip_features, lines), allow_surplus=self.allow_surplus
-        ):
+        for entry in raw_entries(file, map(self.prepare, lines), loose_lines=self.loose_lines):
             yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
 
     def files(self, path: DataPath) -> list[Path]:
         """Return the files to read. A split is a folder or a file of that name."""
         files = tree_files(path.location)
-        if not path.split:
-            return files
-        return [
-            file
-            for file in files
-            for parts in [file.relative_to(path.location).parts]
-            if any(part.lower().partition(".")[0] == path.split for part in parts)
-        ]
+        return named_part(files, path) if path.split else files
+
+    def prepare(self, line: str) -> str:
+        """Remove what is no part of the bracket notation."""
+        return strip_features(line)
 
     def published_size(self, split: str, files: list[Path]) -> int | None:
         return None

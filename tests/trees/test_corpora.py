@@ -35,6 +35,7 @@ def test_wsj_splits_go_by_section_in_any_letter_case(tmp_path, caplog):
         "test": ["2300", "2399"],
         "1+2400": ["1", "2400"],
     }
+    assert sentences(PennTreebank(), f"{tmp_path}#02-21") == found["train"]
     assert "2 trees, but the standard split has 39832" in caplog.text
     assert "(PRT (" in str(next(PennTreebank().read(f"{tmp_path}#train")))
     assert "(PRT|ADVP (" in str(next(PennTreebank().read(f"{tmp_path}#test")))
@@ -201,3 +202,35 @@ def test_a_tag_file_must_fit_the_trees(tmp_path, text, problem):
     else:
         with pytest.raises(InputError, match=problem):
             list(tagged)
+
+
+def test_a_named_split_is_never_merged_from_two_folders(tmp_path):
+    for folder in ("gold", "predicted"):
+        numbered(tmp_path / folder, "train.{}.mrg", [1, 2])
+    with pytest.raises(InputError, match="both .*gold and .*predicted"):
+        sentences(Treebank(), f"{tmp_path}#train")
+    numbered(tmp_path, "train.{}.mrg", [3])
+    assert sentences(Treebank(), f"{tmp_path}#train") == ["3"]
+
+
+def test_a_folders_files_are_each_read_once(tmp_path):
+    numbered(tmp_path, "photocopying{}.mrg", [1])
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert sentences(Treebank(), tmp_path) == ["1"]
+
+
+@pytest.mark.parametrize(
+    "treebank, text, kept",
+    [
+        (ArabicTreebank, "(S (X (N 1))\n(S (N 2))\n(S (N 3(null))))", [None, "2", "3"]),
+        (ArabicTreebank, "(S\n  (N 1))\n  (X (N 2)))\n(S (N 3))", [None, "3"]),
+        (Treebank, "(S (N 0))\n(S (X (N 1))\n(S (N 2))\n(S (N 3)))", ["0", None, "2", None]),
+        (Treebank, "(S\n(X (N 1))\n(X (N 2))", [None]),
+        (Treebank, "<t>(S (N 1))</t>\n(S (N##x 2) (N##y## 3))", [None, "2 3"]),
+        (ChineseTreebank, "<S ID=1>\n( (X (N 1)))\n(X (N 2))\n(N 3)) )\n</S>\n(N 4)", [None, "4"]),
+        (ChineseTreebank, "<S ID=1>\n( (X (N 1)))\n( (X (N 2)))\n</S>", ["1", "2"]),
+    ],
+)
+def test_no_fragment_passes_for_a_sentence_and_no_tree_vanishes(treebank, text, kept):
+    entries = treebank().entries_in("f", text.split("\n"))
+    assert [entry.tree and " ".join(entry.tree.words) for entry in entries] == kept

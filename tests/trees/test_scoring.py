@@ -164,3 +164,18 @@ def test_a_bad_parameter_file_is_named_by_line(score, tmp_path):
     (tmp_path / "a.prm").write_text("# fine\nEQ_LABEL NP\n")
     with pytest.raises(SystemExit, match="a.prm, line 2"):
         score(CATS, CATS, "--rules", str(tmp_path / "a.prm"))
+
+
+def test_evalbs_own_sample_gives_its_recorded_summary(capsys):
+    gold, predicted, rules, recorded = (
+        EVALB_SOURCE / f"sample/sample.{kind}" for kind in ("gld", "tst", "prm", "rsl")
+    )
+    main(["score", str(gold), str(predicted), "--rules", str(rules)])
+    assert capsys.readouterr().out in recorded.read_text()
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_predictions_may_leave_out_the_gold_trees_that_have_no_words(score, ending):
+    gold = f"{CATS}\n(S (-NONE- *))\n(X (UH Hi))\n{BARE}\n"
+    result = score(gold, f"{CATS}\n\n{BARE}\n{ending}", "--clean")
+    assert (result["valid_sentences"], result["error_sentences"]) == (2, 0)

@@ -4,6 +4,7 @@
   paper_recipe(rate=5e-5):: {
     batch_sampler: { type: 'bucket', batch_size: 16, sorting_keys: ['tokens'] },
     embedder: {},
+    model: {},
     trainer: {
       num_epochs: 100,
       patience: 9,
@@ -16,7 +17,8 @@
   short_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520):: {
     batch_sampler: { type: 'piece_budget', max_pieces: batch_pieces },
     // The table of word pieces is half of a small encoder, and a small corpus uses few of its rows.
-    embedder: { train_piece_table: false },
+    embedder: { train_piece_table: false, last_layers: 3 },
+    model: { dropout: 0.1, ngram_dropout: 0.5 },
     trainer: {
       num_epochs: epochs,
       grad_norm: 5.0,
@@ -72,7 +74,7 @@
       encoder: if factored_layers > 0 then { type: 'factored_transformer', num_layers: factored_layers },
       span_extractor: { type: span_extractor },
       evalb_rules: evalb_rules,
-    },
+    } + recipe.model,
     data_loader: { batch_sampler: recipe.batch_sampler },
     validation_data_loader: { batch_sampler: { type: 'piece_budget', max_pieces: 1024, shuffle: false } },
     trainer: {

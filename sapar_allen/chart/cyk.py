@@ -43,7 +43,8 @@ def best_trees(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
     trees = []
     all_splits = best_splits(scores.detach().float()).cpu().numpy()
     for splits, length in zip(all_splits, lengths.tolist(), strict=True):
-        spans, stack = [], [(0, length)]
+        spans: list[int] = []
+        stack = [(0, length)]
         while stack:
             start, end = span = stack.pop()
             spans += span

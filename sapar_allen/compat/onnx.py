@@ -26,7 +26,7 @@ def float_graph(transformer: Any, path: Path) -> None:
     # With padding in it, so that tracing does not leave the mask out.
     mask = torch.tensor([[1] * 7, [1] * 4 + [0] * 3])
     # The tracing exporter, since the newer one needs a further library.
-    traced = (
+    traced: Any = (
         {"dynamo": False} if "dynamo" in inspect.signature(torch.onnx.export).parameters else {}
     )
     with warnings.catch_warnings(), torch.no_grad():

@@ -39,7 +39,8 @@ class TransformerWordsIndexer(TokenIndexer):
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
         prefix, suffix = self._pieces.prefix, self._pieces.suffix
-        pieces, positions, edges = list(prefix), [], []
+        pieces, edges = list(prefix), []
+        positions: list[int] = []
         for token in tokens:
             if isinstance(token, SentenceEdge):
                 edges.append(len(positions))

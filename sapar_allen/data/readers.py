@@ -58,13 +58,14 @@ class TreebankReader(DatasetReader):
         return any(getattr(indexer, "_feature_name", None) == "tag_" for indexer in indexers)
 
     def _read(self, data_path: Any) -> Iterator[Instance]:
+        tagged: Iterator[tuple[Tree, Sequence[str]]]
         if not isinstance(data_path, (str, PathLike)):
             if set(data_path) != {"trees", "tags"}:
                 raise InputError("a data path is a string, or has the keys `trees` and `tags`")
             trees = self.treebank.read(data_path["trees"])
             tagged = with_tags(trees, data_path["tags"])
         else:
-            tagged = ((tree, tree.tags) for tree in self.treebank.read(data_path))
+            tagged = ((tree, tree.tags) for tree in self.treebank.read(str(data_path)))
         for tree, tags in self.shard_iterable(self._short_enough(tagged, data_path)):
             yield self.text_to_instance(tree.words, tags, tree)
 
@@ -126,4 +127,4 @@ class ArabicTreebankReader(TreebankReader):
 
     def __init__(self, short_tags: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.treebank = ArabicTreebank(**asdict(self.treebank) | {"short_tags": short_tags})
+        self.treebank = ArabicTreebank(**asdict(self.treebank), short_tags=short_tags)

@@ -45,6 +45,7 @@ class ChartParser(Model):
         encoder: Lazy[Seq2SeqEncoder] | None = None,
         hidden_dim: int = 250,
         dropout: float = 0.0,
+        ngram_dropout: float = 0.0,
         pos_loss_weight: float = 5.0,
         evalb_rules: str = "nk",
         initializer: InitializerApplicator | None = None,
@@ -59,6 +60,7 @@ class ChartParser(Model):
         if self.encoder is not None:
             width = self.encoder.get_output_dim()
         self.dropout = nn.Dropout(dropout)
+        self._ngram_dropout = ngram_dropout
         extractor = span_extractor.construct(input_dim=width, vocab=vocab)
         self.span_scorer = SpanScorer(extractor, hidden_dim, vocab.get_vocab_size(LABELS))
         self.tagger = None
@@ -91,6 +93,9 @@ class ChartParser(Model):
         if self.encoder is not None:
             states = self.encoder(states, mask)
         states = self.dropout(states)
+        if self.training and self._ngram_dropout:
+            kept = torch.rand(*ngrams.shape[:2], 1, device=ngrams.device) >= self._ngram_dropout
+            ngrams = ngrams * kept  # a row of zeros is padding
         score, chunk = self.span_scorer(states, mask, ngrams)
         # Shape: (batch, words, tags)
         tag_logits = None if self.tagger is None else self.tagger(states[:, 1:-1])

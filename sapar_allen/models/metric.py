@@ -15,7 +15,8 @@ class BracketScore(Metric):
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.reset()
+        self._totals = Totals()
+        self._tags = self._correct_tags = 0
 
     def __call__(self, gold: Tree, predicted: Tree, predicted_tags: list[str] | None) -> None:
         """`predicted` carries the gold tags, so that a wrong tag never costs a whole sentence."""

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 
@@ -12,11 +14,16 @@ from sapar_allen.modules.piece_encoder import PieceEncoder
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordsEmbedder(PieceEncoder):
-    """Goes with the indexer of the same name. `window` shrinks to fit the encoder's positions."""
+    """Goes with the indexer of the same name.
+
+    A piece's state is the mean over the encoder's `last_layers`. `window` shrinks to fit the
+    encoder's positions.
+    """
 
     def __init__(
         self,
         model_name: str,
+        last_layers: int = 1,
         train_parameters: bool = True,
         train_piece_table: bool = True,
         window: int = 512,
@@ -36,6 +43,9 @@ class TransformerWordsEmbedder(PieceEncoder):
                 write_once(saved, transformer.source_config)
         window = min(window, position_limit(transformer) or window)
         super().__init__(transformer.config.hidden_size, window)
+        if last_layers < 1:
+            raise ConfigurationError(f"last_layers must be 1 or more, not {last_layers}")
+        self._last_layers = last_layers
         self.transformer = transformer
         # The trainer's `no_grad` would do the same, but comes too late for distributed training.
         if not train_parameters:
@@ -44,4 +54,8 @@ class TransformerWordsEmbedder(PieceEncoder):
             transformer.get_input_embeddings().requires_grad_(False)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
-        return self.transformer(input_ids=pieces, attention_mask=mask.long())[0]
+        inputs = {"input_ids": pieces, "attention_mask": mask.long()}
+        if self._last_layers == 1:
+            return self.transformer(**inputs)[0]
+        layers = self.transformer(**inputs, output_hidden_states=True).hidden_states
+        return torch.stack(layers[-self._last_layers :]).mean(0)

@@ -30,6 +30,9 @@ def test_a_word_gets_its_last_piece_and_the_edges_get_cls_and_sep(tiny_bert):
     ours = TransformerWordsEmbedder(tiny_bert).eval()(**index(tiny_bert, WORDS, WORDS * 3))
     assert_close(ours[0, :7], states[[0, *lasts, -1]])
     assert not ours[0, 7:].any()
+    mean = TransformerWordsEmbedder(tiny_bert, last_layers=2).eval()(**index(tiny_bert, WORDS))
+    embedded = model.embeddings(torch.tensor([encoded["input_ids"]]))[0]
+    assert_close(mean[0], ((states + embedded) / 2)[[0, *lasts, -1]])
 
 
 @pytest.mark.parametrize("length", [1, 14, 15, 16, 21, 22, 50])

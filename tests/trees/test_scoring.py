@@ -171,7 +171,8 @@ def test_evalbs_own_sample_gives_its_recorded_summary(capsys):
         EVALB_SOURCE / f"sample/sample.{kind}" for kind in ("gld", "tst", "prm", "rsl")
     )
     main(["score", str(gold), str(predicted), "--rules", str(rules)])
-    assert capsys.readouterr().out in recorded.read_text()
+    # The recorded run is from before EVALB printed F.
+    assert re.sub(".*FMeasure.*\n", "", capsys.readouterr().out) in recorded.read_text()
 
 
 @pytest.mark.parametrize("ending", ["", "\n"])

@@ -16,9 +16,8 @@
   // For small corpora and small encoders: high rates that decay to zero in a few epochs.
   short_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520):: {
     batch_sampler: { type: 'piece_budget', max_pieces: batch_pieces },
-    // The table of word pieces is half of a small encoder, and a small corpus uses few of its rows.
-    embedder: { train_piece_table: false, last_layers: 3 },
-    model: { dropout: 0.1, ngram_dropout: 0.5 },
+    embedder: { last_layers: 3 },
+    model: { ngram_dropout: 0.5 },
     trainer: {
       num_epochs: epochs,
       grad_norm: 5.0,

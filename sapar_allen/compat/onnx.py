@@ -1,4 +1,4 @@
-"""Turn a Hugging Face encoder into an int8 ONNX graph."""
+"""Turn a `transformer_words` embedder's encoder into an int8 ONNX graph."""
 
 import inspect
 import tempfile
@@ -12,17 +12,17 @@ from sapar_allen.compat.extras import require
 
 
 class _Encoder(torch.nn.Module):
-    def __init__(self, transformer: Any) -> None:
+    def __init__(self, embedder: Any) -> None:
         super().__init__()
-        self.transformer = transformer
+        self.embedder = embedder
 
     def forward(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return self.transformer(input_ids=pieces, attention_mask=mask)[0]
+        return self.embedder._encode(pieces, mask)
 
 
-def float_graph(transformer: Any, path: Path) -> None:
-    if hasattr(transformer, "set_attn_implementation"):
-        transformer.set_attn_implementation("eager")
+def float_graph(embedder: Any, path: Path) -> None:
+    if hasattr(embedder.transformer, "set_attn_implementation"):
+        embedder.transformer.set_attn_implementation("eager")
     # With padding in it, so that tracing does not leave the mask out.
     mask = torch.tensor([[1] * 7, [1] * 4 + [0] * 3])
     # The tracing exporter, since the newer one needs a further library.
@@ -32,7 +32,7 @@ def float_graph(transformer: Any, path: Path) -> None:
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            _Encoder(transformer).eval(),
+            _Encoder(embedder).eval(),
             (mask * 5, mask),
             str(path),
             input_names=["pieces", "mask"],
@@ -43,12 +43,12 @@ def float_graph(transformer: Any, path: Path) -> None:
         )
 
 
-def int8_graph(transformer: Any, path: Path) -> None:
+def int8_graph(embedder: Any, path: Path) -> None:
     require("onnx", extra="onnx")
     quantization = require("onnxruntime.quantization", extra="onnx")
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "float.onnx")
-        float_graph(transformer, full)
+        float_graph(embedder, full)
         quantization.quantize_dynamic(
             full, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
         )

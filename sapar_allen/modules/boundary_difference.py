@@ -5,20 +5,28 @@ from collections.abc import Callable
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules.span_extractors import SpanExtractor
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 # Takes half-open starts and ends, each (batch, spans), and gives (batch, spans, hidden).
 Projection = Callable[[Tensor, Tensor], Tensor]
 
 
-def differences(table: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-    """Return table[b, end] - table[b, start] for each span, with shape (batch, spans, width)."""
-    batch, fences, width = table.shape
-    first_rows = torch.arange(batch, device=table.device).unsqueeze(1) * fences
-    rows = table.reshape(batch * fences, width)
-    at_end, at_start = (rows.index_select(0, (first_rows + k).flatten()) for k in (ends, starts))
-    return at_end.sub_(at_start).view(*starts.shape, width)
+def end_sums(at_start: Tensor, at_end: Tensor) -> Projection:
+    """Return a function that gives at_start[b, start] + at_end[b, end], in one pass over memory.
+
+    Both tables have the shape (batch, fences, width).
+    """
+    batch, fences, width = at_start.shape
+    rows = torch.cat([at_start, at_end], dim=1).view(-1, width)
+    first_rows = torch.arange(batch, device=rows.device).unsqueeze(1) * 2 * fences
+
+    def sums(starts: Tensor, ends: Tensor) -> Tensor:
+        pairs = torch.stack([first_rows + starts, first_rows + fences + ends], dim=-1)
+        summed = functional.embedding_bag(pairs.view(-1, 2), rows, mode="sum")
+        return summed.view(*starts.shape, width)
+
+    return sums
 
 
 @SpanExtractor.register("boundary_difference")
@@ -50,22 +58,29 @@ class BoundaryDifferenceExtractor(SpanExtractor):
     ) -> Tensor:
         """`span_indices` is (batch, spans, 2), with both ends inclusive, as AllenNLP has them."""
         starts, ends = self._half_open(span_indices, span_indices_mask)
-        return differences(self._fenceposts(sequence_tensor, sequence_mask), starts, ends)
+        fenceposts = self._fenceposts(sequence_tensor, sequence_mask)
+        return end_sums(-fenceposts, fenceposts)(starts, ends)
 
     def projection(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, weight: Tensor
+        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
     ) -> Projection:
-        """Return a fast function for `forward(...) @ weight.T`, which builds no span vector."""
-        projected = functional.linear(self._fenceposts(sequence, mask), weight)
-        return lambda starts, ends: differences(projected, starts, ends)
+        """Return a fast function for `layer(forward(...))`, which builds no span vector."""
+        return self._boundary_projection(self._fenceposts(sequence, mask), layer)
+
+    def _boundary_projection(self, fenceposts: Tensor, layer: nn.Linear) -> Projection:
+        # Shape: (batch, fences, hidden)
+        projected = functional.linear(fenceposts, layer.weight[:, : self._input_dim])
+        return end_sums(-projected, projected + layer.bias.to(projected.dtype))
 
     @staticmethod
     def _fenceposts(sequence: Tensor, mask: Tensor | None) -> Tensor:
-        if mask is not None:
-            sequence = sequence * mask.unsqueeze(-1)
-        padded = functional.pad(sequence, (0, 0, 1, 1))
+        batch, tokens, width = sequence.shape
         # Shape: (batch, tokens + 1, width)
-        return torch.cat([padded[:, :-1, 0::2], padded[:, 1:, 1::2]], dim=-1)
+        fenceposts = sequence.new_zeros(batch, tokens + 1, width)
+        sequence = sequence if mask is None else sequence * mask.unsqueeze(-1)
+        fenceposts[:, 1:, : width // 2] = sequence[..., 0::2]
+        fenceposts[:, :-1, width // 2 :] = sequence[..., 1::2]
+        return fenceposts
 
     @staticmethod
     def _half_open(span_indices: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:

@@ -5,6 +5,7 @@ scorer's first matrix without building any span's vector: docs/model.md derives 
 """
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -19,9 +20,9 @@ from sapar_allen.data.ngrams import NAMESPACE
 from sapar_allen.modules.boundary_difference import (
     BoundaryDifferenceExtractor,
     Projection,
-    differences,
+    end_sums,
 )
-from sapar_allen.modules.ngram_matches import Matches
+from sapar_allen.modules.ngram_matches import NO_NGRAM, Matches
 
 
 @SpanExtractor.register("span_attention")
@@ -47,6 +48,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         self.ngram_embeddings = nn.Embedding(vocab.get_vocab_size(NAMESPACE), input_dim)
         nn.init.normal_(self.ngram_embeddings.weight, std=embedding_std)
         self._scale = input_dim**-0.5 if scale_logits else 1.0
+        self._kept_values: tuple[Any, Tensor] | None = None
 
     def get_output_dim(self) -> int:
         return self._input_dim * (1 + len(self.category_weights()))
@@ -58,6 +60,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     def _categories(self, ngrams: Tensor) -> list[Matches]:
         matches = Matches.of(ngrams)
         return [matches.where(matches.ends > matches.starts)]
+
+    def _entries_by_category(self) -> list[list[int]]:
+        return [list(range(self.ngram_embeddings.num_embeddings))]
 
     def forward(
         self,
@@ -88,61 +93,75 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         return torch.cat(parts, dim=-1)
 
     def projection(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, weight: Tensor
+        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
     ) -> Projection:
         fenceposts = self._fenceposts(sequence, mask)
-        batch, fences, width = fenceposts.shape
-        boundary_weight, *blocks = weight.split(width, dim=1)
-        # Shape: (batch, fences, hidden)
-        boundary = functional.linear(fenceposts, boundary_weight)
-        tables, values = [], []
-        categories = self._categories(ngrams)
-        # One look-up for all, since each costs a gradient of the whole table's size.
-        looked_up = self.ngram_embeddings(torch.cat([matches.ids for matches in categories], dim=1))
-        # Shape, each: (batch, matches, width)
-        by_category = looked_up.split([matches.ids.size(1) for matches in categories], dim=1)
-        for delta, block, matches, embeddings in zip(
-            self.category_weights(), blocks, categories, by_category, strict=True
-        ):
-            values.append(
-                functional.pad(delta * functional.linear(embeddings, block), (0, 0, 0, 1))
-            )
-            # Shape: (batch, fences, matches)
-            logits = fenceposts @ embeddings.transpose(1, 2) * self._scale
-            tables.append(_logit_tables(logits, *matches.by_fencepost(fences)))
-        # Shape: (batch, matches of all categories, hidden)
-        all_values = torch.cat(values, dim=1)
-        first_rows = torch.arange(batch, device=sequence.device).unsqueeze(1) * fences
+        categories = [matches.with_blank() for matches in self._categories(ngrams)]
+        sizes = [matches.ids.size(1) for matches in categories]
+        matches = Matches(*(torch.cat(parts, dim=1) for parts in zip(*categories, strict=True)))
+        # Shape: (batch, matches, width)
+        embeddings = self.ngram_embeddings(matches.ids)
+        if self.training or torch.is_grad_enabled():
+            values = torch.cat(self._values(embeddings.split(sizes, dim=1), layer), dim=1)
+        else:
+            values = functional.embedding(matches.ids, self._value_table(layer))
+        # Shape: (batch, matches, hidden)
+        values = values * (matches.ids != NO_NGRAM).unsqueeze(-1)
+        # Shape: (batch, fences, matches)
+        logits = fenceposts @ embeddings.transpose(1, 2) * self._scale
+        span_logits = _masked_differences(logits, matches)
+        boundary = self._boundary_projection(fenceposts, layer)
 
         def project(starts: Tensor, ends: Tensor) -> Tensor:
-            start_rows, end_rows = (first_rows + starts).flatten(), (first_rows + ends).flatten()
-            weights = [
-                at_end.index_select(0, end_rows)
-                .sub_(at_start.index_select(0, start_rows))
-                .softmax(-1)
-                for at_start, at_end in tables
-            ]
-            # Shape: (batch, spans, matches of all categories)
-            attention = torch.cat(weights, dim=-1).view(*starts.shape, -1).to(all_values.dtype)
-            return differences(boundary, starts, ends).baddbmm_(attention, all_values)
+            # Shape: (batch, matches, spans), since a softmax over few numbers is slow on a last axis
+            by_category = span_logits(starts, ends).transpose(1, 2).split(sizes, dim=1)
+            attention = torch.cat([part.softmax(1) for part in by_category], dim=1)
+            hidden = boundary(starts, ends)
+            return hidden.baddbmm_(attention.transpose(1, 2).to(hidden), values.to(hidden))
 
         return project
+
+    def train(self, mode: bool = True) -> "SpanAttentionExtractor":
+        self._kept_values = None
+        return super().train(mode)
+
+    def _values(self, embeddings: Sequence[Tensor], layer: nn.Linear) -> list[Tensor]:
+        """Return δ W e for each category's embeddings, W being its block of the layer."""
+        blocks = layer.weight.split(self._input_dim, dim=1)[1:]
+        parts = zip(self.category_weights(), embeddings, blocks, strict=True)
+        return [delta * functional.linear(rows, block) for delta, rows, block in parts]
+
+    def _value_table(self, layer: nn.Linear) -> Tensor:
+        """Return every entry's value. It is kept until the mode is set or a parameter changes."""
+        state = [(x.data_ptr(), x._version) for x in (layer.weight, *self.parameters())]
+        if self._kept_values is None or self._kept_values[0] != state:
+            weight = self.ngram_embeddings.weight
+            table = weight.new_zeros(len(weight), layer.out_features)
+            groups = self._entries_by_category()
+            for ids, values in zip(
+                groups, self._values([weight[x] for x in groups], layer), strict=True
+            ):
+                table[ids] = values.to(table)
+            self._kept_values = state, table
+        return self._kept_values[1]
 
 
 # Far below any real logit, and far above the least float, so that sums of two stay finite.
 _OUTSIDE = -1e30
 
 
-def _logit_tables(logits: Tensor, may_start: Tensor, may_end: Tensor) -> tuple[Tensor, Tensor]:
-    """Return tables, (batch * fences, matches + 1), whose difference is a span's masked logits.
+def _masked_differences(logits: Tensor, matches: Matches) -> Projection:
+    """Return a function for P[end] - P[start], which is very low for a match outside the span.
 
-    The added column stands for "no n-gram" and has a value of zero. It loses to any match inside
-    the span and beats any outside, so a plain softmax gives an empty category a zero vector.
+    Blank matches, whose value is zero, lose to any match inside the span and beat any outside. So a
+    plain softmax gives an empty category a zero vector.
     """
     logits = logits.to(torch.promote_types(logits.dtype, torch.float32))  # up from half precision
-    at_start = functional.pad(logits.masked_fill(~may_start, -_OUTSIDE), (0, 1))
-    at_end = functional.pad(logits.masked_fill(~may_end, _OUTSIDE), (0, 1), value=_OUTSIDE / 2)
-    return at_start.flatten(0, 1), at_end.flatten(0, 1)
+    may_start, may_end = matches.by_fencepost(logits.size(1))
+    blank = (matches.ids == NO_NGRAM).unsqueeze(1)
+    at_start = (-logits).masked_fill(~(may_start | blank), _OUTSIDE)
+    at_end = logits.masked_fill(~may_end, _OUTSIDE).masked_fill(blank, _OUTSIDE / 2)
+    return end_sums(at_start, at_end)
 
 
 @SpanExtractor.register("categorical_span_attention")
@@ -152,6 +171,9 @@ class CategoricalSpanAttention(SpanAttentionExtractor):
     def __init__(self, input_dim: int, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(input_dim, vocab, **kwargs)
         self.log_delta = nn.Parameter(torch.zeros(longest_ngram(vocab)))
+        self._entries: list[list[int]] = [[] for _ in self.log_delta]
+        for ngram, index in vocab.get_token_to_index_vocabulary(NAMESPACE).items():
+            self._entries[ngram.count(" ")].append(index)
 
     def category_weights(self) -> Tensor:
         return self.log_delta.exp()
@@ -160,3 +182,6 @@ class CategoricalSpanAttention(SpanAttentionExtractor):
         matches = Matches.of(ngrams)
         lengths = matches.ends - matches.starts
         return [matches.where(lengths == length + 1) for length in range(len(self.log_delta))]
+
+    def _entries_by_category(self) -> list[list[int]]:
+        return self._entries

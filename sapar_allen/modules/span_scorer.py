@@ -34,7 +34,7 @@ class SpanScorer(nn.Module):
         """
         ngrams = ngrams + ngrams.new_tensor([0, 1, 1])
         if self.fast:
-            project = self.extractor.projection(states, mask, ngrams, self.hidden.weight)
+            project = self.extractor.projection(states, mask, ngrams, self.hidden)
             width = self.hidden.out_features
         else:
             project = self._general_projection(states, mask, ngrams)
@@ -45,7 +45,7 @@ class SpanScorer(nn.Module):
 
         def score(starts: Tensor, ends: Tensor) -> Tensor:
             # Shape: (batch, spans, hidden)
-            hidden = project(starts + 1, ends + 1).add_(self.hidden.bias)
+            hidden = project(starts + 1, ends + 1)
             return functional.linear(self.norm(hidden).relu_(), weight, bias)
 
         floats = _FLOATS_AT_ONCE * (1 if states.device.type == "cpu" else _GPU_FACTOR)
@@ -60,6 +60,6 @@ class SpanScorer(nn.Module):
             real = (starts < ends) & (ends < lengths)
             indices = torch.stack([starts, ends - 1], dim=-1) * real.unsqueeze(-1)
             vectors = self.extractor(states, indices, mask, real, **extra)
-            return functional.linear(vectors, self.hidden.weight)
+            return self.hidden(vectors)
 
         return project

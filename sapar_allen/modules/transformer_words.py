@@ -24,6 +24,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         self,
         model_name: str,
         last_layers: int = 1,
+        piece_dropout: float = 0.0,
         train_parameters: bool = True,
         train_piece_table: bool = True,
         window: int = 512,
@@ -47,11 +48,19 @@ class TransformerWordsEmbedder(PieceEncoder):
             raise ConfigurationError(f"last_layers must be 1 or more, not {last_layers}")
         self._last_layers = last_layers
         self.transformer = transformer
+        if piece_dropout:
+            self._piece_dropout = piece_dropout
+            transformer.get_input_embeddings().register_forward_hook(self._drop_pieces)
         # The trainer's `no_grad` would do the same, but comes too late for distributed training.
         if not train_parameters:
             transformer.requires_grad_(False)
         if not train_piece_table:
             transformer.get_input_embeddings().requires_grad_(False)
+
+    def _drop_pieces(self, table: torch.nn.Module, _: object, vectors: Tensor) -> Tensor:
+        if not self.training:
+            return vectors
+        return vectors * (torch.rand_like(vectors[..., :1]) >= self._piece_dropout)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         inputs = {"input_ids": pieces, "attention_mask": mask.long()}

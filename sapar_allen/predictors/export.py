@@ -33,7 +33,7 @@ def export_int8(model: str, output: Path) -> None:
             embedder = getattr(parser.text_field_embedder, f"token_embedder_{key}")
             graph = encoder_file(name, key, GRAPH_FILE)
             graph.parent.mkdir(parents=True, exist_ok=True)
-            int8_graph(embedder.transformer, graph)
+            int8_graph(embedder, graph)
             del embedder.transformer
             sizes = {"width": embedder.get_output_dim(), "window": embedder.window}
             embedders[key] = {"type": "onnx_words", "name": key, **sizes}

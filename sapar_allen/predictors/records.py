@@ -31,7 +31,11 @@ def json_record(line: str, where: str) -> Record:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:
-        reason = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+        reason = (
+            f"{error.msg} at column {error.colno}"
+            if isinstance(error, json.JSONDecodeError)
+            else error
+        )
         return Record.at(where, f"not JSON ({reason})" if line.strip() else "a blank line")
     if not isinstance(value, dict):
         return Record.at(where, 'not a JSON object, such as {"sentence": "..."}')

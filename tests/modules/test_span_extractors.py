@@ -118,6 +118,19 @@ def test_the_fast_form_equals_the_literal_one_in_values_and_gradients(
     assert_close(*results)
 
 
+@pytest.mark.parametrize("kind", [SpanAttentionExtractor, CategoricalSpanAttention])
+def test_the_table_of_values_kept_for_inference_follows_the_weights(kind):
+    vocab, extractor = build(kind)
+    scorer = SpanScorer(extractor, hidden_dim=5, num_labels=3).eval()
+    inputs = batch_of(SENTENCES, vocab, edges=2)
+    starts, ends = (x.expand(len(SENTENCES), -1) for x in torch.triu_indices(9, 9, 1))
+    for parameter in scorer.parameters():
+        expected = scorer(*inputs)[0](starts, ends)
+        with torch.no_grad():
+            assert_close(scorer(*inputs)[0](starts, ends), expected)
+            parameter.mul_(1.5)
+
+
 def test_a_subclass_with_its_own_forward_takes_the_general_path():
     class Doubled(BoundaryDifferenceExtractor):
         def forward(self, *args):

@@ -113,7 +113,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         boundary = self._boundary_projection(fenceposts, layer)
 
         def project(starts: Tensor, ends: Tensor) -> Tensor:
-            # Shape: (batch, matches, spans), since a softmax over few numbers is slow on a last axis
+            # Shape: (batch, matches, spans), since a short softmax is slow on the last axis
             by_category = span_logits(starts, ends).transpose(1, 2).split(sizes, dim=1)
             attention = torch.cat([part.softmax(1) for part in by_category], dim=1)
             hidden = boundary(starts, ends)

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 # AllenNLP's own pins need Python 3.10 or older.
-CLASSIC_PYTHON ?= python3.10
+CLASSIC_PYTHON ?= PYENV_VERSION=3.10 python3.10
 BIN = .venv/bin
 
 .PHONY: demo test test-classic test-install

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import repeat
 from os import PathLike
 from typing import Any
@@ -124,7 +123,8 @@ class ChineseTreebankReader(TreebankReader):
 @DatasetReader.register("atb")
 class ArabicTreebankReader(TreebankReader):
     treebank_class = ArabicTreebank
+    treebank: ArabicTreebank
 
     def __init__(self, short_tags: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.treebank = ArabicTreebank(**asdict(self.treebank), short_tags=short_tags)
+        self.treebank.short_tags = short_tags

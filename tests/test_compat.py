@@ -34,8 +34,8 @@ from allennlp.common.plugins import import_plugins
 import_plugins()
 from allennlp.data import DatasetReader
 DatasetReader.register("treebank")(type("Theirs", (DatasetReader,), {}))
-from transformers.utils import is_torchvision_available
-print(json.dumps([calls, DatasetReader.by_name("treebank").__name__, is_torchvision_available()]))
+from importlib.util import find_spec
+print(json.dumps([calls, DatasetReader.by_name("treebank").__name__, find_spec("torchvision") is not None]))
 """
 
 

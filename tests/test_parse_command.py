@@ -100,7 +100,9 @@ def test_parsed_trees_go_straight_to_the_scorer(archive, tmp_path, capsys):
 
 
 def test_a_pipe_works_in_a_c_locale(archive, predictor):
-    result = sapar("parse", archive, input="Café au lait.\n", env=C_LOCALE)
+    result = sapar(
+        "parse", archive, input="Café au lait.\n", env=C_LOCALE | {"PYTHONWARNINGS": "ignore"}
+    )
     assert (result.stdout, result.stderr) == (
         predictor.predict("Café au lait.")["trees"] + "\n",
         "",

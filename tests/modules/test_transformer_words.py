@@ -60,7 +60,7 @@ def test_odd_words_get_a_bounded_number_of_ordinary_pieces(tiny_bert):
 
 FAMILIES = {
     "roberta": ("<s> $A </s>", {"max_position_embeddings": 22, "intermediate_size": 8}),
-    "xlnet": ("$A </s> <s>", {"d_inner": 8, "d_head": 4}),
+    "xlnet": ("$A </s> <s>", {"d_inner": 8, "d_model": 8, "n_head": 2}),
     "gpt2": (None, {"n_positions": 20}),
     "t5": ("$A </s>", {"d_ff": 8, "d_kv": 4}),
     "distilbert": ("<s> $A </s>", {"max_position_embeddings": 20, "hidden_dim": 8}),

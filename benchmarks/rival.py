@@ -18,7 +18,7 @@ TWO_LAYERS = {"model.encoder": {"type": "factored_transformer", "num_layers": 2}
 
 
 def untrained(trees: list[Tree], vocabulary: str | None, encoder: str, **changes: Any) -> Any:
-    """Return the trainer of `wsj_sample_catsa` on these trees, with every parameter trainable."""
+    """Return the trainer of `wsj_sample_catsa` on these trees."""
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "trees")
         data.write_text("".join(f"{tree}\n" for tree in trees), encoding="utf-8")
@@ -28,7 +28,6 @@ def untrained(trees: list[Tree], vocabulary: str | None, encoder: str, **changes
             "test_data_path": None,
             "dataset_reader.token_indexers.words.model_name": encoder,
             "model.text_field_embedder.token_embedders.words.model_name": encoder,
-            "model.text_field_embedder.token_embedders.words.train_piece_table": True,
             "trainer.cuda_device": -1,
         }
         if vocabulary:

@@ -34,7 +34,6 @@ def archive(tmp_path_factory, tiny_bert):
     handlers = logging.getLogger().handlers[:]
     changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": 8}
     changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}}
-    changes["model.text_field_embedder.token_embedders.words.train_piece_table"] = True
     path = train(tmp_path_factory.mktemp("run"), tiny_bert, **changes)
     logging.getLogger().handlers[:] = handlers
     return path

@@ -16,7 +16,7 @@
   // For small corpora and small encoders: high rates that decay to zero in a few epochs.
   short_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520):: {
     batch_sampler: { type: 'piece_budget', max_pieces: batch_pieces },
-    embedder: { last_layers: 3 },
+    embedder: { last_layers: 3, piece_dropout: 0.07 },
     model: { ngram_dropout: 0.5 },
     trainer: {
       num_epochs: epochs,

@@ -16,8 +16,8 @@ from sapar_allen.modules.piece_encoder import PieceEncoder
 class TransformerWordsEmbedder(PieceEncoder):
     """Goes with the indexer of the same name.
 
-    A piece's state is the mean over the encoder's `last_layers`. `window` shrinks to fit the
-    encoder's positions.
+    A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is the
+    chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
     """
 
     def __init__(
@@ -26,7 +26,6 @@ class TransformerWordsEmbedder(PieceEncoder):
         last_layers: int = 1,
         piece_dropout: float = 0.0,
         train_parameters: bool = True,
-        train_piece_table: bool = True,
         window: int = 512,
         serialization_dir: str | None = None,
     ) -> None:
@@ -54,8 +53,6 @@ class TransformerWordsEmbedder(PieceEncoder):
         # The trainer's `no_grad` would do the same, but comes too late for distributed training.
         if not train_parameters:
             transformer.requires_grad_(False)
-        if not train_piece_table:
-            transformer.get_input_embeddings().requires_grad_(False)
 
     def _drop_pieces(self, table: torch.nn.Module, _: object, vectors: Tensor) -> Tensor:
         if not self.training:

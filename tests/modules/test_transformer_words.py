@@ -48,6 +48,15 @@ def test_each_piece_comes_from_the_window_where_it_is_most_central(tiny_bert, le
     assert_close(ours[[0, length + 1]], torch.stack([windows[0][0], windows[starts[-1]][-1]]))
 
 
+def test_piece_dropout_zeroes_whole_embeddings_in_training_alone(tiny_bert):
+    embedder = TransformerWordsEmbedder(tiny_bert, piece_dropout=0.25)
+    table, pieces = embedder.transformer.get_input_embeddings(), torch.full((2000,), 5)
+    torch.manual_seed(0)
+    assert table(pieces).any(-1).float().mean() == pytest.approx(0.75, abs=0.03)
+    embedder.eval()
+    assert table(pieces).all()
+
+
 def test_odd_words_get_a_bounded_number_of_ordinary_pieces(tiny_bert):
     def pieces(word):
         return index(tiny_bert, [word])["pieces"][0, 1:-1].tolist()

@@ -27,6 +27,6 @@ def run(args: argparse.Namespace) -> None:
     from sapar_allen.predictors.export import export_int8
     from sapar_allen.predictors.loading import include_packages
 
-    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    logging.getLogger().setLevel(logging.ERROR)  # the quantiser logs advice that does not apply
     include_packages(args.include_package)
     export_int8(args.model, args.output)

@@ -133,7 +133,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
 
     def _value_table(self, layer: nn.Linear) -> Tensor:
         """Return every entry's value. It is kept until the mode is set or a parameter changes."""
-        state = [(x.data_ptr(), x._version) for x in (layer.weight, *self.parameters())]
+        parameters = (layer.weight, *self.parameters())
+        # A model built under `inference_mode` has tensors that count no versions.
+        state = [(x.data_ptr(), x.is_inference() or x._version) for x in parameters]
         if self._kept_values is None or self._kept_values[0] != state:
             weight = self.ngram_embeddings.weight
             table = weight.new_zeros(len(weight), layer.out_features)

@@ -131,6 +131,13 @@ def test_the_table_of_values_kept_for_inference_follows_the_weights(kind):
             parameter.mul_(1.5)
 
 
+def test_a_scorer_built_under_inference_mode_scores():
+    with torch.inference_mode():
+        vocab, extractor = build(CategoricalSpanAttention)
+        score, _ = SpanScorer(extractor, 5, 3).eval()(*batch_of(SENTENCES[:1], vocab, edges=2))
+        assert score(torch.tensor([[0]]), torch.tensor([[3]]))[..., 1:].all()
+
+
 def test_a_subclass_with_its_own_forward_takes_the_general_path():
     class Doubled(BoundaryDifferenceExtractor):
         def forward(self, *args):

@@ -35,7 +35,8 @@ import_plugins()
 from allennlp.data import DatasetReader
 DatasetReader.register("treebank")(type("Theirs", (DatasetReader,), {}))
 from importlib.util import find_spec
-print(json.dumps([calls, DatasetReader.by_name("treebank").__name__, find_spec("torchvision") is not None]))
+has_torchvision = find_spec("torchvision") is not None
+print(json.dumps([calls, DatasetReader.by_name("treebank").__name__, has_torchvision]))
 """
 
 

@@ -16,8 +16,8 @@ from sapar_allen.modules.piece_encoder import PieceEncoder
 class TransformerWordsEmbedder(PieceEncoder):
     """Goes with the indexer of the same name.
 
-    A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is the
-    chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
+    A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is
+    the chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
     """
 
     def __init__(

@@ -35,26 +35,20 @@ def decode(
     """
     batch, fences = len(lengths), int(lengths.max()) + 1
     rows = torch.arange(batch, device=lengths.device).unsqueeze(1)
-    gold = None if against is None else _label_chart(against, fences)
+    gold = None if against is None else label_chart(against, fences)
+    chart = torch.zeros(batch, fences, fences, device=lengths.device)
+    labels = torch.full_like(chart, EMPTY, dtype=torch.long)
     with torch.no_grad():
-
-        def label_scores(starts: Tensor, ends: Tensor) -> Tensor:
-            scores = score(starts, ends).float()
-            if gold is None:
-                return scores
-            right = gold[rows, starts, ends].unsqueeze(-1)
-            return (scores + 1).scatter_(-1, right, scores.gather(-1, right))
-
-        chart = torch.zeros(batch, fences, fences, device=lengths.device)
         pairs = torch.triu_indices(fences, fences, 1, device=lengths.device)
         for starts, ends in pairs.split(max(1, chunk // batch), dim=1):
-            scores = label_scores(starts.expand(batch, -1), ends.expand(batch, -1))
-            chart[:, starts, ends] = scores.amax(-1)
+            scores = score(starts.expand(batch, -1), ends.expand(batch, -1)).float()
+            if gold is not None:
+                right = gold[:, starts, ends].unsqueeze(-1)
+                scores = (scores + 1).scatter_(-1, right, scores.gather(-1, right))
+            chart[:, starts, ends], labels[:, starts, ends] = scores.max(-1)
         starts, ends = best_trees(chart, lengths)
-        # Finding the best label again for O(n) spans costs less than an argmax for all of them.
-        labels = label_scores(starts, ends).argmax(-1)
     torch.clear_autocast_cache()  # weights first cast just now would stay cut off from gradients
-    return LabelledSpans(starts, ends, labels.masked_fill(starts == ends, EMPTY))
+    return LabelledSpans(starts, ends, labels[rows, starts, ends])
 
 
 def hinge_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
@@ -64,7 +58,7 @@ def hinge_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: i
     """
     rival = decode(score, lengths, chunk, against=gold)
     rows = torch.arange(len(lengths), device=lengths.device).unsqueeze(1)
-    right = _label_chart(gold, int(lengths.max()) + 1)[rows, rival.starts, rival.ends]
+    right = label_chart(gold, int(lengths.max()) + 1)[rows, rival.starts, rival.ends]
     starts, ends, labels = (torch.cat(pair, dim=1) for pair in zip(rival, gold, strict=True))
     # Shape: (batch, rival spans + gold spans)
     scores = score(starts, ends).float().gather(-1, labels.unsqueeze(-1)).squeeze(-1)
@@ -73,7 +67,8 @@ def hinge_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: i
     return (rival_scores.sum(1) + margin - gold_scores.sum(1)).clamp(min=0)
 
 
-def _label_chart(spans: LabelledSpans, fences: int) -> Tensor:
+def label_chart(spans: LabelledSpans, fences: int) -> Tensor:
+    """Return each span's label, with the shape (batch, fences, fences)."""
     chart = spans.labels.new_full((len(spans.labels), fences * fences), EMPTY)
     chart.scatter_(1, spans.starts * fences + spans.ends, spans.labels)
     return chart.view(-1, fences, fences)

@@ -34,10 +34,6 @@ class Matches(NamedTuple):
         columns = (self.ids * chosen, *self[1:])
         return Matches(*(column.gather(1, order[:, :count]) for column in columns))
 
-    def with_blank(self) -> "Matches":
-        """Add a column of padding, so that every sentence has some."""
-        return Matches(*(torch.nn.functional.pad(column, (0, 1)) for column in self))
-
     def by_fencepost(self, fences: int) -> tuple[Tensor, Tensor]:
         """Say for each fencepost if a span that starts there, or ends there, can have each match.
 

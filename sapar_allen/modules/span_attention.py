@@ -5,7 +5,6 @@ scorer's first matrix without building any span's vector: docs/model.md derives 
 """
 
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -17,12 +16,9 @@ from torch.nn import functional
 
 from sapar_allen.data.fields import longest_ngram
 from sapar_allen.data.ngrams import NAMESPACE
-from sapar_allen.modules.boundary_difference import (
-    BoundaryDifferenceExtractor,
-    Projection,
-    end_sums,
-)
-from sapar_allen.modules.ngram_matches import NO_NGRAM, Matches
+from sapar_allen.modules.boundary_difference import BoundaryDifferenceExtractor, Projection
+from sapar_allen.modules.ngram_matches import Matches
+from sapar_allen.modules.span_softmax import span_softmax
 
 
 @SpanExtractor.register("span_attention")
@@ -47,6 +43,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
             )
         self.ngram_embeddings = nn.Embedding(vocab.get_vocab_size(NAMESPACE), input_dim)
         nn.init.normal_(self.ngram_embeddings.weight, std=embedding_std)
+        categories = torch.zeros(self.ngram_embeddings.num_embeddings, dtype=torch.long)
+        self._category: Tensor  # of each entry
+        self.register_buffer("_category", categories, persistent=False)
         self._scale = input_dim**-0.5 if scale_logits else 1.0
         self._kept_values: tuple[Any, Tensor] | None = None
 
@@ -56,13 +55,6 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     def category_weights(self) -> Tensor:
         """Return δ of Eq. 7."""
         return self.ngram_embeddings.weight.new_ones(1)
-
-    def _categories(self, ngrams: Tensor) -> list[Matches]:
-        matches = Matches.of(ngrams)
-        return [matches.where(matches.ends > matches.starts)]
-
-    def _entries_by_category(self) -> list[list[int]]:
-        return [list(range(self.ngram_embeddings.num_embeddings))]
 
     def forward(
         self,
@@ -80,8 +72,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         # Shape: (batch, spans, width)
         boundary = super().forward(sequence_tensor, span_indices, sequence_mask, span_indices_mask)
         rows = torch.arange(len(starts), device=starts.device).unsqueeze(1)
-        parts = [boundary]
-        for delta, matches in zip(self.category_weights(), self._categories(ngrams), strict=True):
+        parts, everything = [boundary], Matches.of(ngrams)
+        for category, delta in enumerate(self.category_weights()):
+            matches = everything.where(self._category[everything.ids] == category)
             may_start, may_end = matches.by_fencepost(sequence_tensor.size(1) + 1)
             # Shape: (batch, matches, width)
             embeddings = self.ngram_embeddings(matches.ids)
@@ -95,41 +88,48 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     def projection(
         self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
     ) -> Projection:
-        fenceposts = self._fenceposts(sequence, mask)
-        categories = [matches.with_blank() for matches in self._categories(ngrams)]
-        sizes = [matches.ids.size(1) for matches in categories]
-        matches = Matches(*(torch.cat(parts, dim=1) for parts in zip(*categories, strict=True)))
-        # Shape: (batch, matches, width)
-        embeddings = self.ngram_embeddings(matches.ids)
+        fenceposts, matches = self._fenceposts(sequence, mask), Matches.of(ngrams)
+        # Shape: (batch, matches, hidden)
         if self.training or torch.is_grad_enabled():
-            values = torch.cat(self._values(embeddings.split(sizes, dim=1), layer), dim=1)
+            values = self._values(matches.ids, layer)
         else:
             values = functional.embedding(matches.ids, self._value_table(layer))
-        # Shape: (batch, matches, hidden)
-        values = values * (matches.ids != NO_NGRAM).unsqueeze(-1)
-        # Shape: (batch, fences, matches)
-        logits = fenceposts @ embeddings.transpose(1, 2) * self._scale
-        span_logits = _masked_differences(logits, matches)
+        attention = self._attention(fenceposts, matches)
         boundary = self._boundary_projection(fenceposts, layer)
 
         def project(starts: Tensor, ends: Tensor) -> Tensor:
-            # Shape: (batch, matches, spans), since a short softmax is slow on the last axis
-            by_category = span_logits(starts, ends).transpose(1, 2).split(sizes, dim=1)
-            attention = torch.cat([part.softmax(1) for part in by_category], dim=1)
-            hidden = boundary(starts, ends)
-            return hidden.baddbmm_(attention.transpose(1, 2).to(hidden), values.to(hidden))
+            # On a CPU this takes half the time of `baddbmm`.
+            return boundary(starts, ends).add_(attention(starts, ends).to(values) @ values)
 
         return project
+
+    def attention(
+        self, sequence: Tensor, mask: Tensor, ngrams: Tensor
+    ) -> tuple[Matches, Projection]:
+        """Return the occurrences, and a function for the weights that spans give them."""
+        matches = Matches.of(ngrams)
+        return matches, self._attention(self._fenceposts(sequence, mask), matches)
 
     def train(self, mode: bool = True) -> "SpanAttentionExtractor":
         self._kept_values = None
         return super().train(mode)
 
-    def _values(self, embeddings: Sequence[Tensor], layer: nn.Linear) -> list[Tensor]:
-        """Return δ W e for each category's embeddings, W being its block of the layer."""
+    def _attention(self, fenceposts: Tensor, matches: Matches) -> Projection:
+        # Shape: (batch, fences, matches)
+        logits = fenceposts @ self.ngram_embeddings(matches.ids).transpose(1, 2) * self._scale
+        categories = functional.one_hot(self._category[matches.ids], len(self.category_weights()))
+        return span_softmax(logits, matches, categories)
+
+    def _values(self, ids: Tensor, layer: nn.Linear) -> Tensor:
+        """Return δ W e for each entry, W being its category's block of the layer."""
         blocks = layer.weight.split(self._input_dim, dim=1)[1:]
-        parts = zip(self.category_weights(), embeddings, blocks, strict=True)
-        return [delta * functional.linear(rows, block) for delta, rows, block in parts]
+        embeddings = self.ngram_embeddings(ids)
+        values = embeddings.new_zeros(*ids.shape, layer.out_features)
+        for category, delta in enumerate(self.category_weights()):
+            chosen = self._category[ids] == category
+            projected = delta * functional.linear(embeddings[chosen], blocks[category])
+            values[chosen] = projected.to(values)
+        return values
 
     def _value_table(self, layer: nn.Linear) -> Tensor:
         """Return every entry's value. It is kept until the mode is set or a parameter changes."""
@@ -137,33 +137,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         # A model built under `inference_mode` has tensors that count no versions.
         state = [(x.data_ptr(), x.is_inference() or x._version) for x in parameters]
         if self._kept_values is None or self._kept_values[0] != state:
-            weight = self.ngram_embeddings.weight
-            table = weight.new_zeros(len(weight), layer.out_features)
-            groups = self._entries_by_category()
-            for ids, values in zip(
-                groups, self._values([weight[x] for x in groups], layer), strict=True
-            ):
-                table[ids] = values.to(table)
-            self._kept_values = state, table
+            ids = torch.arange(len(self._category), device=self._category.device)
+            self._kept_values = state, self._values(ids, layer)
         return self._kept_values[1]
-
-
-# Far below any real logit, and far above the least float, so that sums of two stay finite.
-_OUTSIDE = -1e30
-
-
-def _masked_differences(logits: Tensor, matches: Matches) -> Projection:
-    """Return a function for P[end] - P[start], which is very low for a match outside the span.
-
-    Blank matches, whose value is zero, lose to any match inside the span and beat any outside. So a
-    plain softmax gives an empty category a zero vector.
-    """
-    logits = logits.to(torch.promote_types(logits.dtype, torch.float32))  # up from half precision
-    may_start, may_end = matches.by_fencepost(logits.size(1))
-    blank = (matches.ids == NO_NGRAM).unsqueeze(1)
-    at_start = (-logits).masked_fill(~(may_start | blank), _OUTSIDE)
-    at_end = logits.masked_fill(~may_end, _OUTSIDE).masked_fill(blank, _OUTSIDE / 2)
-    return end_sums(at_start, at_end)
 
 
 @SpanExtractor.register("categorical_span_attention")
@@ -173,17 +149,8 @@ class CategoricalSpanAttention(SpanAttentionExtractor):
     def __init__(self, input_dim: int, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(input_dim, vocab, **kwargs)
         self.log_delta = nn.Parameter(torch.zeros(longest_ngram(vocab)))
-        self._entries: list[list[int]] = [[] for _ in self.log_delta]
-        for ngram, index in vocab.get_token_to_index_vocabulary(NAMESPACE).items():
-            self._entries[ngram.count(" ")].append(index)
+        entries = vocab.get_index_to_token_vocabulary(NAMESPACE)
+        self._category = torch.tensor([entries[k].count(" ") for k in range(len(entries))])
 
     def category_weights(self) -> Tensor:
         return self.log_delta.exp()
-
-    def _categories(self, ngrams: Tensor) -> list[Matches]:
-        matches = Matches.of(ngrams)
-        lengths = matches.ends - matches.starts
-        return [matches.where(lengths == length + 1) for length in range(len(self.log_delta))]
-
-    def _entries_by_category(self) -> list[list[int]]:
-        return self._entries

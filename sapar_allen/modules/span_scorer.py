@@ -39,14 +39,16 @@ class SpanScorer(nn.Module):
         else:
             project = self._general_projection(states, mask, ngrams)
             width = self.hidden.in_features
-        # The empty label comes first, and a row of zeros fixes its score at 0.
-        weight = functional.pad(self.output.weight, (0, 0, 1, 0))
-        bias = functional.pad(self.output.bias, (1, 0))
+        # The empty label comes first, and a row of zeros fixes its score at 0. Further rows
+        # make the count a multiple of 8, which a CPU multiplies up to twice as fast.
+        labels = 1 + self.output.out_features
+        weight = functional.pad(self.output.weight, (0, 0, 1, -labels % 8))
+        bias = functional.pad(self.output.bias, (1, -labels % 8))
 
         def score(starts: Tensor, ends: Tensor) -> Tensor:
             # Shape: (batch, spans, hidden)
             hidden = project(starts + 1, ends + 1)
-            return functional.linear(self.norm(hidden).relu_(), weight, bias)
+            return functional.linear(self.norm(hidden).relu_(), weight, bias)[..., :labels]
 
         floats = _FLOATS_AT_ONCE * (1 if states.device.type == "cpu" else _GPU_FACTOR)
         return score, floats // max(width, ngrams.size(1), len(bias))

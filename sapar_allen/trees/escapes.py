@@ -1,6 +1,7 @@
 """Between a word as people write it and a word as it can stand in a tree."""
 
 import re
+from functools import lru_cache
 
 _ESCAPES = {
     "-LRB-": "(",
@@ -31,11 +32,13 @@ _UNWRITABLE = re.compile(r"[()\s]|\\\Z")
 _WRITTEN = {"(": "-LRB-", ")": "-RRB-", "\\": "-BSL-"}
 
 
+@lru_cache(maxsize=2**15)
 def plain_text(word: str) -> str:
     """Return what a model sees: no treebank escapes, and one spelling of quotes and dashes."""
     return _WHOLE_WORDS.get(word) or _ESCAPE.sub(lambda match: _ESCAPES[match[0]], word)
 
 
+@lru_cache(maxsize=2**15)
 def leaf_text(word: str) -> str:
     """Return the word in a form that every tree reader takes for one leaf."""
     return _UNWRITABLE.sub(lambda match: _WRITTEN.get(match[0], "_"), word)

@@ -20,6 +20,22 @@ class _Encoder(torch.nn.Module):
         return self.embedder._encode(pieces, mask)
 
 
+class _RowScaledLinear(torch.nn.Module):
+    """The same product, from inputs that each span -1 to 1.
+
+    The runtime rounds a whole batch on one scale, which a few pieces with huge features would set.
+    """
+
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        scale = states.abs().amax(-1, keepdim=True) + 1e-6
+        product = (states * scale.reciprocal()) @ self.weight.T * scale
+        return product if self.bias is None else product + self.bias
+
+
 def float_graph(embedder: Any, path: Path) -> None:
     if hasattr(embedder.transformer, "set_attn_implementation"):
         embedder.transformer.set_attn_implementation("eager")
@@ -44,8 +60,13 @@ def float_graph(embedder: Any, path: Path) -> None:
 
 
 def int8_graph(embedder: Any, path: Path) -> None:
+    """This changes the embedder's layers."""
     require("onnx", extra="onnx")
     quantization = require("onnxruntime.quantization", extra="onnx")
+    for module in list(embedder.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, torch.nn.Linear):
+                setattr(module, name, _RowScaledLinear(child))
     with tempfile.TemporaryDirectory() as folder:
         full = Path(folder, "float.onnx")
         float_graph(embedder, full)

@@ -20,12 +20,14 @@ examples:
 import argparse
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import astuple
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
+
+from more_itertools import chunked
 
 from sapar_allen.bulk.cluster import cluster_parser
 from sapar_allen.bulk.inputs import FORMATS, read_input
@@ -34,7 +36,6 @@ from sapar_allen.bulk.output import fingerprint, resumable
 from sapar_allen.cli.model_options import add_model_options, archive_path
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
 from sapar_allen.compat.launcher import ensure_allennlp
-from sapar_allen.predictors.records import Record
 from sapar_allen.trees.datapath import DataPath
 from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
 from sapar_allen.trees.tree import MAX_WORDS
@@ -90,13 +91,8 @@ def run(args: argparse.Namespace) -> None:
         with _open_output(args, job, treebank) as (output, done):
             if done:
                 logger.info("continuing %s after line %d", args.output, done)
-            windows = _windows(islice(records, done - done % size, None), size)
+            windows = chunked(islice(records, done - done % size, None), size)
             _write(parse(windows), output, done, repeated=done % size)
-
-
-def _windows(records: Iterator[Record], size: int) -> Iterator[list[Record]]:
-    while window := list(islice(records, size)):
-        yield window
 
 
 def _open_output(

@@ -15,49 +15,26 @@ from sapar_allen.trees.textfile import is_undecodable
 _LONGEST_SPLIT = 100  # characters; spaCy takes quadratic time, and a longer run is no prose
 _CLOSERS = {*"\"')]}”’»", "''"}
 _WHOLE_WORDS = {
-    *[
-        "``",
-        "--",
-        "al.",
-        "approx.",
-        "cf.",
-        "etc.",
-        "pp.",
-        "Ave.",
-        "Blvd.",
-        "Capt.",
-        "Col.",
+    *("``", "--", "al.", "approx.", "cf.", "etc.", "pp.", "Ave.", "Blvd.", "Capt.", "Col."),
+    *(
         "Dept.",
         "Eq.",
         "Eqs.",
         "Fig.",
         "Figs.",
-    ],
-    *["Lt.", "Maj.", "Rd.", "Sgt.", "Sr.", "Univ.", "Vol."],
+        "Lt.",
+        "Maj.",
+        "Rd.",
+        "Sgt.",
+        "Sr.",
+        "Univ.",
+        "Vol.",
+    ),
 }
 _SENTENCE_END = re.compile(r"[.?!…]+")
 _ABBREVIATION = re.compile(r"[A-Za-z.]+\.")
 # After an abbreviation, a capital letter shows a new sentence only in a word like these.
-_OPENERS = {
-    *[
-        "The",
-        "A",
-        "An",
-        "He",
-        "She",
-        "It",
-        "We",
-        "They",
-        "This",
-        "That",
-        "These",
-        "There",
-        "But",
-        "In",
-        "If",
-        "When",
-    ]
-}
+_OPENER = re.compile("The|An?|He|She|It|We|They|This|That|These|There|But|In|If|When")
 
 
 @lru_cache(maxsize=1)
@@ -87,8 +64,10 @@ def _tokenizer(generation: int) -> Any:
 
 @lru_cache(maxsize=2**15)
 def _split_chunk(chunk: str) -> tuple[str, ...]:
-    if len(chunk) > _LONGEST_SPLIT or chunk == "I.":
-        return ("I", ".") if chunk == "I." else (chunk,)
+    if len(chunk) > _LONGEST_SPLIT:
+        return (chunk,)
+    if chunk == "I.":
+        return ("I", ".")
     tokenizer = _tokenizer(_split_chunk.cache_info().misses // 100_000)
     return tuple(token.text for token in tokenizer(chunk))
 
@@ -130,4 +109,4 @@ def _is_boundary(before: str, after: str) -> bool:
     last = next((word for word in reversed(_split_chunk(before)) if word not in _CLOSERS), "")
     if _SENTENCE_END.fullmatch(last):
         return not _SENTENCE_END.fullmatch(after)
-    return after in _OPENERS and _ABBREVIATION.fullmatch(last) is not None
+    return bool(_OPENER.fullmatch(after) and _ABBREVIATION.fullmatch(last))

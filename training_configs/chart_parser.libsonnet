@@ -1,8 +1,23 @@
 // A chart parser's whole config, from a few choices. docs/training.md lists them.
+local inputs = import 'inputs.libsonnet';
+
 {
+  inputs:: inputs,
+
+  // `tags` is a folder with train.tags, dev.tags and test.tags, for a model that takes POS tags.
+  data(corpus, tags=null):: {
+    local path(split) =
+      if tags == null then corpus + '#' + split
+      else { trees: corpus + '#' + split, tags: tags + '/' + split + '.tags' },
+
+    train_data_path: path('train'),
+    validation_data_path: path('dev'),
+    test_data_path: path('test'),
+  },
+
   // The paper's optimisation: Adam, batches of 16, and the rate halved on a dev plateau.
-  paper_recipe(rate=5e-5):: {
-    batch_sampler: { type: 'bucket', batch_size: 16, sorting_keys: ['tokens'] },
+  paper_recipe(rate=5e-5, batch_size=16):: {
+    batch_sampler: { type: 'bucket', batch_size: batch_size, sorting_keys: ['tokens'] },
     embedder: {},
     model: {},
     trainer: {
@@ -34,9 +49,16 @@
     },
   },
 
+  // Add this to a whole config, to train it as `short_recipe` does.
+  schedule(epochs, rate, batch_pieces):: {
+    local recipe = $.short_recipe(epochs, rate=rate, batch_pieces=batch_pieces),
+    data_loader: { batch_sampler: recipe.batch_sampler },
+    trainer+: { patience: null } + recipe.trainer,
+  },
+
   parser(
     corpus,  // a folder in which the reader finds the splits #train, #dev and #test
-    transformer,
+    transformer,  // a Hugging Face name or folder, or else a sum of `inputs`
     reader='ptb',
     span_extractor='categorical_span_attention',
     factored_layers=0,
@@ -45,31 +67,25 @@
     lexicon_from=['train', 'validation'],
     evalb_rules='nk',
     recipe=self.paper_recipe(),
-  ):: {
-    local words = { type: 'transformer_words', model_name: transformer },
-    local pos = if pos_dim > 0 then 'pos',
+    tags=null,
+  ):: self.data(corpus, tags) + {
+    local parts =
+      (if std.isString(transformer) then inputs.transformer(transformer, recipe.embedder) else transformer)
+      + (if pos_dim > 0 then inputs.pos(pos_dim) else {}),
+    local each(role) = { [name]: parts[name][role] for name in std.objectFields(parts) },
 
-    train_data_path: corpus + '#train',
-    validation_data_path: corpus + '#dev',
-    test_data_path: corpus + '#test',
     evaluate_on_test: true,
-    dataset_reader: {
-      type: reader,
-      token_indexers: {
-        words: words,
-        [pos]: { type: 'single_id', namespace: 'pos', feature_name: 'tag_' },
-      },
-    },
+    dataset_reader: { type: reader, token_indexers: each('indexer') },
     datasets_for_vocab_creation: lexicon_from,
-    vocabulary: { type: 'ngram_lexicon', min_pair_count: min_pair_count },
+    vocabulary: {
+      type: 'ngram_lexicon',
+      min_pair_count: min_pair_count,
+      // Words seen once stand for the unknown word, so that it is trained.
+      [if 'tokens' in parts then 'min_count']: { tokens: 2 },
+    },
     model: {
       type: 'chart_parser',
-      text_field_embedder: {
-        token_embedders: {
-          words: words + recipe.embedder,
-          [pos]: { type: 'embedding', vocab_namespace: 'pos', embedding_dim: pos_dim },
-        },
-      },
+      text_field_embedder: { token_embedders: each('embedder') },
       encoder: if factored_layers > 0 then { type: 'factored_transformer', num_layers: factored_layers },
       span_extractor: { type: span_extractor },
       evalb_rules: evalb_rules,

@@ -13,8 +13,13 @@ NAMES = {
     "BatchSampler": {"piece_budget": "data.batching"},
     "Checkpointer": {"atomic": "training.checkpointer"},
     "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb"), "data.readers"),
+    "DecoderNet": {"stacked_lstm": "modules.stacked_lstm_decoder"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},
-    "Model": {"chart_parser": "models.chart_parser"},
+    "Model": {
+        "chart_parser": "models.chart_parser",
+        "sequence_parser": "models.sequence_parser",
+        "stock_parser": "models.stock_parser",
+    },
     "Predictor": {"chart_parser": "predictors.chart_parser"},
     "Seq2SeqEncoder": {"factored_transformer": "modules.factored_transformer"},
     "SpanExtractor": {
@@ -29,6 +34,7 @@ NAMES = {
     "TokenIndexer": {"transformer_words": "data.indexer"},
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},
 }
+_THEIRS = ("allennlp.", "allennlp_models.")
 
 
 def offer_our_names(registrable: Any) -> None:
@@ -37,7 +43,7 @@ def offer_our_names(registrable: Any) -> None:
     resolve_class_name = base.resolve_class_name.__func__
 
     def unclaimed(cls: type) -> dict[str, str]:
-        ours = NAMES.get(cls.__name__, {}) if cls.__module__.startswith("allennlp.") else {}
+        ours = NAMES.get(cls.__name__, {}) if cls.__module__.startswith(_THEIRS) else {}
         return {name: module for name, module in ours.items() if name not in base._registry[cls]}
 
     def list_with_ours(cls: type) -> list[str]:

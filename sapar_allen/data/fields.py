@@ -1,14 +1,16 @@
 """Fields that hold a sentence's n-grams, spans and tags as one tensor each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Field, Token, Vocabulary
 
 from sapar_allen.chart.labelled import EMPTY
 from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
+from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.tree import Span, Tree
 
 LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
@@ -30,6 +32,17 @@ class Sentence:
     tags: Sequence[str] | None
     gold: Tree | None
     escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
+
+    def tree(self, phrases: Iterable[Span]) -> Tree:
+        words, tags = self.words, self.tags or ()
+        if not self.escaped:
+            words, tags = [*map(leaf_text, words)], [*map(leaf_text, tags)]
+        return Tree.from_spans(words, tags, phrases)
+
+    def whole_gold(self) -> Tree:
+        if self.gold is None:
+            raise ConfigurationError("only `chart_parser` can learn from partial trees")
+        return self.gold
 
     def to_json(self) -> dict[str, Any]:
         return {"gold_tree": self.gold and str(self.gold)}

@@ -9,24 +9,29 @@ from sapar_allen.trees.rules import Rules
 from sapar_allen.trees.totals import Totals
 from sapar_allen.trees.tree import Tree
 
+_SHARES = ("pos_accuracy", "repair_rate")  # each is reported if the model counts it
+
 
 class BracketScore(Metric):
     """Scores run from 0 to 1. Distributed workers add up their counts when the metric is reset."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self._totals = Totals()
-        self._tags = self._correct_tags = 0
+        self.reset()
 
     def __call__(self, gold: Tree, predicted: Tree, predicted_tags: list[str] | None) -> None:
         """`predicted` carries the gold tags, so that a wrong tag never costs a whole sentence."""
         self._totals = self._totals.plus(compare(gold, predicted, self.rules).totals)
         if predicted_tags is not None:
-            self._tags += len(predicted_tags)
-            self._correct_tags += sum(map(str.__eq__, gold.tags, predicted_tags))
+            right = sum(map(str.__eq__, gold.tags, predicted_tags))
+            self.count("pos_accuracy", right, len(predicted_tags))
+
+    def count(self, share: str, part: int, whole: int) -> None:
+        self._parts[share] += part
+        self._wholes[share] += whole
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:
-        counts = [self._tags, self._correct_tags, *self._totals]
+        counts = [*self._parts.values(), *self._wholes.values(), *self._totals]
         if reset:
             self.reset()
             if is_distributed():
@@ -34,8 +39,8 @@ class BracketScore(Metric):
                 summed = torch.tensor(counts, device="cuda" if on_gpu else "cpu")
                 torch.distributed.all_reduce(summed)
                 counts = summed.tolist()
-        tags, correct_tags, *rest = counts
-        totals = Totals(*rest)
+        size = len(_SHARES)
+        totals = Totals(*counts[2 * size :])
         if not totals.sentences:
             return {}
         scores = totals.scores()
@@ -45,8 +50,9 @@ class BracketScore(Metric):
             "evalb_f1_measure": scores["f1"] / 100,
             "evalb_complete_match": scores["complete_match"] / 100,
         }
-        return metrics | ({"pos_accuracy": correct_tags / tags} if tags else {})
+        shares = zip(_SHARES, counts, counts[size:], strict=False)
+        return metrics | {name: part / whole for name, part, whole in shares if whole}
 
     def reset(self) -> None:
         self._totals = Totals()
-        self._tags = self._correct_tags = 0
+        self._parts, self._wholes = dict.fromkeys(_SHARES, 0), dict.fromkeys(_SHARES, 0)

@@ -12,6 +12,8 @@ class FactoredTransformer(Seq2SeqEncoder):
 
     Every matrix is block-diagonal over the halves: only the attention weights and the layer norms
     see both. Each size counts both halves. Positions past `num_positions` start the table again.
+
+    If not `factored`, content and position are added, and every matrix is full.
     """
 
     def __init__(
@@ -27,6 +29,7 @@ class FactoredTransformer(Seq2SeqEncoder):
         attention_dropout: float = 0.2,
         relu_dropout: float = 0.1,
         residual_dropout: float = 0.2,
+        factored: bool = True,
     ) -> None:
         super().__init__()
         if hidden_dim % 2 or head_dim % 2 or feedforward_dim % 2:
@@ -34,14 +37,17 @@ class FactoredTransformer(Seq2SeqEncoder):
                 "hidden_dim, head_dim and feedforward_dim have two halves, so they must be even, "
                 f"not {hidden_dim}, {head_dim} and {feedforward_dim}"
             )
-        self.content = nn.Linear(input_dim, hidden_dim // 2, bias=False)
-        self.positions = nn.Embedding(num_positions, hidden_dim // 2)
+        self._factored = factored
+        linear = _BlockDiagonal if factored else nn.Linear
+        width = hidden_dim // 2 if factored else hidden_dim
+        self.content = nn.Linear(input_dim, width, bias=False)
+        self.positions = nn.Embedding(num_positions, width)
         self.dropout = InputVariationalDropout(input_dropout)
         self.norm = nn.LayerNorm(hidden_dim)
         self.layers = nn.ModuleList(
             _Layer(
-                _Attention(hidden_dim, num_heads, head_dim, attention_dropout),
-                _FeedForward(hidden_dim, feedforward_dim, relu_dropout),
+                _Attention(linear, hidden_dim, num_heads, head_dim, attention_dropout),
+                _FeedForward(linear, hidden_dim, feedforward_dim, relu_dropout),
                 hidden_dim,
                 residual_dropout,
             )
@@ -52,7 +58,7 @@ class FactoredTransformer(Seq2SeqEncoder):
         return self.content.in_features
 
     def get_output_dim(self) -> int:
-        return 2 * self.content.out_features
+        return self.norm.normalized_shape[0]
 
     def is_bidirectional(self) -> bool:
         return False
@@ -62,8 +68,10 @@ class FactoredTransformer(Seq2SeqEncoder):
             mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
         content = self.dropout(self.content(inputs))
         steps = torch.arange(inputs.size(1), device=inputs.device) % self.positions.num_embeddings
+        position = self.positions(steps).expand_as(content)
         # Shape: (batch, tokens, hidden)
-        states = self.norm(torch.cat([content, self.positions(steps).expand_as(content)], dim=-1))
+        states = torch.cat([content, position], dim=-1) if self._factored else content + position
+        states = self.norm(states)
         for layer in self.layers:
             states = layer(states, mask)
         return states
@@ -81,11 +89,13 @@ class _BlockDiagonal(nn.Module):
 
 
 class _Attention(nn.Module):
-    def __init__(self, hidden_dim: int, num_heads: int, head_dim: int, dropout: float) -> None:
+    def __init__(
+        self, linear: type, hidden_dim: int, num_heads: int, head_dim: int, dropout: float
+    ) -> None:
         super().__init__()
         self.num_heads = num_heads
-        self.query_key_value = _BlockDiagonal(hidden_dim, 3 * num_heads * head_dim, bias=False)
-        self.output = _BlockDiagonal(num_heads * head_dim, hidden_dim, bias=False)
+        self.query_key_value = linear(hidden_dim, 3 * num_heads * head_dim, bias=False)
+        self.output = linear(num_heads * head_dim, hidden_dim, bias=False)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -105,12 +115,12 @@ class _Attention(nn.Module):
 
 
 class _FeedForward(nn.Sequential):
-    def __init__(self, hidden_dim: int, feedforward_dim: int, dropout: float) -> None:
+    def __init__(self, linear: type, hidden_dim: int, feedforward_dim: int, dropout: float) -> None:
         super().__init__(
-            _BlockDiagonal(hidden_dim, feedforward_dim, bias=True),
+            linear(hidden_dim, feedforward_dim, bias=True),
             nn.ReLU(),
             InputVariationalDropout(dropout),
-            _BlockDiagonal(feedforward_dim, hidden_dim, bias=True),
+            linear(feedforward_dim, hidden_dim, bias=True),
         )
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 ROOT = "TOP"
+UNKNOWN_TAG = "XX"
 MAX_WORDS = 1000  # the default limit for parsing, which takes cubic time. Trees have none
 
 

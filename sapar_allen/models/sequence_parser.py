@@ -1,0 +1,151 @@
+"""Parsing as translation into brackets (Vinyals et al. 2015)."""
+
+from collections.abc import Callable
+from itertools import takewhile
+from typing import Any
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.util import END_SYMBOL, START_SYMBOL
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Embedding, Seq2SeqEncoder, TextFieldEmbedder
+from allennlp.nn import InitializerApplicator
+from allennlp.nn.beam_search import BeamSearch
+from allennlp.nn.util import get_text_field_mask, masked_flip
+from allennlp_models.generation.modules.decoder_nets import DecoderNet
+from allennlp_models.generation.modules.seq_decoders import AutoRegressiveSeqDecoder
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from sapar_allen.data.fields import Sentence
+from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
+from sapar_allen.modules.tree_constraint import WellFormedTree, most_phrases
+from sapar_allen.trees.linear import LEAF, linearise, repaired_spans
+from sapar_allen.trees.tree import Tree
+
+State = dict[str, Tensor]
+
+_SYMBOLS = "symbols"
+
+
+@Model.register("sequence_parser")
+class SequenceParser(TreeModel):
+    """Words are embedded in their own order, and with `reverse` the encoder reads them backwards.
+
+    `well_formed` keeps the search to trees over the sentence's words. Without it, what the search
+    finds is repaired, and the metric `repair_rate` says how often.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        decoder: Lazy[DecoderNet],
+        encoder: Lazy[Seq2SeqEncoder] | None = None,
+        symbol_dim: int = 128,
+        reverse: bool = True,
+        beam_size: int = 10,
+        well_formed: bool = True,
+        dropout: float = 0.0,
+        pos_loss_weight: float = 1.0,
+        initializer: InitializerApplicator | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.text_field_embedder = text_field_embedder
+        width = text_field_embedder.get_output_dim()
+        self.encoder = encoder and encoder.construct(input_dim=width, input_size=width)
+        if self.encoder is not None:
+            width = self.encoder.get_output_dim()
+        self.dropout = nn.Dropout(dropout)
+        self._reverse, self._beam_size, self._well_formed = reverse, beam_size, well_formed
+        # The symbols follow from the labels, so the reader and the vocabulary are the chart parser's.
+        brackets = [side + label for chain in self.chains for label in chain for side in "()"]
+        target = Vocabulary(tokens_to_add={_SYMBOLS: [START_SYMBOL, END_SYMBOL, LEAF, *brackets]})
+        self._ids = target.get_token_to_index_vocabulary(_SYMBOLS)
+        self.symbols = list(self._ids)
+        net = decoder.construct(
+            encoder_dim=width,
+            target_embedding_dim=symbol_dim,
+            bidirectional_input=self.encoder is not None and self.encoder.is_bidirectional(),
+        )
+        embedding = Embedding(symbol_dim, len(self.symbols))
+        self.decoder = AutoRegressiveSeqDecoder(target, net, embedding, _SYMBOLS)
+        self._add_tagger(width, width, pos_loss_weight)
+        if initializer is not None:
+            initializer(self)
+
+    def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        mask = get_text_field_mask(tokens)
+        # Shape: (batch, words + 2 edges, width)
+        states = self.dropout(self.text_field_embedder(tokens))
+        if self.encoder is not None:
+            states = self._turned(self.encoder(self._turned(states, mask), mask), mask)
+        return Encoded(self, states, mask, ngrams)
+
+    def attention(self, encoded: Encoded, tree: Tree) -> Tensor:
+        """Return the weights, (symbols, words + 2 edges), as one sentence's tree is written."""
+        state, targets = self._start(encoded), self._targets([tree], encoded)[:, :-2]
+        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(targets))
+        state, _ = self.decoder._decoder_net(state, *inputs, targets > 0)
+        return self._turned(state["attention"].transpose(1, 2), encoded.mask)[0].T
+
+    def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+        targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
+        return self.decoder._forward_loss(self._start(encoded), {"": {"tokens": targets}})["loss"]
+
+    def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
+        lengths = members[0].lengths.tolist()
+        limits = [length + 2 * most_phrases(length) + 1 for length in lengths]
+        search = BeamSearch(
+            self._ids[END_SYMBOL], max(limits), min(self._beam_size, len(self.symbols))
+        )
+        if self._well_formed:
+            search.constraints.append(WellFormedTree(self.symbols, lengths))
+        first = torch.full_like(members[0].lengths, self._ids[START_SYMBOL])
+        beams, _ = search.search(first, {}, _joint_step(members))
+        parses = []
+        for sentence, best, limit in zip(sentences, beams[:, 0].tolist(), limits, strict=True):
+            written = list(takewhile(END_SYMBOL.__ne__, (self.symbols[x] for x in best[:limit])))
+            tree = sentence.tree(repaired_spans(written, len(sentence.words)))
+            if sentence.gold is not None:
+                self._metric.count("repair_rate", linearise(tree) != written, 1)
+            parses.append(Parse(tree))
+        return parses
+
+    def _turned(self, states: Tensor, mask: Tensor) -> Tensor:
+        return masked_flip(states, mask.sum(1).tolist()) if self._reverse else states
+
+    def _start(self, encoded: Encoded) -> State:
+        outputs = self._turned(encoded.states, encoded.mask)
+        state = {"encoder_outputs": outputs, "source_mask": encoded.mask}
+        return state | self.decoder._decoder_net.init_decoder_state(state)
+
+    def _targets(self, trees: list[Tree], encoded: Encoded) -> Tensor:
+        """Brackets whose label training never saw are left out."""
+        rows = ([START_SYMBOL, *linearise(tree), END_SYMBOL] for tree in trees)
+        ids = [torch.tensor([self._ids[x] for x in row if x in self._ids]) for row in rows]
+        return pad_sequence(ids, batch_first=True).to(encoded.mask.device)
+
+
+def _joint_step(members: list[Encoded]) -> Callable[..., tuple[Tensor, dict[Any, Tensor]]]:
+    """Return a step of beam search that averages the members' probabilities.
+
+    The search reorders its whole state at each step, so it is given only what steps change.
+    """
+    constants: list[State] = [member.model._start(member) for member in members]
+
+    def step(last: Tensor, shared: dict[Any, Tensor], time: int) -> tuple[Tensor, Any]:
+        scores, changed = [], {}
+        for index, (member, constant) in enumerate(zip(members, constants, strict=True)):
+            if time == 1:
+                beams = len(last) // len(member.mask)
+                constant.update({k: x.repeat_interleave(beams, 0) for k, x in constant.items()})
+            state = constant | {key: x for (owner, key), x in shared.items() if owner == index}
+            log_probabilities, state = member.model.decoder.take_step(last, state, time)
+            scores.append(log_probabilities.float())
+            changed |= {(index, key): x for key, x in state.items() if x is not constant.get(key)}
+        return torch.stack(scores).logsumexp(0) - torch.tensor(len(scores)).log(), changed
+
+    return step

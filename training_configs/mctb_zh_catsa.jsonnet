@@ -1,0 +1,12 @@
+// Chinese from open data: the MCTB (MIT licence). MCTB_DIR holds train.txt, dev.txt and test.txt.
+local lib = import 'chart_parser.libsonnet';
+
+lib.parser(
+  std.extVar('MCTB_DIR'),
+  'google-bert/bert-base-chinese',
+  reader='treebank',
+  min_pair_count=2,
+  lexicon_from=['train'],
+  evalb_rules='spmrl_nk',
+  recipe=lib.short_recipe(encoder_rate=5e-5),
+)

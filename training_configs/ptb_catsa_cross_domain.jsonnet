@@ -1,0 +1,7 @@
+// The paper's cross-domain setting: the lexicon comes from train alone, and the test set is Brown.
+local lib = import 'chart_parser.libsonnet';
+local corpus = std.extVar('PTB_DIR');
+
+lib.parser(corpus, 'google-bert/bert-large-cased', factored_layers=3, lexicon_from=['train']) + {
+  test_data_path: corpus + '#brown',
+}

@@ -52,7 +52,7 @@ def one_binarisation(
     """Return the two charts under which `inside` meets each tree once, however flat it is.
 
     `phrase` and `empty` score a span that is a phrase and one that is not, and `either` is the
-    semiring's sum. The children of a phrase branch to the right: a left child is a word or a phrase.
+    semiring's sum. A phrase's children branch to the right: a left child is a word or a phrase.
     """
     as_right = either(phrase, empty)
     as_left = phrase.clone()

@@ -12,6 +12,7 @@ from sapar_allen.modules.boundary_difference import Projection
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache
 _GPU_FACTOR = 32
+_PAST_THE_EDGE = (0, 1, 1)  # added to an n-gram's id, start and end
 
 
 class SpanScorer(nn.Module):
@@ -32,7 +33,7 @@ class SpanScorer(nn.Module):
 
         `states` and `mask` cover the words and the sentence's two edges; `ngrams` counts words.
         """
-        ngrams = ngrams + ngrams.new_tensor([0, 1, 1])
+        ngrams = ngrams + ngrams.new_tensor(_PAST_THE_EDGE)
         if self.fast:
             project = self.extractor.projection(states, mask, ngrams, self.hidden)
             width = self.hidden.out_features
@@ -48,10 +49,19 @@ class SpanScorer(nn.Module):
         def score(starts: Tensor, ends: Tensor) -> Tensor:
             # Shape: (batch, spans, hidden)
             hidden = project(starts + 1, ends + 1)
-            return functional.linear(self.norm(hidden).relu_(), weight, bias)[..., :labels]
+            scores = functional.linear(self.norm(hidden).relu_(), weight, bias)[..., :labels]
+            return scores.to(weight.dtype)  # up from half precision
 
         floats = _FLOATS_AT_ONCE * (1 if states.device.type == "cpu" else _GPU_FACTOR)
         return score, floats // max(width, ngrams.size(1), len(bias))
+
+    def attention(
+        self, states: Tensor, mask: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Return rows of id, start and end, and the spans' weights, (batch, spans, matches)."""
+        shift = ngrams.new_tensor(_PAST_THE_EDGE)
+        matches, weights = self.extractor.attention(states, mask, ngrams + shift)
+        return torch.stack(matches[:3], dim=-1) - shift, weights(starts + 1, ends + 1)
 
     def _general_projection(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> Projection:
         takes_ngrams = "ngrams" in inspect.signature(self.extractor.forward).parameters

@@ -27,13 +27,17 @@ class Report:
     everything: Totals = Totals()
     short: Totals = Totals()  # of the sentences within the rules' cut-off length
     problems: list[str] = field(default_factory=list)  # one for each error or skipped sentence
+    sentences: list[Totals] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)  # in words, with punctuation
     _labels: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def add(self, gold: Entry, predicted: Entry | None) -> None:
         result = self._compare(gold, predicted)
         self.everything = self.everything.plus(result.totals)
         tags = (gold.tree or _NO_TREE).tags
-        if sum(tag not in self.rules.uncounted_in_length for tag in tags) <= self.rules.cutoff:
+        self.sentences.append(result.totals)
+        self.lengths.append(sum(tag not in self.rules.uncounted_in_length for tag in tags))
+        if self.lengths[-1] <= self.rules.cutoff:
             self.short = self.short.plus(result.totals)
         if result.totals.errors or result.totals.skipped:
             what = f"error: {result.problem}" if result.problem else "skipped: no word to score"

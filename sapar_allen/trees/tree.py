@@ -1,5 +1,6 @@
 """A tree as flat arrays, so that no depth of nesting needs recursion."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -60,3 +61,13 @@ class Tree:
             "".join(opened) + leaf + ")" * closed
             for opened, leaf, closed in zip(openings, leaves, closings, strict=True)
         )
+
+
+def are_right(tree: Tree, gold: Tree) -> list[bool]:
+    """Say if `gold` has each bracket below the root, over exactly the same words."""
+    unused = Counter(gold.brackets[1:])
+    answers = []
+    for bracket in tree.brackets[1:]:
+        answers.append(unused[bracket] > 0)
+        unused[bracket] -= 1
+    return answers

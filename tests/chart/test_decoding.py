@@ -6,7 +6,8 @@ import torch
 from torch.testing import assert_close
 
 from sapar_allen.chart.cyk import best_trees
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode, hinge_loss
+from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode
+from sapar_allen.chart.losses import hinge_loss
 
 
 def all_trees(start, end):

@@ -1,0 +1,108 @@
+"""What is known of a tree before it is parsed: from a record, or from a partial tree."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.tree import Bracket, Span, Tree
+
+ANY = "?"  # in the place of a label
+PARTIAL = "PARTIAL"
+_MARK = re.compile(f"{PARTIAL}(:|$)", re.IGNORECASE)
+
+Chain = tuple[str, ...]  # the labels of one span, outermost first
+Place = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """A required chain's labels must stand at its span in that order, among any others."""
+
+    required: Mapping[Place, Sequence[Chain]] = field(default_factory=dict)
+    forbidden: Mapping[Place, Sequence[str]] = field(default_factory=dict)
+    exhaustive: frozenset[str] = frozenset()  # labels that stand nowhere but where required
+
+    @classmethod
+    def of_brackets(cls, require: Iterable[Bracket], forbid: Iterable[Bracket]) -> "Constraints":
+        required: dict[Place, list[Chain]] = {}
+        forbidden: dict[Place, list[str]] = {}
+        for label, start, end in dict.fromkeys(require):
+            required.setdefault((start, end), []).append((label,))
+        for label, start, end in dict.fromkeys(forbid):
+            forbidden.setdefault((start, end), []).append(label)
+        return cls(required, forbidden)
+
+    def labelled_spans(self) -> list[Span]:
+        """Return the required chains, less their unknown labels."""
+        spans = [
+            Span(*place, tuple(label for label in part if label != ANY))
+            for place, parts in self.required.items()
+            for part in parts
+        ]
+        return [span for span in spans if span.labels]
+
+    def allows(self, place: Place | None, chain: Chain) -> bool:
+        """With no place, answer for the spans that nothing names."""
+        required = self.required.get(place, ()) if place else ()
+        forbidden = self.forbidden.get(place, ()) if place else ()
+        marked = [label for part in required for label in part if label in self.exhaustive]
+        return (
+            all(_stands_in(part, chain) for part in required)
+            and not any(_stands_in((label,), chain) for label in forbidden)
+            and marked == [label for label in chain if label in self.exhaustive]
+        )
+
+    def check(self, chains: Sequence[Chain]) -> None:
+        """Name the clash, if no tree over these chains can obey."""
+        known = {label for chain in chains for label in chain}
+        named = [label for parts in self.required.values() for part in parts for label in part]
+        for label in [*named, *(label for labels in self.forbidden.values() for label in labels)]:
+            if label != ANY and label not in known:
+                labels = " ".join(sorted(known))
+                raise InputError(f"the model has no label {label[:40]!r}. It has: {labels}")
+        enclosing: list[Place] = []
+        for place in sorted(self.required, key=lambda span: (span[0], -span[1])):
+            while enclosing and enclosing[-1][1] <= place[0]:
+                enclosing.pop()
+            if enclosing and enclosing[-1][1] < place[1]:
+                first, second = self._name(enclosing[-1]), self._name(place)
+                raise InputError(f"`require`: {first} crosses {second}, so no tree has both")
+            enclosing.append(place)
+            if any(self.allows(place, chain) for chain in chains):
+                continue
+            if barred := self.forbidden.get(place):
+                what = " and ".join("any phrase" if x == ANY else x for x in barred)
+                raise InputError(f"`require`: {self._name(place)} clashes with `forbid` of {what}")
+            raise InputError(f"`require`: {self._name(place)}: the model never stacks these labels")
+
+    def _name(self, place: Place) -> str:
+        labels = [label for part in self.required[place] for label in part if label != ANY]
+        return f"{' and '.join(labels) or 'a phrase'} from {place[0]} to {place[1]}"
+
+
+def _stands_in(part: Chain, chain: Chain) -> bool:
+    rest = iter(chain)
+    return all(any(label in (ANY, other) for other in rest) for label in part)
+
+
+def partial_marks(tree: Tree) -> Constraints | None:
+    """Read a clean tree whose top bracket is PARTIAL, or as in PARTIAL:NP,PP. Others give None."""
+    marks = [bracket for bracket in tree.brackets if _MARK.match(bracket.label)]
+    if not marks:
+        return None
+    if marks != [tree.brackets[1]] or marks[0][1:] != (0, len(tree.words)):
+        raise InputError(f"{PARTIAL} must be the outermost bracket, around the whole sentence")
+    phrases = Tree(tree.words, tree.tags, tree.brackets[:1] + tree.brackets[2:]).spans()
+    exhaustive = frozenset(marks[0].label.partition(":")[2].split(",")) - {""}
+    for label in {bracket.label for bracket in tree.brackets} - exhaustive:
+        if label.upper() in map(str.upper, exhaustive):
+            raise InputError(f"{marks[0].label} and the bracket {label} differ in letter case")
+    return Constraints({(start, end): [labels] for start, end, labels in phrases}, {}, exhaustive)
+
+
+def keep_labels(tree: Tree, labels: Sequence[str]) -> Tree:
+    """Return the partial tree that marks all the phrases with these labels, and nothing else."""
+    root, *phrases = tree.brackets
+    mark = root._replace(label=f"{PARTIAL}:{','.join(labels)}")
+    return Tree(tree.words, tree.tags, (root, mark, *(x for x in phrases if x.label in labels)))

@@ -1,0 +1,46 @@
+"""A flat tree's nesting, and its form as an `nltk.Tree`."""
+
+from typing import Any
+
+from sapar_allen.trees.textfile import InputError
+from sapar_allen.trees.tree import Tree
+
+MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50
+
+
+def parents(tree: Tree) -> tuple[list[int], list[int]]:
+    """Return the index of the bracket above each bracket (-1 for the root), and above each word."""
+    of_brackets: list[int] = []
+    of_words = []
+    stack: list[int] = []
+    for position in range(len(tree.words)):
+        while stack and tree.brackets[stack[-1]].end <= position:
+            stack.pop()
+        while (index := len(of_brackets)) < len(tree.brackets):
+            if tree.brackets[index].start != position:
+                break
+            of_brackets.append(stack[-1] if stack else -1)
+            stack.append(index)
+        of_words.append(stack[-1])
+    return of_brackets, of_words
+
+
+def check_depth(tree: Tree) -> None:
+    depths: list[int] = []
+    for parent in parents(tree)[0]:
+        depths.append(1 if parent < 0 else depths[parent] + 1)
+    if max(depths) > MAX_DEPTH:
+        raise InputError(f"the tree is {max(depths)} deep, over the limit of {MAX_DEPTH}")
+
+
+def to_nltk(tree: Tree) -> Any:
+    import nltk
+
+    nodes = [nltk.Tree(bracket.label, []) for bracket in tree.brackets]
+    leaves = [nltk.Tree(tag, [word]) for tag, word in zip(tree.tags, tree.words, strict=True)]
+    of_brackets, of_words = parents(tree)
+    starts = [*(bracket.start for bracket in tree.brackets), *range(len(leaves))]
+    children = zip(starts, [*of_brackets, *of_words], [*nodes, *leaves], strict=True)
+    for _, parent, child in sorted(children, key=lambda item: item[0])[1:]:
+        nodes[parent].append(child)
+    return nodes[0]

@@ -22,12 +22,12 @@ test: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .venv-classic/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-classic
 	.venv-classic/bin/pip install --quiet --upgrade pip
-	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis
+	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib
 	.venv-classic/bin/pip install --quiet --no-deps --editable .
 	touch $@
 

@@ -1,7 +1,7 @@
 """Time training steps over the same trees, here and in benepar.
 
-Both have MiniLM, two factored layers and a POS head, with every parameter trainable. Each side
-batches as its own trainer does, so the figure compares the time for a pass over the trees.
+Both have MiniLM, two factored layers and a POS head, with every parameter trainable. A step
+has 32 sentences on both sides. benepar splits it into the sub-batches that it runs fastest.
 """
 
 import torch
@@ -9,6 +9,10 @@ from common import THREADS, options, race, read_trees, report
 from rival import MINILM, TWO_LAYERS, Benepar, untrained
 
 from sapar_allen.data.fields import LABELS
+
+BATCHES = {
+    "data_loader.batch_sampler": {"type": "bucket", "batch_size": 32, "sorting_keys": ["tokens"]}
+}
 
 
 def main() -> None:
@@ -19,7 +23,9 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(THREADS)
     trees = read_trees(args.treebank)
-    trainer = untrained(trees, args.model, MINILM, **TWO_LAYERS)
+    trainer = untrained(trees, args.model, MINILM, **TWO_LAYERS, **BATCHES)
+    for callback in trainer._callbacks:
+        callback.on_start(trainer)
     benepar = Benepar(args.benepar, trees, trainer.model.vocab.get_vocab_size(LABELS))
     size = benepar.best_size("train", 96)
 

@@ -1,3 +1,4 @@
+import functools
 import logging
 import os
 
@@ -33,7 +34,10 @@ def archive(tmp_path_factory, tiny_bert):
     """A parser that has learned enough for its trees to depend on the words."""
     handlers = logging.getLogger().handlers[:]
     changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": 8}
-    changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}}
+    changes |= {
+        "trainer.optimizer": {"type": "adam", "lr": 0.01},
+        "trainer.callbacks": ["calibrate"],
+    }
     path = train(tmp_path_factory.mktemp("run"), tiny_bert, **changes)
     logging.getLogger().handlers[:] = handlers
     return path
@@ -42,3 +46,11 @@ def archive(tmp_path_factory, tiny_bert):
 @pytest.fixture(scope="session")
 def predictor(archive):
     return load_predictor(archive)
+
+
+@pytest.fixture(scope="session")
+def overfit(tmp_path_factory):
+    """Return a function that gives the archive of a config, shrunk and overfitted to 30 trees."""
+    from tests.shrinking import overfitted
+
+    return functools.cache(lambda config: overfitted(config, tmp_path_factory.mktemp("overfit")))

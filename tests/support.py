@@ -53,6 +53,7 @@ def shrunk(encoder, **changes):
         "evaluate_on_test": False,
         "trainer.num_epochs": 1,
         "trainer.cuda_device": -1,
+        "trainer.callbacks": [],
     } | {key.replace("__", "."): value for key, value in changes.items()}
 
 

@@ -66,7 +66,7 @@ def test_the_table_of_names_lists_all_that_the_package_registers():
     found = {}
     for base, names in Registrable._registry.items():
         for name, (cls, _) in names.items():
-            if cls.__module__.startswith("sapar_allen."):
+            if cls.__module__.startswith("sapar_allen.") and "sapar" not in base.__module__:
                 found.setdefault(base.__name__, {})[name] = cls.__module__.partition(".")[2]
     assert found == NAMES
 

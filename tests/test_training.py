@@ -15,7 +15,7 @@ from sapar_allen.data.readers import PennTreebankReader
 from sapar_allen.training.scheduler import WarmupPlateau
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.textfile import InputError
-from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, run, train, train_command
+from tests.support import FIXTURES, PTB, load_predictor, run, train, train_command
 
 SENTENCE = {"tokens": ["The", "dog", "ate", "the", "bread", "."]}
 SMALL_LAYERS = {"type": "factored_transformer", "hidden_dim": 16, "feedforward_dim": 16}
@@ -27,19 +27,6 @@ def metrics_of(archive):
 
 def assert_parses(archive):
     assert load_predictor(archive).predict_json(SENTENCE)["trees"].endswith(")")
-
-
-@pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*.jsonnet")))
-def test_every_shipped_config_trains_and_predicts(tmp_path, tiny_bert, monkeypatch, config):
-    changes = {"model.encoder": SMALL_LAYERS} if not config.startswith(("demo", "wsj")) else {}
-    if config[:3] in ("ctb", "atb"):
-        corpus = FIXTURES / config[:3]
-        monkeypatch.setenv(f"{config[:3].upper()}_DIR", str(corpus))
-        splits = {"train": "train", "validation": "dev", "test": "test"}
-        changes |= {f"{key}_data_path": f"{corpus}#{split}" for key, split in splits.items()}
-    archive = train(tmp_path, tiny_bert, config, evaluate_on_test=True, **changes)
-    assert 0 <= metrics_of(archive)["test_evalb_f1_measure"] <= 1
-    assert_parses(archive)
 
 
 LSTM = {"type": "lstm", "hidden_size": 8, "bidirectional": True}

@@ -95,6 +95,7 @@ local inputs = import 'inputs.libsonnet';
     trainer: {
       validation_metric: '+evalb_f1_measure',
       checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
+      callbacks: ['calibrate', 'keep_freed_memory'],
       run_confidence_checks: false,  // they take a bias before a layer norm (Eq. 8) for a mistake
     } + recipe.trainer,
     include_in_archive: ['sapar'],

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from sapar_allen.predictors.loading import include_packages, load_predictor
 from sapar_allen.predictors.records import Record
-
-# Records are sorted by length within a window. Its size is fixed, so that a resumed or distributed
-# run forms the same batches as a plain one, and so gets the same floats.
-WINDOW = 512
 
 _LOCK = threading.Lock()  # a cluster's worker may run several tasks at once
 
@@ -36,6 +33,8 @@ class Job:
     tagger: str | None = None
     cuda_device: int = -1
     packages: tuple[str, ...] = ()
+    ensemble: tuple[str, ...] = ()
+    defaults: tuple[tuple[str, Any], ...] = ()  # keys for the records that lack them
 
     def parse(self, records: list[Record]) -> list[Line]:
         with _LOCK:
@@ -55,8 +54,7 @@ class Job:
 
 @lru_cache(maxsize=1)
 def _load(job: Job) -> Any:
-    from sapar_allen.predictors.loading import include_packages, load_predictor
-
-    logging.getLogger("allennlp").setLevel(logging.WARNING)
     include_packages(job.packages)
-    return load_predictor(job.model, job.cuda_device, max_words=job.max_words, tagger=job.tagger)
+    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    options = {"max_words": job.max_words, "tagger": job.tagger, "ensemble": job.ensemble}
+    return load_predictor(job.model, job.cuda_device, defaults=dict(job.defaults), **options)

@@ -14,7 +14,7 @@ import logging
 from pathlib import Path
 
 from sapar_allen.cli.model_options import add_model_options
-from sapar_allen.compat.launcher import ensure_allennlp
+from sapar_allen.cli.parsing import prepare_allennlp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    ensure_allennlp()
-    from sapar_allen.predictors.export import export_int8
-    from sapar_allen.predictors.loading import include_packages
+    prepare_allennlp(args)
+    from sapar_allen.predictors.rewriting import export_int8
 
     logging.getLogger().setLevel(logging.ERROR)  # the quantiser logs advice that does not apply
-    include_packages(args.include_package)
     export_int8(args.model, args.output)

@@ -5,13 +5,16 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
 
-from sapar_allen.cli import configs, export, parse, score, trees
 from sapar_allen.compat.archives import ArchiveError
 from sapar_allen.compat.extras import MissingExtraError
 from sapar_allen.trees.textfile import InputError
 
-_COMMANDS = {"parse": parse, "export": export, "trees": trees, "score": score, "configs": configs}
+_COMMANDS = (
+    *("parse", "draw", "trees", "score", "compare", "agree", "ngrams", "attention"),
+    *("finetune", "calibrate", "export", "configs"),
+)
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -21,7 +24,8 @@ def main(argv: list[str] | None = None) -> None:
         epilog="`sapar COMMAND --help` gives examples.",
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
+    for name in _COMMANDS:
+        module = import_module(f"sapar_allen.cli.{name}")
         summary, _, details = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
             name,

@@ -1,20 +1,26 @@
 """The arguments of every subcommand that loads a model."""
 
 import argparse
-from pathlib import Path
+
+from sapar_allen.predictors.loading import archive_file
 
 
 def archive_path(text: str) -> str:
-    """Take an archive, or the folder of a finished run. Workers need the path to be absolute."""
-    path = Path(text, "model.tar.gz") if Path(text).is_dir() else Path(text)
-    if not path.is_file():
-        raise argparse.ArgumentTypeError(f"{path}: no such archive")
-    return str(path.absolute())
+    try:
+        return archive_file(text)
+    except FileNotFoundError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return int(text)
+
+
+def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
     parser.add_argument(
-        "model", metavar="MODEL", type=archive_path, help="an archive, or its run's folder"
+        name, metavar="MODEL", type=archive_path, help="an archive, or its run's folder"
     )
     parser.add_argument(
         "--include-package",

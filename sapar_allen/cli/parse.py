@@ -4,7 +4,7 @@ input formats:
   lines   one sentence a line, as people type it (the default)
   text    running text, which is split into sentences
   tokens  one sentence a line, already split into words by spaces
-  jsonl   one record a line, as for `allennlp predict`
+  jsonl   one record a line, as for `allennlp predict`. It can require or forbid brackets
   trees   a treebank, as for `sapar trees`. Its words and tags are kept
 
 With lines, tokens and jsonl, output line k belongs to input line k. A blank or bad
@@ -31,12 +31,14 @@ from more_itertools import chunked
 
 from sapar_allen.bulk.cluster import cluster_parser
 from sapar_allen.bulk.inputs import FORMATS, read_input
-from sapar_allen.bulk.job import WINDOW, Job, Line
+from sapar_allen.bulk.job import Job, Line
 from sapar_allen.bulk.output import fingerprint, resumable
-from sapar_allen.cli.model_options import add_model_options, archive_path
+from sapar_allen.cli.model_options import add_model_options, archive_path, positive
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
 from sapar_allen.compat.launcher import ensure_allennlp
+from sapar_allen.predictors.records import WINDOW
 from sapar_allen.trees.datapath import DataPath
+from sapar_allen.trees.request import SWITCHES, Request
 from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
 from sapar_allen.trees.tree import MAX_WORDS
 from sapar_allen.trees.treebank import Treebank
@@ -51,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", help="default: standard output")
     add("--input-format", choices=FORMATS, default="lines")
     add("--output-format", choices=("trees", "jsonl"), default="trees")
-    add("--max-words", type=_positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
+    add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
     add(
         "--tagger",
         type=archive_path,
@@ -60,23 +62,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
     add("--resume", action="store_true", help="continue OUTPUT even if the input cannot be checked")
+    add(
+        "--ensemble",
+        type=archive_path,
+        action="append",
+        default=[],
+        metavar="ARCHIVE",
+        help="a further model that parses together with MODEL; can be repeated",
+    )
+    more = parser.add_argument_group("further output, with --output-format jsonl").add_argument
+    more("--k-best", type=positive, metavar="K", help="the K best trees, with their scores")
+    more("--confidence", action="store_true", help="each constituent's probability")
+    more("--explain", action="store_true", help="each constituent's n-grams and their weights")
+    more("--hierplane", action="store_true", help="allennlp-models' hierplane_tree")
     cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
-    cluster.add_argument("--workers", type=_positive, metavar="N", help="start N local workers")
+    cluster.add_argument("--workers", type=positive, metavar="N", help="start N local workers")
     cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running cluster")
     add_treebank_options(parser, "reading INPUT")
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return int(text)
-
-
 def run(args: argparse.Namespace) -> None:
     ensure_allennlp()
-    packages = tuple(args.include_package)
+    asked = {key: value for key in ("k_best", *SWITCHES) if (value := getattr(args, key))}
+    Request.of(asked, 0)
+    if asked and args.output_format != "jsonl":
+        raise InputError(f"--{min(asked).replace('_', '-')} needs --output-format jsonl")
     job = Job(
-        args.model, args.output_format, args.max_words, args.tagger, args.cuda_device, packages
+        *(args.model, args.output_format, args.max_words, args.tagger, args.cuda_device),
+        *(tuple(args.include_package), tuple(args.ensemble), tuple(asked.items())),
     )
     treebank = chosen_treebank(args, args.input)
     records = read_input(args.input, args.input_format, treebank)
@@ -109,7 +122,7 @@ def _open_output(
         if output.is_file() and other.exists() and output.samefile(other):
             raise InputError(f"{output} would be overwritten while it is read")
     files = [] if args.input == STANDARD_INPUT else fingerprint(source.location)
-    models = [fingerprint(path) for path in (job.model, job.tagger) if path]
+    models = [fingerprint(path) for path in (job.model, job.tagger, *job.ensemble) if path]
     settings = [astuple(job), repr(treebank), args.input_format, source.split]
     this_run = [files, models, settings] if files else None
     return resumable(output, this_run, resume=args.resume)

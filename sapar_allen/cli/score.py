@@ -21,23 +21,11 @@ examples:
 
 import argparse
 import json
-import logging
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
-from sapar_allen.trees.evalb import counted_label
-from sapar_allen.trees.pairing import paired
-from sapar_allen.trees.records import ROOT_LABELS
-from sapar_allen.trees.rules import Rules, load_rules
+from sapar_allen.cli.scoring_options import Scorer, add_scoring_options
 from sapar_allen.trees.scoring import Report
-from sapar_allen.trees.syntax import Entry, raw_entries
-from sapar_allen.trees.textfile import STANDARD_INPUT, InputError, read_lines
 from sapar_allen.trees.totals import Totals
-from sapar_allen.trees.treebank import Treebank
-
-logger = logging.getLogger(__name__)
 
 _SCORE_NAMES = (
     *("Bracketing Recall", "Bracketing Precision", "Bracketing FMeasure", "Complete match"),
@@ -48,55 +36,14 @@ _SCORE_NAMES = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument("predicted", metavar="PREDICTED", help="in UTF-8; - for standard input")
-    parser.add_argument(
-        "--rules", default="collins", help="a name (default: collins) or a .prm file"
-    )
-    parser.add_argument(
-        "--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does"
-    )
-    parser.add_argument("--clean", action="store_true", help="clean both sides first")
     parser.add_argument("--by-label", action="store_true", help="also score each phrase label")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores in percent")
-    add_treebank_options(parser, "reading GOLD")
+    add_scoring_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    rules = load_rules(args.rules)
-    rules = replace(rules, spmrl=rules.spmrl or args.spmrl)
-    lines = list(read_lines(args.predicted))
-    path = Path(args.gold)
-    is_file = args.gold == STANDARD_INPUT or (path.exists() and not path.is_dir())
-    options = (args.clean, args.reader, args.encoding, args.drop_spare_s, args.short_tags)
-    if any(options) or not is_file:
-        gold = list(chosen_treebank(args, args.gold).entries(args.gold))
-        predicted = list(Treebank().entries_in(args.predicted, lines))
-    else:
-        gold = list(raw_entries(args.gold, read_lines(args.gold)))
-        predicted = list(raw_entries(args.predicted, lines))
-        for entries in (gold, predicted):
-            _warn_of_counted_roots(entries, rules)
-    if not any(entry.tree for entry in gold):
-        cause = f"{gold[0].where}: {gold[0].problem}" if gold else f"{args.gold} is empty"
-        raise InputError(f"no gold tree could be read. {cause}")
-    report = Report(rules)
-    for pair in paired(gold, predicted, len(lines)):
-        report.add(*pair)
-    for problem in report.problems:
-        logger.warning(problem)
+    report = Scorer(args).score(args.predicted)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
-
-
-def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:
-    for entry in entries:
-        if not (entry.tree and entry.tree.words and entry.tree.brackets):
-            continue
-        root = entry.tree.brackets[0].label
-        if root.upper() in ("", *ROOT_LABELS) and counted_label(root, rules) is not None:
-            logger.warning(
-                "%s: the root %s is scored as a bracket, as in EVALB. --clean leaves it out",
-                *(entry.where, root or "with no label"),
-            )
-            return
 
 
 def _counts(totals: Totals) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """The options of every subcommand that reads a treebank."""
 
 import argparse
+from typing import Any
 
 from sapar_allen.trees.atb import ArabicTreebank
 from sapar_allen.trees.ctb import ChineseTreebank
@@ -30,11 +31,21 @@ def add_treebank_options(parser: argparse.ArgumentParser, title: str) -> None:
 
 
 def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
-    default = "ptb" if data_path.startswith("nltk:") else "treebank"
-    treebank = _READERS[args.reader or default](drop_spare_s=args.drop_spare_s)
+    treebank = _READERS[_reader_name(args, data_path)](drop_spare_s=args.drop_spare_s)
     treebank.encoding = args.encoding or treebank.encoding
     if isinstance(treebank, ArabicTreebank):
         treebank.short_tags = args.short_tags
     elif args.short_tags:
         raise InputError("--short-tags goes with --reader atb")
     return treebank
+
+
+def reader_config(args: argparse.Namespace, data_path: str) -> dict[str, Any]:
+    """Return the same choice as keys of an AllenNLP reader."""
+    chosen_treebank(args, data_path)
+    options = {key: getattr(args, key) for key in ("encoding", "drop_spare_s", "short_tags")}
+    return {"type": _reader_name(args, data_path)} | {k: x for k, x in options.items() if x}
+
+
+def _reader_name(args: argparse.Namespace, data_path: str) -> str:
+    return args.reader or ("ptb" if data_path.startswith("nltk:") else "treebank")

@@ -12,6 +12,7 @@ examples:
 import argparse
 
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+from sapar_allen.trees.constraints import keep_labels
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--skip-bad-trees", action="store_true", help="report and count them, but go on"
+    )
+    parser.add_argument(
+        "--keep",
+        type=lambda text: text.replace(",", " ").split(),
+        metavar="LABELS",
+        help="print partial trees, with only these phrases, as in NP,PP",
     )
     add_treebank_options(parser, "reading")
 
@@ -36,6 +43,6 @@ def run(args: argparse.Namespace) -> None:
             rows.append(f"{len(lengths):9} {sum(lengths):9} {mean:11.1f} {max(lengths):7}  {path}")
         else:
             for tree in treebank.read(path):
-                print(tree)
+                print(keep_labels(tree, args.keep) if args.keep else tree)
     if rows:
         print("sentences    tokens mean length longest  path", *rows, sep="\n")

@@ -14,6 +14,7 @@ NAMES = {
     "Checkpointer": {"atomic": "training.checkpointer"},
     "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb"), "data.readers"),
     "DecoderNet": {"stacked_lstm": "modules.stacked_lstm_decoder"},
+    "Initializer": {"grown": "training.finetuning"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},
     "Model": {
         "chart_parser": "models.chart_parser",
@@ -30,8 +31,13 @@ NAMES = {
     "TokenEmbedder": {
         "transformer_words": "modules.transformer_words",
         "onnx_words": "modules.onnx_words",
+        "zen_words": "modules.zen_words",
     },
-    "TokenIndexer": {"transformer_words": "data.indexer"},
+    "TokenIndexer": dict.fromkeys(("transformer_words", "zen_words"), "data.indexer"),
+    "TrainerCallback": {
+        "calibrate": "training.calibration",
+        "keep_freed_memory": "training.memory",
+    },
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},
 }
 _THEIRS = ("allennlp.", "allennlp_models.")

@@ -10,7 +10,9 @@ from allennlp.data import Field, Token, Vocabulary
 
 from sapar_allen.chart.labelled import EMPTY
 from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
+from sapar_allen.trees.constraints import Constraints
 from sapar_allen.trees.escapes import leaf_text
+from sapar_allen.trees.request import Request
 from sapar_allen.trees.tree import Span, Tree
 
 LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
@@ -32,6 +34,8 @@ class Sentence:
     tags: Sequence[str] | None
     gold: Tree | None
     escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
+    partial: Constraints | None = None  # in the place of `gold`
+    request: Request = Request()
 
     def tree(self, phrases: Iterable[Span]) -> Tree:
         words, tags = self.words, self.tags or ()
@@ -119,16 +123,17 @@ class SpansField(_RowsField):
 
 
 class TagsField(_RowsField):
-    """Gold tags, one id a row. A tag that training never saw is NO_TAG."""
+    """Gold tags, one id a row. None, or a tag that training never saw, is NO_TAG."""
 
     columns = 1
 
-    def __init__(self, tags: Sequence[str]) -> None:
+    def __init__(self, tags: Sequence[str | None]) -> None:
         self.tags = tags
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         for tag in self.tags:
-            counter[TAGS][tag] += 1
+            if tag is not None:
+                counter[TAGS][tag] += 1
 
     def index(self, vocab: Vocabulary) -> None:
         known = vocab.get_token_to_index_vocabulary(TAGS)

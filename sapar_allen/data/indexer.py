@@ -1,14 +1,16 @@
-"""The indexer that goes with the `transformer_words` embedder."""
+"""The indexers that go with the `transformer_words` and `zen_words` embedders."""
 
 from typing import Any
 
 import torch
+import transformers
 from allennlp.common.util import START_SYMBOL
 from allennlp.data import Token, TokenIndexer, Vocabulary
 
+from sapar_allen.compat import zen
 from sapar_allen.data.fields import SentenceEdge
 from sapar_allen.data.pieces import WordPieces, describe_tokenizer
-from sapar_allen.data.run_files import encoder_file, write_once
+from sapar_allen.data.run_files import kept_text
 
 
 @TokenIndexer.register("transformer_words")
@@ -21,18 +23,12 @@ class TransformerWordsIndexer(TokenIndexer):
 
     def __init__(self, model_name: str, serialization_dir: str | None = None) -> None:
         super().__init__()
-        saved = (
-            encoder_file(serialization_dir, model_name, "pieces.json")
-            if serialization_dir
-            else None
-        )
-        if saved and saved.exists():
-            description = saved.read_text(encoding="utf-8")
-        else:
-            description = describe_tokenizer(model_name)
-            if saved:
-                write_once(saved, description)
+        description = kept_text(serialization_dir, model_name, "pieces.json", self._describe)
         self._pieces = WordPieces(description)
+
+    def _describe(self, model_name: str) -> str:
+        source = transformers.AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
+        return describe_tokenizer(source)
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """The pieces have the encoder's vocabulary, not the model's."""
@@ -72,3 +68,11 @@ class TransformerWordsIndexer(TokenIndexer):
             )
             for key, values in tokens.items()
         }
+
+
+@TokenIndexer.register("zen_words")
+class ZenWordsIndexer(TransformerWordsIndexer):
+    """ZEN's checkpoint does not say that its tokenizer is BERT's."""
+
+    def _describe(self, model_name: str) -> str:
+        return describe_tokenizer(zen.tokenizer(model_name))

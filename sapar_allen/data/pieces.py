@@ -4,21 +4,21 @@ import json
 from typing import Any
 
 import tokenizers
-import transformers
 from allennlp.common.checks import ConfigurationError
 
 from sapar_allen.compat.encoders import portable_tokenizer
 
 MAX_PIECES_PER_WORD = 16
-_MAX_CHARACTERS = 200  # of a word, before it is tokenised
+_MAX_CHARACTERS = 200
 _CACHED_WORDS = 2**15
 
 
-def describe_tokenizer(model_name: str) -> str:
+def describe_tokenizer(source: Any) -> str:
     """Return, as JSON, all that `WordPieces` needs of a Hugging Face tokenizer."""
-    source: Any = transformers.AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
     if not source.is_fast:
-        raise ConfigurationError(f"{model_name} has no tokenizer that the tokenizers library runs")
+        raise ConfigurationError(
+            f"{source.name_or_path} has no tokenizer that the tokenizers library runs"
+        )
     framed = source("a", return_special_tokens_mask=True)
     ids, is_special = framed["input_ids"], framed["special_tokens_mask"]
     prefix, suffix = ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
@@ -52,7 +52,7 @@ class WordPieces:
         if word not in self._cache:
             if len(self._cache) >= _CACHED_WORDS:
                 self._cache.clear()
-            text = _both_ends(word, _MAX_CHARACTERS)
+            text = shortened(word)
             pieces = self._encode(text)
             if not self._special.isdisjoint(pieces):  # a user's "[SEP]" is text
                 pieces = self._encode(" ".join(text))
@@ -62,6 +62,11 @@ class WordPieces:
     def _encode(self, text: str) -> list[int]:
         # Byte-level tokenizers, such as RoBERTa's, know the start of a word by its space.
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+
+
+def shortened(word: str) -> str:
+    """Return as much of a word as any encoder gets to see."""
+    return _both_ends(word, _MAX_CHARACTERS)
 
 
 def _both_ends(items: Any, limit: int) -> Any:

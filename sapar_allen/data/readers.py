@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import repeat
 from os import PathLike
 from typing import Any
@@ -12,13 +13,15 @@ from allennlp.data.fields import MetadataField, TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from sapar_allen.data.fields import NgramField, Sentence, SentenceEdge, SpansField, TagsField
+from sapar_allen.data.pieces import shortened
 from sapar_allen.trees.atb import ArabicTreebank
+from sapar_allen.trees.constraints import partial_marks
 from sapar_allen.trees.ctb import ChineseTreebank
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.tagfile import with_tags
 from sapar_allen.trees.textfile import InputError
-from sapar_allen.trees.tree import MAX_WORDS, Tree
+from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
 from sapar_allen.trees.treebank import Treebank
 
 logger = logging.getLogger(__name__)
@@ -92,19 +95,20 @@ class TreebankReader(DatasetReader):
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
             *(
-                Token(plain_text(word), tag_=tag)
+                Token(shortened(plain_text(word)), tag_=tag)
                 for word, tag in zip(words, tags or repeat(None), strict=False)
             ),
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
-        fields = {
-            "tokens": TextField(tokens),
-            "ngrams": NgramField(words),
-            "sentences": MetadataField(Sentence(words, tags, gold, escaped or gold is not None)),
-        }
-        if gold is not None:
+        fields = {"tokens": TextField(tokens), "ngrams": NgramField(words)}
+        sentence = Sentence(words, tags, gold, escaped or gold is not None)
+        if gold is not None and (partial := partial_marks(gold)):
+            sentence = replace(sentence, gold=None, partial=partial)
+            known = [None if tag == UNKNOWN_TAG else tag for tag in gold.tags]
+            fields.update(spans=SpansField(partial.labelled_spans()), tags=TagsField(known))
+        elif gold is not None:
             fields.update(spans=SpansField(gold.spans()), tags=TagsField(gold.tags))
-        return Instance(fields)
+        return Instance({**fields, "sentences": MetadataField(sentence)})
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["tokens"].token_indexers = self._token_indexers

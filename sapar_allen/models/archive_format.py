@@ -10,6 +10,7 @@ from sapar_allen.data.run_files import FOLDER, write_once
 from sapar_allen.trees.rules import NAMED_RULES, Rules, load_rules
 
 FORMAT_VERSION = 1
+_TEMPERATURE = "temperature.json"  # absent, or null, until a model is calibrated
 
 
 def check_version(serialization_dir: str | Path) -> None:
@@ -54,3 +55,14 @@ def kept_rules(name: str, serialization_dir: str | None) -> Rules:
         load_rules(name)
         write_once(copy, Path(name).read_text(encoding="utf-8", errors="replace"))
     return load_rules(str(copy))
+
+
+def kept_temperature(serialization_dir: str | None) -> float | None:
+    file = Path(serialization_dir or "", FOLDER, _TEMPERATURE)
+    return json.loads(file.read_bytes()) if serialization_dir and file.exists() else None
+
+
+def save_temperature(serialization_dir: str | Path, temperature: float | None) -> None:
+    file = Path(serialization_dir, FOLDER, _TEMPERATURE)
+    file.unlink(missing_ok=True)
+    write_once(file, json.dumps(temperature))

@@ -1,5 +1,9 @@
 """The chart parser: embed, encode, score spans, decode."""
 
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -12,10 +16,18 @@ from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor, nn
 
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode, hinge_loss
+from sapar_allen.chart.k_best import k_best
+from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode
+from sapar_allen.chart.losses import partial_loss
+from sapar_allen.chart.masks import Allowed, Mask, masked
 from sapar_allen.data.fields import Sentence
+from sapar_allen.models.archive_format import kept_temperature
+from sapar_allen.models.chart_notes import attended_ngrams, probabilities
 from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
+from sapar_allen.modules.span_loss import HingeLoss, SpanLoss
 from sapar_allen.modules.span_scorer import SpanScorer
+from sapar_allen.trees.constraints import Constraints, Place
+from sapar_allen.trees.request import Request
 from sapar_allen.trees.tree import Span
 
 
@@ -26,6 +38,8 @@ class ChartParser(TreeModel):
     The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
     out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`.
     """
+
+    gives_confidence = True
 
     def __init__(
         self,
@@ -39,6 +53,7 @@ class ChartParser(TreeModel):
         pos_loss_weight: float = 5.0,
         evalb_rules: str = "nk",
         initializer: InitializerApplicator | None = None,
+        loss: SpanLoss | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -52,6 +67,9 @@ class ChartParser(TreeModel):
         extractor = span_extractor.construct(input_dim=width, vocab=vocab)
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1)
         self._add_tagger(width, hidden_dim, pos_loss_weight)
+        self._span_loss = loss or HingeLoss()
+        self.explanation = "ngrams" if hasattr(extractor, "attention") else None
+        self.temperature = kept_temperature(self.serialization_dir)
         if initializer is not None:
             initializer(self)
 
@@ -67,22 +85,68 @@ class ChartParser(TreeModel):
             ngrams = ngrams * kept  # a row of zeros is padding
         return Encoded(self, states, mask, ngrams)
 
+    def check(self, request: Request) -> None:
+        super().check(Request(explain=request.explain))
+        if request.constraints:
+            request.constraints.check(self.chains)
+
+    def spans(self, rows: Iterable[Sequence[int]]) -> list[Span]:
+        """Return the phrases among rows of start, end and label id."""
+        return [Span(start, end, self.chains[x]) for start, end, x in rows if x != EMPTY]
+
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
-        score, chunk = self.span_scorer(*encoded[1:])
-        return hinge_loss(score, encoded.lengths, LabelledSpans(*spans.unbind(-1)), chunk).mean()
+        """A mean over sentences. Whatever the loss, a partial tree sums over its completions."""
+        (score, chunk), lengths = self.span_scorer(*encoded[1:]), encoded.lengths
+        is_partial = [sentence.partial is not None for sentence in sentences]
+        losses = []
+        if not all(is_partial):
+            whole = self._span_loss(score, lengths, LabelledSpans(*spans.unbind(-1)), chunk)
+            losses.append(whole[[not x for x in is_partial]])
+        if any(is_partial):
+            masks = [self._mask(sentence.partial) for sentence in sentences]
+            losses.append(partial_loss(score, lengths, masks, chunk)[is_partial])
+        return torch.cat(losses).mean()
 
     def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
-        score, chunk = self.span_scorer(*members[0][1:])
-        best = decode(score, members[0].lengths, chunk)
-        return [
-            Parse(
-                sentence.tree(
-                    [
-                        Span(start, end, self.chains[label])
-                        for start, end, label in zip(*tree, strict=True)
-                        if label != EMPTY
-                    ]
-                )
-            )
-            for sentence, tree in zip(sentences, torch.stack(best, dim=1).tolist(), strict=True)
-        ]
+        scores, chunks = zip(*(x.model.span_scorer(*x[1:]) for x in members), strict=True)
+        score, lengths, chunk = averaged(scores), members[0].lengths, min(chunks)
+        requests = [sentence.request for sentence in sentences]
+        if any(request.constraints for request in requests):
+            score = masked(score, [self._mask(x.constraints) for x in requests], lengths)
+        best = decode(score, lengths, chunk)
+        trees = zip(sentences, torch.stack(best, dim=-1).tolist(), strict=True)
+        parses = [Parse(sentence.tree(self.spans(rows)), {}, {}) for sentence, rows in trees]
+
+        if any(asked := [request.confidence for request in requests]):
+            found = probabilities(score, lengths, chunk, best, self.chains, _temperature(members))
+            for parse, column in compress(zip(parses, found, strict=True), asked):
+                parse.notes["probability"] = column
+        if any(asked := [request.explain for request in requests]):
+            attended = attended_ngrams(members[0], best)
+            for parse, ngrams in compress(zip(parses, attended, strict=True), asked):
+                parse.notes["ngrams"] = ngrams
+        if any(counts := [request.k_best for request in requests]):
+            lists = zip(parses, sentences, k_best(score, lengths, chunk, counts), strict=True)
+            for parse, sentence, ranked in compress(lists, counts):
+                parse.extras["k_best"] = [
+                    {"tree": str(sentence.tree(self.spans(rows))), "score": total}
+                    for total, rows in ranked
+                ]
+        return parses
+
+    def _mask(self, constraints: Constraints | None) -> Mask:
+        """Where a partial tree has labels that training never saw, any phrase will do."""
+        rules = constraints or Constraints()
+
+        def allowed(place: Place | None) -> Allowed:
+            labels = tuple(rules.allows(place, chain) for chain in self.chains)
+            return labels if any(labels) else tuple(map(bool, self.chains))
+
+        return Mask(allowed(None), {x: allowed(x) for x in (*rules.required, *rules.forbidden)})
+
+
+def _temperature(members: list[Encoded]) -> float:
+    temperatures = [member.model.temperature for member in members]
+    if None in temperatures:
+        warnings.warn("the model is not calibrated: run `sapar calibrate`", stacklevel=1)
+    return fmean(temperature or 1.0 for temperature in temperatures)

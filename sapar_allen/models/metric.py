@@ -17,6 +17,7 @@ class BracketScore(Metric):
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        self._totals: Totals
         self.reset()
 
     def __call__(self, gold: Tree, predicted: Tree, predicted_tags: list[str] | None) -> None:

@@ -1,7 +1,7 @@
 """Parsing as translation into brackets (Vinyals et al. 2015)."""
 
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import Any
 
 import torch
@@ -60,7 +60,7 @@ class SequenceParser(TreeModel):
             width = self.encoder.get_output_dim()
         self.dropout = nn.Dropout(dropout)
         self._reverse, self._beam_size, self._well_formed = reverse, beam_size, well_formed
-        # The symbols follow from the labels, so the reader and the vocabulary are the chart parser's.
+        # The symbols follow from the labels, so any parser's reader and vocabulary serve.
         brackets = [side + label for chain in self.chains for label in chain for side in "()"]
         target = Vocabulary(tokens_to_add={_SYMBOLS: [START_SYMBOL, END_SYMBOL, LEAF, *brackets]})
         self._ids = target.get_token_to_index_vocabulary(_SYMBOLS)
@@ -70,6 +70,7 @@ class SequenceParser(TreeModel):
             target_embedding_dim=symbol_dim,
             bidirectional_input=self.encoder is not None and self.encoder.is_bidirectional(),
         )
+        self.explanation = "attention" if getattr(net, "attends", False) else None
         embedding = Embedding(symbol_dim, len(self.symbols))
         self.decoder = AutoRegressiveSeqDecoder(target, net, embedding, _SYMBOLS)
         self._add_tagger(width, width, pos_loss_weight)
@@ -83,13 +84,6 @@ class SequenceParser(TreeModel):
         if self.encoder is not None:
             states = self._turned(self.encoder(self._turned(states, mask), mask), mask)
         return Encoded(self, states, mask, ngrams)
-
-    def attention(self, encoded: Encoded, tree: Tree) -> Tensor:
-        """Return the weights, (symbols, words + 2 edges), as one sentence's tree is written."""
-        state, targets = self._start(encoded), self._targets([tree], encoded)[:, :-2]
-        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(targets))
-        state, _ = self.decoder._decoder_net(state, *inputs, targets > 0)
-        return self._turned(state["attention"].transpose(1, 2), encoded.mask)[0].T
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
@@ -111,8 +105,21 @@ class SequenceParser(TreeModel):
             tree = sentence.tree(repaired_spans(written, len(sentence.words)))
             if sentence.gold is not None:
                 self._metric.count("repair_rate", linearise(tree) != written, 1)
-            parses.append(Parse(tree))
+            parses.append(Parse(tree, {}, {}))
+        if any(asked := [sentence.request.explain for sentence in sentences]):
+            weights = self._attention(members[0], [parse.tree for parse in parses])
+            for (tree, _, extras), rows in compress(zip(parses, weights, strict=True), asked):
+                symbols = linearise(tree)
+                rows = rows[: len(symbols), : len(tree.words) + 2]
+                extras["attention"] = {"symbols": symbols, "weights": rows.tolist()}
         return parses
+
+    def _attention(self, encoded: Encoded, trees: list[Tree]) -> Tensor:
+        """Return the weights, (batch, symbols, words + 2 edges), as these trees are written."""
+        state, targets = self._start(encoded), self._targets(trees, encoded)
+        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(targets))
+        state, _ = self.decoder._decoder_net(state, *inputs, targets > 0)
+        return self._turned(state["attention"].transpose(1, 2), encoded.mask).transpose(1, 2)
 
     def _turned(self, states: Tensor, mask: Tensor) -> Tensor:
         return masked_flip(states, mask.sum(1).tolist()) if self._reverse else states
@@ -137,7 +144,8 @@ def _joint_step(members: list[Encoded]) -> Callable[..., tuple[Tensor, dict[Any,
     constants: list[State] = [member.model._start(member) for member in members]
 
     def step(last: Tensor, shared: dict[Any, Tensor], time: int) -> tuple[Tensor, Any]:
-        scores, changed = [], {}
+        scores = []
+        changed: dict[Any, Tensor] = {}
         for index, (member, constant) in enumerate(zip(members, constants, strict=True)):
             if time == 1:
                 beams = len(last) // len(member.mask)

@@ -65,7 +65,7 @@ class StockParser(TreeModel):
             found = map(SpanInformation, *(column[row, chosen].tolist() for column in columns))
             kept = self.parser.resolve_overlap_conflicts_greedily(list(found))
             phrases = [Span(x.start, x.end, self.chains[x.label_index]) for x in kept]
-            parses.append(Parse(sentences[row].tree(phrases)))
+            parses.append(Parse(sentences[row].tree(phrases), {}, {}))
         return parses
 
 

@@ -15,6 +15,8 @@ from sapar_allen.data.fields import LABELS, NO_TAG, TAGS, Sentence
 from sapar_allen.data.ngrams import NAMESPACE
 from sapar_allen.models.archive_format import check_version, kept_rules, prepare_run
 from sapar_allen.models.metric import BracketScore
+from sapar_allen.trees.request import Request
+from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 
@@ -33,8 +35,8 @@ class Encoded(NamedTuple):
 
 class Parse(NamedTuple):
     tree: Tree
-    notes: Sequence[dict[str, Any]] = ()  # further keys for each constituent, if any
-    extras: dict[str, Any] = {}  # further keys for the sentence
+    notes: dict[str, Sequence[Any]]  # further keys, with a value for each constituent
+    extras: dict[str, Any]  # further keys for the sentence
 
 
 class TreeModel(Model):
@@ -42,6 +44,8 @@ class TreeModel(Model):
 
     default_predictor = "chart_parser"
     sums_metrics_on_reset = True  # see compat/distributed.py
+    gives_confidence = False
+    explanation: str | None = None  # the key that `explain` adds to a result
 
     def __init__(self, vocab: Vocabulary, evalb_rules: str = "nk", **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -56,6 +60,13 @@ class TreeModel(Model):
 
     def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         raise NotImplementedError
+
+    def check(self, request: Request) -> None:
+        """Refuse what this model cannot give."""
+        if request.k_best or request.confidence or request.constraints:
+            raise InputError("`k_best`, `confidence`, `require` and `forbid` need a chart parser")
+        if request.explain and self.explanation is None:
+            raise InputError("`explain` needs a model with attention, and this one has none")
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         raise NotImplementedError
@@ -140,8 +151,9 @@ class TreeModel(Model):
             {"label": label, "start": start, "end": end}
             for label, start, end in parse.tree.brackets[1:]
         ]
-        for constituent, note in zip(constituents, parse.notes, strict=False):
-            constituent.update(note)
+        for key, values in parse.notes.items():
+            for constituent, value in zip(constituents, values, strict=True):
+                constituent[key] = value
         return {
             "trees": str(parse.tree),
             "tokens": list(sentence.words),

@@ -1,14 +1,12 @@
 """One vector a word from any Hugging Face encoder."""
 
-from pathlib import Path
-
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 
 from sapar_allen.compat.encoders import empty_encoder, position_limit, pretrained_encoder
-from sapar_allen.data.run_files import encoder_file, write_once
+from sapar_allen.data.run_files import encoder_file, weights_follow, write_once
 from sapar_allen.modules.piece_encoder import PieceEncoder
 
 
@@ -34,8 +32,7 @@ class TransformerWordsEmbedder(PieceEncoder):
             if serialization_dir
             else None
         )
-        # An unpacked archive has weights.th, and those weights are about to be loaded.
-        if saved and saved.exists() and Path(str(serialization_dir), "weights.th").exists():
+        if saved and saved.exists() and weights_follow(serialization_dir):
             transformer = empty_encoder(saved)
         else:
             transformer = pretrained_encoder(model_name)

@@ -8,6 +8,10 @@ from typing import Any
 from sapar_allen.predictors.words import split_words
 from sapar_allen.trees.textfile import InputError, is_undecodable, place, read_lines
 
+# Records are sorted by length within a window. Its size is fixed, so that a resumed or distributed
+# run forms the same batches as a plain one, and so gets the same floats.
+WINDOW = 512
+
 LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["']|\}?\s*$)|\[\s*(\{|\]\s*$|"[^"]*"\s*[,\]]|$))""")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15

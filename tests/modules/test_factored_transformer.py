@@ -39,3 +39,17 @@ def test_padding_changes_nothing_even_past_the_position_table():
 def test_word_order_matters():
     encoder, inputs = small(), torch.randn(1, 4, 5)
     assert not torch.allclose(encoder(inputs.flip(1)).flip(1), encoder(inputs), atol=1e-2)
+
+
+def test_unfactored_attention_is_torchs_multihead_attention():
+    torch.manual_seed(0)
+    encoder = FactoredTransformer(5, 1, 12, num_heads=2, head_dim=6, factored=False).eval()
+    ours, theirs = encoder.layers[0].attention, torch.nn.MultiheadAttention(12, 2, bias=False)
+    # Our rows go by half, kind, head and feature, and torch's by kind, head and feature.
+    rows = ours.query_key_value.weight.view(2, 3, 2, 3, 12).permute(1, 2, 0, 3, 4)
+    theirs.in_proj_weight.data = rows.reshape(36, 12)
+    theirs.out_proj.weight.data = ours.output.weight.view(12, 2, 2, 3).transpose(1, 2).flatten(1)
+    states = torch.randn(7, 12)
+    expected, _ = theirs(states, states, states)
+    assert_close(ours(states[None], torch.ones(1, 7, dtype=torch.bool))[0], expected)
+    assert encoder(torch.randn(1, 4, 5)).size(-1) == encoder.get_output_dim() == 12

@@ -1,0 +1,1 @@
+"""Comparisons, tables, plots and drawings."""

@@ -1,0 +1,54 @@
+"""The high-confidence corpus of Vinyals et al. (2015): trees on which two parsers agree."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+
+from sapar_allen.trees.escapes import plain_text
+from sapar_allen.trees.tree import Tree
+
+_FILLED = 0.95  # the share of a default sample that must be there to take
+
+
+def agreed(first: Iterable[Tree], second: Iterable[Tree]) -> Iterator[Tree]:
+    """Yield the first's trees whose words and brackets the second has too. Tags may differ.
+
+    Trees meet by content, so a gap in either file cannot put them out of step.
+    """
+    unused = Counter(map(_digest, second))
+    for tree in first:
+        if unused[key := _digest(tree)]:
+            unused[key] -= 1
+            yield tree
+
+
+def resample(
+    lengths: Sequence[int], model: Iterable[int], size: int | None, seed: int
+) -> list[int]:
+    """Choose among sentences of these lengths, each at most once, in the proportions of `model`.
+
+    A length that is too scarce falls short. By default the size is the largest that is 95% filled.
+    """
+    pools = defaultdict(list)
+    for index, length in enumerate(lengths):
+        pools[length].append(index)
+    counts = Counter(model)
+    shares = {length: count / counts.total() for length, count in counts.items()}
+    if size is None:
+        sizes = range(len(lengths), 0, -max(1, len(lengths) // 1000))
+        filled = (sum(min(len(pools[k]) / n, share) for k, share in shares.items()) for n in sizes)
+        size = next(
+            (n for n, part in zip(sizes, filled, strict=True) if part >= _FILLED), len(lengths)
+        )
+    draw = random.Random(seed)
+    chosen, due = [], 0.5  # carries each quota's fraction on to the next
+    for length, share in sorted(shares.items()):
+        quota, due = divmod(due + share * size, 1)
+        chosen += draw.sample(pools[length], min(int(quota), len(pools[length])))
+    return sorted(chosen)
+
+
+def _digest(tree: Tree) -> bytes:
+    content = repr(([*map(plain_text, tree.words)], [*map(tuple, tree.brackets)]))
+    return blake2b(content.encode(), digest_size=12).digest()

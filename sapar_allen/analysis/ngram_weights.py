@@ -1,0 +1,55 @@
+"""What span attention attends to over a corpus: the paper's Figure 5 and Table 5."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from sapar_allen.analysis.tables import Table
+
+
+class NgramWeights:
+    """An n-gram's mean weight is over the predicted phrases that contain it. δ is not applied."""
+
+    def __init__(self) -> None:
+        self._weights: dict[str, float] = defaultdict(float)
+        self._phrases: Counter[str] = Counter()
+        self._sentences: Counter[str] = Counter()
+
+    def add(self, constituents: list[dict[str, Any]]) -> None:
+        by_span = {(x["start"], x["end"]): x["ngrams"] for x in constituents}  # a chain counts once
+        items = [item for ngrams in by_span.values() for item in ngrams]
+        for item in items:
+            self._weights[item["ngram"]] += item["weight"]
+            self._phrases[item["ngram"]] += 1
+        self._sentences.update({item["ngram"] for item in items})
+
+    def by_length(self) -> Table:
+        return [
+            {
+                "length": length,
+                "ngrams": len(ngrams),
+                "mean_weight": sum(map(self._mean, ngrams)) / len(ngrams),
+            }
+            for length, ngrams in self._groups()
+        ]
+
+    def top(self, count: int, min_sentences: int) -> Table:
+        return [
+            {
+                "length": length,
+                "ngram": x,
+                "sentences": self._sentences[x],
+                "mean_weight": self._mean(x),
+            }
+            for length, ngrams in self._groups()
+            for x in [x for x in ngrams if self._sentences[x] >= min_sentences][:count]
+        ]
+
+    def _mean(self, ngram: str) -> float:
+        return self._weights[ngram] / self._phrases[ngram]
+
+    def _groups(self) -> list[tuple[int, list[str]]]:
+        """Return the n-grams of each length, the heaviest first, and then the commonest."""
+        groups = defaultdict(list)
+        for ngram in sorted(self._weights, key=lambda x: (-self._mean(x), -self._sentences[x], x)):
+            groups[ngram.count(" ") + 1].append(ngram)
+        return sorted(groups.items())

@@ -1,0 +1,38 @@
+"""Tables as aligned text, and as CSV."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+from sapar_allen.analysis.text import columns, inert
+
+Table = list[dict[str, Any]]  # rows with the same keys
+
+_FORMULA_STARTS = tuple("=+-@\t\r")
+
+
+def as_text(table: Table, decimals: int = 2) -> str:
+    """Numbers are set to the right."""
+    if not table:
+        return "(no rows)"
+    cells = [
+        [f"{x:.{decimals}f}" if isinstance(x, float) else inert(str(x)) for x in row]
+        for row in (table[0], *(row.values() for row in table))
+    ]
+    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+    is_text = [isinstance(value, str) for value in table[0].values()]
+
+    def padded(cell: str, width: int, to_the_left: bool) -> str:
+        space = " " * (width - columns(cell))
+        return cell + space if to_the_left else space + cell
+
+    return "\n".join("  ".join(map(padded, row, widths, is_text)).rstrip() for row in cells)
+
+
+def write_csv(table: Table, path: Path) -> None:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [f"'{x}" if isinstance(x, str) and x.startswith(_FORMULA_STARTS) else x for x in row]
+            for row in (*table[:1], *(row.values() for row in table))
+        )

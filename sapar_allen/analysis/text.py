@@ -1,0 +1,27 @@
+"""Users' words as they are shown: how wide, which way round, and with nothing that acts."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+# Control characters, which a terminal obeys and XML forbids, and those that turn text around.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def inert(text: str) -> str:
+    return _ACTIVE.sub("\ufffd", text)
+
+
+def columns(text: str) -> int:
+    """Return the width in a monospaced font."""
+    return sum(
+        1 + (unicodedata.east_asian_width(letter) in "WF")
+        for letter in text
+        if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
+    )
+
+
+def runs_leftwards(words: Iterable[str]) -> bool:
+    kinds = Counter(unicodedata.bidirectional(letter) for word in words for letter in word)
+    return kinds["R"] + kinds["AL"] > kinds["L"]

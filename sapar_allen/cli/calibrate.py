@@ -1,0 +1,30 @@
+"""Copy a chart parser, with its confidence fitted to a treebank.
+
+Training with the shipped configs does this on the dev set. Use this command for
+another domain, or for a model that warns that it is not calibrated. Give trees that
+the model was not trained on: a few hundred are enough. The best trees do not change.
+
+examples:
+  sapar calibrate model.tar.gz my_corpus#dev calibrated.tar.gz
+"""
+
+import argparse
+from pathlib import Path
+
+from sapar_allen.cli.model_options import add_model_options
+from sapar_allen.cli.parsing import prepare_allennlp
+from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
+    parser.add_argument("dev", metavar="DEV")
+    parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
+    add_treebank_options(parser, "reading DEV")
+
+
+def run(args: argparse.Namespace) -> None:
+    prepare_allennlp(args)
+    from sapar_allen.predictors.rewriting import calibrate
+
+    calibrate(args.model, chosen_treebank(args, args.dev), args.dev, args.output)

@@ -1,0 +1,59 @@
+"""Compare parsers' trees: scores, F1 by sentence length, and bootstrap intervals.
+
+Each file is scored as by `sapar score`, and named by its stem. A difference whose
+interval leaves out 0 is unlikely to come from the choice of test sentences alone.
+It can still come from the random seed.
+
+With --sweep, names that end in a number, such as sa-1 and sa-2, form curves.
+
+examples:
+  sapar compare gold.txt baseline.txt catsa.txt --rules nk -o report
+  sapar compare gold.txt baseline.txt sa-?.txt catsa-?.txt --sweep -o report
+"""
+
+import argparse
+from itertools import compress
+
+from sapar_allen.cli.model_options import positive
+from sapar_allen.cli.report_options import add_report_options, report, short_names
+from sapar_allen.cli.scoring_options import Scorer, add_scoring_options
+from sapar_allen.trees.textfile import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD")
+    add("predicted", metavar="PREDICTED", nargs="+")
+    add("--min-length", type=positive, default=0, metavar="N", help="leave out shorter sentences")
+    add("--samples", type=positive, default=10_000, metavar="N", help="default: %(default)s")
+    add("--seed", type=positive, default=1, metavar="N", help="default: %(default)s")
+    add("--sweep", action="store_true", help="plot F1 against the number in each name")
+    add_report_options(parser)
+    add_scoring_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from sapar_allen.analysis import comparison
+
+    scorer = Scorer(args)
+    reports = dict(zip(short_names(args.predicted), map(scorer.score, args.predicted), strict=True))
+    lengths = next(iter(reports.values())).lengths
+    if any(other.lengths != lengths for other in reports.values()):
+        raise InputError("the files pair with different gold trees. Give each one tree a line")
+    chosen = [length >= args.min_length for length in lengths]
+    if not any(chosen):
+        raise InputError(f"no sentence has {args.min_length} words")
+    systems = {name: list(compress(x.sentences, chosen)) for name, x in reports.items()}
+    tables = {"scores": comparison.scores(systems)}
+    if args.sweep:
+        tables["sweep"] = comparison.sweep(tables["scores"])
+    else:
+        tables["f1_by_length"] = comparison.by_length(systems, list(compress(lengths, chosen)))
+        if len(systems) > 1:
+            tables["differences"] = comparison.differences(systems, args.samples, args.seed)
+    report(args, tables)
+    if args.output:
+        from sapar_allen.analysis import plots
+
+        for name in tables.keys() - {"scores"}:
+            getattr(plots, name)(tables[name], args.output / name)

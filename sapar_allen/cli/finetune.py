@@ -1,0 +1,64 @@
+"""Adapt a trained parser to another treebank, which may have new labels and n-grams.
+
+The model, the optimizer and the batches are the archive's. Its rates are scaled, and
+decay to zero. The trees can be partial. The result, RUN/model.tar.gz, stands alone.
+
+With --dev, the best epoch is kept and confidence is calibrated. Without, the last is.
+To continue a killed run: allennlp train RUN/config.json -s RUN --recover
+
+examples:
+  sapar finetune model.tar.gz my_corpus#train -s runs/adapted --dev my_corpus#dev
+  sapar trees my_trees.mrg --keep NP > nouns.txt
+  sapar finetune model.tar.gz nouns.txt -s runs/nouns -o '{"trainer.cuda_device": 0}'
+"""
+
+import argparse
+import logging
+from pathlib import Path
+
+from sapar_allen.cli.model_options import add_model_options, positive
+from sapar_allen.cli.parsing import prepare_allennlp
+from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank, reader_config
+from sapar_allen.trees.constraints import partial_marks
+from sapar_allen.trees.textfile import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_model_options(parser)
+    add("train", metavar="TRAIN")
+    add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="RUN")
+    add("--dev", metavar="DEV", help="whole trees, to choose the epoch by")
+    add("--epochs", type=positive, default=8, metavar="N", help="default: %(default)s")
+    add("--rate-scale", type=float, default=0.5, metavar="X", help="default: %(default)s")
+    add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
+    add_treebank_options(parser, "reading TRAIN and DEV")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.folder.exists() and any(args.folder.iterdir()):
+        raise InputError(f"{args.folder} is not empty. Name a new folder")
+    if not args.rate_scale > 0:
+        raise InputError("--rate-scale must be above 0")
+    if args.dev:
+        _check_dev(args)
+    prepare_allennlp(args)
+    from allennlp.common.checks import ConfigurationError
+
+    from sapar_allen.training.finetuning import finetune
+
+    changes = {f"dataset_reader.{key}": x for key, x in reader_config(args, args.train).items()}
+    changes |= {"train_data_path": args.train, "validation_data_path": args.dev}
+    changes |= {"trainer.num_epochs": args.epochs, "trainer.cuda_device": None}
+    try:
+        finetune(args.model, args.folder, changes, args.rate_scale, args.overrides)
+    except ConfigurationError as error:
+        raise InputError(str(error)) from None
+    logger.info("wrote %s", args.folder / "model.tar.gz")
+
+
+def _check_dev(args: argparse.Namespace) -> None:
+    if all(map(partial_marks, chosen_treebank(args, args.train).read(args.dev))):
+        raise InputError(f"{args.dev} has partial trees only, which give no F1. Leave --dev out")

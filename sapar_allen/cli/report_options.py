@@ -1,0 +1,39 @@
+"""How every analysis gives its tables and pictures."""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from sapar_allen.analysis.tables import Table, as_text, write_csv
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the tables as JSON")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FOLDER",
+        help="also write the tables there as CSV, and the pictures as PNG and SVG",
+    )
+
+
+def report(args: argparse.Namespace, tables: dict[str, Table], decimals: int = 2) -> None:
+    texts = (f"{name}\n{as_text(table, decimals)}" for name, table in tables.items())
+    print(json.dumps(tables, indent=2) if args.json else "\n\n".join(texts))
+    if args.output:
+        args.output.mkdir(parents=True, exist_ok=True)
+        for name, table in tables.items():
+            write_csv(table, args.output / f"{name}.csv")
+
+
+def short_names(paths: Sequence[str]) -> list[str]:
+    """Name files by their stems, or else by their folders, or else by their numbers too."""
+    stems = [Path(path).name.removesuffix(".gz").rsplit(".", 1)[0] for path in paths]
+    folders = [Path(path).absolute().parent.name for path in paths]
+    for names in (stems, folders):
+        if "model" not in names and max(Counter(names).values()) == 1:
+            return names
+    return [f"{path} ({number})" for number, path in enumerate(paths, start=1)]

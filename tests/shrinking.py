@@ -21,7 +21,7 @@ def shrinking_overrides(config, width, encoder=None):
     """Set every width in the config, and the ones that it leaves to their defaults."""
     params = Params.from_file(CONFIGS / config)
     sizes = dict.fromkeys(("embedding_dim", "hidden_size", "hidden_dim", "hidden_dims"), width)
-    changes = {"trainer.num_epochs": 1, "trainer.cuda_device": -1, "trainer.callbacks": []}
+    changes = {"trainer.num_epochs": 1, "trainer.cuda_device": -1}
     for key, value in params.as_flat_dict().items():
         part, _, name = key.rpartition(".")
         if name in sizes and "characters.embedding" not in key:

@@ -64,6 +64,8 @@ def test_the_bootstrap_is_paired_and_has_the_normal_interval():
     # The gain is 10 F1 on half the sentences, so its standard error is 5 / sqrt(400).
     base = [0, 0, 9, 9] * 100
     systems = {"a": sentences(base), "b": sentences(x + k % 2 for k, x in enumerate(base))}
+    systems["a"] += sentences([0] * 50)
+    systems["b"] += [Totals(sentences=1, skipped=1)] * 50
     (row,) = differences(systems, 3000, seed=0)
     assert [row["low"], row["f1_gain"], row["high"]] == pytest.approx([4.51, 5, 5.49], abs=0.04)
 

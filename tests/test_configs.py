@@ -44,7 +44,11 @@ def test_every_shipped_config_trains_archives_loads_and_predicts(
 
     metrics = json.loads((tmp_path / "run/metrics.json").read_text())
     assert 0 <= metrics["test_evalb_f1_measure"] <= 1 and metrics["training_loss"] > 0
-    result = load_predictor(tmp_path / "run/model.tar.gz").predict_json(RECORD)
+    predictor = load_predictor(tmp_path / "run/model.tar.gz")
+    result = predictor.predict_json(RECORD)
+    if predictor._model.gives_confidence:  # ELMo, for one, has a memory
+        scored = RECORD | {"k_best": 1}
+        assert predictor.predict_json(scored) == predictor.predict_json(scored)
     assert set(result) == {"trees", "tokens", "pos_tags", "constituents"}
     assert parse_trees(result["trees"])[0].words == ("The", "old", "dog", "-LRB-", ".")
 

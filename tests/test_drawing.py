@@ -39,6 +39,10 @@ def test_wrong_and_missing_brackets_are_marked(draw):
     assert float(drawn["with"]["x"]) < float(drawn["PP"]["x"]) < float(drawn["it"]["x"])
 
 
+def test_a_repeated_sentence_meets_its_own_gold_tree(draw):
+    assert "✗" not in draw(GOLD + PREDICTED, "--only", 2, gold=GOLD + PREDICTED)
+
+
 @pytest.mark.parametrize("resave", RESAVED)
 def test_a_resaved_file_gives_the_same_drawing(draw, resave):
     assert draw(RESAVED[resave](GOLD + PREDICTED)) == draw(GOLD + PREDICTED)

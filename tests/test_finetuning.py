@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 
@@ -9,6 +10,7 @@ from allennlp.models import load_archive
 
 from sapar_allen.cli.main import main
 from sapar_allen.trees.syntax import parse_trees
+from sapar_allen.trees.tree import Bracket
 from tests.support import FIXTURES, load_predictor, train
 
 NEW = "(TOP (S (NML (GENE zinc) (NN finger)) (VP (VBZ binds)) (. .)))"
@@ -71,10 +73,43 @@ def test_a_mixed_batch_has_each_trees_own_loss_and_scores_the_whole_ones(archive
     assert together == pytest.approx((first + second) / 3, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    "text, completes",
+    [
+        ("(PARTIAL (NP (XX We)) (XX won))", lambda found: ("NP", 0, 1) in found),
+        ("(PARTIAL (XX We) (? (XX won)))", lambda found: (1, 2) in [x[1:] for x in found]),
+        (
+            "(PARTIAL:NP (XX We) (NP (XX won)))",
+            lambda found: [x for x in found if x.label == "NP"] == [("NP", 1, 2)],
+        ),
+    ],
+)
+def test_a_files_partial_tree_sums_over_its_completions(archive, tmp_path, text, completes):
+    (tmp_path / "trees").write_text(text)
+    predictor = load_predictor(archive)
+    model, (instance,) = predictor._model, predictor._dataset_reader.read(tmp_path / "trees")
+    predictor._index([instance])
+    tensors = predictor._tensors([instance])
+    score, _ = model.span_scorer(*model.encode(tensors["tokens"], tensors["ngrams"])[1:])
+    root, first, second = score(torch.tensor([[0, 0, 1]]), torch.tensor([[2, 1, 2]]))[0]
+    totals = (root[:, None, None] + first[:, None] + second).flatten()
+    places = ((0, 2), (0, 1), (1, 2))
+    fits = [
+        completes(
+            [Bracket(x, *at) for chain, at in zip(chains, places, strict=True) for x in chain]
+        )
+        for chains in itertools.product(model.chains, repeat=3)
+    ]
+    expected = totals.logsumexp(0) - totals[torch.tensor(fits)].logsumexp(0)
+    assert model(**tensors)["loss"].item() == pytest.approx(expected.item(), abs=1e-4)
+
+
 def test_bad_trees_leave_no_run_behind(archive, tmp_path):
     with pytest.raises(SystemExit, match="line 1"):
         finetuned(archive, tmp_path, "(S (NP")
-    assert not any((tmp_path / "run").iterdir())
+    assert not (tmp_path / "run").exists()
+    with pytest.raises(SystemExit, match="overrides do not fit"):
+        finetuned(archive, tmp_path, NEW, "-o", '{"traner.num_epochs": 2}')
 
 
 @pytest.mark.parametrize("loss", ["tree_crf", "span_cross_entropy"])

@@ -37,6 +37,7 @@ def test_a_result_has_the_tree_and_each_phrases_place_in_the_text(parser, senten
         assert "".join(phrase.text.split()) == "".join(
             "".join(result.tokens[phrase.start : phrase.end]).split()
         )
+    assert parser.parse(sentence, require=result.constituents).brackets == result.brackets
     forced = next(x for x in result.constituents if (x.start, x.end) == (1, 3))
     assert forced.text == ("old dog" if sentence == TEXT else "  New York")
     assert result.tokens[2] in ElementTree.fromstring(result._repr_svg_()).itertext()
@@ -82,7 +83,9 @@ def test_spans_have_benepars_attributes_and_white_space_is_passed_over(nlp, pars
         expected = parser.parse([token.text for token in words])
         assert expected.brackets in (sentence._.parse_string, f"(TOP {sentence._.parse_string})")
         root, *below = sentence._.constituents
-        assert nested(root) == sentence._.parse_string and root._.parent is None
+        assert (
+            root == sentence and nested(root) == sentence._.parse_string and root._.parent is None
+        )
         assert [span[0] for span in below if len(span) == 1] == words
         assert len(root._.probabilities) == len(root._.labels)
     assert doc[0].is_space and doc[0]._.labels == () and doc[0]._.parent is None

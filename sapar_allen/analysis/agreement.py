@@ -1,5 +1,6 @@
 """The high-confidence corpus of Vinyals et al. (2015): trees on which two parsers agree."""
 
+import logging
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +8,8 @@ from hashlib import blake2b
 
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.tree import Tree
+
+logger = logging.getLogger(__name__)
 
 _FILLED = 0.95  # the share of a default sample that must be there to take
 
@@ -28,7 +31,8 @@ def resample(
 ) -> list[int]:
     """Choose among sentences of these lengths, each at most once, in the proportions of `model`.
 
-    A length that is too scarce falls short. By default the size is the largest that is 95% filled.
+    A length that is too scarce falls short. By default the size is the largest at which the
+    lengths that occur at all are 95% filled.
     """
     pools = defaultdict(list)
     for index, length in enumerate(lengths):
@@ -36,16 +40,22 @@ def resample(
     counts = Counter(model)
     shares = {length: count / counts.total() for length, count in counts.items()}
     if size is None:
-        sizes = range(len(lengths), 0, -max(1, len(lengths) // 1000))
-        filled = (sum(min(len(pools[k]) / n, share) for k, share in shares.items()) for n in sizes)
-        size = next(
-            (n for n, part in zip(sizes, filled, strict=True) if part >= _FILLED), len(lengths)
-        )
+        reachable = sum(share for length, share in shares.items() if pools[length])
+        size = len(lengths)
+        while (
+            size
+            and sum(min(len(pools[k]) / size, x) for k, x in shares.items()) < _FILLED * reachable
+        ):
+            size -= max(1, size // 1000)
     draw = random.Random(seed)
     chosen, due = [], 0.5  # carries each quota's fraction on to the next
     for length, share in sorted(shares.items()):
         quota, due = divmod(due + share * size, 1)
         chosen += draw.sample(pools[length], min(int(quota), len(pools[length])))
+    if len(chosen) < _FILLED * size:
+        logger.warning(
+            "some lengths are scarce: %d of %d places stay empty", size - len(chosen), size
+        )
     return sorted(chosen)
 
 

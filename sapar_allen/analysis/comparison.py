@@ -14,7 +14,7 @@ Systems = Mapping[str, Sequence[Totals]]  # each system's counts, sentence by se
 
 LENGTH_STEP = 5
 _FEWEST_SENTENCES = 10  # behind a point of the curve by length
-_NUMBERED = re.compile(r"(.*?)[-_ ]?(\d+)")
+_NUMBERED = re.compile(r"(.*?)[-_. ]?(\d+)")
 
 
 def scores(systems: Systems) -> Table:
@@ -43,32 +43,33 @@ def by_length(systems: Systems, lengths: Sequence[int]) -> Table:
 def differences(systems: Systems, samples: int, seed: int) -> Table:
     """Give each pair's difference in F1, with its 95% percentile interval.
 
-    Every system is scored on the same resampled sentences.
+    The two are scored on the same resamples of the sentences that both have a score for.
     """
-    # Shape: (systems, sentences, 2)
-    counts = numpy.array(
-        [[(2 * x.matched, x.gold + x.predicted) for x in rows] for rows in systems.values()], float
-    )
-    size, random = counts.shape[1], numpy.random.default_rng(seed)
-
-    def f1(times_drawn: numpy.ndarray) -> numpy.ndarray:
-        matched, brackets = (times_drawn @ counts).T
-        return 100 * matched / numpy.maximum(brackets, 1)
-
-    observed = f1(numpy.ones(size))
-    draws = (
-        numpy.bincount(random.integers(size, size=size), minlength=size) for _ in range(samples)
-    )
-    # Shape: (systems, samples)
-    resampled = numpy.array([f1(draw) for draw in draws]).T
     table = []
-    for (a, first), (b, second) in combinations(enumerate(systems), 2):
-        low, high = numpy.percentile(resampled[b] - resampled[a], [2.5, 97.5]).tolist()
-        gain = float(observed[b] - observed[a])
-        table.append(
-            {"system": second, "against": first, "f1_gain": gain, "low": low, "high": high}
-        )
+    for first, second in combinations(systems, 2):
+        both = zip(systems[first], systems[second], strict=True)
+        pairs = [pair for pair in both if all(x.valid for x in pair)]
+        if pairs:
+            gain, low, high = _bootstrap(pairs, samples, seed)
+            row = {"sentences": len(pairs), "f1_gain": gain, "low": low, "high": high}
+            table.append({"system": second, "against": first, **row})
     return table
+
+
+def _bootstrap(pairs: Sequence[Sequence[Totals]], samples: int, seed: int) -> list[float]:
+    # Shape: (sentences, 2 systems * 2 counts)
+    counts = numpy.array(
+        [[n for x in pair for n in (2 * x.matched, x.gold + x.predicted)] for pair in pairs], float
+    )
+    size, random = len(pairs), numpy.random.default_rng(seed)
+    draws = (random.integers(size, size=size) for _ in range(samples))
+    # The first row is of the sentences as they are.
+    sums = numpy.array(
+        [counts.sum(0), *(numpy.bincount(x, minlength=size) @ counts for x in draws)]
+    )
+    before, after = (100 * sums[:, 0::2] / numpy.maximum(sums[:, 1::2], 1)).T
+    gain, *resampled = (after - before).tolist()
+    return [gain, *numpy.percentile(resampled, [2.5, 97.5]).tolist()]
 
 
 def sweep(overall: Table) -> Table:

@@ -19,6 +19,7 @@ class Drawing(NamedTuple):
     notes: Sequence[dict[str, Any]] = ()  # the predictor's `constituents`
     gold: Tree | None = None
     caption: str = ""
+    number: int = 0  # of the sentence in its input
 
     def verdicts(self) -> list[bool | None]:
         """Say if each bracket is right. The root, or a tree with no gold, gets None."""

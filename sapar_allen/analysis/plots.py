@@ -47,14 +47,16 @@ def differences(table: Table, path: Path) -> None:
 def sweep(table: Table, path: Path) -> None:
     with _axes(path, "longest n-gram", "F1") as axes:
         groups = _groups(table, "series")
+        curves = []
         for index, (rows, marker) in enumerate(zip(groups.values(), cycle(_MARKERS))):
-            if numbered := [row for row in rows if row["setting"] != ""]:
-                points = _column(numbered, "setting"), _column(numbered, "f1")
-                axes.plot(*points, marker=marker, color=f"C{index}")
-            else:
-                axes.axhline(rows[0]["f1"], linestyle="--", color=f"C{index}")
+            numbered = [row for row in rows if row["setting"] != ""]
+            points = _column(numbered, "setting"), _column(numbered, "f1")
+            (curve,) = axes.plot(*points, marker=marker, color=f"C{index}")
+            levels = [row["f1"] for row in rows if row["setting"] == ""]
+            lines = [axes.axhline(f1, linestyle="--", color=f"C{index}") for f1 in levels]
+            curves.append(curve if numbered else lines[0])
         axes.set_xticks(sorted(set(_column(table, "setting")) - {""}))
-        _finish(axes, axes.lines, groups)
+        _finish(axes, curves, groups)
 
 
 def weight_by_length(table: Table, path: Path) -> None:

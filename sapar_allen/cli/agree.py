@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("second", metavar="B")
     add("--like", metavar="TREEBANK", help="sample the trees to have its lengths")
     add("--size", type=positive, metavar="N", help="default: the most that fit those lengths")
-    add("--seed", type=positive, default=1, metavar="N", help="default: %(default)s")
+    add("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
     add_treebank_options(parser, "reading TREEBANK")
 
 

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("dev", metavar="DEV")
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
-    add_treebank_options(parser, "reading DEV")
+    add_treebank_options(parser, "reading DEV", can_skip=True)
 
 
 def run(args: argparse.Namespace) -> None:

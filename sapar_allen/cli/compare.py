@@ -4,7 +4,8 @@ Each file is scored as by `sapar score`, and named by its stem. A difference who
 interval leaves out 0 is unlikely to come from the choice of test sentences alone.
 It can still come from the random seed.
 
-With --sweep, names that end in a number, such as sa-1 and sa-2, form curves.
+With --sweep, names that end in a number, such as sa-1 and sa-2, form curves, which
+take the place of the lengths and the intervals.
 
 examples:
   sapar compare gold.txt baseline.txt catsa.txt --rules nk -o report
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("predicted", metavar="PREDICTED", nargs="+")
     add("--min-length", type=positive, default=0, metavar="N", help="leave out shorter sentences")
     add("--samples", type=positive, default=10_000, metavar="N", help="default: %(default)s")
-    add("--seed", type=positive, default=1, metavar="N", help="default: %(default)s")
+    add("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
     add("--sweep", action="store_true", help="plot F1 against the number in each name")
     add_report_options(parser)
     add_scoring_options(parser)
@@ -50,10 +51,10 @@ def run(args: argparse.Namespace) -> None:
     else:
         tables["f1_by_length"] = comparison.by_length(systems, list(compress(lengths, chosen)))
         if len(systems) > 1:
-            tables["differences"] = comparison.differences(systems, args.samples, args.seed)
+            tables["differences"] = comparison.differences(systems, args.samples, abs(args.seed))
     report(args, tables)
     if args.output:
         from sapar_allen.analysis import plots
 
-        for name in tables.keys() - {"scores"}:
+        for name in (name for name, table in tables.items() if table and name != "scores"):
             getattr(plots, name)(tables[name], args.output / name)

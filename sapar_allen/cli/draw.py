@@ -16,7 +16,7 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,6 +27,7 @@ from sapar_allen.cli.model_options import add_model_options, positive
 from sapar_allen.cli.parsing import chosen_predictor, parsed
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
 from sapar_allen.predictors.results import result_tree
+from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
 from sapar_allen.trees.tree import Tree
@@ -50,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    args.output = None if args.output == Path("-") else args.output
     kind = args.format or (_SUFFIXES.get(args.output.suffix.lower()) if args.output else "text")
     if kind is None:
         raise InputError(f"{args.output}: end the name in .svg, .html or .txt, or give --format")
@@ -75,22 +77,22 @@ def run(args: argparse.Namespace) -> None:
         file.writelines(pieces)
 
 
-def _chosen(args: argparse.Namespace, items: Iterable[Item]) -> Iterator[Item]:
+def _chosen(args: argparse.Namespace, items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
     wanted = set(args.only or ())
     for number, item in enumerate(islice(items, max(wanted, default=None)), start=1):
         if number in wanted or not args.only:
             wanted.discard(number)
-            yield item
+            yield number, item
     if wanted:
         logger.warning("the input has no sentence %d", min(wanted))
 
 
 def _read(args: argparse.Namespace) -> Iterator[Drawing]:
-    for entry in _chosen(args, chosen_treebank(args, args.input).entries(args.input)):
+    for number, entry in _chosen(args, chosen_treebank(args, args.input).entries(args.input)):
         if entry.tree is None:
             logger.warning("%s: %s", entry.where, entry.problem)
         else:
-            yield Drawing(entry.tree, caption=_caption(entry.where))
+            yield Drawing(entry.tree, caption=_caption(entry.where), number=number)
 
 
 def _parsed(args: argparse.Namespace) -> Iterator[Drawing]:
@@ -100,22 +102,27 @@ def _parsed(args: argparse.Namespace) -> Iterator[Drawing]:
     records = read_input(
         args.input, args.input_format or "lines", chosen_treebank(args, args.input)
     )
-    for record, result in parsed(predictor, _chosen(args, records), **keys):
+    numbered, chosen = tee(_chosen(args, records))
+    results = parsed(predictor, (record for _, record in chosen), **keys)
+    for (number, _), (record, result) in zip(numbered, results, strict=True):
         if "error" not in result:
-            yield Drawing(result_tree(result), result["constituents"], None, _caption(record.where))
+            yield Drawing(
+                result_tree(result), result["constituents"], None, _caption(record.where), number
+            )
 
 
 def _with_gold(args: argparse.Namespace, drawings: Iterable[Drawing]) -> Iterator[Drawing]:
-    """Pair trees by their words. A sentence's several gold trees are used in turn."""
+    """Pair trees by their words, and a repeated sentence by its place."""
     treebank = chosen_treebank(args, args.gold)
     treebank.skip_bad_trees = True
-    golds: dict[tuple[str, ...], list[Tree]] = {}
-    for tree in treebank.read(args.gold):
-        golds.setdefault(tuple(map(plain_text, tree.words)), []).append(tree)
+    golds: dict[tuple[str, ...], dict[int, Tree]] = {}
+    for number, tree in enumerate(treebank.read(args.gold), start=1):
+        if not is_partial(tree):
+            golds.setdefault(tuple(map(plain_text, tree.words)), {})[number] = tree
     for drawing in drawings:
         if same := golds.get(tuple(map(plain_text, drawing.tree.words))):
-            same.append(same.pop(0))
-            yield drawing._replace(gold=same[-1])
+            _, nearest = min((abs(number - drawing.number), number) for number in same)
+            yield drawing._replace(gold=same[nearest])
         else:
             logger.warning("%s: no gold tree has these words", drawing.caption)
             yield drawing._replace(caption=f"{drawing.caption} (no gold tree)")

@@ -19,7 +19,7 @@ from pathlib import Path
 from sapar_allen.cli.model_options import add_model_options, positive
 from sapar_allen.cli.parsing import prepare_allennlp
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank, reader_config
-from sapar_allen.trees.constraints import partial_marks
+from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.textfile import InputError
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=positive, default=8, metavar="N", help="default: %(default)s")
     add("--rate-scale", type=float, default=0.5, metavar="X", help="default: %(default)s")
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
-    add_treebank_options(parser, "reading TRAIN and DEV")
+    add_treebank_options(parser, "reading TRAIN and DEV", can_skip=True)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -60,5 +60,5 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _check_dev(args: argparse.Namespace) -> None:
-    if all(map(partial_marks, chosen_treebank(args, args.train).read(args.dev))):
+    if all(map(is_partial, list(chosen_treebank(args, args.train).read(args.dev)))):
         raise InputError(f"{args.dev} has partial trees only, which give no F1. Leave --dev out")

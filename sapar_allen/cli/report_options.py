@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +32,7 @@ def report(args: argparse.Namespace, tables: dict[str, Table], decimals: int = 2
 
 def short_names(paths: Sequence[str]) -> list[str]:
     """Name files by their stems, or else by their folders, or else by their numbers too."""
-    stems = [Path(path).name.removesuffix(".gz").rsplit(".", 1)[0] for path in paths]
+    stems = [re.sub(r"(?<=.)(\.[A-Za-z]+)+$", "", Path(path).name) for path in paths]
     folders = [Path(path).absolute().parent.name for path in paths]
     for names in (stems, folders):
         if "model" not in names and max(Counter(names).values()) == 1:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.evalb import counted_label
 from sapar_allen.trees.pairing import paired
 from sapar_allen.trees.records import ROOT_LABELS
@@ -42,6 +43,8 @@ class Scorer:
         if not any(entry.tree for entry in gold):
             cause = f"{gold[0].where}: {gold[0].problem}" if gold else f"{args.gold} is empty"
             raise InputError(f"no gold tree could be read. {cause}")
+        if partial := [entry for entry in gold if entry.tree and is_partial(entry.tree)]:
+            raise InputError(f"{partial[0].where}: a partial tree cannot be scored against")
         self._gold = gold
 
     def score(self, path: str) -> Report:

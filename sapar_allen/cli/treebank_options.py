@@ -17,7 +17,9 @@ _READERS = {
 }
 
 
-def add_treebank_options(parser: argparse.ArgumentParser, title: str) -> None:
+def add_treebank_options(
+    parser: argparse.ArgumentParser, title: str, *, can_skip: bool = False
+) -> None:
     group = parser.add_argument_group(title)
     group.add_argument(
         "--reader",
@@ -28,10 +30,14 @@ def add_treebank_options(parser: argparse.ArgumentParser, title: str) -> None:
     group.add_argument("--encoding", help="default: utf-8, or gb18030 for ctb")
     group.add_argument("--drop-spare-s", action="store_true", help="remove Genia's extra top S")
     group.add_argument("--short-tags", action="store_true", help="atb: map tags to the Bies set")
+    parser.set_defaults(skip_bad_trees=False)
+    if can_skip:
+        group.add_argument("--skip-bad-trees", action="store_true", help="report them, but go on")
 
 
 def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
     treebank = _READERS[_reader_name(args, data_path)](drop_spare_s=args.drop_spare_s)
+    treebank.skip_bad_trees = args.skip_bad_trees
     treebank.encoding = args.encoding or treebank.encoding
     if isinstance(treebank, ArabicTreebank):
         treebank.short_tags = args.short_tags
@@ -43,7 +49,8 @@ def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
 def reader_config(args: argparse.Namespace, data_path: str) -> dict[str, Any]:
     """Return the same choice as keys of an AllenNLP reader."""
     chosen_treebank(args, data_path)
-    options = {key: getattr(args, key) for key in ("encoding", "drop_spare_s", "short_tags")}
+    keys = ("encoding", "drop_spare_s", "short_tags", "skip_bad_trees")
+    options = {key: getattr(args, key) for key in keys}
     return {"type": _reader_name(args, data_path)} | {k: x for k, x in options.items() if x}
 
 

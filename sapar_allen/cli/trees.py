@@ -10,9 +10,12 @@ examples:
 """
 
 import argparse
+import logging
 
 from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
-from sapar_allen.trees.constraints import keep_labels
+from sapar_allen.trees.constraints import check_listed, keep_labels
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,22 +24,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--stats", action="store_true", help="print counts instead, as in the paper's Table 1"
     )
     parser.add_argument(
-        "--skip-bad-trees", action="store_true", help="report and count them, but go on"
-    )
-    parser.add_argument(
         "--keep",
         type=lambda text: text.replace(",", " ").split(),
         metavar="LABELS",
         help="print partial trees, with only these phrases, as in NP,PP",
     )
-    add_treebank_options(parser, "reading")
+    add_treebank_options(parser, "reading", can_skip=True)
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = []
+    check_listed(",".join(args.keep or ()))
+    rows, unseen = [], set(args.keep or ())
     for path in args.paths:
         treebank = chosen_treebank(args, path)
-        treebank.skip_bad_trees = args.skip_bad_trees
         if args.stats:
             lengths = [len(tree.words) for tree in treebank.read(path)]
             mean = sum(lengths) / len(lengths)
@@ -44,5 +44,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             for tree in treebank.read(path):
                 print(keep_labels(tree, args.keep) if args.keep else tree)
+                unseen.difference_update(bracket.label for bracket in tree.brackets)
+    if unseen and not args.stats:
+        logger.warning("--keep: no tree has %s", ", ".join(sorted(unseen)))
     if rows:
         print("sentences    tokens mean length longest  path", *rows, sep="\n")

@@ -73,7 +73,7 @@ class ChartParser(TreeModel):
         if initializer is not None:
             initializer(self)
 
-    def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+    def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         mask = get_text_field_mask(tokens)
         # Shape: (batch, words + 2 edges, width)
         states = self.text_field_embedder(tokens)

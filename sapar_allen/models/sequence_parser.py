@@ -77,7 +77,7 @@ class SequenceParser(TreeModel):
         if initializer is not None:
             initializer(self)
 
-    def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+    def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         mask = get_text_field_mask(tokens)
         # Shape: (batch, words + 2 edges, width)
         states = self.dropout(self.text_field_embedder(tokens))

@@ -16,6 +16,8 @@ from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
 from sapar_allen.trees.tree import Span
 
+_SPANS_A_WORD = 4  # a tree has under 2
+
 
 @Model.register("stock_parser")
 class StockParser(TreeModel):
@@ -37,7 +39,7 @@ class StockParser(TreeModel):
         if initializer is not None:
             initializer(self)
 
-    def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+    def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         """The states are label probabilities, (batch, spans, labels)."""
         mask = get_text_field_mask(tokens)
         starts, ends, real = _spans(mask)
@@ -62,6 +64,9 @@ class StockParser(TreeModel):
         columns = (starts, ends, best, probabilities[..., EMPTY], labels)
         parses = []
         for row, chosen in enumerate(real & (labels != EMPTY)):
+            # Its search for conflicts is quadratic, and an untrained model labels every span.
+            most = min(int(chosen.sum()), _SPANS_A_WORD * len(sentences[row].words))
+            chosen = (best[row] * chosen).topk(most).indices.sort().values
             found = map(SpanInformation, *(column[row, chosen].tolist() for column in columns))
             kept = self.parser.resolve_overlap_conflicts_greedily(list(found))
             phrases = [Span(x.start, x.end, self.chains[x.label_index]) for x in kept]

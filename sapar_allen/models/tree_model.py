@@ -59,6 +59,13 @@ class TreeModel(Model):
         self._metric = BracketScore(kept_rules(evalb_rules, self.serialization_dir))
 
     def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        if not self.training:  # ELMo would carry its state over from the sentences before
+            for module in self.modules():
+                if getattr(module, "stateful", False):
+                    module.reset_states()
+        return self._encode(tokens, ngrams)
+
+    def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         raise NotImplementedError
 
     def check(self, request: Request) -> None:
@@ -117,7 +124,7 @@ class TreeModel(Model):
 
     def _add_tagger(self, width: int, hidden_dim: int, loss_weight: float) -> None:
         self._pos_loss_weight = loss_weight
-        if loss_weight:
+        if loss_weight and self.vocab.get_vocab_size(TAGS):
             self.tagger = nn.Sequential(
                 nn.Linear(width, hidden_dim),
                 nn.LayerNorm(hidden_dim),

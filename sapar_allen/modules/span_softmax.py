@@ -7,7 +7,7 @@ from torch.nn import functional
 from sapar_allen.modules.boundary_difference import Projection
 from sapar_allen.modules.ngram_matches import Matches
 
-_SAFE_EXPONENT = 35  # up to here, a sum of products of two exponentials fits in fp32
+_SAFE_EXPONENT = 16  # up to here fp32 holds the gradients, which multiply three exponentials
 _OUTSIDE = -1e30  # far below any logit, and far enough above the least float to be added up
 
 

@@ -33,10 +33,9 @@ class ZenWordsEmbedder(PieceEncoder):
         ngram_config = copy(config)
         ngram_config.vocab_size = saved["word_size"]
         ngram_config.num_hidden_layers = min(saved["word_layers"], config.num_hidden_layers)
-        self.transformer: Any = nn.ModuleDict(
-            {"pieces": zen.bert(config), "ngrams": zen.bert(ngram_config)}
-        )
-        del self.transformer["ngrams"].embeddings.position_embeddings
+        stacks = {"pieces": zen.bert(config), "ngrams": zen.bert(ngram_config)}
+        del stacks["ngrams"].embeddings.position_embeddings
+        self.transformer: Any = nn.ModuleDict(stacks)
         if not weights_follow(serialization_dir):
             zen.load_weights(self.transformer, model_name)
 

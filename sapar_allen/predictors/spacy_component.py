@@ -53,14 +53,14 @@ class SaparComponent:
                 | ({"pos_tags": [token.tag_ for token in tokens]} if tagged else {})
                 for doc, rows in zip(batch, sentences, strict=True)
                 for tagged in [parser.needs_pos_tags and doc.has_annotation("TAG")]
-                for tokens in rows
+                for _, tokens in rows
             )
             results = parser.parse_many(records, confidence=self._confidence)
             for doc, rows in zip(batch, sentences, strict=True):
                 parsed = list(zip(rows, results, strict=False))
-                for tokens, result in parsed:
+                for (span, _), result in parsed:
                     if result.error:
-                        where = f"the sentence at character {tokens[0].idx} has no parse"
+                        where = f"the sentence at character {span.start_char} has no parse"
                         warnings.warn(f"{where}: {result.error}", stacklevel=2)
                 store(doc, parsed)
                 yield doc
@@ -79,8 +79,9 @@ class SaparComponent:
         return self._loaded[1]
 
 
-def _sentences(doc: Any) -> list[list[Any]]:
+def _sentences(doc: Any) -> list[tuple[Any, list[Any]]]:
+    """Return each sentence that has words, with them."""
     if not doc.has_annotation("SENT_START"):
         Sentencizer()(doc)
-    rows = ([token for token in sentence if not token.is_space] for sentence in doc.sents)
-    return [tokens for tokens in rows if tokens]
+    rows = ((span, [token for token in span if not token.is_space]) for span in doc.sents)
+    return [(span, tokens) for span, tokens in rows if tokens]

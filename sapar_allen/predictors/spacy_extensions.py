@@ -10,22 +10,27 @@ from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _KEY = "sapar"
+_NO_PARSE = (
+    "this doc has no parse, or was retokenised since. Run the `sapar` component on it. "
+    "A DocBin needs store_user_data=True"
+)
 
 
 class NonConstituentError(ValueError):
     """A span is no phrase, word or sentence of the parse."""
 
 
-def store(doc: Any, parsed: Iterable[tuple[list[Any], Any]]) -> None:
-    """Keep each sentence's tokens and result, in types that `DocBin` can save."""
+def store(doc: Any, parsed: Iterable[tuple[tuple[Any, list[Any]], Any]]) -> None:
+    """Keep each sentence's span, words and result, in types that `DocBin` can save."""
     sentences = [
         {"tokens": [token.i for token in tokens], "error": result.error}
+        | {"offsets": [token.idx for token in tokens], "bounds": [span.start, span.end]}
         | (
             {}
             if result.error
             else {key: result.record[key] for key in ("pos_tags", "constituents")}
         )
-        for tokens, result in parsed
+        for (span, tokens), result in parsed
     ]
     doc.user_data[_KEY] = {"length": len(doc), "sentences": sentences}
 
@@ -51,6 +56,8 @@ class _Node(NamedTuple):
 
     def span(self) -> Any:
         tokens = self.sentence["tokens"]
+        if self.end - self.start == len(tokens):  # spaCy's own sentence, with its white space
+            return self.doc[slice(*self.sentence["bounds"])]
         return self.doc[tokens[self.start] : tokens[self.end - 1] + 1]
 
     def phrases(self) -> list[dict[str, Any]]:
@@ -79,15 +86,14 @@ def _node(span: Any) -> _Node | None:
     """White space at the ends is no part of a node, and a span of it alone is none."""
     saved = span.doc.user_data.get(_KEY)
     if saved is None or saved["length"] != len(span.doc):
-        raise ValueError(
-            "this doc has no parse, or was retokenised since. Run the `sapar` component on it. "
-            "A DocBin needs store_user_data=True"
-        )
+        raise ValueError(_NO_PARSE)
     words = [token.i for token in span if not token.is_space]
     if not words:
         return None
     sentences = saved["sentences"]
     sentence = sentences[bisect_right(sentences, words[0], key=lambda x: x["tokens"][0]) - 1]
+    if [span.doc[index].idx for index in sentence["tokens"]] != list(sentence["offsets"]):
+        raise ValueError(_NO_PARSE)
     if sentence["error"]:
         raise NonConstituentError(f"the sentence has no parse: {sentence['error']}")
     start = bisect_left(sentence["tokens"], words[0])

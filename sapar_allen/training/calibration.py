@@ -20,10 +20,11 @@ from sapar_allen.trees.tree import Tree, are_right
 logger = logging.getLogger(__name__)
 
 _RANGE = (0.05, 20.0)
+_FEW_BRACKETS = 500
 _SURE = 1e-6  # no bracket counts as surer than this, so that one slip in the gold is not decisive
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> float | None:
     """Minimise the log loss of the best trees' brackets. Without any, there is no temperature."""
     charts, right = [], []
@@ -54,6 +55,8 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
     bounds = tuple(map(math.log, _RANGE))
     found = minimize_scalar(log_loss, bounds=bounds, method="bounded", options={"xatol": 0.05})
     logger.info("The temperature is %.3f, from %d brackets", math.exp(found.x), len(right))
+    if len(right) < _FEW_BRACKETS:
+        logger.warning("%d brackets are too few to calibrate confidence well", len(right))
     return math.exp(found.x)
 
 

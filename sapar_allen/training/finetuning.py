@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import parse_overrides, remove_keys_from_params, with_overrides
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.nn import Initializer, util
@@ -30,7 +31,7 @@ class GrownInitializer(Initializer):
 
 
 def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overrides: str) -> None:
-    """Lay the run out as one that has yet to take a step, and have AllenNLP recover it."""
+    """Lay out `run`, an empty folder, as a run that has yet to take a step, and recover it."""
     start = run / START
     start.mkdir(parents=True)
     try:
@@ -38,15 +39,22 @@ def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overri
         check_version(start)
         shutil.copytree(start / FOLDER, run / FOLDER)
         save_temperature(run, None)
-        config = with_overrides(_recipe(start, changes, rate), parse_overrides(overrides))
+        config = _overridden(_recipe(start, changes, rate), overrides)
         config["vocabulary"] = _grown_vocabulary(config, run)
+        (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
+        train_model(Params(config), run, recover=True)
     except BaseException:
-        for folder in (start, run / FOLDER):
-            shutil.rmtree(folder, ignore_errors=True)
+        if not any(run.glob("*.th")):  # nothing to recover, so let the command be run again
+            shutil.rmtree(run)
         raise
-    (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
-    train_model(Params(config), run, recover=True)
     shutil.rmtree(start)
+
+
+def _overridden(config: dict[str, Any], overrides: str) -> dict[str, Any]:
+    try:
+        return with_overrides(config, parse_overrides(overrides))
+    except (RuntimeError, ValueError) as error:
+        raise ConfigurationError(f"the overrides do not fit: {error}") from None
 
 
 def _recipe(start: Path, changes: dict[str, Any], rate: float) -> dict[str, Any]:
@@ -56,7 +64,12 @@ def _recipe(start: Path, changes: dict[str, Any], rate: float) -> dict[str, Any]
         raise ArchiveError("an int8 model cannot be trained. Give the one that it was made from")
     remove_keys_from_params(params, ["pretrained_file", "initializer"])
     config = params.as_dict(quiet=True)
-    for key in ("test_data_path", "validation_dataset_reader", "distributed"):
+    for key in (
+        "test_data_path",
+        "datasets_for_vocab_creation",
+        "validation_dataset_reader",
+        "distributed",
+    ):
         config.pop(key, None)
     kept = ("token_indexers", "max_words")
     config["dataset_reader"] = {k: x for k, x in config["dataset_reader"].items() if k in kept}

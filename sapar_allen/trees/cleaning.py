@@ -31,7 +31,7 @@ def clean(tree: Tree) -> Tree:
     A tree of empty elements alone comes back with no words.
     """
     kept = [not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
-    position = [0, *accumulate(kept)]
+    position = list(accumulate(kept, initial=0))
     brackets = [Bracket(ROOT, 0, position[-1])]
     above_sentence = True
     for label, start, end in tree.brackets:

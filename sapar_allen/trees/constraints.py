@@ -22,16 +22,19 @@ class Constraints:
     required: Mapping[Place, Sequence[Chain]] = field(default_factory=dict)
     forbidden: Mapping[Place, Sequence[str]] = field(default_factory=dict)
     exhaustive: frozenset[str] = frozenset()  # labels that stand nowhere but where required
+    alone: frozenset[Place] = frozenset()  # where nothing stands but what is required
 
     @classmethod
-    def of_brackets(cls, require: Iterable[Bracket], forbid: Iterable[Bracket]) -> "Constraints":
+    def of_brackets(
+        cls, require: Iterable[Bracket], forbid: Iterable[Bracket], alone: Iterable[Place]
+    ) -> "Constraints":
         required: dict[Place, list[Chain]] = {}
         forbidden: dict[Place, list[str]] = {}
         for label, start, end in dict.fromkeys(require):
             required.setdefault((start, end), []).append((label,))
         for label, start, end in dict.fromkeys(forbid):
             forbidden.setdefault((start, end), []).append(label)
-        return cls(required, forbidden)
+        return cls(required, forbidden, alone=frozenset(alone))
 
     def labelled_spans(self) -> list[Span]:
         """Return the required chains, less their unknown labels."""
@@ -51,6 +54,7 @@ class Constraints:
             all(_stands_in(part, chain) for part in required)
             and not any(_stands_in((label,), chain) for label in forbidden)
             and marked == [label for label in chain if label in self.exhaustive]
+            and (place not in self.alone or len(chain) == max(1, len(set(required) - {(ANY,)})))
         )
 
     def check(self, chains: Sequence[Chain]) -> None:
@@ -74,7 +78,7 @@ class Constraints:
             if barred := self.forbidden.get(place):
                 what = " and ".join("any phrase" if x == ANY else x for x in barred)
                 raise InputError(f"`require`: {self._name(place)} clashes with `forbid` of {what}")
-            raise InputError(f"`require`: {self._name(place)}: the model never stacks these labels")
+            raise InputError(f"`require`: {self._name(place)}: the model has no such chain")
 
     def _name(self, place: Place) -> str:
         labels = [label for part in self.required[place] for label in part if label != ANY]
@@ -84,6 +88,21 @@ class Constraints:
 def _stands_in(part: Chain, chain: Chain) -> bool:
     rest = iter(chain)
     return all(any(label in (ANY, other) for other in rest) for label in part)
+
+
+def is_partial(tree: Tree) -> bool:
+    """Take a tree that is clean or raw, and so may have a root or two above its mark."""
+    return any(_MARK.match(bracket.label) for bracket in tree.brackets[:3])
+
+
+def check_listed(labels: str) -> None:
+    if re.search("[-=]", labels):
+        raise InputError(f"{labels}: list plain labels, since the clean-up cuts NP-SBJ to NP")
+
+
+def check_marks(raw: Tree, cleaned: Tree) -> None:
+    if partial_marks(cleaned):
+        check_listed(next(x.label for x in raw.brackets if x.label.upper().startswith(PARTIAL)))
 
 
 def partial_marks(tree: Tree) -> Constraints | None:

@@ -1,6 +1,7 @@
 """What a record asks for beyond the best tree."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from sapar_allen.trees.constraints import ANY, Constraints
@@ -10,6 +11,9 @@ from sapar_allen.trees.tree import Bracket
 MAX_K_BEST = 1000
 SWITCHES = ("confidence", "explain", "hierplane")
 KEYS = ("k_best", *SWITCHES, "require", "forbid")
+_EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
+# A result's constituents can be given back as they are.
+_OF_A_CONSTITUENT = ("probability", "ngrams", "text", "start_char", "end_char")
 
 
 class Request(NamedTuple):
@@ -22,36 +26,49 @@ class Request(NamedTuple):
     @classmethod
     def of(cls, record: Mapping[str, Any], length: int) -> "Request":
         given = {key: record[key] for key in KEYS if record.get(key) is not None}
+        # An earlier result's list, and a score of the user's own, are data and no request.
+        for key, kind in (("k_best", list), ("confidence", float)):
+            if isinstance(given.get(key), kind):
+                del given[key]
         k_best = given.get("k_best", 0)
-        if type(k_best) is not int or not 0 <= k_best <= MAX_K_BEST:
+        if not _is_whole(k_best) or not 0 <= k_best <= MAX_K_BEST:
             raise InputError(f"`k_best` must be a whole number, at most {MAX_K_BEST}")
         switches = {key: given.get(key, False) for key in SWITCHES}
         for key, value in switches.items():
             if not isinstance(value, bool):
                 raise InputError(f"`{key}` must be true or false")
-        require, forbid = (_brackets(given.get(x, []), x, length) for x in ("require", "forbid"))
-        constraints = Constraints.of_brackets(require, forbid) if require or forbid else None
-        return cls(k_best, constraints=constraints, **switches)
+        require, forbid = (_items(given.get(x, []), x, length) for x in ("require", "forbid"))
+        alone = [bracket[1:] for bracket, is_alone in require if is_alone]
+        brackets = ([bracket for bracket, _ in items] for items in (require, forbid))
+        constraints = Constraints.of_brackets(next(brackets), next(brackets), alone)
+        return cls(int(k_best), constraints=constraints if require or forbid else None, **switches)
 
 
-def _brackets(items: Any, key: str, length: int) -> list[Bracket]:
-    if not isinstance(items, (list, tuple)) or not all(isinstance(x, Mapping) for x in items):
+def _items(items: Any, key: str, length: int) -> list[tuple[Bracket, bool]]:
+    if not isinstance(items, (list, tuple)):
+        raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
+    return [_item(x, f"`{key}`, item {number}", length) for number, x in enumerate(items, start=1)]
+
+
+def _item(item: Any, where: str, length: int) -> tuple[Bracket, bool]:
+    """Return the bracket, and whether it must stand alone."""
+    item = item._asdict() if hasattr(item, "_asdict") else item
+    if not isinstance(item, Mapping):
+        raise InputError(f"{where} must be an object, such as {_EXAMPLE}")
+    if unknown := item.keys() - {"start", "end", "label", "alone", *_OF_A_CONSTITUENT}:
         raise InputError(
-            f'`{key}` must be a list, such as [{{"start": 0, "end": 2, "label": "NP"}}]'
+            f"{where}: its keys are start, end, label and alone, not {unknown.pop()!r}"
         )
-    brackets = []
-    for number, item in enumerate(items, start=1):
-        where = f"`{key}`, item {number}"
-        # A result's constituents can be given back as they are. Any other key is a slip.
-        if unknown := item.keys() - {"start", "end", "label", "probability", "ngrams"}:
-            raise InputError(f"{where}: its keys are start, end and label, not {unknown.pop()!r}")
-        start, end, label = item.get("start"), item.get("end"), item.get("label")
-        if type(start) is not int or type(end) is not int or not 0 <= start < end <= length:
-            raise InputError(
-                f"{where}: `start` and `end` must be whole numbers, with 0 <= start < end <= "
-                f"{length}. They count words, and `end` is the word after the phrase"
-            )
-        if not isinstance(label, str | None):
-            raise InputError(f"{where}: `label` must be a string")
-        brackets.append(Bracket(ANY if label is None else label, start, end))
-    return brackets
+    start, end, label = item.get("start", -1), item.get("end", -1), item.get("label")
+    if not (_is_whole(start) and _is_whole(end) and 0 <= start < end <= length):
+        raise InputError(
+            f"{where}: `start` and `end` must be whole numbers, with 0 <= start < end <= "
+            f"{length}. They count words, and `end` is the word after the phrase"
+        )
+    if not isinstance(label, str | None) or not isinstance(item.get("alone", False), bool):
+        raise InputError(f"{where}: `label` must be a string, and `alone` true or false")
+    return Bracket(ANY if label is None else label, int(start), int(end)), item.get("alone", False)
+
+
+def _is_whole(number: Any) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)

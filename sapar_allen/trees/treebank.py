@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from sapar_allen.trees.cleaning import clean, strip_features
-from sapar_allen.trees.constraints import partial_marks
+from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.datapath import DataPath, named_part, tree_files
 from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.textfile import InputError, read_lines, refuse_utf8
@@ -109,7 +109,7 @@ class Treebank:
     def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
         try:
             tree = clean(raw)
-            partial_marks(tree)  # so that a misplaced mark is reported with its line
+            check_marks(raw, tree)
         except InputError as error:
             return entry._replace(tree=None, problem=str(error), malformed=True)
         if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):

@@ -73,12 +73,20 @@ FAMILIES = {
     "gpt2": (None, {"n_positions": 20}),
     "t5": ("$A </s>", {"d_ff": 8, "d_kv": 4}),
     "distilbert": ("<s> $A </s>", {"max_position_embeddings": 20, "hidden_dim": 8}),
+    "modernbert": (
+        "<s> $A </s>",
+        {"max_position_embeddings": 20, "intermediate_size": 8, "pad_token_id": 1}
+        | {"bos_token_id": 0, "cls_token_id": 0, "eos_token_id": 2, "sep_token_id": 2},
+    ),
 }
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_other_families_pad_window_and_reload_alike(tmp_path, family):
+    if family not in transformers.CONFIG_MAPPING:
+        pytest.skip("this transformers is older than the family")
     template, options = FAMILIES[family]
+    side = "left" if family == "xlnet" else "right"
     specials = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
     backend = Tokenizer(models.BPE())
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -89,7 +97,8 @@ def test_other_families_pad_window_and_reload_alike(tmp_path, family):
             single=template, special_tokens=[("<s>", 0), ("</s>", 2)]
         )
     name, run = str(tmp_path / family), tmp_path / "run"
-    transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **specials).save_pretrained(name)
+    fast = transformers.PreTrainedTokenizerFast
+    fast(tokenizer_object=backend, padding_side=side, **specials).save_pretrained(name)
     config = transformers.AutoConfig.for_model(
         family, vocab_size=100, hidden_size=8, num_hidden_layers=1, num_attention_heads=2, **options
     )

@@ -46,11 +46,31 @@ def test_keeping_labels_gives_a_partial_tree_that_the_whole_one_completes(tmp_pa
 
 @pytest.mark.parametrize(
     "text, cause",
-    [("(S (PARTIAL (X a)) (X b))", "outermost"), ("(PARTIAL:np (NP (X a)))", "letter case")],
+    [
+        ("(S (PARTIAL (X a)) (X b))", "outermost"),
+        ("(PARTIAL:np (NP (X a)))", "letter case"),
+        ("(PARTIAL:NP-SBJ,PP (X a))", "plain labels"),
+    ],
 )
 def test_an_unclear_mark_is_an_error_with_its_line(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         read(tmp_path, f"(S (X a))\n{text}")
+
+
+def test_a_required_label_can_be_made_to_stand_alone():
+    items = [
+        bracket(0, 2, "NP") | {"alone": True},
+        bracket(2, 4) | {"alone": True},
+        bracket(0, 4, "NP"),
+    ]
+    constraints = Request.of({"require": items}, 4).constraints
+    assert allowed(constraints, (0, 2)) == ["NP"]
+    assert allowed(constraints, (2, 4)) == ["NP", "S", "VP"]
+    assert allowed(constraints, (0, 4)) == ["NP", "S NP", "NP NP"]
+
+
+def test_a_records_own_data_under_the_same_keys_asks_for_nothing():
+    assert Request.of({"confidence": 0.9, "k_best": [{"tree": ""}]}, 4) == Request()
 
 
 def bracket(start, end, label=None):
@@ -65,7 +85,7 @@ def bracket(start, end, label=None):
             "NP from 0 to 2 crosses",
         ),
         ({"require": [bracket(0, 2, "NP")], "forbid": [bracket(0, 2)]}, "`forbid` of any phrase"),
-        ({"require": [bracket(0, 2, "NP"), bracket(0, 2, "VP")]}, "NP and VP .* never stacks"),
+        ({"require": [bracket(0, 2, "NP"), bracket(0, 2, "VP")]}, "NP and VP .* no such chain"),
         ({"forbid": [bracket(0, 2, "np")]}, "no label 'np'"),
         ({"require": [bracket(2, 2)]}, "start < end"),
         ({"require": [bracket(0, 5)]}, "end <= 4"),

@@ -53,7 +53,9 @@ def overfitted(config, folder):
     changes |= {f"{key}_data_path": str(folder / "trees") for key in ("train", "test")}
     changes |= {"validation_data_path": None, "datasets_for_vocab_creation": ["train"]}
     changes |= {"vocabulary.min_count": None, "trainer.patience": None, "trainer.num_epochs": 1}
-    changes |= {"data_loader": {"batch_size": 30, "batches_per_epoch": 110}}
+    changes |= {
+        "data_loader": {"batch_size": 30, "batches_per_epoch": 160 if "seq2seq" in config else 110}
+    }
     changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "trainer.grad_norm": 1.0}
     changes |= {"trainer.learning_rate_scheduler": None}
     handlers = logging.getLogger().handlers[:]

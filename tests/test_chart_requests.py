@@ -111,7 +111,7 @@ def test_an_ensemble_averages_charts_over_different_lexicons(archive, tiny_bert,
     )
     assert both == pytest.approx({x: (first[x] + second[x]) / 2 for x in first}, abs=1e-4)
     with pytest.raises(ConfigurationError, match="its labels"):
-        load_predictor(archive, ensemble=[str(FIXTURES / "archives/v1.tar.gz")])
+        load_predictor(archive, ensemble=[str(train(tmp_path / "fewer labels", tiny_bert))])
 
 
 def test_flags_stand_for_keys_and_need_jsonl(archive, tmp_path, capsys):

@@ -92,7 +92,7 @@ def test_a_files_partial_tree_sums_over_its_completions(archive, tmp_path, text,
     tensors = predictor._tensors([instance])
     score, _ = model.span_scorer(*model.encode(tensors["tokens"], tensors["ngrams"])[1:])
     root, first, second = score(torch.tensor([[0, 0, 1]]), torch.tensor([[2, 1, 2]]))[0]
-    totals = (root[:, None, None] + first[:, None] + second).flatten()
+    totals = (root[:, None, None] + first[:, None] + second).flatten() / model.temperature
     places = ((0, 2), (0, 1), (1, 2))
     fits = [
         completes(
@@ -102,6 +102,11 @@ def test_a_files_partial_tree_sums_over_its_completions(archive, tmp_path, text,
     ]
     expected = totals.logsumexp(0) - totals[torch.tensor(fits)].logsumexp(0)
     assert model(**tensors)["loss"].item() == pytest.approx(expected.item(), abs=1e-4)
+
+
+def test_partial_trees_need_a_calibrated_model(tmp_path):
+    with pytest.raises(SystemExit, match="sapar calibrate"):
+        finetuned(FIXTURES / "archives/v1.tar.gz", tmp_path, "(PARTIAL (NP (XX a)))")
 
 
 def test_bad_trees_leave_no_run_behind(archive, tmp_path):

@@ -65,3 +65,7 @@ def averaged(scores: Sequence[SpanScores]) -> SpanScores:
     if len(scores) == 1:
         return scores[0]
     return lambda starts, ends: torch.stack([score(starts, ends) for score in scores]).mean(0)
+
+
+def tempered(score: SpanScores, temperature: float) -> SpanScores:
+    return lambda starts, ends: score(starts, ends) / temperature

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="RUN")
     add("--dev", metavar="DEV", help="whole trees, to choose the epoch by")
     add("--epochs", type=positive, default=8, metavar="N", help="default: %(default)s")
-    add("--rate-scale", type=float, default=0.5, metavar="X", help="default: %(default)s")
+    add("--rate-scale", type=float, metavar="X", help="default: 0.5, or 0.1 with partial trees")
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
     add_treebank_options(parser, "reading TRAIN and DEV", can_skip=True)
 
@@ -40,10 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.folder.exists() and any(args.folder.iterdir()):
         raise InputError(f"{args.folder} is not empty. Name a new folder")
-    if not args.rate_scale > 0:
+    if args.rate_scale is not None and not args.rate_scale > 0:
         raise InputError("--rate-scale must be above 0")
-    if args.dev:
-        _check_dev(args)
+    if args.dev and all(_are_partial(args, args.dev)):
+        raise InputError(f"{args.dev} has partial trees only, which give no F1. Leave --dev out")
+    # Nothing holds what partial trees leave open, and at a high rate it drifts.
+    rate = args.rate_scale or (0.1 if any(_are_partial(args, args.train)) else 0.5)
     prepare_allennlp(args)
     from allennlp.common.checks import ConfigurationError
 
@@ -53,12 +55,11 @@ def run(args: argparse.Namespace) -> None:
     changes |= {"train_data_path": args.train, "validation_data_path": args.dev}
     changes |= {"trainer.num_epochs": args.epochs, "trainer.cuda_device": None}
     try:
-        finetune(args.model, args.folder, changes, args.rate_scale, args.overrides)
+        finetune(args.model, args.folder, changes, rate, args.overrides)
     except ConfigurationError as error:
         raise InputError(str(error)) from None
     logger.info("wrote %s", args.folder / "model.tar.gz")
 
 
-def _check_dev(args: argparse.Namespace) -> None:
-    if all(map(is_partial, list(chosen_treebank(args, args.train).read(args.dev)))):
-        raise InputError(f"{args.dev} has partial trees only, which give no F1. Leave --dev out")
+def _are_partial(args: argparse.Namespace, data_path: str) -> list[bool]:
+    return list(map(is_partial, chosen_treebank(args, args.train).read(data_path)))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 from torch import Tensor
 
-from sapar_allen.chart.labelled import LabelledSpans, SpanScores
+from sapar_allen.chart.labelled import LabelledSpans, SpanScores, tempered
 from sapar_allen.chart.marginals import label_marginals
 from sapar_allen.data.ngrams import NAMESPACE
 from sapar_allen.models.tree_model import Encoded
@@ -31,9 +31,7 @@ def probabilities(
     def having(label: str, times: int) -> numpy.ndarray:
         return numpy.array([chain.count(label) >= times for chain in chains])
 
-    marginals = label_marginals(
-        lambda starts, ends: score(starts, ends) / temperature, lengths, chunk, *trees[:2]
-    )
+    marginals = label_marginals(tempered(score, temperature), lengths, chunk, *trees[:2])
     return [
         [
             min(1.0, float(by_label @ having(label, chains[chain][: depth + 1].count(label))))

@@ -17,7 +17,7 @@ from allennlp.nn.util import get_text_field_mask
 from torch import Tensor, nn
 
 from sapar_allen.chart.k_best import k_best
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode
+from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode, tempered
 from sapar_allen.chart.losses import partial_loss
 from sapar_allen.chart.masks import Allowed, Mask, masked
 from sapar_allen.data.fields import Sentence
@@ -104,6 +104,8 @@ class ChartParser(TreeModel):
             losses.append(whole[[not x for x in is_partial]])
         if any(is_partial):
             masks = [self._mask(sentence.partial) for sentence in sentences]
+            # In fine-tuning, the completions weigh what the calibrated model believes of them.
+            score = tempered(score, self.temperature or 1.0)
             losses.append(partial_loss(score, lengths, masks, chunk)[is_partial])
         return torch.cat(losses).mean()
 

@@ -62,10 +62,13 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
 
 @TrainerCallback.register("calibrate")
 class Calibrate(TrainerCallback):
-    """Fits the temperature on the validation data when training ends, and keeps it in the run."""
+    """Fits the temperature on the validation data when training ends, and keeps it in the run.
+
+    With no such data, it clears the temperature that fine-tuning started from.
+    """
 
     def on_end(self, trainer: Any, metrics: Any = None, is_primary: bool = True, **_: Any) -> None:
         batches, model = trainer._validation_data_loader, trainer.model
-        if metrics and is_primary and batches is not None and isinstance(model, ChartParser):
-            model.temperature = fit_temperature(model, batches)
+        if metrics and is_primary and isinstance(model, ChartParser):
+            model.temperature = fit_temperature(model, batches or ())
             save_temperature(self.serialization_dir, model.temperature)

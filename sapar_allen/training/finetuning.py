@@ -15,7 +15,7 @@ from allennlp.nn import Initializer, util
 
 from sapar_allen.compat.archives import ArchiveError, unpack
 from sapar_allen.data.run_files import FOLDER, START
-from sapar_allen.models.archive_format import check_version, save_temperature
+from sapar_allen.models.archive_format import check_version, kept_temperature
 
 
 @Initializer.register("grown")
@@ -38,7 +38,6 @@ def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overri
         unpack(model, start)
         check_version(start)
         shutil.copytree(start / FOLDER, run / FOLDER)
-        save_temperature(run, None)
         config = _overridden(_recipe(start, changes, rate), overrides)
         config["vocabulary"] = _grown_vocabulary(config, run)
         (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
@@ -94,6 +93,11 @@ def _grown_vocabulary(config: dict[str, Any], run: Path) -> dict[str, str]:
         Params(config["dataset_reader"]).duplicate(), serialization_dir=str(run)
     )
     instances = list(reader.read(config["train_data_path"]))
+    is_partial = any(instance["sentences"].metadata.partial for instance in instances)
+    if is_partial and kept_temperature(str(run)) is None:
+        raise ArchiveError(
+            "partial trees would ruin a model that is not calibrated. Run `sapar calibrate` first"
+        )
     recipe = dict(config.get("vocabulary") or {})
     if recipe.get("type") == "from_files":  # a fine-tuned model's own
         recipe = {"type": "ngram_lexicon", "min_pair_count": 2}

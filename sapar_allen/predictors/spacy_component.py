@@ -6,7 +6,7 @@ spaCy imports this module whenever it builds any pipeline, so importing it must 
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Union
 
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
@@ -22,7 +22,7 @@ _DEFAULTS = {"cuda_device": -1, "confidence": False, "max_words": MAX_WORDS}
 def make_component(
     nlp: Language,
     name: str,
-    model: str | list[str],
+    model: Union[str, list[str]],  # noqa: UP007 (spaCy 3.3 cannot check the other spelling)
     cuda_device: int,
     confidence: bool,
     max_words: int,

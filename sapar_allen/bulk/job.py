@@ -1,5 +1,6 @@
 """The unit of work: one window of records in, its lines of output out."""
 
+import gc
 import json
 import logging
 import threading
@@ -57,4 +58,6 @@ def _load(job: Job) -> Any:
     include_packages(job.packages)
     logging.getLogger("allennlp").setLevel(logging.WARNING)
     options = {"max_words": job.max_words, "tagger": job.tagger, "ensemble": job.ensemble}
-    return load_predictor(job.model, job.cuda_device, defaults=dict(job.defaults), **options)
+    predictor = load_predictor(job.model, job.cuda_device, defaults=dict(job.defaults), **options)
+    gc.freeze()  # or every full collection would search all that the libraries have loaded
+    return predictor

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import repeat
 from os import PathLike
 from typing import Any
@@ -25,6 +26,12 @@ from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
 from sapar_allen.trees.treebank import Treebank
 
 logger = logging.getLogger(__name__)
+
+
+@lru_cache(maxsize=2**15)
+def _token(word: str, tag: str | None) -> Token:
+    """Sentences share their tokens, which saves time in parsing and memory in training."""
+    return Token(shortened(plain_text(word)), tag_=tag)
 
 
 @DatasetReader.register("treebank")
@@ -94,10 +101,7 @@ class TreebankReader(DatasetReader):
         """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
-            *(
-                Token(shortened(plain_text(word)), tag_=tag)
-                for word, tag in zip(words, tags or repeat(None), strict=False)
-            ),
+            *map(_token, words, tags or repeat(None)),
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
         fields = {"tokens": TextField(tokens), "ngrams": NgramField(words)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from allennlp.common import Params
@@ -60,9 +61,8 @@ class TreeModel(Model):
 
     def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         if not self.training:  # ELMo would carry its state over from the sentences before
-            for module in self.modules():
-                if getattr(module, "stateful", False):
-                    module.reset_states()
+            for module in self._stateful_modules:
+                module.reset_states()
         return self._encode(tokens, ngrams)
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
@@ -121,6 +121,10 @@ class TreeModel(Model):
             raise ConfigurationError(
                 "a trained parser cannot take new labels, tags or n-grams. Use `sapar finetune`"
             )
+
+    @cached_property
+    def _stateful_modules(self) -> list[Any]:
+        return [module for module in self.modules() if getattr(module, "stateful", False)]
 
     def _add_tagger(self, width: int, hidden_dim: int, loss_weight: float) -> None:
         self._pos_loss_weight = loss_weight

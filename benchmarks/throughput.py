@@ -8,6 +8,7 @@ from common import THREADS, options, race, read_trees, report
 from rival import MINILM, TWO_LAYERS, Benepar, untrained
 from torch.nn.utils.rnn import pad_sequence
 
+from sapar_allen.compat.memory import keep_few_kernels, keep_freed_memory
 from sapar_allen.data.batching import batches_within
 from sapar_allen.data.fields import LABELS
 from sapar_allen.predictors.chart_parser import ChartParserPredictor
@@ -62,6 +63,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
     torch.set_num_threads(THREADS)
+    keep_few_kernels()  # as in `sapar parse`. Both hold for the bare encoder too
+    keep_freed_memory()
     trees = read_trees(args.treebank)
 
     def variant(encoder: str, **changes: Any) -> ChartParserPredictor:

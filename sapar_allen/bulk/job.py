@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from sapar_allen.compat.memory import keep_few_kernels, keep_freed_memory
 from sapar_allen.predictors.loading import include_packages, load_predictor
 from sapar_allen.predictors.records import Record
 
@@ -55,9 +56,11 @@ class Job:
 
 @lru_cache(maxsize=1)
 def _load(job: Job) -> Any:
+    keep_few_kernels()
     include_packages(job.packages)
     logging.getLogger("allennlp").setLevel(logging.WARNING)
     options = {"max_words": job.max_words, "tagger": job.tagger, "ensemble": job.ensemble}
     predictor = load_predictor(job.model, job.cuda_device, defaults=dict(job.defaults), **options)
+    keep_freed_memory()
     gc.freeze()  # or every full collection would search all that the libraries have loaded
     return predictor

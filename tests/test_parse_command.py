@@ -7,8 +7,9 @@ import time
 
 import pytest
 
-from sapar_allen.bulk.job import WINDOW, Job
+from sapar_allen.bulk.job import Job
 from sapar_allen.cli.main import main
+from sapar_allen.predictors.records import WINDOW
 from sapar_allen.trees.ptb import PennTreebank
 from tests.support import C_LOCALE, PTB, RESAVED, sapar
 

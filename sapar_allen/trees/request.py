@@ -39,8 +39,7 @@ class Request(NamedTuple):
                 raise InputError(f"`{key}` must be true or false")
         require, forbid = (_items(given.get(x, []), x, length) for x in ("require", "forbid"))
         alone = [bracket[1:] for bracket, is_alone in require if is_alone]
-        brackets = ([bracket for bracket, _ in items] for items in (require, forbid))
-        constraints = Constraints.of_brackets(next(brackets), next(brackets), alone)
+        constraints = Constraints.of_brackets(dict(require), dict(forbid), alone)
         return cls(int(k_best), constraints=constraints if require or forbid else None, **switches)
 
 

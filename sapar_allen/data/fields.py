@@ -11,7 +11,6 @@ from allennlp.data import Field, Token, Vocabulary
 from sapar_allen.chart.labelled import EMPTY
 from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.trees.constraints import Constraints
-from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.request import Request
 from sapar_allen.trees.tree import Span, Tree
 
@@ -38,10 +37,8 @@ class Sentence:
     request: Request = Request()
 
     def tree(self, phrases: Iterable[Span]) -> Tree:
-        words, tags = self.words, self.tags or ()
-        if not self.escaped:
-            words, tags = [*map(leaf_text, words)], [*map(leaf_text, tags)]
-        return Tree.from_spans(words, tags, phrases)
+        tree = Tree.from_spans(self.words, self.tags or (), phrases)
+        return tree if self.escaped else tree.escaped()
 
     def whole_gold(self) -> Tree:
         if self.gold is None:

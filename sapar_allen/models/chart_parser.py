@@ -57,11 +57,7 @@ class ChartParser(TreeModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
-        self.text_field_embedder = text_field_embedder
-        width = text_field_embedder.get_output_dim()
-        self.encoder = encoder and encoder.construct(input_dim=width, input_size=width)
-        if self.encoder is not None:
-            width = self.encoder.get_output_dim()
+        width = self._add_encoder(text_field_embedder, encoder)
         self.dropout = nn.Dropout(dropout)
         self._ngram_dropout = ngram_dropout
         extractor = span_extractor.construct(input_dim=width, vocab=vocab)

@@ -53,11 +53,7 @@ class SequenceParser(TreeModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.text_field_embedder = text_field_embedder
-        width = text_field_embedder.get_output_dim()
-        self.encoder = encoder and encoder.construct(input_dim=width, input_size=width)
-        if self.encoder is not None:
-            width = self.encoder.get_output_dim()
+        width = self._add_encoder(text_field_embedder, encoder)
         self.dropout = nn.Dropout(dropout)
         self._reverse, self._beam_size, self._well_formed = reverse, beam_size, well_formed
         # The symbols follow from the labels, so any parser's reader and vocabulary serve.

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from allennlp.common import Params
+from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -125,6 +126,15 @@ class TreeModel(Model):
     @cached_property
     def _stateful_modules(self) -> list[Any]:
         return [module for module in self.modules() if getattr(module, "stateful", False)]
+
+    def _add_encoder(
+        self, embedder: TextFieldEmbedder, encoder: Lazy[Seq2SeqEncoder] | None
+    ) -> int:
+        """Build the encoder, if any, at the embedder's width, and return the states' width."""
+        self.text_field_embedder = embedder
+        width = embedder.get_output_dim()
+        self.encoder = encoder and encoder.construct(input_dim=width, input_size=width)
+        return width if self.encoder is None else self.encoder.get_output_dim()
 
     def _add_tagger(self, width: int, hidden_dim: int, loss_weight: float) -> None:
         self._pos_loss_weight = loss_weight

@@ -13,10 +13,8 @@ from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.predictors.loading import archive_file, load_predictor
 from sapar_allen.predictors.records import WINDOW
 from sapar_allen.predictors.results import result_tree
-from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.nested import to_nltk
 from sapar_allen.trees.request import KEYS
-from sapar_allen.trees.tree import Tree
 
 Input = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
 
@@ -77,9 +75,7 @@ class ParsedSentence:
     @cached_property
     def tree(self) -> Any:
         """An `nltk.Tree`, whose leaves are escaped as in `brackets`."""
-        plain = result_tree(self.record)
-        words, tags = (tuple(map(leaf_text, row)) for row in (plain.words, plain.tags))
-        return to_nltk(Tree(words, tags, plain.brackets))
+        return to_nltk(result_tree(self.record).escaped())
 
     @cached_property
     def constituents(self) -> list[Constituent]:

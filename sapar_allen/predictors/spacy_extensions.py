@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Span, Token
 
-from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _KEY = "sapar"
@@ -109,12 +108,12 @@ def _on_spans(getter: Callable[[_Node], Any], of_white_space: Any) -> Callable[[
 
 def _parse_string(node: _Node) -> str:
     _, sentence, start, end = node
-    words = [node.doc[index].text for index in sentence["tokens"][start:end]]
-    leaves = (tuple(map(leaf_text, row)) for row in (words, sentence["pos_tags"][start:end]))
+    words = tuple(node.doc[index].text for index in sentence["tokens"][start:end])
+    tags = tuple(sentence["pos_tags"][start:end])
     brackets = [Bracket(x["label"], x["start"] - start, x["end"] - start) for x in node.phrases()]
     if end - start > 1 and not node.own():  # a sentence of several parts
         brackets.insert(0, Bracket(ROOT, 0, end - start))
-    return str(Tree(next(leaves), next(leaves), tuple(brackets)))
+    return str(Tree(words, tags, tuple(brackets)).escaped())
 
 
 def _parent(node: _Node) -> Any:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from sapar_allen.trees.escapes import leaf_text
+
 ROOT = "TOP"
 UNKNOWN_TAG = "XX"
 MAX_WORDS = 1000  # the default limit for parsing, which takes cubic time. Trees have none
@@ -48,6 +50,11 @@ class Tree:
             Span(start, end, tuple(bracket.label for bracket in chain))
             for (start, end), chain in groupby(self.brackets[1:], key=lambda bracket: bracket[1:])
         ]
+
+    def escaped(self) -> "Tree":
+        """Return the tree with words and tags that every reader takes for one leaf each."""
+        words, tags = tuple(map(leaf_text, self.words)), tuple(map(leaf_text, self.tags))
+        return Tree(words, tags, self.brackets)
 
     def __str__(self) -> str:
         """Return the tree on one line."""

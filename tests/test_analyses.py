@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from sapar_allen.analysis.comparison import differences
+from sapar_allen.analysis.comparison import differences, over_seeds
 from sapar_allen.cli.main import main
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.syntax import parse_trees
@@ -68,6 +68,18 @@ def test_the_bootstrap_is_paired_and_has_the_normal_interval():
     systems["b"] += [Totals(sentences=1, skipped=1)] * 50
     (row,) = differences(systems, 3000, seed=0)
     assert [row["low"], row["f1_gain"], row["high"]] == pytest.approx([4.51, 5, 5.49], abs=0.04)
+
+
+def test_runs_are_averaged_and_their_gain_is_bootstrapped_over_sentences():
+    def run(*matches):
+        return [Totals(sentences=1, matched=x, gold=10, predicted=10) for x in matches * 200]
+
+    runs = {"a": [run(4, 4), run(5, 5), run(6, 6)], "b": [run(4, 6), run(5, 7), run(6, 5)]}
+    first, second = over_seeds(runs, 3000, seed=0)
+    assert [first[x] for x in ("f1", "deviation", "low", "high")] == pytest.approx([50, 10, 0, 0])
+    assert [second["f1"], second["deviation"]] == pytest.approx([55, 5])
+    interval = [second[x] for x in ("low", "f1_gain", "high")]
+    assert interval == pytest.approx([4.51, 5, 5.49], abs=0.04)
 
 
 def test_a_sweep_groups_numbered_names(sapar, tmp_path):

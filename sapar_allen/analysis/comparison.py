@@ -1,6 +1,7 @@
 """Compare parsers on the same sentences: overall, by length, and by the paired bootstrap."""
 
 import re
+import statistics
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import combinations, compress
@@ -53,6 +54,23 @@ def differences(systems: Systems, samples: int, seed: int) -> Table:
             gain, low, high = _bootstrap(pairs, samples, seed)
             row = {"sentences": len(pairs), "f1_gain": gain, "low": low, "high": high}
             table.append({"system": second, "against": first, **row})
+    return table
+
+
+def over_seeds(runs: Mapping[str, Sequence[Sequence[Totals]]], samples: int, seed: int) -> Table:
+    """Give each system's mean F1 over its runs, their standard deviation, and its gain.
+
+    The gain is over the first system, with each sentence's counts summed over a system's runs. So
+    its interval allows for the choice of sentences, and the deviation for the choice of seeds.
+    """
+    summed = {name: list(map(_sum, zip(*own, strict=True))) for name, own in runs.items()}
+    table, first = [], next(iter(summed.values()))
+    for name, own in runs.items():
+        f1 = [_sum(run).scores()["f1"] for run in own]
+        spread = statistics.stdev(f1) if len(f1) > 1 else 0.0
+        row = {"system": name, "runs": len(f1), "f1": statistics.fmean(f1), "deviation": spread}
+        gain, low, high = _bootstrap(list(zip(first, summed[name], strict=True)), samples, seed)
+        table.append(row | {"f1_gain": gain, "low": low, "high": high})
     return table
 
 

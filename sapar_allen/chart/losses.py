@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from sapar_allen.chart.labelled import (
+    EMPTY,
     LabelledSpans,
     SpanScores,
     decode,
@@ -36,8 +37,15 @@ def hinge_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: i
     return (rival_scores.sum(1) + margin - gold_scores.sum(1)).clamp(min=0)
 
 
-def crf_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
-    """The negative log probability of the gold tree."""
+def crf_loss(
+    score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: int, margin: float = 0.0
+) -> Tensor:
+    """The negative log probability of the gold tree.
+
+    Each rival gains `margin` for each phrase that it adds or misses (Gimpel and Smith 2010).
+    """
+    if margin:
+        score = _with_costs(score, label_chart(gold, int(lengths.max()) + 1), margin)
     return (log_partition(score, lengths, chunk) - _scores_of(score, gold).sum(1)).float()
 
 
@@ -53,6 +61,18 @@ def span_loss(score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: in
     ends = torch.arange(totals.size(1), device=lengths.device)
     within = totals.sum(1) * (ends <= lengths.unsqueeze(1))
     return within.sum(1) - _scores_of(score, gold).sum(1)
+
+
+def _with_costs(score: SpanScores, chart: Tensor, margin: float) -> SpanScores:
+    """Charge a missed phrase by lowering the gold label, so that the empty one stays at 0."""
+
+    def with_costs(starts: Tensor, ends: Tensor) -> Tensor:
+        scores, right = score(starts, ends), look_up(chart, starts, ends).unsqueeze(-1)
+        costs = torch.full_like(scores, margin).scatter_(-1, right, -margin)
+        costs[..., EMPTY] = 0
+        return scores + costs
+
+    return with_costs
 
 
 def _scores_of(score: SpanScores, spans: LabelledSpans) -> Tensor:

@@ -25,7 +25,13 @@ class HingeLoss(SpanLoss):
 
 @SpanLoss.register("tree_crf")
 class TreeCrfLoss(SpanLoss):
-    __call__ = staticmethod(losses.crf_loss)
+    def __init__(self, margin: float = 0.0) -> None:
+        self._margin = margin
+
+    def __call__(
+        self, score: SpanScores, lengths: Tensor, gold: LabelledSpans, chunk: int
+    ) -> Tensor:
+        return losses.crf_loss(score, lengths, gold, chunk, self._margin)
 
 
 @SpanLoss.register("span_cross_entropy")

@@ -150,6 +150,13 @@ def test_the_crf_and_span_losses_and_their_gradients_equal_brute_force(seed, chu
         for row, (_, length, gold) in enumerate(each)
     ]
     assert_same_losses(scores, crf_loss(score, SIZES, spans, chunk), by_tree)
+    with_margin = []
+    for row, (_, length, gold) in enumerate(each):
+        trees = distinct_trees(length)
+        errors = torch.tensor([len(tree.items() ^ gold.items()) for tree in trees])
+        rivals = totals(scores[row], trees) + 0.7 * errors
+        with_margin.append(rivals.logsumexp(0) - totals(scores[row], [gold])[0])
+    assert_same_losses(scores, crf_loss(score, SIZES, spans, chunk, margin=0.7), with_margin)
 
 
 def test_an_ensemble_scores_by_the_mean_chart():

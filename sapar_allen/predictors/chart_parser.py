@@ -76,7 +76,8 @@ class ChartParserPredictor(Predictor):
             try:
                 sentence = self._words_and_tags(record)
                 requests[index] = Request.of({**self._defaults, **record}, len(sentence[0]))
-                self._model.check(requests[index])
+                if hasattr(self._model, "check"):  # a user's own model may lack it
+                    self._model.check(requests[index])
                 sentences[index] = sentence
             except InputError as error:
                 results[index] = _failure(record, error)

@@ -24,6 +24,7 @@ from sapar_allen.data.fields import Sentence
 from sapar_allen.models.archive_format import kept_temperature
 from sapar_allen.models.chart_notes import attended_ngrams, probabilities
 from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
+from sapar_allen.modules.boundary_product import BoundaryProduct
 from sapar_allen.modules.span_loss import HingeLoss, SpanLoss
 from sapar_allen.modules.span_scorer import SpanScorer
 from sapar_allen.trees.constraints import Constraints, Place
@@ -54,6 +55,7 @@ class ChartParser(TreeModel):
         evalb_rules: str = "nk",
         initializer: InitializerApplicator | None = None,
         loss: SpanLoss | None = None,
+        boundary_product: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -61,7 +63,8 @@ class ChartParser(TreeModel):
         self.dropout = nn.Dropout(dropout)
         self._ngram_dropout = ngram_dropout
         extractor = span_extractor.construct(input_dim=width, vocab=vocab)
-        self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1)
+        product = BoundaryProduct(width, hidden_dim) if boundary_product else None
+        self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
         self._add_tagger(width, hidden_dim, pos_loss_weight)
         self._span_loss = loss or HingeLoss()
         self.explanation = "ngrams" if hasattr(extractor, "attention") else None

@@ -15,8 +15,10 @@ GRAPH_FILE = "int8.onnx"
 class OnnxWordsEmbedder(PieceEncoder):
     """Runs the archive's graph on the CPU, with as many threads as torch has."""
 
-    def __init__(self, name: str, width: int, window: int, serialization_dir: str) -> None:
-        super().__init__(width, window)
+    def __init__(
+        self, name: str, width: int, window: int, serialization_dir: str, both_ends: bool = False
+    ) -> None:
+        super().__init__(width, window, both_ends)
         runtime = require("onnxruntime", extra="onnx")
         options = runtime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()

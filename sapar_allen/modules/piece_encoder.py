@@ -12,17 +12,21 @@ _PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input tak
 class PieceEncoder(TokenEmbedder):
     """A word's vector is its last piece's.
 
+    With `both_ends` it is twice as wide: its even features are its last piece's and its odd ones
+    its first's. A fencepost then holds the whole of the two pieces that meet at it.
+
     An input of more than `window` pieces is encoded in windows that overlap by half. Each piece
     takes its vector from the window whose middle is nearest.
     """
 
-    def __init__(self, width: int, window: int) -> None:
+    def __init__(self, width: int, window: int, both_ends: bool = False) -> None:
         super().__init__()
         self._width = width
         self.window = window
+        self.both_ends = both_ends
 
     def get_output_dim(self) -> int:
-        return self._width
+        return self._width * (1 + self.both_ends)
 
     def forward(self, pieces: Tensor, positions: Tensor, mask: Tensor, sizes: Tensor) -> Tensor:
         """`sizes` is (batch, 3): how many pieces are the prefix, the words' own and the suffix."""
@@ -34,7 +38,11 @@ class PieceEncoder(TokenEmbedder):
             states = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
         sentences = torch.arange(len(pieces), device=pieces.device).unsqueeze(1)
         # Shape: (batch, tokens, width)
-        return states[sentences, positions] * mask.unsqueeze(-1)
+        words = states[sentences, positions]
+        if self.both_ends:
+            firsts = states[sentences, _first_pieces(positions, sizes)]
+            words = torch.stack([words, firsts], dim=-1).flatten(2)
+        return words * mask.unsqueeze(-1)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         """Return the states of a padded batch, with shape (batch, pieces, width)."""
@@ -57,3 +65,11 @@ class PieceEncoder(TokenEmbedder):
             )
         ]
         return torch.cat([states[0, : len(prefix)], *kept, states[-1, len(prefix) + room :]])
+
+
+def _first_pieces(lasts: Tensor, sizes: Tensor) -> Tensor:
+    """A word starts where the one before it ended. A sentence's edge is a single piece."""
+    prefix, body = sizes[:, :1], sizes[:, 1:2]
+    is_word = (lasts >= prefix) & (lasts < prefix + body)
+    ends = torch.where(is_word, lasts + 1, prefix).cummax(1).values
+    return torch.where(is_word, torch.cat([prefix, ends[:, :-1]], dim=1), lasts)

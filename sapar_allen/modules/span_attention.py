@@ -16,7 +16,13 @@ from torch.nn import functional
 
 from sapar_allen.data.fields import longest_ngram
 from sapar_allen.data.ngrams import NAMESPACE
-from sapar_allen.modules.boundary_difference import BoundaryDifferenceExtractor, Projection
+from sapar_allen.modules.boundary_difference import (
+    AttentionTables,
+    BoundaryDifferenceExtractor,
+    Projection,
+    SpanTables,
+    fenceposts_of,
+)
 from sapar_allen.modules.ngram_matches import Matches
 from sapar_allen.modules.span_softmax import span_softmax
 
@@ -88,14 +94,10 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     def projection(
         self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
     ) -> Projection:
-        fenceposts, matches = self._fenceposts(sequence, mask), Matches.of(ngrams)
-        # Shape: (batch, matches, hidden)
-        if self.training or torch.is_grad_enabled():
-            values = self._values(matches.ids, layer)
-        else:
-            values = functional.embedding(matches.ids, self._value_table(layer))
-        attention = self._attention(fenceposts, matches)
-        boundary = self._boundary_projection(fenceposts, layer)
+        tables = self.tables(sequence, mask, ngrams, layer)
+        assert tables.attention
+        logits, values, matches, _ = tables.attention
+        boundary, attention = self._boundary_projection(tables), self._weights(logits, matches)
 
         def project(starts: Tensor, ends: Tensor) -> Tensor:
             # On a CPU this takes half the time of `baddbmm`.
@@ -103,30 +105,45 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
 
         return project
 
+    def tables(
+        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
+    ) -> SpanTables:
+        fenceposts, matches = fenceposts_of(sequence, mask), Matches.of(ngrams)
+        embeddings, categories = self.ngram_embeddings(matches.ids), self._category[matches.ids]
+        if self.training or torch.is_grad_enabled():
+            values = self._values(embeddings, categories, layer)
+        else:
+            values = functional.embedding(matches.ids, self._value_table(layer))
+        attention = AttentionTables(
+            self._logits(fenceposts, embeddings), values, matches, categories
+        )
+        return self._boundary_tables(fenceposts, layer)._replace(attention=attention)
+
     def attention(
         self, sequence: Tensor, mask: Tensor, ngrams: Tensor
     ) -> tuple[Matches, Projection]:
         """Return the occurrences, and a function for the weights that spans give them."""
         matches = Matches.of(ngrams)
-        return matches, self._attention(self._fenceposts(sequence, mask), matches)
+        logits = self._logits(fenceposts_of(sequence, mask), self.ngram_embeddings(matches.ids))
+        return matches, self._weights(logits, matches)
 
     def train(self, mode: bool = True) -> "SpanAttentionExtractor":
         self._kept_values = None
         return super().train(mode)
 
-    def _attention(self, fenceposts: Tensor, matches: Matches) -> Projection:
-        # Shape: (batch, fences, matches)
-        logits = fenceposts @ self.ngram_embeddings(matches.ids).transpose(1, 2) * self._scale
+    def _logits(self, fenceposts: Tensor, embeddings: Tensor) -> Tensor:
+        return fenceposts @ embeddings.transpose(1, 2) * self._scale
+
+    def _weights(self, logits: Tensor, matches: Matches) -> Projection:
         categories = functional.one_hot(self._category[matches.ids], len(self.category_weights()))
         return span_softmax(logits, matches, categories)
 
-    def _values(self, ids: Tensor, layer: nn.Linear) -> Tensor:
+    def _values(self, embeddings: Tensor, categories: Tensor, layer: nn.Linear) -> Tensor:
         """Return δ W e for each entry, W being its category's block of the layer."""
         blocks = layer.weight.split(self._input_dim, dim=1)[1:]
-        embeddings = self.ngram_embeddings(ids)
-        values = embeddings.new_zeros(*ids.shape, layer.out_features)
+        values = embeddings.new_zeros(*categories.shape, layer.out_features)
         for category, delta in enumerate(self.category_weights()):
-            chosen = self._category[ids] == category
+            chosen = categories == category
             projected = delta * functional.linear(embeddings[chosen], blocks[category])
             values[chosen] = projected.to(values)
         return values
@@ -137,8 +154,10 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         # A model built under `inference_mode` has tensors that count no versions.
         state = [(x.data_ptr(), x.is_inference() or x._version) for x in parameters]
         if self._kept_values is None or self._kept_values[0] != state:
-            ids = torch.arange(len(self._category), device=self._category.device)
-            self._kept_values = state, self._values(ids, layer)
+            self._kept_values = (
+                state,
+                self._values(self.ngram_embeddings.weight, self._category, layer),
+            )
         return self._kept_values[1]
 
 

@@ -8,7 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sapar_allen.chart.labelled import SpanScores
-from sapar_allen.modules.boundary_difference import Projection
+from sapar_allen.modules.boundary_difference import Projection, SpanTables
+from sapar_allen.modules.boundary_product import BoundaryProduct
+from sapar_allen.modules.compiled_hidden import compiled_hidden
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache
 _GPU_FACTOR = 32
@@ -18,15 +20,22 @@ _PAST_THE_EDGE = (0, 1, 1)  # added to an n-gram's id, start and end
 class SpanScorer(nn.Module):
     """Takes any span extractor, and uses its fast form if it has one."""
 
-    def __init__(self, extractor: SpanExtractor, hidden_dim: int, num_labels: int) -> None:
+    def __init__(
+        self,
+        extractor: SpanExtractor,
+        hidden_dim: int,
+        num_labels: int,
+        product: BoundaryProduct | None = None,
+    ) -> None:
         super().__init__()
         self.extractor = extractor
         self.hidden = nn.Linear(extractor.get_output_dim(), hidden_dim)
         self.norm = nn.LayerNorm(hidden_dim)
         self.output = nn.Linear(hidden_dim, num_labels)
-        # A subclass that changes `forward` alone must not be answered by its parent's fast form.
-        owner = next(cls for cls in type(extractor).__mro__ if "forward" in vars(cls))
-        self.fast = "projection" in vars(owner)
+        self.product = product
+        # A subclass that changes one form alone must not be answered by its parent's faster ones.
+        self.fast = _defined_with(extractor, "forward", "projection")
+        self._has_tables = _defined_with(extractor, "projection", "tables")
 
     def forward(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> tuple[SpanScores, int]:
         """Return a function that scores spans of words, and how many to ask it for at a time.
@@ -34,12 +43,11 @@ class SpanScorer(nn.Module):
         `states` and `mask` cover the words and the sentence's two edges; `ngrams` counts words.
         """
         ngrams = ngrams + ngrams.new_tensor(_PAST_THE_EDGE)
-        if self.fast:
-            project = self.extractor.projection(states, mask, ngrams, self.hidden)
-            width = self.hidden.out_features
+        if tables := self._tables_to_compile(states, mask, ngrams):
+            product = self.product.tables(states, mask) if self.product else ()
+            hidden = compiled_hidden(tables, product, self.norm)
         else:
-            project = self._general_projection(states, mask, ngrams)
-            width = self.hidden.in_features
+            hidden = self._hidden(states, mask, ngrams)
         # The empty label comes first, and a row of zeros fixes its score at 0. Further rows
         # make the count a multiple of 8, which a CPU multiplies up to twice as fast.
         labels = 1 + self.output.out_features
@@ -47,11 +55,10 @@ class SpanScorer(nn.Module):
         bias = functional.pad(self.output.bias, (1, -labels % 8))
 
         def score(starts: Tensor, ends: Tensor) -> Tensor:
-            # Shape: (batch, spans, hidden)
-            hidden = project(starts + 1, ends + 1)
-            scores = functional.linear(self.norm(hidden).relu_(), weight, bias)[..., :labels]
+            scores = functional.linear(hidden(starts + 1, ends + 1), weight, bias)[..., :labels]
             return scores.to(weight.dtype)  # up from half precision
 
+        width = self.hidden.out_features if self.fast else self.hidden.in_features
         floats = _FLOATS_AT_ONCE * (1 if states.device.type == "cpu" else _GPU_FACTOR)
         return score, floats // max(width, ngrams.size(1), len(bias))
 
@@ -62,6 +69,27 @@ class SpanScorer(nn.Module):
         shift = ngrams.new_tensor(_PAST_THE_EDGE)
         matches, weights = self.extractor.attention(states, mask, ngrams + shift)
         return torch.stack(matches[:3], dim=-1) - shift, weights(starts + 1, ends + 1)
+
+    def _tables_to_compile(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> SpanTables | None:
+        """The compiled pass is for inference on a CPU, in fp32."""
+        learning = self.training or torch.is_grad_enabled()
+        if learning or states.device.type != "cpu" or not (self.fast and self._has_tables):
+            return None
+        tables = self.extractor.tables(states, mask, ngrams, self.hidden)
+        return tables if tables.boundaries.dtype == torch.float32 else None
+
+    def _hidden(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> Projection:
+        if self.fast:
+            project = self.extractor.projection(states, mask, ngrams, self.hidden)
+        else:
+            project = self._general_projection(states, mask, ngrams)
+        product = self.product and self.product(states, mask)
+
+        def hidden(starts: Tensor, ends: Tensor) -> Tensor:
+            summed = project(starts, ends)
+            return self.norm(product(starts, ends).add_(summed) if product else summed).relu_()
+
+        return hidden
 
     def _general_projection(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> Projection:
         takes_ngrams = "ngrams" in inspect.signature(self.extractor.forward).parameters
@@ -75,3 +103,9 @@ class SpanScorer(nn.Module):
             return self.hidden(vectors)
 
         return project
+
+
+def _defined_with(extractor: SpanExtractor, method: str, other: str) -> bool:
+    """Say if the class that supplies one method also supplies the other."""
+    owners = (vars(cls) for cls in type(extractor).__mro__ if method in vars(cls))
+    return other in next(owners, ())

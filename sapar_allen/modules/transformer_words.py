@@ -16,6 +16,7 @@ class TransformerWordsEmbedder(PieceEncoder):
 
     A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is
     the chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
+    Turning off `train_pieces` freezes the table of embeddings.
     """
 
     def __init__(
@@ -26,6 +27,8 @@ class TransformerWordsEmbedder(PieceEncoder):
         train_parameters: bool = True,
         window: int = 512,
         serialization_dir: str | None = None,
+        train_pieces: bool = True,
+        both_ends: bool = False,
     ) -> None:
         saved = (
             encoder_file(serialization_dir, model_name, "config.json")
@@ -39,7 +42,7 @@ class TransformerWordsEmbedder(PieceEncoder):
             if saved:
                 write_once(saved, transformer.source_config)
         window = min(window, position_limit(transformer) or window)
-        super().__init__(transformer.config.hidden_size, window)
+        super().__init__(transformer.config.hidden_size, window, both_ends)
         if last_layers < 1:
             raise ConfigurationError(f"last_layers must be 1 or more, not {last_layers}")
         self._last_layers = last_layers
@@ -50,6 +53,8 @@ class TransformerWordsEmbedder(PieceEncoder):
         # The trainer's `no_grad` would do the same, but comes too late for distributed training.
         if not train_parameters:
             transformer.requires_grad_(False)
+        if not train_pieces:
+            transformer.get_input_embeddings().requires_grad_(False)
 
     def _drop_pieces(self, table: torch.nn.Module, _: object, vectors: Tensor) -> Tensor:
         if not self.training:

@@ -50,9 +50,10 @@ def export_int8(model: str, output: Path) -> None:
             graph = encoder_file(str(folder), key, GRAPH_FILE)
             graph.parent.mkdir(parents=True, exist_ok=True)
             int8_graph(embedder, graph)
-            del embedder.transformer
-            sizes = {"width": embedder.get_output_dim(), "window": embedder.window}
+            sizes = {"width": embedder.transformer.config.hidden_size, "window": embedder.window}
             embedders[key] = {"type": "onnx_words", "name": key, **sizes}
+            embedders[key]["both_ends"] = embedder.both_ends
+            del embedder.transformer
         torch.save(parser.state_dict(), folder / "weights.th")
         (folder / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
 

@@ -6,6 +6,7 @@ from torch.testing import assert_close
 
 from sapar_allen.data.fields import NgramField
 from sapar_allen.modules.boundary_difference import BoundaryDifferenceExtractor
+from sapar_allen.modules.boundary_product import BoundaryProduct
 from sapar_allen.modules.span_attention import CategoricalSpanAttention, SpanAttentionExtractor
 from sapar_allen.modules.span_scorer import SpanScorer
 
@@ -118,6 +119,48 @@ def test_the_fast_form_equals_the_literal_one_in_values_and_gradients(
     assert_close(*results)
 
 
+def random_product():
+    product = BoundaryProduct(WIDTH, 5)
+    torch.nn.init.normal_(product.widths)
+    return product
+
+
+@pytest.mark.parametrize("kind, options", KINDS)
+@pytest.mark.parametrize("sentences", [SENTENCES, [["c", "d"]]], ids=["matches", "no match"])
+@pytest.mark.parametrize("size, product", [(1.0, False), (1.0, True), (100.0, False)])
+def test_the_compiled_pass_equals_the_literal_form(kind, options, sentences, size, product):
+    vocab, extractor = build(kind, **options)
+    scorer = SpanScorer(extractor, 5, 3, random_product() if product else None).eval()
+    for parameter in scorer.norm.parameters():
+        torch.nn.init.normal_(parameter)
+    states, mask, ngrams = batch_of(sentences, vocab, edges=2)
+    fences = torch.arange(mask.size(1) - 1)
+    starts, ends = (x.expand(len(sentences), -1) for x in torch.cartesian_prod(fences, fences).T)
+    real = (starts < ends) & (ends <= mask.sum(1, keepdim=True) - 2)
+    with torch.no_grad():
+        score, _ = scorer(size * states, mask, ngrams)
+        with pytest.raises(IndexError, match="outside the batch"):
+            score(starts, ends + 2)
+        scorer.fast = False
+        expected = scorer(size * states, mask, ngrams)[0](starts, ends)
+        assert score(starts, ends).isfinite().all()
+        assert_close(score(starts, ends)[real], expected[real], rtol=1e-4, atol=1e-4)
+
+
+def test_the_boundary_product_is_its_equation():
+    torch.manual_seed(0)
+    product, states = random_product(), torch.randn(1, 600, WIDTH)
+    project = product(states, torch.ones(1, 600, dtype=torch.bool))
+    classes = {1: 1, 7: 7, 8: 8, 11: 8, 12: 9, 15: 9, 16: 10, 32: 12, 363: 19, 590: 19}
+    for width, row in classes.items():
+        first, last = (
+            product.ends(torch.cat([states[0, k - 1, 0::2], states[0, k, 1::2]]))
+            for k in (3, 3 + width)
+        )
+        found = project(torch.tensor([[3]]), torch.tensor([[3 + width]]))
+        assert_close(found[0, 0], first[:5] * last[5:] + 3 * product.widths[row])
+
+
 @pytest.mark.parametrize("kind", [SpanAttentionExtractor, CategoricalSpanAttention])
 def test_the_table_of_values_kept_for_inference_follows_the_weights(kind):
     vocab, extractor = build(kind)
@@ -144,6 +187,19 @@ def test_a_subclass_with_its_own_forward_takes_the_general_path():
             return 2 * super().forward(*args)
 
     assert not SpanScorer(Doubled(WIDTH), 5, 3).fast
+
+
+def test_a_subclass_with_its_own_projection_is_asked_in_inference():
+    class Flat(BoundaryDifferenceExtractor):
+        forward = BoundaryDifferenceExtractor.forward
+
+        def projection(self, *args):
+            return lambda starts, ends: torch.zeros(*starts.shape, 5)
+
+    scorer = SpanScorer(Flat(WIDTH), 5, 3).eval()
+    with torch.no_grad():
+        score, _ = scorer(*batch_of(SENTENCES[:1], build(Flat.__base__)[0], edges=2))
+        assert_close(score(torch.tensor([[0]]), torch.tensor([[3]]))[0, 0, 1:], scorer.output.bias)
 
 
 def test_delta_stays_positive_under_a_push_to_make_it_negative():

@@ -35,6 +35,27 @@ def test_a_word_gets_its_last_piece_and_the_edges_get_cls_and_sep(tiny_bert):
     assert_close(mean[0], ((states + embedded) / 2)[[0, *lasts, -1]])
 
 
+@pytest.mark.parametrize("window", [512, 8])
+def test_both_ends_interleaves_a_words_last_and_first_pieces(tiny_bert, window):
+    encoded = transformers.AutoTokenizer.from_pretrained(tiny_bert)(WORDS, is_split_into_words=True)
+    firsts = [0, *(encoded.word_to_tokens(k).start for k in range(len(WORDS)))]
+    firsts.append(len(encoded["input_ids"]) - 1)
+    inputs = index(tiny_bert, WORDS)
+    assert firsts != inputs["positions"][0].tolist()
+    plain = TransformerWordsEmbedder(tiny_bert, window=window).eval()
+    both = TransformerWordsEmbedder(tiny_bert, window=window, both_ends=True).eval()
+    ours = both(**index(tiny_bert, WORDS, WORDS * 3))[0]
+    assert ours.size(-1) == both.get_output_dim() and not ours[7:].any()
+    assert_close(ours[:7, 0::2], plain(**inputs)[0])
+    assert_close(ours[:7, 1::2], plain(**inputs | {"positions": torch.tensor([firsts])})[0])
+
+
+def test_train_pieces_freezes_the_table_alone(tiny_bert):
+    encoder = TransformerWordsEmbedder(tiny_bert, train_pieces=False).transformer
+    frozen = [name for name, weights in encoder.named_parameters() if not weights.requires_grad]
+    assert frozen == ["embeddings.word_embeddings.weight"]
+
+
 @pytest.mark.parametrize("length", [1, 14, 15, 16, 21, 22, 50])
 def test_each_piece_comes_from_the_window_where_it_is_most_central(tiny_bert, length):
     embedder = TransformerWordsEmbedder(tiny_bert, window=16).eval()
@@ -108,6 +129,8 @@ def test_other_families_pad_window_and_reload_alike(tmp_path, family):
     alone = index(name, WORDS, serialization_dir=str(run))
     chosen = alone["pieces"][0, alone["positions"][0]].tolist()
     assert chosen == [0, *(backend.token_to_id(f"Ġ{word}") for word in WORDS), 2]
+    both = TransformerWordsEmbedder(name, both_ends=True).eval()(**alone)
+    assert_close(both[..., 0::2], both[..., 1::2])  # each of these words is one piece
     for neighbour in (WORDS * 2, WORDS * 9):
         assert_close(embedder(**index(name, WORDS, neighbour))[0, :7], embedder(**alone)[0])
 

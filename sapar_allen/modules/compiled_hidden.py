@@ -1,0 +1,134 @@
+"""The scorer's hidden layer for inference on a CPU, in one pass that numba compiles.
+
+Torch takes a pass over memory for each term, and multiplies by the zero weights of the n-grams
+outside a span. Here a span's vector stays in the cache from its first term to the ReLU.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+import numpy
+import torch
+from numpy import ndarray
+from torch import Tensor, nn
+
+from sapar_allen.modules.boundary_difference import Projection, SpanTables
+from sapar_allen.modules.ngram_matches import NO_NGRAM
+
+Arrays = tuple[ndarray, ...]
+
+
+def compiled_hidden(
+    tables: SpanTables, product: tuple[Tensor, ...], norm: nn.LayerNorm
+) -> Projection:
+    """Return a function for ReLU(norm(the sum of all terms)). It takes no gradients."""
+    batch, fences, width = tables.boundaries.shape
+    empty = torch.empty(batch, 0, 0, dtype=torch.float32)
+    attention = _arrays(empty, empty, empty.long())
+    if tables.attention:
+        logits, values, matches, categories = tables.attention
+        lasts = matches.ends.masked_fill(matches.ids == NO_NGRAM, fences)  # inside no span
+        rows = torch.stack([matches.previous, matches.starts, lasts, categories], dim=-1)
+        attention = _arrays(logits, values, rows)
+    terms = (
+        _arrays(tables.boundaries, tables.bias),
+        _arrays(*product or (empty, empty[0])),
+        attention,
+    )
+    scales = _arrays(norm.weight, norm.bias)
+
+    def hidden(starts: Tensor, ends: Tensor) -> Tensor:
+        spans = torch.stack([starts, ends], dim=-1).expand(batch, -1, -1)
+        if spans.numel() and not 0 <= spans.min() <= spans.max() < fences:
+            raise IndexError("a span lies outside the batch")  # compiled code would read on
+        result = empty.new_empty(batch, spans.size(1), width)
+        _fill(*_arrays(result, spans), *terms, *scales, norm.eps)
+        return result
+
+    return hidden
+
+
+def _arrays(*tensors: Tensor) -> Arrays:
+    return tuple(tensor.detach().contiguous().numpy() for tensor in tensors)
+
+
+def _compiled(function: Callable[..., None]) -> Any:
+    """Sums may be reordered, so that they run on vectors."""
+    kernel = numba.njit(function, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+    with suppress(RuntimeError):  # with no folder to write in, each process compiles it
+        kernel.enable_caching()
+    return kernel
+
+
+@_compiled
+def _fill(
+    result: ndarray,
+    spans: ndarray,
+    difference: Arrays,
+    product: Arrays,
+    attention: Arrays,
+    gain: ndarray,
+    shift: ndarray,
+    epsilon: float,
+) -> None:
+    (boundaries, bias), (factors, by_width), (logits, values, matches) = (
+        difference,
+        product,
+        attention,
+    )
+    batch, count, width = result.shape
+    kinds = 1 + matches[:, :, 3].max() if matches.size else 0
+    inside, weights = (
+        numpy.empty(matches.shape[1], numpy.int64),
+        numpy.empty(matches.shape[1], numpy.float32),
+    )
+    peaks, totals = numpy.empty(kinds, numpy.float32), numpy.empty(kinds, numpy.float32)
+    vector = numpy.empty(width, numpy.float32)
+    for row in range(batch):
+        for span in range(count):
+            i, j = spans[row, span, 0], spans[row, span, 1]
+            for k in range(width):
+                vector[k] = boundaries[row, j, k] - boundaries[row, i, k] + bias[k]
+            if factors.size:
+                words = max(0, j - i)
+                for k in range(width):
+                    vector[k] += (
+                        factors[row, i, k] * factors[row, j, width + k] + by_width[words, k]
+                    )
+
+            found = 0
+            for kind in range(kinds):
+                peaks[kind], totals[kind] = -math.inf, 0
+            for match in range(matches.shape[1]):
+                if (
+                    matches[row, match, 0] < i <= matches[row, match, 1]
+                    and matches[row, match, 2] <= j
+                ):
+                    inside[found] = match
+                    weights[found] = logits[row, j, match] - logits[row, i, match]
+                    kind = matches[row, match, 3]
+                    peaks[kind] = max(peaks[kind], weights[found])
+                    found += 1
+            for place in range(found):
+                kind = matches[row, inside[place], 3]
+                weights[place] = math.exp(weights[place] - peaks[kind])
+                totals[kind] += weights[place]
+            for place in range(found):
+                match = inside[place]
+                weight = weights[place] / totals[matches[row, match, 3]]
+                for k in range(width):
+                    vector[k] += weight * values[row, match, k]
+
+            mean, variance = numpy.float32(0), numpy.float32(0)
+            for k in range(width):
+                mean += vector[k]
+            mean /= numpy.float32(width)
+            for k in range(width):
+                variance += (vector[k] - mean) * (vector[k] - mean)
+            scale = numpy.float32(1 / math.sqrt(variance / width + epsilon))
+            for k in range(width):
+                normed = (vector[k] - mean) * scale * gain[k] + shift[k]
+                result[row, span, k] = max(normed, numpy.float32(0))

@@ -2,7 +2,7 @@ import pytest
 from allennlp.commands.evaluate import evaluate_from_archive
 
 from sapar_allen.cli.main import main
-from tests.support import PTB, load_predictor
+from tests.support import PTB, load_predictor, train
 
 pytest.importorskip("onnxruntime")
 
@@ -19,6 +19,14 @@ def test_the_int8_model_scores_about_the_same(archive, exported):
     assert int8["evalb_f1_measure"] == pytest.approx(full["evalb_f1_measure"], abs=0.03)
     assert int8["loss"] == pytest.approx(full["loss"], rel=0.02) and int8["loss"] != full["loss"]
     assert not any("transformer" in key for key in load_predictor(exported)._model.state_dict())
+
+
+def test_a_word_keeps_both_its_ends(tmp_path, tiny_bert):
+    full = train(tmp_path / "run", tiny_bert, "wsj_sample_catsa.jsonnet")
+    main(["export", str(full), str(int8 := tmp_path / "int8.tar.gz")])
+    assert load_predictor(int8)._model.text_field_embedder.get_output_dim() == 2 * 32
+    before, after = (evaluate_from_archive(path, f"{PTB}#dev")["loss"] for path in (full, int8))
+    assert after == pytest.approx(before, rel=0.02)
 
 
 def test_sapar_parse_takes_it_with_input_longer_than_a_window(exported, tmp_path, capsys):

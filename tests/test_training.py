@@ -213,3 +213,18 @@ def test_mixed_precision_gives_nearly_the_same_loss_in_fp32(tmp_path, tiny_bert,
     assert loss.dtype == torch.float32
     assert loss.item() == pytest.approx(model(**tensors)["loss"].item(), rel=0.02)
     assert all(x.grad.isfinite().all() for x in model.parameters() if x.requires_grad)
+
+
+@pytest.mark.skipif(torch.__version__ < (2, 0), reason="CPU autocast lacks operators")
+@pytest.mark.parametrize("able", [True, False])
+def test_only_training_on_an_able_cpu_is_in_bfloat16(tmp_path, tiny_bert, monkeypatch, able):
+    monkeypatch.setattr("sapar_allen.training.precision.multiplies_bfloat16", lambda: able)
+    seen = set()
+
+    def note(module, _, output):
+        if isinstance(module, torch.nn.Linear):
+            seen.add((module.training, output.dtype))
+
+    with torch.nn.modules.module.register_module_forward_hook(note):
+        train(tmp_path, tiny_bert, "wsj_sample_catsa.jsonnet", trainer__callbacks=["cpu_bfloat16"])
+    assert seen == {(True, torch.bfloat16 if able else torch.float32), (False, torch.float32)}

@@ -49,6 +49,14 @@ local inputs = import 'inputs.libsonnet';
     },
   },
 
+  // `short_recipe`, with the changes that raised dev F1.
+  tuned_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520)::
+    $.short_recipe(epochs, encoder_rate, rate, warmup_steps, batch_pieces) + {
+      embedder+: { both_ends: true, train_pieces: false },
+      model+: { boundary_product: true, loss: { type: 'tree_crf', margin: 1.0 } },
+      trainer+: { callbacks: ['calibrate', 'keep_freed_memory', 'cpu_bfloat16'] },
+    },
+
   // Add this to a whole config, to train it as `short_recipe` does.
   schedule(epochs, rate, batch_pieces):: {
     local recipe = $.short_recipe(epochs, rate=rate, batch_pieces=batch_pieces),

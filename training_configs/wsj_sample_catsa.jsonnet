@@ -6,5 +6,5 @@ lib.parser(
   'sentence-transformers/all-MiniLM-L6-v2',
   min_pair_count=2,
   lexicon_from=['train'],
-  recipe=lib.short_recipe(),
+  recipe=lib.tuned_recipe(),
 )

@@ -36,6 +36,7 @@ NAMES = {
     "TokenIndexer": dict.fromkeys(("transformer_words", "zen_words"), "data.indexer"),
     "TrainerCallback": {
         "calibrate": "training.calibration",
+        "cpu_bfloat16": "training.precision",
         "keep_freed_memory": "training.memory",
     },
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},

@@ -1,0 +1,31 @@
+"""Mixed precision for CPU training. AllenNLP's `use_amp` is for GPUs alone."""
+
+import logging
+from typing import Any
+
+import torch
+from allennlp.training import TrainerCallback
+
+logger = logging.getLogger(__name__)
+
+
+def multiplies_bfloat16() -> bool:
+    """Say if the CPU has the instructions. Without them bfloat16 is far slower than fp32."""
+    return getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)
+
+
+@TrainerCallback.register("cpu_bfloat16")
+class CpuBfloat16(TrainerCallback):
+    """Training batches multiply in bfloat16 if the CPU can. Weights and validation stay fp32."""
+
+    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+        if trainer.cuda_device.type != "cpu" or not multiplies_bfloat16():
+            return
+        logger.info("Training batches run in bfloat16")
+        in_fp32 = trainer.batch_outputs
+
+        def batch_outputs(batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
+            with torch.autocast("cpu", torch.bfloat16, enabled=for_training):
+                return in_fp32(batch, for_training)
+
+        trainer.batch_outputs = batch_outputs

@@ -27,7 +27,7 @@ test: .venv/ready
 .venv-classic/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-classic
 	.venv-classic/bin/pip install --quiet --upgrade pip
-	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib numba
+	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib
 	.venv-classic/bin/pip install --quiet --no-deps --editable .
 	touch $@
 

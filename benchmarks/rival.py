@@ -14,7 +14,13 @@ from sapar_allen.trees.tree import Tree
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 CONFIG = Path(__file__).resolve().parents[1] / "training_configs/wsj_sample_catsa.jsonnet"
-TWO_LAYERS = {"model.encoder": {"type": "factored_transformer", "num_layers": 2}}
+LIKE_BENEPAR = {
+    "model.text_field_embedder.token_embedders.words.both_ends": False,
+    "model.text_field_embedder.token_embedders.words.train_pieces": True,
+    "model.encoder": {"type": "factored_transformer", "num_layers": 2},
+    "model.boundary_product": False,
+    "model.loss": {"type": "hinge"},
+}
 
 
 def untrained(trees: list[Tree], vocabulary: str | None, encoder: str, **changes: Any) -> Any:

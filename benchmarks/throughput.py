@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from common import THREADS, options, race, read_trees, report
-from rival import MINILM, TWO_LAYERS, Benepar, untrained
+from rival import LIKE_BENEPAR, MINILM, Benepar, untrained
 from torch.nn.utils.rnn import pad_sequence
 
 from sapar_allen.compat.memory import keep_few_kernels, keep_freed_memory
@@ -78,7 +78,7 @@ def main() -> None:
         int8 = load_predictor(args.int8, -1)
         results["int8_f1"], sides["int8"] = f1(int8, trees), parsing(int8, trees)
     if args.benepar:
-        sides["two_layers"] = parsing(variant(MINILM, **TWO_LAYERS), trees)
+        sides["two_layers"] = parsing(variant(MINILM, **LIKE_BENEPAR), trees)
         benepar = Benepar(args.benepar, trees, model._model.vocab.get_vocab_size(LABELS))
         size = results["benepar_best_subbatch"] = benepar.best_size("parse", len(trees))
         sides["benepar"] = lambda: benepar.run("parse", size, len(trees))

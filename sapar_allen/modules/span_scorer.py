@@ -10,7 +10,11 @@ from torch.nn import functional
 from sapar_allen.chart.labelled import SpanScores
 from sapar_allen.modules.boundary_difference import Projection, SpanTables
 from sapar_allen.modules.boundary_product import BoundaryProduct
-from sapar_allen.modules.compiled_hidden import compiled_hidden
+
+try:
+    from sapar_allen.modules.compiled_hidden import compiled_hidden
+except ImportError:  # a classic environment, installed with --no-deps, may lack numba
+    compiled_hidden = None  # type: ignore[assignment]
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache
 _GPU_FACTOR = 32
@@ -72,8 +76,9 @@ class SpanScorer(nn.Module):
 
     def _tables_to_compile(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> SpanTables | None:
         """The compiled pass is for inference on a CPU, in fp32."""
-        learning = self.training or torch.is_grad_enabled()
-        if learning or states.device.type != "cpu" or not (self.fast and self._has_tables):
+        if self.training or torch.is_grad_enabled() or states.device.type != "cpu":
+            return None
+        if compiled_hidden is None or not (self.fast and self._has_tables):
             return None
         tables = self.extractor.tables(states, mask, ngrams, self.hidden)
         return tables if tables.boundaries.dtype == torch.float32 else None

@@ -129,6 +129,7 @@ def random_product():
 @pytest.mark.parametrize("sentences", [SENTENCES, [["c", "d"]]], ids=["matches", "no match"])
 @pytest.mark.parametrize("size, product", [(1.0, False), (1.0, True), (100.0, False)])
 def test_the_compiled_pass_equals_the_literal_form(kind, options, sentences, size, product):
+    pytest.importorskip("numba")
     vocab, extractor = build(kind, **options)
     scorer = SpanScorer(extractor, 5, 3, random_product() if product else None).eval()
     for parameter in scorer.norm.parameters():

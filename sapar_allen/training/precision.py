@@ -11,7 +11,8 @@ logger = logging.getLogger(__name__)
 
 def multiplies_bfloat16() -> bool:
     """Say if the CPU has the instructions. Without them bfloat16 is far slower than fp32."""
-    return getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)
+    known: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    return known.get("avx512_bf16", False)
 
 
 @TrainerCallback.register("cpu_bfloat16")

@@ -9,7 +9,8 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import compress, product
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from sapar_allen.analysis.comparison import over_seeds
@@ -17,6 +18,7 @@ from sapar_allen.analysis.tables import Table
 from sapar_allen.cli.report_options import add_report_options, report
 from sapar_allen.trees.evalb import compare
 from sapar_allen.trees.rules import load_rules
+from sapar_allen.trees.totals import Totals
 from sapar_allen.trees.treebank import Treebank
 
 CONFIG = Path(__file__).parents[1] / "training_configs/wsj_sample_catsa.jsonnet"
@@ -55,18 +57,27 @@ def train_and_parse(args: argparse.Namespace, system: str, seed: int) -> None:
             unfinished.rename(parsed)
 
 
-def scores(args: argparse.Namespace, name: str, path: str, least: int) -> Table:
-    gold = list(Treebank().read(path))
-    chosen = [len(tree.words) >= least for tree in gold]
+def scores(args: argparse.Namespace, least: int) -> Table:
+    """Score each test set's sentences of at least `least` words, and then all sets pooled."""
+    golds = {name: list(Treebank().read(path)) for name, path in args.test}
 
-    def counts(system: str, seed: int) -> list:
+    @cache
+    def counts(system: str, seed: int, name: str) -> list[Totals]:
         parsed = Treebank().read(str(args.folder / f"{system}-{seed}" / f"{name}.trees"))
-        pairs = compress(zip(gold, parsed, strict=True), chosen)
-        return [compare(*pair, RULES).totals for pair in pairs]
+        pairs = zip(golds[name], parsed, strict=True)
+        return [compare(gold, x, RULES).totals for gold, x in pairs if len(gold.words) >= least]
 
-    runs = {system: [counts(system, seed) for seed in args.seeds] for system in args.systems}
-    rows = over_seeds(runs, samples=10_000, seed=1) if any(chosen) else []
-    return [{"data": name, "sentences": sum(chosen)} | row for row in rows]
+    groups = {name: [name] for name in golds} | ({"pooled": list(golds)} if len(golds) > 1 else {})
+    table = []
+    for title, names in groups.items():
+        runs = {
+            system: [[x for n in names for x in counts(system, seed, n)] for seed in args.seeds]
+            for system in args.systems
+        }
+        if size := len(runs[args.systems[0]][0]):
+            rows = over_seeds(runs, samples=10_000, seed=1)
+            table += [{"data": title, "sentences": size} | row for row in rows]
+    return table
 
 
 def main() -> None:
@@ -83,11 +94,7 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(args.jobs) as pool:
         list(pool.map(lambda run: train_and_parse(args, *run), product(args.systems, args.seeds)))
-    tables = {
-        title: [row for test in args.test for row in scores(args, *test, least)]
-        for title, least in (("all_sentences", 0), ("long_sentences", LONG))
-    }
-    report(args, tables)
+    report(args, {"all_sentences": scores(args, 0), "long_sentences": scores(args, LONG)})
 
 
 if __name__ == "__main__":

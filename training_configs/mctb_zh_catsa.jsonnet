@@ -8,5 +8,5 @@ lib.parser(
   min_pair_count=2,
   lexicon_from=['train'],
   evalb_rules='spmrl_nk',
-  recipe=lib.short_recipe(encoder_rate=5e-5),
+  recipe=lib.tuned_recipe(epochs=3, encoder_rate=8e-5, warmup_steps=100),
 )

@@ -15,7 +15,7 @@ def keep_freed_memory() -> None:
         library.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def keep_few_kernels() -> None:
+def keep_few_kernels(count: int = 4) -> None:
     """oneDNN keeps a kernel for each of the last 1,024 shapes of batch. Call this before any."""
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "4")
+        os.environ.setdefault(name, str(count))

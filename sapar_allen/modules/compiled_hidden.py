@@ -5,68 +5,69 @@ outside a span. Here a span's vector stays in the cache from its first term to t
 """
 
 import math
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
 
-import numba
 import numpy
 import torch
 from numpy import ndarray
 from torch import Tensor, nn
 
+from sapar_allen.compat.jit import Arrays, arrays, compiled
 from sapar_allen.modules.boundary_difference import Projection, SpanTables
 from sapar_allen.modules.ngram_matches import NO_NGRAM
 
-Arrays = tuple[ndarray, ...]
-
 
 def compiled_hidden(
-    tables: SpanTables, product: tuple[Tensor, ...], norm: nn.LayerNorm
+    tables: SpanTables, product: tuple[Tensor, ...], norm: nn.LayerNorm, mask: Tensor
 ) -> Projection:
-    """Return a function for ReLU(norm(the sum of all terms)). It takes no gradients."""
+    """Return a function for ReLU(norm(the sum of all terms)). It takes no gradients.
+
+    A span that ends past its sentence's `mask` gives zeros.
+    """
     batch, fences, width = tables.boundaries.shape
     empty = torch.empty(batch, 0, 0, dtype=torch.float32)
-    attention = _arrays(empty, empty, empty.long())
+    attention = arrays(empty, empty, empty.long())
     if tables.attention:
         logits, values, matches, categories = tables.attention
         lasts = matches.ends.masked_fill(matches.ids == NO_NGRAM, fences)  # inside no span
         rows = torch.stack([matches.previous, matches.starts, lasts, categories], dim=-1)
-        attention = _arrays(logits, values, rows)
+        attention = arrays(logits, values, rows)
     terms = (
-        _arrays(tables.boundaries, tables.bias),
-        _arrays(*product or (empty, empty[0])),
+        arrays(tables.boundaries, tables.bias),
+        arrays(*product or (empty, empty[0])),
         attention,
     )
-    scales = _arrays(norm.weight, norm.bias)
+    scales, lengths = arrays(norm.weight, norm.bias), mask.sum(1)
 
     def hidden(starts: Tensor, ends: Tensor) -> Tensor:
         spans = torch.stack([starts, ends], dim=-1).expand(batch, -1, -1)
         if spans.numel() and not 0 <= spans.min() <= spans.max() < fences:
             raise IndexError("a span lies outside the batch")  # compiled code would read on
         result = empty.new_empty(batch, spans.size(1), width)
-        _fill(*_arrays(result, spans), *terms, *scales, norm.eps)
+        _fill(*arrays(result, spans, lengths), *terms, *scales, norm.eps)
         return result
 
     return hidden
 
 
-def _arrays(*tensors: Tensor) -> Arrays:
-    return tuple(tensor.detach().contiguous().numpy() for tensor in tensors)
+@compiled
+def _add_rows(vector: ndarray, table: ndarray, rows: ndarray, weights: ndarray) -> None:
+    """Add the weighted rows two at a time, which halves the passes over the vector."""
+    if len(rows) % 2:
+        row, weight = rows[0], weights[0]
+        for k in range(len(vector)):
+            vector[k] += weight * table[row, k]
+    for place in range(len(rows) % 2, len(rows), 2):
+        row, weight = rows[place], weights[place]
+        next_row, next_weight = rows[place + 1], weights[place + 1]
+        for k in range(len(vector)):
+            vector[k] += weight * table[row, k] + next_weight * table[next_row, k]
 
 
-def _compiled(function: Callable[..., None]) -> Any:
-    """Sums may be reordered, so that they run on vectors."""
-    kernel = numba.njit(function, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-    with suppress(RuntimeError):  # with no folder to write in, each process compiles it
-        kernel.enable_caching()
-    return kernel
-
-
-@_compiled
+@compiled
 def _fill(
     result: ndarray,
     spans: ndarray,
+    lengths: ndarray,
     difference: Arrays,
     product: Arrays,
     attention: Arrays,
@@ -90,6 +91,9 @@ def _fill(
     for row in range(batch):
         for span in range(count):
             i, j = spans[row, span, 0], spans[row, span, 1]
+            if j > lengths[row]:
+                result[row, span] = 0
+                continue
             for k in range(width):
                 vector[k] = boundaries[row, j, k] - boundaries[row, i, k] + bias[k]
             if factors.size:
@@ -103,24 +107,20 @@ def _fill(
             for kind in range(kinds):
                 peaks[kind], totals[kind] = -math.inf, 0
             for match in range(matches.shape[1]):
-                if (
-                    matches[row, match, 0] < i <= matches[row, match, 1]
-                    and matches[row, match, 2] <= j
-                ):
-                    inside[found] = match
-                    weights[found] = logits[row, j, match] - logits[row, i, match]
-                    kind = matches[row, match, 3]
-                    peaks[kind] = max(peaks[kind], weights[found])
-                    found += 1
+                inside[found] = match  # kept only if it counts: a branch here is hard to predict
+                may_start = (matches[row, match, 0] < i) & (i <= matches[row, match, 1])
+                found += may_start & (matches[row, match, 2] <= j)
+            for place in range(found):
+                match, kind = inside[place], matches[row, inside[place], 3]
+                weights[place] = logits[row, j, match] - logits[row, i, match]
+                peaks[kind] = max(peaks[kind], weights[place])
             for place in range(found):
                 kind = matches[row, inside[place], 3]
                 weights[place] = math.exp(weights[place] - peaks[kind])
                 totals[kind] += weights[place]
             for place in range(found):
-                match = inside[place]
-                weight = weights[place] / totals[matches[row, match, 3]]
-                for k in range(width):
-                    vector[k] += weight * values[row, match, k]
+                weights[place] /= totals[matches[row, inside[place], 3]]
+            _add_rows(vector, values[row], inside[:found], weights)
 
             mean, variance = numpy.float32(0), numpy.float32(0)
             for k in range(width):

@@ -49,7 +49,7 @@ class SpanScorer(nn.Module):
         ngrams = ngrams + ngrams.new_tensor(_PAST_THE_EDGE)
         if tables := self._tables_to_compile(states, mask, ngrams):
             product = self.product.tables(states, mask) if self.product else ()
-            hidden = compiled_hidden(tables, product, self.norm)
+            hidden = compiled_hidden(tables, product, self.norm, mask)
         else:
             hidden = self._hidden(states, mask, ngrams)
         # The empty label comes first, and a row of zeros fixes its score at 0. Further rows

@@ -5,6 +5,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
+from sapar_allen.chart import cyk
 from sapar_allen.chart.cyk import best_trees
 from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode
 from sapar_allen.chart.losses import hinge_loss
@@ -39,8 +40,11 @@ def phrases(tree):
     return {span: label for span, label in tree.items() if label != EMPTY}
 
 
+@pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize("seed", range(10))
-def test_cyk_equals_brute_force_on_a_ragged_batch(seed):
+def test_cyk_equals_brute_force_on_a_ragged_batch(seed, compiled, monkeypatch):
+    if not compiled:
+        monkeypatch.setattr(cyk, "compiled_best_trees", None)
     lengths = [7, 1, 2, 8, 3, 4, 5, 6]
     scores = torch.randn(len(lengths), 9, 9, generator=torch.manual_seed(seed))
     before = scores.clone()
@@ -52,6 +56,16 @@ def test_cyk_equals_brute_force_on_a_ragged_batch(seed):
         padding = [(0, 0)] * (15 - len(best))
         assert list(zip(starts[row].tolist(), ends[row].tolist(), strict=True)) == best + padding
     assert torch.equal(scores, before)
+
+
+def test_both_forms_of_cyk_break_ties_alike(monkeypatch):
+    pytest.importorskip("numba")
+    scores = torch.randint(-1, 2, (4, 41, 41), generator=torch.manual_seed(0)).float()
+    scores[scores < 0] = -math.inf
+    lengths = torch.tensor([40, 1, 17, 33])
+    compiled = best_trees(scores, lengths)
+    monkeypatch.setattr(cyk, "compiled_best_trees", None)
+    assert_close(compiled, best_trees(scores, lengths))
 
 
 @pytest.mark.parametrize("seed, chunk", [(0, 1), (1, 7), (2, 1000), (3, 1000)])

@@ -168,10 +168,11 @@ def test_the_table_of_values_kept_for_inference_follows_the_weights(kind):
     scorer = SpanScorer(extractor, hidden_dim=5, num_labels=3).eval()
     inputs = batch_of(SENTENCES, vocab, edges=2)
     starts, ends = (x.expand(len(SENTENCES), -1) for x in torch.triu_indices(9, 9, 1))
+    real = ends <= inputs[1].sum(1, keepdim=True) - 2
     for parameter in scorer.parameters():
         expected = scorer(*inputs)[0](starts, ends)
         with torch.no_grad():
-            assert_close(scorer(*inputs)[0](starts, ends), expected)
+            assert_close(scorer(*inputs)[0](starts, ends)[real], expected[real])
             parameter.mul_(1.5)
 
 

@@ -3,7 +3,7 @@
 Both have MiniLM, two factored layers and a POS head, with every parameter trainable. benepar
 takes 32 sentences a step, in the sub-batches that it runs fastest. Our side gets the budget of
 pieces that covers the trees in as many steps. benepar trains in fp32 alone; ours is timed in fp32
-and, if the CPU can, in bfloat16.
+and, on a CPU where it pays, in bfloat16.
 """
 
 import math

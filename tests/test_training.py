@@ -12,6 +12,7 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.models import load_archive
 
 from sapar_allen.data.readers import PennTreebankReader
+from sapar_allen.training.precision import multiplies_bfloat16
 from sapar_allen.training.scheduler import WarmupPlateau
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.textfile import InputError
@@ -228,3 +229,18 @@ def test_only_training_on_an_able_cpu_is_in_bfloat16(tmp_path, tiny_bert, monkey
     with torch.nn.modules.module.register_module_forward_hook(note):
         train(tmp_path, tiny_bert, "wsj_sample_catsa.jsonnet", trainer__callbacks=["cpu_bfloat16"])
     assert seen == {(True, torch.bfloat16 if able else torch.float32), (False, torch.float32)}
+
+
+@pytest.mark.parametrize(
+    ("name", "features", "pays"),
+    [
+        ("AMD EPYC", ["avx512_bf16"], True),
+        ("AMD EPYC", [], False),
+        ("Intel Xeon", ["avx512_bf16"], False),
+        ("Intel Xeon", ["avx512_bf16", "amx_bf16"], True),
+    ],
+)
+def test_intel_needs_amx_for_bfloat16(monkeypatch, name, features, pays):
+    known = {"cpu_name": name, **dict.fromkeys(features, True)}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: known, raising=False)
+    assert multiplies_bfloat16() is pays

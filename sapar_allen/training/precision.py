@@ -10,14 +10,16 @@ logger = logging.getLogger(__name__)
 
 
 def multiplies_bfloat16() -> bool:
-    """Say if the CPU has the instructions. Without them bfloat16 is far slower than fp32."""
+    """Say if the CPU multiplies faster in bfloat16 than in fp32."""
     known: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return known.get("avx512_bf16", False)
+    # Intel's AVX-512 BF16 is slower than its fp32. Virtual machines often offer it and hide AMX.
+    needed = "amx_bf16" if "Intel" in known.get("cpu_name", "") else "avx512_bf16"
+    return known.get(needed, False)
 
 
 @TrainerCallback.register("cpu_bfloat16")
 class CpuBfloat16(TrainerCallback):
-    """Training batches multiply in bfloat16 if the CPU can. Weights and validation stay fp32."""
+    """Training batches multiply in bfloat16 where it pays. Weights and validation stay fp32."""
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         if trainer.cuda_device.type != "cpu" or not multiplies_bfloat16():

@@ -38,6 +38,16 @@ def test_output_line_k_belongs_to_input_line_k(parse, predictor):
     ]
 
 
+def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp_path, capsys):
+    expected = parse("It didn't stop!", "--input-format", "tokens").out
+    command = ["parse", str(archive), "--input-format", "tokens", str(tmp_path / "in")]
+    main(command)
+    assert capsys.readouterr().out == expected
+    with pytest.raises(SystemExit):
+        main([*command, "spare"])
+    assert "unrecognized arguments: spare" in capsys.readouterr().err
+
+
 def test_a_stray_carriage_return_shifts_no_line(parse):
     assert parse("[ ] One\rline.\nTwo.\r\r\n").out == parse("[ ] One line.\nTwo.\n").out
 
@@ -181,6 +191,12 @@ def test_a_local_cluster_with_a_worker_killed_writes_the_same_file(corpus, tmp_p
     assert output.stat().st_size < len(expected)
     assert process.wait(300) == 0
     assert output.read_bytes() == expected
+
+
+def test_a_local_cluster_does_not_narrate(archive):
+    pytest.importorskip("distributed")
+    result = sapar("parse", archive, "--workers", "1", input="Birds sing.\n")
+    assert result.stdout.startswith("(TOP") and "tcp://" not in result.stderr
 
 
 def test_a_running_cluster_is_joined_and_loads_the_model_once(corpus, tmp_path):

@@ -56,6 +56,8 @@ class _Task:
 def _local_cluster(distributed: Any, workers: int) -> Any:
     from dask.system import CPU_COUNT
 
+    # `silence_logs` misses our handler, to which the scheduler would narrate each step.
+    logging.getLogger("distributed").setLevel(logging.WARNING)
     threads = os.environ.get("OMP_NUM_THREADS") or str(max(1, CPU_COUNT // workers))
     return distributed.LocalCluster(
         n_workers=workers,

@@ -10,10 +10,13 @@ import numpy
 import torch
 from numpy import ndarray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from sapar_allen.compat.jit import Arrays, arrays, compiled
 from sapar_allen.modules.boundary_difference import Projection, SpanTables
 from sapar_allen.modules.ngram_matches import NO_NGRAM
+
+_LANES = 64  # floats that a compiled loop takes at a time. It takes a remainder far more slowly
 
 
 def compiled_hidden(
@@ -24,43 +27,33 @@ def compiled_hidden(
     A span that ends past its sentence's `mask` gives zeros.
     """
     batch, fences, width = tables.boundaries.shape
+    spare = -width % _LANES
+
+    def padded(*rows: Tensor) -> Arrays:
+        return arrays(*(functional.pad(x, (0, spare)) for x in rows))
+
     empty = torch.empty(batch, 0, 0, dtype=torch.float32)
     attention = arrays(empty, empty, empty.long())
     if tables.attention:
         logits, values, matches, categories = tables.attention
         lasts = matches.ends.masked_fill(matches.ids == NO_NGRAM, fences)  # inside no span
         rows = torch.stack([matches.previous, matches.starts, lasts, categories], dim=-1)
-        attention = arrays(logits, values, rows)
-    terms = (
-        arrays(tables.boundaries, tables.bias),
-        arrays(*product or (empty, empty[0])),
-        attention,
-    )
-    scales, lengths = arrays(norm.weight, norm.bias), mask.sum(1)
+        attention = (*arrays(logits), *padded(values), *arrays(rows))
+    factors = arrays(empty, empty, empty[0])
+    if product:
+        factors = padded(*product[0].chunk(2, dim=-1), product[1])
+    terms = (padded(tables.boundaries, tables.bias), factors, attention)
+    scales, lengths = padded(norm.weight, norm.bias), mask.sum(1)
 
     def hidden(starts: Tensor, ends: Tensor) -> Tensor:
         spans = torch.stack([starts, ends], dim=-1).expand(batch, -1, -1)
         if spans.numel() and not 0 <= spans.min() <= spans.max() < fences:
             raise IndexError("a span lies outside the batch")  # compiled code would read on
-        result = empty.new_empty(batch, spans.size(1), width)
-        _fill(*arrays(result, spans, lengths), *terms, *scales, norm.eps)
-        return result
+        result = empty.new_empty(batch, spans.size(1), width + spare)
+        _fill(*arrays(result, spans, lengths), *terms, *scales, width, norm.eps)
+        return result[..., :width]
 
     return hidden
-
-
-@compiled
-def _add_rows(vector: ndarray, table: ndarray, rows: ndarray, weights: ndarray) -> None:
-    """Add the weighted rows two at a time, which halves the passes over the vector."""
-    if len(rows) % 2:
-        row, weight = rows[0], weights[0]
-        for k in range(len(vector)):
-            vector[k] += weight * table[row, k]
-    for place in range(len(rows) % 2, len(rows), 2):
-        row, weight = rows[place], weights[place]
-        next_row, next_weight = rows[place + 1], weights[place + 1]
-        for k in range(len(vector)):
-            vector[k] += weight * table[row, k] + next_weight * table[next_row, k]
 
 
 @compiled
@@ -73,19 +66,17 @@ def _fill(
     attention: Arrays,
     gain: ndarray,
     shift: ndarray,
+    used: int,
     epsilon: float,
 ) -> None:
-    (boundaries, bias), (factors, by_width), (logits, values, matches) = (
-        difference,
-        product,
-        attention,
-    )
+    """The first `used` features of a row are real, and the rest are zeros."""
+    boundaries, bias = difference
+    at_start, at_end, by_width = product
+    logits, values, matches = attention
     batch, count, width = result.shape
     kinds = 1 + matches[:, :, 3].max() if matches.size else 0
-    inside, weights = (
-        numpy.empty(matches.shape[1], numpy.int64),
-        numpy.empty(matches.shape[1], numpy.float32),
-    )
+    room = matches.shape[1] + 3  # to fill up the last group of four
+    inside, weights = numpy.empty(room, numpy.int64), numpy.empty(room, numpy.float32)
     peaks, totals = numpy.empty(kinds, numpy.float32), numpy.empty(kinds, numpy.float32)
     vector = numpy.empty(width, numpy.float32)
     for row in range(batch):
@@ -96,12 +87,10 @@ def _fill(
                 continue
             for k in range(width):
                 vector[k] = boundaries[row, j, k] - boundaries[row, i, k] + bias[k]
-            if factors.size:
+            if by_width.size:
                 words = max(0, j - i)
                 for k in range(width):
-                    vector[k] += (
-                        factors[row, i, k] * factors[row, j, width + k] + by_width[words, k]
-                    )
+                    vector[k] += at_start[row, i, k] * at_end[row, j, k] + by_width[words, k]
 
             found = 0
             for kind in range(kinds):
@@ -120,15 +109,27 @@ def _fill(
                 totals[kind] += weights[place]
             for place in range(found):
                 weights[place] /= totals[matches[row, inside[place], 3]]
-            _add_rows(vector, values[row], inside[:found], weights)
+            # Four rows at a time take a quarter of the passes over the vector.
+            for place in range(found, found + 3):
+                inside[place], weights[place] = inside[0], 0
+            for place in range(0, found, 4):
+                a, b, c, d = inside[place], inside[place + 1], inside[place + 2], inside[place + 3]
+                p, q = weights[place], weights[place + 1]
+                r, s = weights[place + 2], weights[place + 3]
+                for k in range(width):
+                    vector[k] += (p * values[row, a, k] + q * values[row, b, k]) + (
+                        r * values[row, c, k] + s * values[row, d, k]
+                    )
 
             mean, variance = numpy.float32(0), numpy.float32(0)
             for k in range(width):
                 mean += vector[k]
-            mean /= numpy.float32(width)
+            mean /= numpy.float32(used)
+            for k in range(used, width):
+                vector[k] = mean
             for k in range(width):
                 variance += (vector[k] - mean) * (vector[k] - mean)
-            scale = numpy.float32(1 / math.sqrt(variance / width + epsilon))
+            scale = numpy.float32(1 / math.sqrt(variance / used + epsilon))
             for k in range(width):
                 normed = (vector[k] - mean) * scale * gain[k] + shift[k]
                 result[row, span, k] = max(normed, numpy.float32(0))

@@ -71,6 +71,19 @@ def test_the_table_of_names_lists_all_that_the_package_registers():
     assert found == NAMES
 
 
+def test_the_package_is_included_and_parses_without_numba(archive, predictor):
+    code = """
+import sys
+sys.modules["numba"] = None
+from allennlp.common.util import import_module_and_submodules
+import_module_and_submodules("sapar_allen")
+from sapar_allen.cli.main import main
+main(["parse", sys.argv[1]])
+"""
+    result = python(code, archive, input="The dog ran.\n")
+    assert result.stdout.strip() == predictor.predict("The dog ran.")["trees"]
+
+
 def test_modern_optional_annotations_are_built_from_config():
     class Holder(FromParams):
         def __init__(self, tokenizers: list[Tokenizer] | None = None):

@@ -73,10 +73,12 @@ def test_a_grown_vocabulary_is_refused(archive):
 
 
 def test_the_loss_reaches_the_ngram_embeddings_and_delta(archive):
-    loaded = load_archive(archive)
+    # Dropout could hide the few matches of a rare length.
+    loaded = load_archive(archive, overrides={"model.ngram_dropout": 0})
     batch = Batch(list(loaded.dataset_reader.read(f"{PTB}#train")))
     batch.index_instances(loaded.model.vocab)
     tensors = batch.as_tensor_dict()
+    torch.manual_seed(0)
     loaded.model.train()(**tensors)["loss"].backward()
     extractor = loaded.model.span_scorer.extractor
     moved = extractor.ngram_embeddings.weight.grad.abs().sum(1) > 0

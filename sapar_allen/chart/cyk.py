@@ -4,12 +4,9 @@ import numpy
 import torch
 from torch import Tensor
 
+from sapar_allen.chart.compiled_cyk import compiled_best_trees
 from sapar_allen.chart.inside import inside
-
-try:
-    from sapar_allen.chart.compiled_cyk import compiled_best_trees
-except ImportError:  # a classic environment, installed with --no-deps, may lack numba
-    compiled_best_trees = None  # type: ignore[assignment]
+from sapar_allen.compat.jit import CAN_COMPILE
 
 
 def best_splits(scores: Tensor) -> Tensor:
@@ -30,7 +27,7 @@ def best_trees(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
 
     Both have the shape (batch, 2n - 1), parents first, and are padded with the empty span (0, 0).
     """
-    if compiled_best_trees is not None and scores.device.type == "cpu":
+    if CAN_COMPILE and scores.device.type == "cpu":
         return compiled_best_trees(scores, lengths)
     trees = numpy.zeros((len(scores), 2 * (2 * scores.size(1) - 3)), dtype=numpy.int64)
     all_splits = best_splits(scores.detach().float()).cpu().numpy()

@@ -1,13 +1,18 @@
-"""Compile loops over CPU tensors with numba. Importing this fails where numba is missing."""
+"""Compile loops over CPU tensors with numba."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numba
 from numpy import ndarray
 from torch import Tensor
 
+try:
+    import numba
+except ImportError:  # a classic environment, installed with --no-deps, may lack it
+    numba = None  # type: ignore[assignment]
+
+CAN_COMPILE = numba is not None
 Arrays = tuple[ndarray, ...]
 
 
@@ -17,6 +22,8 @@ def arrays(*tensors: Tensor) -> Arrays:
 
 def compiled(function: Callable[..., None]) -> Any:
     """Sums may be reordered, so that they run on vectors."""
+    if not CAN_COMPILE:  # callers then use torch, but `--include-package` imports every module
+        return function
     kernel = numba.njit(function, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
     with suppress(RuntimeError):  # with no folder to write in, each process compiles it
         kernel.enable_caching()

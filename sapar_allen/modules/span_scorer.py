@@ -8,13 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sapar_allen.chart.labelled import SpanScores
+from sapar_allen.compat.jit import CAN_COMPILE
 from sapar_allen.modules.boundary_difference import Projection, SpanTables
 from sapar_allen.modules.boundary_product import BoundaryProduct
-
-try:
-    from sapar_allen.modules.compiled_hidden import compiled_hidden
-except ImportError:  # a classic environment, installed with --no-deps, may lack numba
-    compiled_hidden = None  # type: ignore[assignment]
+from sapar_allen.modules.compiled_hidden import compiled_hidden
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache
 _GPU_FACTOR = 32
@@ -78,7 +75,7 @@ class SpanScorer(nn.Module):
         """The compiled pass is for inference on a CPU, in fp32."""
         if self.training or torch.is_grad_enabled() or states.device.type != "cpu":
             return None
-        if compiled_hidden is None or not (self.fast and self._has_tables):
+        if not (CAN_COMPILE and self.fast and self._has_tables):
             return None
         tables = self.extractor.tables(states, mask, ngrams, self.hidden)
         return tables if tables.boundaries.dtype == torch.float32 else None

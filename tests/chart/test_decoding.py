@@ -44,7 +44,7 @@ def phrases(tree):
 @pytest.mark.parametrize("seed", range(10))
 def test_cyk_equals_brute_force_on_a_ragged_batch(seed, compiled, monkeypatch):
     if not compiled:
-        monkeypatch.setattr(cyk, "compiled_best_trees", None)
+        monkeypatch.setattr(cyk, "CAN_COMPILE", False)
     lengths = [7, 1, 2, 8, 3, 4, 5, 6]
     scores = torch.randn(len(lengths), 9, 9, generator=torch.manual_seed(seed))
     before = scores.clone()
@@ -64,7 +64,7 @@ def test_both_forms_of_cyk_break_ties_alike(monkeypatch):
     scores[scores < 0] = -math.inf
     lengths = torch.tensor([40, 1, 17, 33])
     compiled = best_trees(scores, lengths)
-    monkeypatch.setattr(cyk, "compiled_best_trees", None)
+    monkeypatch.setattr(cyk, "CAN_COMPILE", False)
     assert_close(compiled, best_trees(scores, lengths))
 
 

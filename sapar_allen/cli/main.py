@@ -35,11 +35,12 @@ def main(argv: list[str] | None = None) -> None:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run, parser=command)
+        command.set_defaults(run=module.run)
     argv = sys.argv[1:] if argv is None else argv
     args, left_over = parser.parse_known_args(argv)
     if left_over:  # an option may stand between two paths, which only a subparser can allow
-        args = args.parser.parse_intermixed_args(argv[1:])
+        chosen = commands.choices.get(argv[0])
+        args = chosen.parse_intermixed_args(argv[1:]) if chosen else parser.parse_args(argv)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale

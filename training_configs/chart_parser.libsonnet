@@ -57,6 +57,18 @@ local inputs = import 'inputs.libsonnet';
       trainer+: { callbacks: ['calibrate', 'keep_freed_memory', 'cpu_bfloat16'] },
     },
 
+  // A `short_recipe` or `tuned_recipe` that trains low-rank adapters, and leaves the encoder as it is.
+  // The recipe's own `encoder_rate` is kept for `sapar finetune` on the merged model.
+  with_adapters(recipe, rank=16, rate=6e-4):: recipe + {
+    local groups = recipe.trainer.optimizer.parameter_groups,
+    embedder+: { adapter_rank: rank, piece_dropout: 0.03 },
+    trainer+: { optimizer+: { parameter_groups: [
+      [['\\.lora_'], { lr: rate, fused: true }],
+      [['\\.transformer\\.(?!.*\\.lora_)'], groups[0][1]],
+      groups[1],
+    ] } },
+  },
+
   // Add this to a whole config, to train it as `short_recipe` does.
   schedule(epochs, rate, batch_pieces):: {
     local recipe = $.short_recipe(epochs, rate=rate, batch_pieces=batch_pieces),

@@ -12,7 +12,7 @@ from typing import Any
 NAMES = {
     "BatchSampler": {"piece_budget": "data.batching"},
     "Checkpointer": {"atomic": "training.checkpointer"},
-    "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb"), "data.readers"),
+    "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb", "masc"), "data.readers"),
     "DecoderNet": {"stacked_lstm": "modules.stacked_lstm_decoder"},
     "Initializer": {"grown": "training.finetuning"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},

@@ -7,15 +7,19 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Field, Token, Vocabulary
+from allennlp.data.fields import MetadataField
 
 from sapar_allen.chart.labelled import EMPTY
 from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.trees.constraints import Constraints
+from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.request import Request
 from sapar_allen.trees.tree import Span, Tree
 
 LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
 TAGS = "pos_tags"
+PHRASES = "phrase_labels"  # single labels, and
+FUNCTIONS = "function_tags"  # their function tags, if the reader keeps those
 NO_TAG = 0  # as with labels, a tag's id is its index in the vocabulary plus one
 
 
@@ -35,6 +39,7 @@ class Sentence:
     escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
     partial: Constraints | None = None  # in the place of `gold`
     request: Request = Request()
+    with_functions: Tree | None = None  # `gold` with function tags, if its file has any
 
     def tree(self, phrases: Iterable[Span]) -> Tree:
         tree = Tree.from_spans(self.words, self.tags or (), phrases)
@@ -47,6 +52,19 @@ class Sentence:
 
     def to_json(self) -> dict[str, Any]:
         return {"gold_tree": self.gold and str(self.gold)}
+
+
+class SentenceField(MetadataField):
+    """Holds a `Sentence`, and brings its function tags into the vocabulary."""
+
+    __slots__ = ()
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        tree = self.metadata.with_functions
+        for bracket in tree.brackets[1:] if tree else ():
+            counter[PHRASES][bare_label(bracket.label)] += 1
+            for tag in functions_of(bracket.label):
+                counter[FUNCTIONS][tag] += 1
 
 
 def longest_ngram(vocab: Vocabulary) -> int:

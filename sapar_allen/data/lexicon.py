@@ -9,7 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
 from sapar_allen.data.fields import NgramField
-from sapar_allen.data.ngrams import NAMESPACE, count_segments, find_ngrams
+from sapar_allen.data.ngrams import NAMESPACE, count_occurrences, count_segments, find_ngrams
 
 logger = logging.getLogger(__name__)
 
@@ -29,11 +29,14 @@ class NgramLexicon(Vocabulary):
         min_count: dict[str, int] | None = None,
         pretrained_files: dict[str, str] | None = None,
         tokens_to_add: dict[str, list[str]] | None = None,
+        count_in_text: bool = False,
     ) -> "NgramLexicon":
         """Segment the words of every `NgramField`, and keep the short, repeated segments.
 
         On a small corpus nearly every pair that occurs has a PMI above 0, so that little is ever
-        cut. `min_pair_count=2` mends that. The last three options are `from_instances`'s.
+        cut. `min_pair_count=2` mends that. `count_in_text` counts all of a segment's occurrences
+        towards `min_ngram_count`, as the paper's code does, and not only the times that it was cut.
+        The three options before it are `from_instances`'s.
         """
         if max_length < 1:
             raise ConfigurationError(f"max_length must be 1 or more, not {max_length}")
@@ -43,11 +46,10 @@ class NgramLexicon(Vocabulary):
             instance.count_vocab_items(counter)
             sentences += [f.forms for f in instance.fields.values() if isinstance(f, NgramField)]
         segments = count_segments(sentences, threshold=threshold, min_pair_count=min_pair_count)
-        counter[NAMESPACE] = {
-            " ".join(segment): count
-            for segment, count in segments.items()
-            if len(segment) <= max_length and count >= min_ngram_count
-        }
+        counts = {" ".join(x): count for x, count in segments.items() if len(x) <= max_length}
+        if count_in_text:
+            counts = count_occurrences(sentences, list(counts), max_length)
+        counter[NAMESPACE] = {x: count for x, count in counts.items() if count >= min_ngram_count}
         _log_summary(counter[NAMESPACE], sentences, max_length)
         # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.
         ordered = {name: dict(sorted(counts.items())) for name, counts in counter.items()}

@@ -46,6 +46,14 @@ def count_segments(
     return segments
 
 
+def count_occurrences(
+    sentences: Sequence[Sequence[str]], ngrams: Sequence[str], max_length: int
+) -> dict[str, int]:
+    ids = {ngram: number for number, ngram in enumerate(ngrams)}
+    matches = (match for forms in sentences for match in find_ngrams(forms, ids, max_length))
+    return Counter(ngrams[number] for number, _, _ in matches)
+
+
 def find_ngrams(
     forms: Sequence[str], lexicon: Mapping[str, int], max_length: int
 ) -> Iterator[tuple[int, int, int]]:

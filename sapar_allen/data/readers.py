@@ -4,21 +4,30 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import repeat
+from itertools import groupby, repeat, tee
 from os import PathLike
 from typing import Any
 
 from allennlp.common.util import END_SYMBOL, START_SYMBOL
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
-from allennlp.data.fields import MetadataField, TextField
+from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from sapar_allen.data.fields import NgramField, Sentence, SentenceEdge, SpansField, TagsField
+from sapar_allen.corpora.masc import Masc
+from sapar_allen.data.fields import (
+    NgramField,
+    Sentence,
+    SentenceEdge,
+    SentenceField,
+    SpansField,
+    TagsField,
+)
 from sapar_allen.data.pieces import shortened
 from sapar_allen.trees.atb import ArabicTreebank
 from sapar_allen.trees.constraints import partial_marks
 from sapar_allen.trees.ctb import ChineseTreebank
 from sapar_allen.trees.escapes import plain_text
+from sapar_allen.trees.functions import functions_of, without_functions
 from sapar_allen.trees.ptb import PennTreebank
 from sapar_allen.trees.tagfile import with_tags
 from sapar_allen.trees.textfile import InputError
@@ -50,6 +59,7 @@ class TreebankReader(DatasetReader):
         skip_bad_trees: bool = False,
         drop_spare_s: bool = False,
         max_words: int = MAX_WORDS,
+        function_tags: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -57,7 +67,7 @@ class TreebankReader(DatasetReader):
         )
         self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self.treebank = self.treebank_class(
-            encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s
+            encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s, function_tags
         )
         self.max_words = max_words
 
@@ -67,28 +77,43 @@ class TreebankReader(DatasetReader):
         return any(getattr(indexer, "_feature_name", None) == "tag_" for indexer in indexers)
 
     def _read(self, data_path: Any) -> Iterator[Instance]:
-        tagged: Iterator[tuple[Tree, Sequence[str]]]
+        tag_file = None
         if not isinstance(data_path, (str, PathLike)):
             if set(data_path) != {"trees", "tags"}:
                 raise InputError("a data path is a string, or has the keys `trees` and `tags`")
-            trees = self.treebank.read(data_path["trees"])
-            tagged = with_tags(trees, data_path["tags"])
-        else:
-            tagged = ((tree, tree.tags) for tree in self.treebank.read(str(data_path)))
-        for tree, tags in self.shard_iterable(self._short_enough(tagged, data_path)):
-            yield self.text_to_instance(tree.words, tags, tree)
+            data_path, tag_file = data_path["trees"], data_path["tags"]
+        for example in self.shard_iterable(self._examples(str(data_path), tag_file)):
+            tree, tags, has_functions = example
+            gold = without_functions(tree) if has_functions else tree
+            yield self.text_to_instance(
+                tree.words, tags, gold, with_functions=tree if has_functions else None
+            )
 
-    def _short_enough(
-        self, tagged: Iterator[tuple[Tree, Sequence[str]]], data_path: Any
-    ) -> Iterator[tuple[Tree, Sequence[str]]]:
-        for number, (tree, tags) in enumerate(tagged, start=1):
+    def _examples(
+        self, data_path: str, tag_file: str | None
+    ) -> Iterator[tuple[Tree, Sequence[str], bool]]:
+        """Yield each tree, the tags to give the model, and if its file has function tags."""
+        first, second = tee(self._trees(data_path))
+        trees = (tree for tree, _ in first)
+        tagged = with_tags(trees, tag_file) if tag_file else ((x, x.tags) for x in trees)
+        for number, ((tree, tags), (_, marked)) in enumerate(zip(tagged, second, strict=True), 1):
             if len(tree.words) <= self.max_words:
-                yield tree, tags
+                yield tree, tags, marked
                 continue
             problem = f"{data_path}, tree {number}: {len(tree.words)} words, over `max_words`"
             if not self.treebank.skip_bad_trees:
                 raise InputError(f"{problem} ({self.max_words}). Raise it, or set `skip_bad_trees`")
             logger.warning("skipping %s", problem)
+
+    def _trees(self, data_path: str) -> Iterator[tuple[Tree, bool]]:
+        """A file with no function tag at all must not teach that its phrases have none."""
+        if not self.treebank.function_tags:
+            yield from zip(self.treebank.read(data_path), repeat(False))
+            return
+        for _, pairs in groupby(self.treebank.read_by_file(data_path), key=lambda pair: pair[0]):
+            trees = [tree for _, tree in pairs]
+            marked = any(functions_of(x.label) for tree in trees for x in tree.brackets)
+            yield from zip(trees, repeat(marked))
 
     def text_to_instance(
         self,
@@ -97,6 +122,7 @@ class TreebankReader(DatasetReader):
         gold: Tree | None = None,
         *,
         escaped: bool = False,
+        with_functions: Tree | None = None,
     ) -> Instance:
         """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
         tokens = [
@@ -105,14 +131,16 @@ class TreebankReader(DatasetReader):
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
         fields = {"tokens": TextField(tokens), "ngrams": NgramField(words)}
-        sentence = Sentence(words, tags, gold, escaped or gold is not None)
+        sentence = Sentence(
+            words, tags, gold, escaped or gold is not None, with_functions=with_functions
+        )
         if gold is not None and (partial := partial_marks(gold)):
             sentence = replace(sentence, gold=None, partial=partial)
             known = [None if tag == UNKNOWN_TAG else tag for tag in gold.tags]
             fields.update(spans=SpansField(partial.labelled_spans()), tags=TagsField(known))
         elif gold is not None:
             fields.update(spans=SpansField(gold.spans()), tags=TagsField(gold.tags))
-        return Instance({**fields, "sentences": MetadataField(sentence)})
+        return Instance({**fields, "sentences": SentenceField(sentence)})
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["tokens"].token_indexers = self._token_indexers
@@ -121,6 +149,11 @@ class TreebankReader(DatasetReader):
 @DatasetReader.register("ptb")
 class PennTreebankReader(TreebankReader):
     treebank_class = PennTreebank
+
+
+@DatasetReader.register("masc")
+class MascReader(TreebankReader):
+    treebank_class = Masc
 
 
 @DatasetReader.register("ctb")

@@ -20,11 +20,12 @@ from sapar_allen.chart.k_best import k_best
 from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode, tempered
 from sapar_allen.chart.losses import partial_loss
 from sapar_allen.chart.masks import Allowed, Mask, masked
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import FUNCTIONS, Sentence
 from sapar_allen.models.archive_format import kept_temperature
 from sapar_allen.models.chart_notes import attended_ngrams, probabilities
 from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
 from sapar_allen.modules.boundary_product import BoundaryProduct
+from sapar_allen.modules.function_tagger import FunctionTagger
 from sapar_allen.modules.span_loss import HingeLoss, SpanLoss
 from sapar_allen.modules.span_scorer import SpanScorer
 from sapar_allen.trees.constraints import Constraints, Place
@@ -56,6 +57,7 @@ class ChartParser(TreeModel):
         initializer: InitializerApplicator | None = None,
         loss: SpanLoss | None = None,
         boundary_product: bool = False,
+        function_loss_weight: float = 1.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -66,6 +68,9 @@ class ChartParser(TreeModel):
         product = BoundaryProduct(width, hidden_dim) if boundary_product else None
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
         self._add_tagger(width, hidden_dim, pos_loss_weight)
+        self._function_loss_weight = function_loss_weight
+        has_functions = function_loss_weight and FUNCTIONS in vocab.get_namespaces()
+        self.function_tagger = FunctionTagger(width, vocab) if has_functions else None
         self._span_loss = loss or HingeLoss()
         self.explanation = "ngrams" if hasattr(extractor, "attention") else None
         self.temperature = kept_temperature(self.serialization_dir)
@@ -106,7 +111,12 @@ class ChartParser(TreeModel):
             # In fine-tuning, the completions weigh what the calibrated model believes of them.
             score = tempered(score, self.temperature or 1.0)
             losses.append(partial_loss(score, lengths, masks, chunk)[is_partial])
-        return torch.cat(losses).mean()
+        loss = torch.cat(losses).mean()
+        if self.function_tagger is not None:
+            gold = [x.with_functions.brackets[1:] if x.with_functions else () for x in sentences]
+            function_loss = self.function_tagger.loss(encoded.states, encoded.mask, gold)
+            loss = loss + self._function_loss_weight * function_loss
+        return loss
 
     def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
         scores, chunks = zip(*(x.model.span_scorer(*x[1:]) for x in members), strict=True)

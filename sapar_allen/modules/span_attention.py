@@ -32,7 +32,9 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     """r ⊕ a, with one softmax over all the span's n-grams.
 
     `scale_logits` divides the logits by the square root of the width, as the paper's code does and
-    its Eq. 5 does not.
+    its Eq. 5 does not. That needs an `embedding_std` near 1, or the weights stay uniform.
+    `uniform_weights` makes them so on purpose, as a control. With `ngram_dim`, the embeddings have
+    that width, and r is projected to it for the logits.
     """
 
     def __init__(
@@ -41,22 +43,28 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         vocab: Vocabulary,
         scale_logits: bool = True,
         embedding_std: float = 0.02,
+        ngram_dim: int | None = None,
+        uniform_weights: bool = False,
     ) -> None:
         super().__init__(input_dim)
         if NAMESPACE not in vocab.get_namespaces():
             raise ConfigurationError(
                 'span attention needs a lexicon: add "vocabulary": {"type": "ngram_lexicon"}'
             )
-        self.ngram_embeddings = nn.Embedding(vocab.get_vocab_size(NAMESPACE), input_dim)
+        self._ngram_dim = ngram_dim or input_dim
+        self.query = nn.Linear(input_dim, ngram_dim, bias=False) if ngram_dim else nn.Identity()
+        self.ngram_embeddings = nn.Embedding(vocab.get_vocab_size(NAMESPACE), self._ngram_dim)
         nn.init.normal_(self.ngram_embeddings.weight, std=embedding_std)
         categories = torch.zeros(self.ngram_embeddings.num_embeddings, dtype=torch.long)
         self._category: Tensor  # of each entry
         self.register_buffer("_category", categories, persistent=False)
-        self._scale = input_dim**-0.5 if scale_logits else 1.0
+        self._scale = self._ngram_dim**-0.5 if scale_logits else 1.0
+        if uniform_weights:
+            self._scale = 0.0
         self._kept_values: tuple[Any, Tensor] | None = None
 
     def get_output_dim(self) -> int:
-        return self._input_dim * (1 + len(self.category_weights()))
+        return self._input_dim + self._ngram_dim * len(self.category_weights())
 
     def category_weights(self) -> Tensor:
         """Return δ of Eq. 7."""
@@ -86,7 +94,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
             embeddings = self.ngram_embeddings(matches.ids)
             # Shape: (batch, spans, matches)
             inside = may_start[rows, starts] & may_end[rows, ends]
-            logits = boundary @ embeddings.transpose(1, 2) * self._scale
+            logits = self.query(boundary) @ embeddings.transpose(1, 2) * self._scale
             attention = logits.masked_fill(~inside, torch.finfo(logits.dtype).min).softmax(-1)
             parts.append(delta * ((attention * inside) @ embeddings))
         return torch.cat(parts, dim=-1)
@@ -132,7 +140,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         return super().train(mode)
 
     def _logits(self, fenceposts: Tensor, embeddings: Tensor) -> Tensor:
-        return fenceposts @ embeddings.transpose(1, 2) * self._scale
+        return self.query(fenceposts) @ embeddings.transpose(1, 2) * self._scale
 
     def _weights(self, logits: Tensor, matches: Matches) -> Projection:
         categories = functional.one_hot(self._category[matches.ids], len(self.category_weights()))
@@ -140,7 +148,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
 
     def _values(self, embeddings: Tensor, categories: Tensor, layer: nn.Linear) -> Tensor:
         """Return δ W e for each entry, W being its category's block of the layer."""
-        blocks = layer.weight.split(self._input_dim, dim=1)[1:]
+        blocks = layer.weight[:, self._input_dim :].split(self._ngram_dim, dim=1)
         values = embeddings.new_zeros(*categories.shape, layer.out_features)
         for category, delta in enumerate(self.category_weights()):
             chosen = categories == category

@@ -9,6 +9,8 @@ from sapar_allen.compat.encoders import empty_encoder, position_limit, pretraine
 from sapar_allen.data.run_files import encoder_file, weights_follow, write_once
 from sapar_allen.modules.piece_encoder import PieceEncoder
 
+ADAPTER_GAIN = 2  # a layer's weight is W + 2BA
+
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordsEmbedder(PieceEncoder):
@@ -17,6 +19,9 @@ class TransformerWordsEmbedder(PieceEncoder):
     A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is
     the chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
     Turning off `train_pieces` freezes the table of embeddings.
+
+    With an `adapter_rank`, the encoder is frozen, and each linear layer learns a change of that rank
+    (Hu et al. 2021).
     """
 
     def __init__(
@@ -29,6 +34,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         serialization_dir: str | None = None,
         train_pieces: bool = True,
         both_ends: bool = False,
+        adapter_rank: int = 0,
     ) -> None:
         saved = (
             encoder_file(serialization_dir, model_name, "config.json")
@@ -47,6 +53,8 @@ class TransformerWordsEmbedder(PieceEncoder):
             raise ConfigurationError(f"last_layers must be 1 or more, not {last_layers}")
         self._last_layers = last_layers
         self.transformer = transformer
+        if adapter_rank:
+            _add_adapters(transformer, adapter_rank)
         if piece_dropout:
             self._piece_dropout = piece_dropout
             transformer.get_input_embeddings().register_forward_hook(self._drop_pieces)
@@ -67,3 +75,11 @@ class TransformerWordsEmbedder(PieceEncoder):
             return self.transformer(**inputs)[0]
         layers = self.transformer(**inputs, output_hidden_states=True).hidden_states
         return torch.stack(layers[-self._last_layers :]).mean(0)
+
+
+def _add_adapters(transformer: torch.nn.Module, rank: int) -> None:
+    import peft
+
+    layers = [name for name, x in transformer.named_modules() if isinstance(x, torch.nn.Linear)]
+    config = peft.LoraConfig(r=rank, lora_alpha=ADAPTER_GAIN * rank, target_modules=layers)
+    peft.inject_adapter_in_model(config, transformer)

@@ -1,9 +1,9 @@
 """The standard clean-up, as used for the published scores of benepar and of the paper."""
 
 import re
-from functools import lru_cache
 from itertools import accumulate, compress
 
+from sapar_allen.trees.functions import bare_label, full_label, functions_of
 from sapar_allen.trees.records import ROOT_LABELS
 from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
@@ -17,18 +17,11 @@ def strip_features(text: str) -> str:
     return _FEATURES.sub(r"\1", text) if "##" in text else text
 
 
-@lru_cache(maxsize=4096)
-def bare_label(label: str) -> str:
-    """Cut function tags and indices: NP-SBJ-1 and NP=2 give NP, but -LRB- stays."""
-    if label.startswith("-") and label.endswith("-"):
-        return label
-    return re.split("[-=]", label, maxsplit=1)[0] or label
-
-
-def clean(tree: Tree) -> Tree:
+def clean(tree: Tree, *, function_tags: bool = False) -> Tree:
     """Remove empty elements and function tags, and root the tree at TOP. X over X is kept.
 
-    A tree of empty elements alone comes back with no words.
+    With `function_tags`, phrases keep theirs, less indices. A tree of empty elements alone comes
+    back with no words.
     """
     kept = [not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
     position = list(accumulate(kept, initial=0))
@@ -44,6 +37,7 @@ def clean(tree: Tree) -> Tree:
             continue
         if not label:
             raise InputError("a bracket inside the tree has no label. Is a ')' missing before it?")
-        brackets.append(Bracket(bare_label(label), position[start], position[end]))
+        label = full_label(label, functions_of(label)) if function_tags else bare_label(label)
+        brackets.append(Bracket(label, position[start], position[end]))
     tags = map(bare_label, compress(tree.tags, kept))
     return Tree(tuple(compress(tree.words, kept)), tuple(tags), tuple(brackets))

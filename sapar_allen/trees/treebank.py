@@ -24,11 +24,16 @@ class Treebank:
     encoding: str = "utf-8"
     skip_bad_trees: bool = False
     drop_spare_s: bool = False  # Genia has an extra S under every root
+    function_tags: bool = False  # keep them in the labels, as in NP-SBJ
 
     loose_lines: ClassVar[bool] = False
 
     def read(self, data_path: str | Path) -> Iterator[Tree]:
         """Yield the sentences' trees in order, then log how many were read and skipped."""
+        return (tree for _, tree in self.read_by_file(data_path))
+
+    def read_by_file(self, data_path: str | Path) -> Iterator[tuple[str | Path, Tree]]:
+        """Like `read`, with each tree's file."""
         path = DataPath.parse(data_path)
         files = self._some_files(path)
         skipped: Counter[str] = Counter()
@@ -36,7 +41,7 @@ class Treebank:
         for entry in self._entries(files, path.split):
             if entry.tree is not None:
                 count += 1
-                yield entry.tree
+                yield entry.file, entry.tree
             elif not entry.malformed:
                 skipped[entry.problem] += 1
             elif self.skip_bad_trees:
@@ -75,9 +80,17 @@ class Treebank:
         files = tree_files(path.location)
         return named_part(files, path) if path.split else files
 
+    def lines(self, file: Path, split: str) -> Iterator[str]:
+        refuse_utf8(file, self.encoding)
+        return read_lines(file, self.encoding)
+
     def prepare(self, line: str) -> str:
         """Remove what is no part of the bracket notation."""
         return strip_features(line)
+
+    def mend(self, raw: Tree) -> Tree:
+        """Make the corpus's own changes to a tree before the clean-up."""
+        return raw
 
     def published_size(self, split: str, files: list[Path]) -> int | None:
         return None
@@ -103,15 +116,14 @@ class Treebank:
 
     def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
         for file in files:
-            refuse_utf8(file, self.encoding)
-            yield from self.entries_in(file, read_lines(file, self.encoding), split)
+            yield from self.entries_in(file, self.lines(file, split), split)
 
     def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
         try:
-            tree = clean(raw)
+            tree = clean(self.mend(raw), function_tags=self.function_tags)
             check_marks(raw, tree)
+            if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
+                return entry._replace(tree=None, problem=reason)
+            return entry._replace(tree=self.adapt(tree, split))
         except InputError as error:
             return entry._replace(tree=None, problem=str(error), malformed=True)
-        if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
-            return entry._replace(tree=None, problem=reason)
-        return entry._replace(tree=self.adapt(tree, split))

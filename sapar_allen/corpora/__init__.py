@@ -1,0 +1,1 @@
+"""Treebank formats, their splits, and data paths."""

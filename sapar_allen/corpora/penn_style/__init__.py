@@ -1,0 +1,34 @@
+"""Bring English treebanks to one style: that of the Penn Treebank's Wall Street Journal.
+
+MASC and CRAFT follow later guidelines, each with habits of its own. The rules here follow the
+bracketing guidelines of Treebank II (Bies et al. 1995). docs/english.md lists them.
+"""
+
+from sapar_allen.corpora.penn_style.asides import mark_asides
+from sapar_allen.corpora.penn_style.phrases import drop_wrappers, restyle_phrases
+from sapar_allen.corpora.penn_style.punctuation import place_punctuation
+from sapar_allen.corpora.penn_style.quantities import restyle_quantities
+from sapar_allen.corpora.penn_style.slips import mend_slips
+from sapar_allen.corpora.penn_style.words import join_hyphens, penn_tags
+from sapar_allen.trees.nodes import from_nodes, to_nodes
+from sapar_allen.trees.tree import Tree
+
+
+def from_revised(tree: Tree, *, whole_words: bool = True) -> Tree:
+    """Restyle a clean tree of MASC or CRAFT. `whole_words` joins what was split at hyphens."""
+    if whole_words:
+        tree = join_hyphens(tree)
+    root = to_nodes(mark_asides(penn_tags(tree)))
+    drop_wrappers(root)
+    place_punctuation(root)
+    restyle_quantities(root)
+    restyle_phrases(root)
+    return from_nodes(root)
+
+
+def from_mctb(tree: Tree) -> Tree:
+    """The MCTB has the Penn style already, but for slips that recur."""
+    root = to_nodes(mark_asides(tree))
+    mend_slips(root)
+    place_punctuation(root)
+    return from_nodes(root)

@@ -1,0 +1,43 @@
+"""Function tags, such as the SBJ of NP-SBJ. A tree that has them keeps them in its labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from sapar_allen.trees.tree import Tree
+
+Functions = tuple[str, ...]  # of one phrase
+
+
+@lru_cache(maxsize=4096)
+def bare_label(label: str) -> str:
+    """Cut function tags and indices: NP-SBJ-1 and NP=2 give NP, but -LRB- stays."""
+    if label.startswith("-") and label.endswith("-"):
+        return label
+    return re.split("[-=]", label, maxsplit=1)[0] or label
+
+
+@lru_cache(maxsize=4096)
+def functions_of(label: str) -> Functions:
+    """NP-SBJ-1 gives SBJ. Indices are no function tags."""
+    parts = re.split("[-=]", label.removeprefix(bare_label(label)))
+    return tuple(dict.fromkeys(part for part in parts if part and not part.isdigit()))
+
+
+def full_label(label: str, functions: Sequence[str]) -> str:
+    return "-".join([bare_label(label), *functions])
+
+
+def with_functions(tree: Tree, functions: Sequence[Sequence[str]]) -> Tree:
+    """Give each bracket below the root these function tags, in place of any that it has."""
+    root, *phrases = tree.brackets
+    tagged = [
+        phrase._replace(label=full_label(phrase.label, tags))
+        for phrase, tags in zip(phrases, functions, strict=True)
+    ]
+    return replace(tree, brackets=(root, *tagged))
+
+
+def without_functions(tree: Tree) -> Tree:
+    return with_functions(tree, [()] * (len(tree.brackets) - 1))

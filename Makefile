@@ -2,6 +2,7 @@ PYTHON ?= python3
 # AllenNLP's own pins need Python 3.10 or older.
 CLASSIC_PYTHON ?= PYENV_VERSION=3.10 python3.10
 BIN = .venv/bin
+export ORT_DISABLE_TELEMETRY ?= 1
 
 .PHONY: demo test test-classic test-install
 
@@ -21,6 +22,7 @@ demo: .venv/ready
 test: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from sapar_allen.trees.ptb import PennTreebank
+from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.treebank import Treebank
 
 THREADS = 2
 

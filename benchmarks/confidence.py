@@ -11,10 +11,10 @@ import numpy
 from common import options, read_trees, report
 
 from sapar_allen import Parser
-from sapar_allen.trees.evalb import compare
-from sapar_allen.trees.rules import load_rules
+from sapar_allen.scoring.evalb import compare
+from sapar_allen.scoring.rules import load_rules
+from sapar_allen.scoring.totals import Totals
 from sapar_allen.trees.syntax import parse_trees
-from sapar_allen.trees.totals import Totals
 from sapar_allen.trees.tree import Tree, are_right
 
 BINS, K = 10, 10

@@ -14,11 +14,10 @@ def megabytes(field: str) -> float:
 
 def measure(model: str, words: list[str]) -> dict[str, float]:
     import torch
-
-    from sapar_allen.predictors.loading import load_predictor
+    from allennlp.predictors import Predictor
 
     torch.set_num_threads(THREADS)
-    predictor = load_predictor(model, -1)
+    predictor = Predictor.from_path(model, import_plugins=False)
     predictor.predict_json({"tokens": words[:3]})
     loaded, peak_in_loading = megabytes("VmRSS"), megabytes("VmHWM")
     Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from common import options, race, read_trees, report
 
-from sapar_allen.trees.datapath import DataPath, tree_files
+from sapar_allen.corpora.datapath import DataPath, tree_files
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.treebank import Treebank
 
 LEAF = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)", re.ASCII)
 

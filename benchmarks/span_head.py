@@ -6,17 +6,18 @@ treebank's lengths or, by default, lengths drawn to resemble the Wall Street Jou
 
 import random
 
+import numpy
 import torch
 from allennlp.data import Vocabulary
 from common import THREADS, options, race, read_trees, report
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sapar_allen.chart.cyk import best_trees
-from sapar_allen.chart.labelled import decode
-from sapar_allen.data.batching import batches_within
-from sapar_allen.modules.span_attention import CategoricalSpanAttention
-from sapar_allen.modules.span_scorer import SpanScorer
+from sapar_allen.chart.cyk import best_spans, decode
+from sapar_allen.chart.scores import SpanScores
+from sapar_allen.modules.spans.attention import CategoricalSpanAttention
+from sapar_allen.modules.spans.scorer import SpanScorer
+from sapar_allen.parsing.batches import batches_within
 
 WIDTH, HIDDEN, LABELS, ENTRIES = 1024, 250, 100, 1200
 LENGTH_SHARES = (70, 22, 5, 2, 1)  # of the matches, by n-gram length
@@ -38,9 +39,13 @@ def random_batch(lengths: list[int]) -> Batch:
 
 
 def fast(scorer: SpanScorer, batch: Batch) -> Tensor:
-    *inputs, lengths = batch
-    score, chunk = scorer(*inputs)
-    return torch.stack(decode(score, lengths, chunk))
+    states, mask, ngrams, lengths = batch
+    score, chunk = scorer(states, mask, ngrams)
+
+    def of(starts: numpy.ndarray, ends: numpy.ndarray) -> numpy.ndarray:
+        return score(torch.from_numpy(starts), torch.from_numpy(ends)).numpy()
+
+    return torch.from_numpy(numpy.stack(decode(SpanScores(of, lengths.numpy(), chunk))))
 
 
 def literal(scorer: SpanScorer, batch: Batch) -> Tensor:
@@ -59,7 +64,7 @@ def literal(scorer: SpanScorer, batch: Batch) -> Tensor:
         scores = scorer.output(scorer.norm(scorer.hidden(vectors[0])).relu())
         best = torch.nn.functional.pad(scores, (1, 0)).max(-1)
         chart[row, starts, ends], labels[row, starts, ends] = best
-    starts, ends = best_trees(chart, lengths)
+    starts, ends = map(torch.from_numpy, best_spans(chart.numpy(), lengths.numpy()))
     return torch.stack([starts, ends, labels[torch.arange(len(lengths))[:, None], starts, ends]])
 
 

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from allennlp.predictors import Predictor
 from common import THREADS, options, race, read_trees, report
 from rival import LIKE_BENEPAR, MINILM, Benepar, untrained
 from torch.nn.utils.rnn import pad_sequence
 
-from sapar_allen.compat.memory import keep_few_kernels, keep_freed_memory
-from sapar_allen.data.batching import batches_within
 from sapar_allen.data.fields import LABELS
+from sapar_allen.parsing.batches import batches_within
 from sapar_allen.predictors.chart_parser import ChartParserPredictor
-from sapar_allen.predictors.loading import load_predictor
-from sapar_allen.trees.rules import load_rules
-from sapar_allen.trees.scoring import Report
+from sapar_allen.process import keep_few_kernels, keep_freed_memory
+from sapar_allen.scoring.report import Report
+from sapar_allen.scoring.rules import load_rules
 from sapar_allen.trees.syntax import raw_entries
 from sapar_allen.trees.tree import Tree
 
@@ -37,7 +37,7 @@ def bare_encoder(predictor: Any, trees: list[Tree]) -> Callable[[], Any]:
             pad_sequence([make(pieces[k]) for k in group], True)
             for make in (torch.clone, torch.ones_like)
         ]
-        for group in batches_within(predictor._batch_pieces, list(map(len, pieces)))
+        for group in batches_within(predictor._engine.batch_pieces, list(map(len, pieces)))
     ]
     transformer = model.text_field_embedder.token_embedder_words.transformer
     return torch.inference_mode()(lambda: [transformer(*batch)[0].shape for batch in batches])
@@ -71,11 +71,11 @@ def main() -> None:
         trainer = untrained(trees, args.model, encoder, **changes)
         return ChartParserPredictor(trainer.model, trainer.data_loader.reader)
 
-    model = load_predictor(args.model, -1)
+    model = Predictor.from_path(args.model, import_plugins=False)
     results: dict[str, Any] = {"sentences": len(trees), "model_f1": f1(model, trees)}
     sides = {"model": parsing(model, trees), "encoder": bare_encoder(model, trees)}
     if args.int8:
-        int8 = load_predictor(args.int8, -1)
+        int8 = Predictor.from_path(args.int8, import_plugins=False)
         results["int8_f1"], sides["int8"] = f1(int8, trees), parsing(int8, trees)
     if args.benepar:
         sides["two_layers"] = parsing(variant(MINILM, **LIKE_BENEPAR), trees)

@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
+from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.penn_style import from_mctb, from_revised
-from sapar_allen.trees.datapath import all_files
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.treebank import Treebank
 
 # By PubMed id. The text of these articles is under CC BY, as their trees are.
 CRAFT_TRAIN = """

@@ -1,16 +1,55 @@
 """A constituency parser with span attention (Tian et al. 2020), as an AllenNLP plugin.
 
-Python imports this module at start-up, through `sapar_allen.pth`, so it must stay cheap.
+Python imports this module at start-up, through `sapar_allen.pth`, so it must stay cheap: each
+public name is imported when it is first used.
 """
 
 from sapar_allen.compat import hook as _hook
 
 _hook.install()
 
+TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Python
+if TYPE_CHECKING:
+    from sapar_allen.corpora.reading import read_trees
+    from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
+    from sapar_allen.parsing.parser import Parser
+    from sapar_allen.parsing.result import Constituent, Result
+    from sapar_allen.scoring.files import score
+    from sapar_allen.scoring.report import Report
+    from sapar_allen.trees.tree import Tree
+else:
 
-def __getattr__(name: str) -> type:
-    if name not in ("Parser", "ParseError"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from sapar_allen.predictors import parser
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
 
-    return getattr(parser, name)
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+_HOMES = {
+    "ArchiveError": "errors",
+    "Constituent": "parsing.result",
+    "InputError": "errors",
+    "ParseError": "errors",
+    "Parser": "parsing.parser",
+    "Report": "scoring.report",
+    "Result": "parsing.result",
+    "SaparError": "errors",
+    "Tree": "trees.tree",
+    "read_trees": "corpora.reading",
+    "score": "scoring.files",
+}
+__all__ = [
+    "ArchiveError",
+    "Constituent",
+    "InputError",
+    "ParseError",
+    "Parser",
+    "Report",
+    "Result",
+    "SaparError",
+    "Tree",
+    "read_trees",
+    "score",
+]

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.support import PTB, load_predictor, save_tiny_bert, train
 
 os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_OFFLINE="1", PTB_DIR=PTB, OMP_NUM_THREADS="1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]

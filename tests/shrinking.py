@@ -11,7 +11,7 @@ import transformers
 from allennlp.commands.train import train_model_from_file
 from allennlp.common import Params
 
-from sapar_allen.trees.ptb import PennTreebank
+from sapar_allen.corpora.ptb import PennTreebank
 from tests.support import CONFIGS, PTB, save_tiny_bert
 
 ZEN_NGRAMS = ["of the", "the a", "of the b", "b to c in", "a"]

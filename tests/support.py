@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from sapar_allen.trees.ptb import PennTreebank
+from sapar_allen.corpora.ptb import PennTreebank
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "fixtures"
@@ -76,6 +76,15 @@ def load_predictor(archive, **options):
     from allennlp.predictors import Predictor
 
     return Predictor.from_path(archive, import_plugins=False, **options)
+
+
+def tensors_of(predictor, instances):
+    from allennlp.data import Batch
+
+    for instance in instances:
+        predictor._dataset_reader.apply_token_indexers(instance)
+    (batch := Batch(instances)).index_instances(predictor._model.vocab)
+    return batch.as_tensor_dict()
 
 
 def run(*command, env=None, check=True, **options):

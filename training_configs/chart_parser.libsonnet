@@ -4,6 +4,10 @@ local inputs = import 'inputs.libsonnet';
 {
   inputs:: inputs,
 
+  // Span extractors whose attention learns. With the bare names, its weights stay uniform.
+  sa:: { type: 'span_attention', scale_logits: false },
+  catsa:: { type: 'categorical_span_attention', scale_logits: false },
+
   // `tags` is a folder with train.tags, dev.tags and test.tags, for a model that takes POS tags.
   data(corpus, tags=null):: {
     local path(split) =
@@ -15,7 +19,7 @@ local inputs = import 'inputs.libsonnet';
     test_data_path: path('test'),
   },
 
-  // The paper's optimisation: Adam, batches of 16, and the rate halved on a dev plateau.
+  // Adam, with the rate halved on a dev plateau. It gives up sooner than `paper` below does.
   paper_recipe(rate=5e-5, batch_size=16):: {
     batch_sampler: { type: 'bucket', batch_size: batch_size, sorting_keys: ['tokens'] },
     embedder: {},
@@ -80,7 +84,7 @@ local inputs = import 'inputs.libsonnet';
     corpus,  // a folder in which the reader finds the splits #train, #dev and #test
     transformer,  // a Hugging Face name or folder, or else a sum of `inputs`
     reader='ptb',
-    span_extractor='categorical_span_attention',
+    span_extractor='categorical_span_attention',  // a name or a whole config: give `catsa` for this one
     factored_layers=0,
     pos_dim=0,  // above 0, POS tags are an input, embedded at this width
     min_pair_count=1,
@@ -107,7 +111,7 @@ local inputs = import 'inputs.libsonnet';
       type: 'chart_parser',
       text_field_embedder: { token_embedders: each('embedder') },
       encoder: if factored_layers > 0 then { type: 'factored_transformer', num_layers: factored_layers },
-      span_extractor: { type: span_extractor },
+      span_extractor: if std.isString(span_extractor) then { type: span_extractor } else span_extractor,
       evalb_rules: evalb_rules,
     } + recipe.model,
     data_loader: { batch_sampler: recipe.batch_sampler },
@@ -119,5 +123,44 @@ local inputs = import 'inputs.libsonnet';
       run_confidence_checks: false,  // they take a bias before a layer norm (Eq. 8) for a mistake
     } + recipe.trainer,
     include_in_archive: ['sapar'],
+  },
+
+  // The setting of Tian et al. (2020), and of their released code where the paper is silent.
+  paper(
+    corpus,
+    transformer,
+    reader='ptb',
+    span_extractor=$.catsa,
+    pos_dim=0,
+    tags=null,
+    lexicon_from=['train', 'validation'],
+    evalb_rules='nk',
+    rate=5e-5,
+  ):: $.parser(
+    corpus,
+    transformer,
+    reader,
+    span_extractor,
+    factored_layers=3,
+    pos_dim=pos_dim,
+    tags=tags,
+    lexicon_from=lexicon_from,
+    evalb_rules=evalb_rules,
+    recipe=$.paper_recipe(rate),
+  ) + {
+    local checks = 4,  // of dev, in one pass over the data. The trainer calls each an epoch
+
+    vocabulary+: { count_in_text: true },
+    model+: {
+      span_extractor+: if 'scale_logits' in super.span_extractor then { vector_dropout: 0.5 } else {},
+      // The paper has no POS head. Ours tags the output, unless the tags are an input.
+      [if pos_dim > 0 then 'pos_loss_weight']: 0,
+    },
+    data_loader: { batch_sampler: { type: 'epoch_parts', batch_size: 16, parts: checks } },
+    trainer+: {
+      num_epochs: 200 * checks,
+      patience: 18 * checks,
+      learning_rate_scheduler+: { patience: 5 * checks },
+    },
   },
 }

@@ -1,11 +1,10 @@
 // The paper's Chinese setting, with BERT. CTB_DIR is the unpacked Chinese Treebank 5 (LDC2005T01).
 local lib = import 'chart_parser.libsonnet';
 
-lib.parser(
+lib.paper(
   std.extVar('CTB_DIR'),
   'google-bert/bert-base-chinese',
   reader='ctb',
-  factored_layers=3,
   evalb_rules='spmrl_nk',
 ) + {
   // The release is known to have malformed trees. Each is logged and counted.

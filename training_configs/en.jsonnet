@@ -5,6 +5,7 @@ lib.parser(
   std.extVar('EN_DIR'),
   'FacebookAI/roberta-base',
   reader='treebank',
+  span_extractor=lib.catsa,
   min_pair_count=2,
   lexicon_from=['train'],
   recipe=lib.with_adapters(lib.tuned_recipe(epochs=1, encoder_rate=3e-5, warmup_steps=100, batch_pieces=440)),
@@ -13,6 +14,6 @@ lib.parser(
   evaluate_on_test: false,
   dataset_reader+: { function_tags: true },
   vocabulary+: { min_ngram_count: 4 },
-  model+: { span_extractor+: { ngram_dim: 64, scale_logits: false } },
+  model+: { span_extractor+: { ngram_dim: 64 } },
   trainer+: { checkpointer+: { save_every_num_batches: 100 } },
 }

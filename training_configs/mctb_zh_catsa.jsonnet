@@ -5,6 +5,7 @@ lib.parser(
   std.extVar('MCTB_DIR'),
   'google-bert/bert-base-chinese',
   reader='treebank',
+  span_extractor=lib.catsa,
   min_pair_count=2,
   lexicon_from=['train'],
   evalb_rules='spmrl_nk',

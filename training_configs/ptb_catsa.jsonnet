@@ -2,4 +2,4 @@
 // PTB_DIR is the unpacked Penn Treebank 3 (LDC99T42).
 local lib = import 'chart_parser.libsonnet';
 
-lib.parser(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased', factored_layers=3)
+lib.paper(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased')

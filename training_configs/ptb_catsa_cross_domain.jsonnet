@@ -2,6 +2,6 @@
 local lib = import 'chart_parser.libsonnet';
 local corpus = std.extVar('PTB_DIR');
 
-lib.parser(corpus, 'google-bert/bert-large-cased', factored_layers=3, lexicon_from=['train']) + {
+lib.paper(corpus, 'google-bert/bert-large-cased', lexicon_from=['train']) + {
   test_data_path: corpus + '#brown',
 }

@@ -1,4 +1,4 @@
 // ptb_catsa with POS input. The paper's tags are predicted: for comparable scores, add tags='FOLDER'.
 local lib = import 'chart_parser.libsonnet';
 
-lib.parser(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased', factored_layers=3, pos_dim=64)
+lib.paper(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased', pos_dim=64)

@@ -1,4 +1,4 @@
 // The paper's best English model. Its tags are predicted: for comparable scores, add tags='FOLDER'.
 local lib = import 'chart_parser.libsonnet';
 
-lib.parser(std.extVar('PTB_DIR'), 'xlnet/xlnet-large-cased', factored_layers=3, pos_dim=64)
+lib.paper(std.extVar('PTB_DIR'), 'xlnet/xlnet-large-cased', pos_dim=64)

@@ -1,1 +1,1 @@
-"""Comparisons, tables, plots and drawings."""
+"""The paper's tables and figures."""

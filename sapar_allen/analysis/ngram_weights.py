@@ -1,9 +1,9 @@
 """What span attention attends to over a corpus: the paper's Figure 5 and Table 5."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
-from sapar_allen.analysis.tables import Table
+from sapar_allen.parsing.result import Constituent
+from sapar_allen.scoring.table import Table
 
 
 class NgramWeights:
@@ -14,8 +14,8 @@ class NgramWeights:
         self._phrases: Counter[str] = Counter()
         self._sentences: Counter[str] = Counter()
 
-    def add(self, constituents: list[dict[str, Any]]) -> None:
-        by_span = {(x["start"], x["end"]): x["ngrams"] for x in constituents}  # a chain counts once
+    def add(self, constituents: list[Constituent]) -> None:
+        by_span = {(x.start, x.end): x.ngrams or [] for x in constituents}  # a chain counts once
         items = [item for ngrams in by_span.values() for item in ngrams]
         for item in items:
             self._weights[item["ngram"]] += item["weight"]

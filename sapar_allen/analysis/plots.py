@@ -9,8 +9,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from sapar_allen.analysis.tables import Table
-from sapar_allen.analysis.text import inert
+from sapar_allen.drawing.letters import inert
+from sapar_allen.scoring.table import Table
 
 _SETTINGS = {
     "text.parse_math": False,  # a $ is a word

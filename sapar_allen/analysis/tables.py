@@ -2,11 +2,9 @@
 
 import csv
 from pathlib import Path
-from typing import Any
 
-from sapar_allen.analysis.text import columns, inert
-
-Table = list[dict[str, Any]]  # rows with the same keys
+from sapar_allen.drawing.letters import columns, inert
+from sapar_allen.scoring.table import Table
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 

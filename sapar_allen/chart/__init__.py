@@ -1,1 +1,1 @@
-"""Chart algorithms: functions on tensors, which need torch alone."""
+"""Decoding span scores, in numpy: best trees, k best trees, marginals and constraints."""

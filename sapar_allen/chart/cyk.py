@@ -1,45 +1,79 @@
-"""Exact decoding of span scores. `inside.py` describes a chart."""
+"""The best tree of each sentence in a batch. `textbook.py` has the algorithm in plain form."""
+
+from typing import NamedTuple
 
 import numpy
-import torch
-from torch import Tensor
+from numpy import ndarray
 
-from sapar_allen.chart.compiled_cyk import compiled_best_trees
-from sapar_allen.chart.inside import inside
-from sapar_allen.compat.jit import CAN_COMPILE
-
-
-def best_splits(scores: Tensor) -> Tensor:
-    """Return, by start and width, the width of the left child in each span's best tree."""
-    splits = torch.zeros_like(scores, dtype=torch.long)
-
-    def best(children: Tensor, axis: int) -> Tensor:
-        _, count, choices = children.shape
-        totals, splits[:, :count, choices + 1] = children.max(axis)
-        return totals
-
-    inside(scores, scores, best)
-    return splits + 1
+from sapar_allen.chart.inside import best, inside
+from sapar_allen.chart.jit import CAN_COMPILE, compiled
+from sapar_allen.chart.scores import SpanScores, look_up
 
 
-def best_trees(scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the starts and ends of the spans in each sentence's best binary tree.
+class BestTrees(NamedTuple):
+    """Each binary tree's spans, parents first. Each has the shape (batch, 2n - 1).
 
-    Both have the shape (batch, 2n - 1), parents first, and are padded with the empty span (0, 0).
+    Padding is the span from 0 to 0, with the label EMPTY.
     """
-    if CAN_COMPILE and scores.device.type == "cpu":
-        return compiled_best_trees(scores, lengths)
-    trees = numpy.zeros((len(scores), 2 * (2 * scores.size(1) - 3)), dtype=numpy.int64)
-    all_splits = best_splits(scores.detach().float()).cpu().numpy()
-    for tree, splits, length in zip(trees, all_splits, lengths.tolist(), strict=True):
-        spans: list[int] = []
-        stack = [(0, length)]
-        while stack:
-            start, end = span = stack.pop()
-            spans += span
+
+    starts: ndarray
+    ends: ndarray
+    labels: ndarray
+
+
+def decode(scores: SpanScores) -> BestTrees:
+    """A span's label does not depend on the rest of the tree, so each keeps its best one."""
+    chart, labels = scores.charts(_best_label)
+    starts, ends = best_spans(chart, scores.lengths)
+    return BestTrees(starts, ends, look_up(labels, starts, ends))
+
+
+def best_spans(chart: ndarray, lengths: ndarray) -> tuple[ndarray, ndarray]:
+    """Return the starts and ends in each best binary tree. Ties go to the leftmost split."""
+    batch, fences, _ = chart.shape
+    if len(lengths) != batch or lengths.max() >= fences:
+        raise IndexError("the lengths do not fit the chart")  # compiled code would read on
+    totals = numpy.array(chart, numpy.float32, order="C")
+    if CAN_COMPILE:
+        _add_best_children(totals, lengths)
+    else:
+        totals = inside(totals, totals, best).right
+    spans = numpy.zeros((batch, 2 * fences - 3, 2), numpy.int64)
+    _follow_splits(spans, totals, lengths)
+    return spans[..., 0], spans[..., 1]
+
+
+def _best_label(scores: ndarray) -> tuple[ndarray, ndarray]:
+    labels = scores.argmax(-1)
+    return numpy.take_along_axis(scores, labels[..., None], -1)[..., 0], labels
+
+
+@compiled
+def _add_best_children(totals: ndarray, lengths: ndarray) -> None:
+    """`inside` with `best`, in loops that skip the padding."""
+    for row, length in enumerate(lengths):
+        chart = totals[row]
+        for width in range(1, length + 1):
+            for start in range(length - width + 1):
+                end, below = start + width, numpy.float32(0)
+                for middle in range(start + 1, end):
+                    children = chart[start, middle] + chart[end, middle]
+                    if middle == start + 1 or children > below:
+                        below = children
+                # The mirror image lets both children be read along rows, which is much faster.
+                chart[start, end] = chart[end, start] = chart[start, end] + below
+
+
+@compiled
+def _follow_splits(spans: ndarray, totals: ndarray, lengths: ndarray) -> None:
+    """Fill in each tree from its root down. A subtree over n words takes 2n - 1 places."""
+    for row, length in enumerate(lengths):
+        spans[row, 0, 1] = length
+        for place in range(2 * length - 1):
+            start, end = spans[row, place, 0], spans[row, place, 1]
             if end - start > 1:
-                middle = start + splits.item(start, end - start)
-                stack += ((middle, end), (start, middle))
-        tree[: len(spans)] = spans
-    starts, ends = torch.from_numpy(trees).to(scores.device).view(len(trees), -1, 2).unbind(-1)
-    return starts, ends
+                children = totals[row, start, start + 1 : end] + totals[row, start + 1 : end, end]
+                middle = start + 1 + children.argmax()
+                right = place + 2 * (middle - start)
+                spans[row, place + 1, 0], spans[row, place + 1, 1] = start, middle
+                spans[row, right, 0], spans[row, right, 1] = middle, end

@@ -1,60 +1,65 @@
-"""The one recursion under best trees, k best trees, marginals and losses.
-
-A chart has the shape (batch, fences, fences): `chart[b, start, end]` is about words[start:end].
-Entries with start >= end, or past a sentence's length, may hold any finite value.
-"""
+"""The one recursion under k best trees and marginals. `scores.py` describes a chart."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy
+from numpy import ndarray
 
 
-class Subtrees(NamedTuple):
-    """Totals over each span's subtrees, laid out so that children are plain slices."""
+class Totals(NamedTuple):
+    """Two charts of the total over each span's subtrees."""
 
-    left: Tensor  # of the span as a left child, by (start, width)
-    right: Tensor  # of the span as a right child or the root, by (end, longest length - width)
+    left: ndarray  # where the span is a left child
+    right: ndarray  # where it is a right child, or the root
 
-    def children(self, width: int) -> tuple[Tensor, Tensor]:
-        """Return views, each (batch, starts, splits), for all the spans of one width."""
-        fences = self.left.size(1)
-        return self.left[:, : fences - width, 1:width], self.right[:, width:, fences - width : -1]
-
-    def spans(self, width: int) -> tuple[Tensor, Tensor]:
-        """Return views, each (batch, starts), of all the spans of one width."""
-        return self.left[:, :-width, width], self.right[:, width:, -1 - width]
-
-    def roots(self, lengths: Tensor) -> Tensor:
-        return self.right[torch.arange(len(lengths), device=lengths.device), lengths, -1 - lengths]
+    def roots(self, lengths: ndarray) -> ndarray:
+        return self.right[numpy.arange(len(lengths)), 0, lengths]
 
 
-def inside(as_left: Tensor, as_right: Tensor, reduce: Callable[[Tensor, int], Tensor]) -> Subtrees:
-    """Total the binary trees over every span, with `reduce` as the semiring's sum over splits.
+def splits_of(width: int, fences: int) -> tuple[ndarray, ndarray, ndarray]:
+    """Return starts, middles and ends of one width's spans, to broadcast to (spans, splits)."""
+    starts = numpy.arange(fences - width)[:, None]
+    return starts, starts + numpy.arange(1, width), starts + width
+
+
+def inside(as_left: ndarray, as_right: ndarray, reduce: Callable[[ndarray], ndarray]) -> Totals:
+    """Total the binary trees over every span. `reduce` is the semiring's sum over the last axis.
 
     A span scores `as_left` where it is a left child, and `as_right` elsewhere. This is Eq. 3 and 4
-    of the paper: O(n^3) time in n batched steps, and O(n^2) memory. It takes no gradients.
+    of the paper: O(n^3) time in n batched steps, and O(n^2) memory.
     """
-    totals = Subtrees(*torch.zeros(2, *as_left.shape, dtype=as_left.dtype, device=as_left.device))
-    below = as_left.new_zeros(())
-    for width in range(1, as_left.size(1)):
-        if width > 1:
-            below = reduce(torch.add(*totals.children(width)), -1)
-        for chart, total in zip((as_left, as_right), totals.spans(width), strict=True):
-            torch.add(chart.diagonal(width, 1, 2), below, out=total)
-    return totals
+    left, right = as_left.copy(), as_right.copy()
+    fences = left.shape[1]
+    for width in range(2, fences):
+        starts, middles, ends = splits_of(width, fences)
+        # Shape: (batch, spans, 1)
+        below = reduce(left[:, starts, middles] + right[:, middles, ends])[..., None]
+        left[:, starts, ends] += below
+        right[:, starts, ends] += below
+    return Totals(left, right)
 
 
 def one_binarisation(
-    phrase: Tensor, empty: Tensor, either: Callable[[Tensor, Tensor], Tensor]
-) -> tuple[Tensor, Tensor]:
+    phrase: ndarray, empty: ndarray, either: Callable[[ndarray, ndarray], ndarray]
+) -> tuple[ndarray, ndarray]:
     """Return the two charts under which `inside` meets each tree once, however flat it is.
 
     `phrase` and `empty` score a span that is a phrase and one that is not, and `either` is the
     semiring's sum. A phrase's children branch to the right: a left child is a word or a phrase.
     """
     as_right = either(phrase, empty)
-    as_left = phrase.clone()
-    as_left.diagonal(1, 1, 2).copy_(as_right.diagonal(1, 1, 2))
-    return as_left, as_right
+    return numpy.where(single_words(phrase), as_right, phrase), as_right
+
+
+def single_words(chart: ndarray) -> ndarray:
+    return numpy.eye(chart.shape[1], k=1, dtype=bool)
+
+
+def best(scores: ndarray) -> ndarray:
+    return scores.max(-1)
+
+
+def log_sum_exp(scores: ndarray) -> ndarray:
+    peak = scores.max(-1)
+    return peak + numpy.log(numpy.exp(scores - peak[..., None]).sum(-1))

@@ -1,103 +1,131 @@
-"""The k best distinct trees, exactly and in order."""
+"""The k best distinct trees, exactly and in order.
+
+A tree is a series of decisions from the root down: each span's label, and then where it splits.
+One `inside` pass tells what each option loses against the best. The search finishes the most
+promising draft with the best options, and at each decision queues a draft that takes the next one.
+"""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy
-import torch
-from torch import Tensor
+from numpy import ndarray
 
-from sapar_allen.chart.inside import inside, one_binarisation
-from sapar_allen.chart.labelled import EMPTY, SpanScores, fill_charts
-from sapar_allen.chart.masks import IMPOSSIBLE
+from sapar_allen.chart.inside import best, inside, one_binarisation
+from sapar_allen.chart.scores import EMPTY, IMPOSSIBLE, SpanScores
 
 
-class ScoredTree(NamedTuple):
+class RankedTree(NamedTuple):
     score: float
     phrases: list[tuple[int, int, int]]  # start, end and label, parents first
 
 
 class _Decision(NamedTuple):
-    """The choice of a span's label, or of where it splits."""
-
     start: int
     end: int
-    is_split: bool = False
+    is_split: bool = False  # or else it is about the label
     is_left: bool = False
 
 
-# The options for a decision, best first, and what each loses against the best.
-_Options = tuple[Sequence[int], Sequence[float]]
+class _Options(NamedTuple):
+    choices: list[int]  # labels or middles, the best first
+    losses: list[float]  # against the best
 
 
-@torch.no_grad()
-def k_best(
-    score: SpanScores, lengths: Tensor, chunk: int, counts: Sequence[int]
-) -> list[list[ScoredTree]]:
-    """Return so many trees for each sentence, or all that it has.
+# Linked lists, so that drafts share what they have in common.
+@dataclass
+class _Agenda:
+    decision: _Decision
+    rest: "_Agenda | None"
 
-    After one `inside` pass, each further tree takes O(n) decisions.
-    """
-    phrase, empty = fill_charts(
-        score, lengths, chunk, lambda x: (x[..., EMPTY + 1 :].amax(-1), x[..., EMPTY])
-    )
-    totals = inside(*one_binarisation(phrase.double(), empty.double(), torch.maximum), torch.amax)
-    left, right = (table.cpu().numpy() for table in totals)
+
+@dataclass
+class _Phrases:
+    last: tuple[int, int, int]
+    earlier: "_Phrases | None"
+
+
+@dataclass(order=True)
+class _Draft:
+    """An unfinished tree, which will take the option `rank` at its next decision."""
+
+    loss: float  # of its best completion, against the best tree
+    arrival: int  # breaks ties
+    agenda: _Agenda | None = field(compare=False)
+    rank: int = field(compare=False)
+    phrases: _Phrases | None = field(compare=False)
+
+
+def k_best(scores: SpanScores, counts: Sequence[int]) -> list[list[RankedTree]]:
+    """Return so many trees for each sentence, or all that it has. Each takes O(n) decisions."""
+    phrase, empty = scores.charts(lambda x: (best(x[..., EMPTY + 1 :]), x[..., EMPTY]))
+    charts = one_binarisation(phrase.astype(float), empty.astype(float), numpy.maximum)
+    totals = inside(*charts, best)
 
     @cache
-    def label_scores(start: int, end: int) -> numpy.ndarray:
-        span = (torch.full_like(lengths, fence).unsqueeze(1) for fence in (start, end))
-        return score(*span)[:, 0].double().cpu().numpy()
+    def label_scores(start: int, end: int) -> ndarray:
+        shape = (len(counts), 1)
+        return scores.of(numpy.full(shape, start), numpy.full(shape, end))[:, 0].astype(float)
 
     def options(row: int, decision: _Decision) -> _Options:
-        start, end, is_split, is_left = decision
-        if is_split:
+        start, end = decision.start, decision.end
+        if decision.is_split:
             first = start + 1
-            scores = left[row, start, 1 : end - start] + right[row, end, start - end : -1]
+            values = totals.left[row, start, first:end] + totals.right[row, first:end, end]
         else:
-            first = EMPTY + 1 if is_left and end - start > 1 else EMPTY
-            scores = label_scores(start, end)[row, first:]
-        order = numpy.argsort(-scores, kind="stable")[: (scores > IMPOSSIBLE / 2).sum()]
-        return (first + order).tolist(), (scores.max() - scores[order]).tolist()
+            first = EMPTY + 1 if decision.is_left and end - start > 1 else EMPTY
+            values = label_scores(start, end)[row, first:]
+        order = numpy.argsort(-values, kind="stable")[: (values > IMPOSSIBLE / 2).sum()]
+        return _Options((first + order).tolist(), (values.max() - values[order]).tolist())
 
-    rows = enumerate(zip(lengths.tolist(), totals.roots(lengths).tolist(), counts, strict=True))
+    lengths, tops = scores.lengths.tolist(), totals.roots(scores.lengths).tolist()
     return [
-        list(_in_order(cache(lambda x, row=row: options(row, x)), length, best, wanted))
-        for row, (length, best, wanted) in rows
+        list(_in_order(cache(partial(options, row)), lengths[row], tops[row], wanted))
+        for row, wanted in enumerate(counts)
     ]
 
 
 def _in_order(
-    options: Callable[[_Decision], _Options], length: int, best: float, wanted: int
-) -> Iterator[ScoredTree]:
-    """Finish the most promising tree greedily, queueing the next option at each of its decisions.
-
-    The decisions to come and the phrases so far are linked lists, which queued trees share.
-    """
-    arrival = count()
-    queue: list[Any] = [(0.0, next(arrival), (_Decision(0, length), None), 0, None)]
+    options: Callable[[_Decision], _Options], length: int, top_score: float, wanted: int
+) -> Iterator[RankedTree]:
+    arrivals = count()
+    queue = [_Draft(0.0, next(arrivals), _Agenda(_Decision(0, length), None), 0, None)]
     while queue and wanted:
-        regret, _, agenda, rank, phrases = heapq.heappop(queue)
+        draft = heapq.heappop(queue)
+        agenda, rank, phrases = draft.agenda, draft.rank, draft.phrases
         while agenda:
-            choices, losses = options(agenda[0])
+            decision = agenda.decision
+            choices, losses = options(decision)
             if rank + 1 < len(choices):
-                further = regret + losses[rank + 1] - losses[rank]
-                heapq.heappush(queue, (further, next(arrival), agenda, rank + 1, phrases))
-            ((start, end, is_split, _), agenda), choice, rank = agenda, choices[rank], 0
-            if is_split:
-                agenda = (_Decision(start, choice, is_left=True), (_Decision(choice, end), agenda))
-                continue
-            if choice != EMPTY:
-                phrases = ((start, end, choice), phrases)
-            if end - start > 1:
-                agenda = (_Decision(start, end, is_split=True), agenda)
-        found = []
-        while phrases:
-            phrase, phrases = phrases
-            found.append(phrase)
-        yield ScoredTree(best - regret, found[::-1])
+                loss = draft.loss + losses[rank + 1] - losses[rank]
+                heapq.heappush(queue, _Draft(loss, next(arrivals), agenda, rank + 1, phrases))
+            if not decision.is_split and choices[rank] != EMPTY:
+                phrases = _Phrases((decision.start, decision.end, choices[rank]), phrases)
+            agenda = _after(agenda, choices[rank])
+            rank = 0
+        yield RankedTree(top_score - draft.loss, _listed(phrases))
         wanted -= 1
         queue = heapq.nsmallest(wanted, queue)
+
+
+def _after(agenda: _Agenda, choice: int) -> _Agenda | None:
+    """Return what is left to decide, once the first decision is made."""
+    start, end = agenda.decision.start, agenda.decision.end
+    if agenda.decision.is_split:
+        right = _Agenda(_Decision(choice, end), agenda.rest)
+        return _Agenda(_Decision(start, choice, is_left=True), right)
+    if end - start > 1:
+        return _Agenda(_Decision(start, end, is_split=True), agenda.rest)
+    return agenda.rest
+
+
+def _listed(phrases: _Phrases | None) -> list[tuple[int, int, int]]:
+    found = []
+    while phrases:
+        found.append(phrases.last)
+        phrases = phrases.earlier
+    return found[::-1]

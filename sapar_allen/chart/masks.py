@@ -1,14 +1,13 @@
-"""Keep a chart to the trees that obey rules about single spans."""
+"""Keep a chart to the trees that obey constraints."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy
+from numpy import ndarray
 
-from sapar_allen.chart.labelled import EMPTY, SpanScores, look_up
-
-IMPOSSIBLE = -1e20  # finite, so that gradients stay defined, with room to be added up in fp32
+from sapar_allen.chart.scores import EMPTY, IMPOSSIBLE, SpanScores, look_up
+from sapar_allen.trees.constraints import Bounds, Chain, Constraints
 
 Allowed = tuple[bool, ...]  # by label
 
@@ -17,26 +16,44 @@ class Mask(NamedTuple):
     """The labels that one sentence's spans may take. A span that may not be EMPTY is required."""
 
     usual: Allowed
-    special: Mapping[tuple[int, int], Allowed]
+    special: Mapping[Bounds, Allowed]
+
+    @classmethod
+    def of(cls, constraints: Constraints | None, chains: Sequence[Chain]) -> "Mask":
+        """Where a partial tree has labels that training never saw, any phrase will do."""
+        rules = constraints or Constraints()
+
+        def allowed(bounds: Bounds | None) -> Allowed:
+            labels = tuple(rules.allows(bounds, chain) for chain in chains)
+            return labels if any(labels) else tuple(map(bool, chains))
+
+        return cls(allowed(None), {x: allowed(x) for x in (*rules.required, *rules.forbidden)})
 
 
-def masked(score: SpanScores, masks: Sequence[Mask], lengths: Tensor) -> SpanScores:
-    """Return scores under which any tree that breaks a mask is IMPOSSIBLE.
+def masked(scores: SpanScores, masks: Sequence[Mask]) -> SpanScores:
+    """Return scores under which any tree that breaks a mask is IMPOSSIBLE."""
+    kinds, barred = barred_labels(masks, int(scores.lengths.max()) + 1)
+
+    def of(starts: ndarray, ends: ndarray) -> ndarray:
+        is_barred = barred[look_up(kinds, starts, ends)]
+        return numpy.where(is_barred, numpy.float32(IMPOSSIBLE), scores.of(starts, ends))
+
+    return scores._replace(of=of)
+
+
+def barred_labels(masks: Sequence[Mask], fences: int) -> tuple[ndarray, ndarray]:
+    """Return a chart of each span's kind, and the labels barred to each, (kinds, labels).
 
     A binary tree in which nothing crosses a span must have that span. So the spans that cross a
     required one may take no label, not even EMPTY.
     """
-    fences = int(lengths.max()) + 1
     nothing = 0
     kinds = {(False,) * len(masks[0].usual): nothing}
-    chart = torch.empty(len(masks), fences, fences, dtype=torch.long)
-    for row, (usual, special) in zip(chart, masks, strict=True):
-        row.fill_(kinds.setdefault(usual, len(kinds)))
+    charts = numpy.empty((len(masks), fences, fences), numpy.int64)
+    for chart, (usual, special) in zip(charts, masks, strict=True):
+        chart.fill(kinds.setdefault(usual, len(kinds)))
         for span, allowed in special.items():
-            row[span] = kinds.setdefault(allowed, len(kinds))
+            chart[span] = kinds.setdefault(allowed, len(kinds))
         for start, end in (span for span, allowed in special.items() if not allowed[EMPTY]):
-            row[:start, start + 1 : end] = row[start + 1 : end, end + 1 :] = nothing
-    chart, barred = chart.to(lengths.device), ~torch.tensor(list(kinds), device=lengths.device)
-    return lambda starts, ends: score(starts, ends).masked_fill(
-        barred[look_up(chart, starts, ends)], IMPOSSIBLE
-    )
+            chart[:start, start + 1 : end] = chart[start + 1 : end, end + 1 :] = nothing
+    return charts, ~numpy.array(list(kinds))

@@ -1,1 +1,1 @@
-"""The `sapar` command, one file a subcommand."""
+"""The `sapar` command: arguments in, text out. Each subcommand calls one of our functions."""

@@ -12,11 +12,11 @@ examples:
 import argparse
 import logging
 
-from sapar_allen.analysis.agreement import agreed, resample
-from sapar_allen.cli.model_options import positive
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
-from sapar_allen.trees.textfile import InputError
-from sapar_allen.trees.treebank import Treebank
+from sapar_allen.cli.options.model import positive
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.scoring.agreement import agreed, resample
 
 logger = logging.getLogger(__name__)
 

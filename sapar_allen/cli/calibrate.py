@@ -11,9 +11,8 @@ examples:
 import argparse
 from pathlib import Path
 
-from sapar_allen.cli.model_options import add_model_options
-from sapar_allen.cli.parsing import prepare_allennlp
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+from sapar_allen.cli.options.model import add_model_options, prepare_training_code
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    prepare_allennlp(args)
-    from sapar_allen.predictors.rewriting import calibrate
+    prepare_training_code(args)
+    from sapar_allen.training.calibration import calibrate
 
     calibrate(args.model, chosen_treebank(args, args.dev), args.dev, args.output)

@@ -13,12 +13,10 @@ examples:
 """
 
 import argparse
-from itertools import compress
 
-from sapar_allen.cli.model_options import positive
-from sapar_allen.cli.report_options import add_report_options, report, short_names
-from sapar_allen.cli.scoring_options import Scorer, add_scoring_options
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.cli.options.model import positive
+from sapar_allen.cli.options.report import add_report_options, report, short_names
+from sapar_allen.cli.options.scoring import add_scoring_options, chosen_scorer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,24 +32,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from sapar_allen.analysis import comparison
+    from sapar_allen.scoring import comparison
 
-    scorer = Scorer(args)
+    scorer = chosen_scorer(args)
     reports = dict(zip(short_names(args.predicted), map(scorer.score, args.predicted), strict=True))
-    lengths = next(iter(reports.values())).lengths
-    if any(other.lengths != lengths for other in reports.values()):
-        raise InputError("the files pair with different gold trees. Give each one tree a line")
-    chosen = [length >= args.min_length for length in lengths]
-    if not any(chosen):
-        raise InputError(f"no sentence has {args.min_length} words")
-    systems = {name: list(compress(x.sentences, chosen)) for name, x in reports.items()}
-    tables = {"scores": comparison.scores(systems)}
-    if args.sweep:
-        tables["sweep"] = comparison.sweep(tables["scores"])
-    else:
-        tables["f1_by_length"] = comparison.by_length(systems, list(compress(lengths, chosen)))
-        if len(systems) > 1:
-            tables["differences"] = comparison.differences(systems, args.samples, abs(args.seed))
+    tables = comparison.compare(
+        reports,
+        min_length=args.min_length,
+        samples=args.samples,
+        seed=abs(args.seed),
+        as_sweep=args.sweep,
+    )
     report(args, tables)
     if args.output:
         from sapar_allen.analysis import plots

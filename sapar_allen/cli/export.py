@@ -13,8 +13,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from sapar_allen.cli.model_options import add_model_options
-from sapar_allen.cli.parsing import prepare_allennlp
+from sapar_allen.cli.options.model import add_model_options, prepare_training_code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    prepare_allennlp(args)
-    from sapar_allen.predictors.rewriting import export_int8
+    prepare_training_code(args)
+    from sapar_allen.training.export import export_int8
 
     logging.getLogger().setLevel(logging.ERROR)  # the quantiser logs advice that does not apply
     export_int8(args.model, args.output)

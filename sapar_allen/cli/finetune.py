@@ -16,11 +16,10 @@ import argparse
 import logging
 from pathlib import Path
 
-from sapar_allen.cli.model_options import add_model_options, positive
-from sapar_allen.cli.parsing import prepare_allennlp
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank, reader_config
+from sapar_allen.cli.options.model import add_model_options, positive, prepare_training_code
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank, reader_config
+from sapar_allen.errors import InputError
 from sapar_allen.trees.constraints import is_partial
-from sapar_allen.trees.textfile import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -38,15 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.folder.exists() and any(args.folder.iterdir()):
-        raise InputError(f"{args.folder} is not empty. Name a new folder")
     if args.rate_scale is not None and not args.rate_scale > 0:
         raise InputError("--rate-scale must be above 0")
     if args.dev and all(_are_partial(args, args.dev)):
         raise InputError(f"{args.dev} has partial trees only, which give no F1. Leave --dev out")
     # Nothing holds what partial trees leave open, and at a high rate it drifts.
     rate = args.rate_scale or (0.1 if any(_are_partial(args, args.train)) else 0.5)
-    prepare_allennlp(args)
+    prepare_training_code(args)
     from allennlp.common.checks import ConfigurationError
 
     from sapar_allen.training.finetuning import finetune

@@ -5,15 +5,14 @@ import io
 import logging
 import os
 import sys
+import warnings
 from importlib import import_module
 
-from sapar_allen.compat.archives import ArchiveError
-from sapar_allen.compat.extras import MissingExtraError
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.errors import SaparError
 
 _COMMANDS = (
-    *("parse", "draw", "trees", "score", "compare", "agree", "ngrams", "attention"),
-    *("finetune", "calibrate", "export", "configs"),
+    *("parse", "models", "download", "draw", "trees", "score", "compare", "agree", "ngrams"),
+    *("attention", "finetune", "calibrate", "export", "pack", "configs"),
 )
 
 
@@ -46,13 +45,15 @@ def main(argv: list[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
     logging.basicConfig(format="%(message)s")
     logging.getLogger("sapar_allen").setLevel(logging.INFO)
+    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
     try:
         args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `sapar trees ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (InputError, ArchiveError, MissingExtraError, OSError) as error:
+    except (SaparError, OSError) as error:
         sys.exit(f"sapar: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -11,26 +11,27 @@ examples:
 """
 
 import argparse
+from dataclasses import replace
 
-from sapar_allen.analysis.ngram_weights import NgramWeights
-from sapar_allen.analysis.tables import Table
-from sapar_allen.bulk.inputs import FORMATS, read_input
-from sapar_allen.cli.model_options import add_model_options, archive_path, positive
-from sapar_allen.cli.parsing import chosen_predictor, parsed
-from sapar_allen.cli.report_options import add_report_options, report, short_names
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
-from sapar_allen.trees.textfile import STANDARD_INPUT, InputError
+from sapar_allen.analysis.parses import ngram_weights
+from sapar_allen.cli.options.model import add_engine_options, engine_options, model_name, positive
+from sapar_allen.cli.options.report import add_report_options, report, short_names
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.inputs import FORMATS, read_input
+from sapar_allen.parsing.loading import load_engine
+from sapar_allen.scoring.table import Table
+from sapar_allen.textfile import STANDARD_INPUT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add_model_options(parser)
+    add_engine_options(parser)
     add("corpus", metavar="CORPUS")
     add("--input-format", choices=FORMATS, default="trees", help="default: %(default)s")
-    add("--beside", type=archive_path, action="append", default=[], metavar="MODEL", help="another")
+    add("--beside", type=model_name, action="append", default=[], metavar="MODEL", help="another")
     add("--top", type=positive, default=10, metavar="N", help="of each length (default: 10)")
     add("--min-sentences", type=positive, default=2, metavar="N", help="to be listed (default: 2)")
-    add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
     add_report_options(parser)
     add_treebank_options(parser, "reading CORPUS")
 
@@ -41,12 +42,9 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("standard input can be read for one model only. Give a file")
     tables: dict[str, Table] = {"weight_by_length": [], "top_ngrams": []}
     for name, model in zip(short_names(models), models, strict=True):
-        predictor, weights = chosen_predictor(args, model), NgramWeights()
-        if predictor._model.explanation != "ngrams":
-            raise InputError(f"{model} has no span attention")
+        engine = load_engine(replace(engine_options(args), model=model))
         records = read_input(args.corpus, args.input_format, chosen_treebank(args, args.corpus))
-        for _, result in parsed(predictor, records, explain=True):
-            weights.add(result.get("constituents", []))
+        weights = ngram_weights(engine, records, model)
         found = weights.by_length(), weights.top(args.top, args.min_sentences)
         if not found[0]:
             raise InputError(f"{args.corpus}: no phrase has an n-gram of the lexicon of {model}")

@@ -23,9 +23,9 @@ import argparse
 import json
 from typing import Any
 
-from sapar_allen.cli.scoring_options import Scorer, add_scoring_options
-from sapar_allen.trees.scoring import Report
-from sapar_allen.trees.totals import Totals
+from sapar_allen.cli.options.scoring import add_scoring_options, chosen_scorer
+from sapar_allen.scoring.report import Report
+from sapar_allen.scoring.totals import Totals
 
 _SCORE_NAMES = (
     *("Bracketing Recall", "Bracketing Precision", "Bracketing FMeasure", "Complete match"),
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    report = Scorer(args).score(args.predicted)
+    report = chosen_scorer(args).score(args.predicted)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
 
 

@@ -12,7 +12,7 @@ examples:
 import argparse
 import logging
 
-from sapar_allen.cli.treebank_options import add_treebank_options, chosen_treebank
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.trees.constraints import check_listed, keep_labels
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABELS",
         help="print partial trees, with only these phrases, as in NP,PP",
     )
+    parser.add_argument("--function-tags", action="store_true", help="keep them, as in NP-SBJ")
     add_treebank_options(parser, "reading", can_skip=True)
 
 
@@ -37,6 +38,7 @@ def run(args: argparse.Namespace) -> None:
     rows, unseen = [], set(args.keep or ())
     for path in args.paths:
         treebank = chosen_treebank(args, path)
+        treebank.function_tags = args.function_tags and not args.keep
         if args.stats:
             lengths = [len(tree.words) for tree in treebank.read(path)]
             mean = sum(lengths) / len(lengths)

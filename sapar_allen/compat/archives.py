@@ -1,103 +1,101 @@
-"""Make loading an archive safe. AllenNLP trusts its member names, its config and its pickles."""
+"""Have AllenNLP load our archives safely. Other people's load as they would without us."""
 
-import gzip
 import json
 import pickle
 import shutil
-import sys
-import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-_FILE_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules")
-
-
-class ArchiveError(ValueError):
-    """A model archive is damaged, unsafe, or from a later release."""
+from sapar_allen.archive.run_files import FOLDER, PACKED
+from sapar_allen.archive.unpacking import leaves_folder, opened, unpack
+from sapar_allen.compat.registry import NAMES
+from sapar_allen.errors import ArchiveError
 
 
 def check_before_unpacking(archival: Any) -> None:
-    @contextmanager
-    def extracted_archive(path: str, cleanup: bool = True) -> Iterator[str]:
-        folder = tempfile.mkdtemp()
-        try:
-            unpack(path, Path(folder))
-            yield folder
-        except BaseException:
-            cleanup = True
-            raise
-        finally:
-            if cleanup:
-                shutil.rmtree(folder, ignore_errors=True)
+    stock_extraction = archival.extracted_archive
+
+    def extracted_archive(path: str, cleanup: bool = True) -> Any:
+        return (_checked_extraction if _is_ours(path) else stock_extraction)(path, cleanup)
 
     archival.extracted_archive = extracted_archive
 
 
-def unpack(path: str | Path, folder: Path) -> None:
-    """Copy an archive's plain files into `folder`, refusing any other member."""
+def _is_ours(path: str) -> bool:
+    """A path that leaves the folder is in nobody's sound archive, so that one is checked too."""
+    with opened(path) as archive:
+        for member in archive:
+            if member.name.startswith(f"{FOLDER}/") or leaves_folder(member):
+                return True
+            config = archive.extractfile(member) if member.name == "config.json" else None
+            if config and _model_type(config.read()) in NAMES["Model"]:
+                return True
+    return False
+
+
+def _model_type(config: bytes) -> str:
     try:
-        with tarfile.open(path, "r:gz") as archive:
-            for member in archive:
-                name = PureWindowsPath(member.name)  # takes both kinds of slash, and drives
-                if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
-                    raise ArchiveError(
-                        f"{path}: refused, because its member {member.name!r} is a link, "
-                        "a device, or a path outside the archive"
-                    )
-                if source := archive.extractfile(member):
-                    target = folder.joinpath(*name.parts)
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    with target.open("wb") as copy:
-                        shutil.copyfileobj(source, copy)
-            while archive.fileobj.read(2**16):  # gzip checks its sum at the very end
-                pass
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-    except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ArchiveError(f"{path} is cut short, damaged or no model archive: {error}") from None
-    except (FileNotFoundError, json.JSONDecodeError, UnicodeError):
-        raise ArchiveError(f"{path} is no model archive: it has no config.json in JSON") from None
-    _refuse_calls(config, path)
-    if not (folder / "weights.th").is_file():
-        raise ArchiveError(f"{path} is no model archive: it has no weights.th")
+        return str(json.loads(config)["model"]["type"])
+    except (ValueError, LookupError, TypeError):
+        return ""
 
 
-def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
-    """AllenNLP would call any function that a `type`, or a string in a part's place, names."""
-    if key == "trust_remote_code" and value:
-        raise ArchiveError(f"{path}: refused, because its config sets trust_remote_code")
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            if key or not name.endswith(("trainer", "_data_path")):  # loading builds neither
-                _refuse_calls(inner, path, name)
-    elif isinstance(value, list):
-        for inner in value:
-            _refuse_calls(inner, path, key)
-    elif isinstance(value, str) and "." in value and not _is_component(value):
-        package = value.partition(".")[0]
-        importable = package in sys.modules or (package.isidentifier() and find_spec(package))
-        if key == "type" or (importable and not key.endswith(_FILE_KEYS)):
-            raise ArchiveError(
-                f"{path}: refused, because its config would import and call {value!r}. "
-                "If that is a class of yours, import it first (--include-package)"
-            )
+@contextmanager
+def _checked_extraction(path: str, cleanup: bool) -> Iterator[str]:
+    folder = tempfile.mkdtemp()
+    try:
+        unpack(path, Path(folder))
+        if Path(folder, PACKED).is_file():
+            from sapar_allen.archive.packed import complete
+
+            complete(Path(folder))
+        yield folder
+    except BaseException:
+        cleanup = True
+        raise
+    finally:
+        if cleanup:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def _is_component(dotted_name: str) -> bool:
+def load_tensors_only(nn_util: Any) -> None:
+    stock_read = nn_util.read_state_dict
+
+    def read_state_dict(path: str, *args: Any, **kwargs: Any) -> Any:
+        if not Path(path).with_name(FOLDER).is_dir():
+            return stock_read(path, *args, **kwargs)
+        with tensors_only(path):
+            return stock_read(path, *args, **kwargs)
+
+    nn_util.read_state_dict = read_state_dict
+
+
+@contextmanager
+def tensors_only(path: str) -> Iterator[None]:
+    """Read a file of weights within this. torch runs whatever one pickles, before version 2.6."""
     import torch
-    from allennlp.common import FromParams, Registrable
 
-    if any(dotted_name in names for names in Registrable._registry.values()):
-        return True
-    module, _, name = dotted_name.rpartition(".")
-    found = getattr(sys.modules.get(module), name, None)
-    return isinstance(found, type) and issubclass(found, (FromParams, torch.nn.Module))
+    try:
+        if torch.__version__ < "2.6":
+            if zipfile.is_zipfile(path):
+                with zipfile.ZipFile(path) as weights:
+                    if any(name.endswith("constants.pkl") for name in weights.namelist()):
+                        raise pickle.UnpicklingError("TorchScript is code")
+            torch.load(path, map_location="cpu", pickle_module=_TENSOR_PICKLE)
+        yield
+    except pickle.UnpicklingError:
+        raise ArchiveError(
+            f"{Path(path).name}: refused, because it holds something other than tensors"
+        ) from None
+    except (RuntimeError, EOFError, OSError) as error:
+        if zipfile.is_zipfile(path) or not Path(path).is_file():
+            raise
+        raise ArchiveError(f"{Path(path).name} is cut short or damaged: {error}") from None
 
 
 class _TensorUnpickler(pickle.Unpickler):
@@ -108,32 +106,8 @@ class _TensorUnpickler(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name} is not a tensor")
 
 
-def load_tensors_only(nn_util: Any) -> None:
-    """torch runs whatever a weights file pickles, unless it is 2.6 or later."""
-    torch = nn_util.torch
-    read_state_dict = nn_util.read_state_dict
-    tensor_pickle = SimpleNamespace(
-        __name__="pickle",
-        Unpickler=_TensorUnpickler,
-        load=lambda file, **options: _TensorUnpickler(file, **options).load(),
-    )
-
-    def read_checked(path: str, *args: Any, **kwargs: Any) -> Any:
-        try:
-            if torch.__version__ < (2, 6):
-                if zipfile.is_zipfile(path):
-                    with zipfile.ZipFile(path) as weights:
-                        if any(name.endswith("constants.pkl") for name in weights.namelist()):
-                            raise pickle.UnpicklingError("TorchScript is code")
-                torch.load(path, map_location="cpu", pickle_module=tensor_pickle)
-            return read_state_dict(path, *args, **kwargs)
-        except pickle.UnpicklingError:
-            raise ArchiveError(
-                f"{Path(path).name}: refused, because it holds something other than tensors"
-            ) from None
-        except (RuntimeError, EOFError, OSError) as error:
-            if zipfile.is_zipfile(path) or not Path(path).is_file():
-                raise
-            raise ArchiveError(f"{Path(path).name} is cut short or damaged: {error}") from None
-
-    nn_util.read_state_dict = read_checked
+_TENSOR_PICKLE = SimpleNamespace(
+    __name__="pickle",
+    Unpickler=_TensorUnpickler,
+    load=lambda file, **options: _TensorUnpickler(file, **options).load(),
+)

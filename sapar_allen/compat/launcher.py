@@ -13,12 +13,14 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from sapar_allen.errors import MissingLibraryError
+
 WHEELS = Path(__file__).with_name("allennlp-wheels.txt")
 OPT_OUT = "SAPAR_NO_INSTALL"
 
 
 def ensure_allennlp() -> None:
-    """Install the two pinned wheels into the active environment, or exit with the command."""
+    """Install the two pinned wheels into the active environment, or say what to run."""
     spec = find_spec("allennlp")
     if spec is not None and spec.origin is not None:  # a mere folder of that name has no origin
         return
@@ -26,23 +28,30 @@ def ensure_allennlp() -> None:
     command = [sys.executable, "-m", "pip", *options]
     isolated = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()
     if find_spec("pip") is None:
-        sys.exit(
+        raise MissingLibraryError(
             "AllenNLP is not installed, and this environment has no pip. With uv, run:\n"
             + shlex.join(["uv", "pip", *options, "--python", sys.executable])
         )
     if not isolated or os.environ.get(OPT_OUT, "") not in ("", "0"):
-        sys.exit(f"AllenNLP is not installed. To install it, run:\n{shlex.join(command)}")
+        raise MissingLibraryError(
+            f"AllenNLP is not installed. To install it, run:\n{shlex.join(command)}"
+        )
     print(
         f"AllenNLP is absent: installing 2.10.1 and its models into {sys.prefix}", file=sys.stderr
     )
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if result.returncode:
-        sys.exit(f"{result.stderr}\nThe install failed. To try again, run:\n{shlex.join(command)}")
+        raise MissingLibraryError(
+            f"{result.stderr}\nThe install failed. To try again, run:\n{shlex.join(command)}"
+        )
     importlib.invalidate_caches()
 
 
 def main() -> None:
-    ensure_allennlp()
+    try:
+        ensure_allennlp()
+    except MissingLibraryError as error:
+        sys.exit(str(error))
     from allennlp.__main__ import run
 
     run()

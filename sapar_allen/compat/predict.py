@@ -5,30 +5,32 @@ bad byte would end the run, and an error record could not say where it came from
 one line at a time by default, several times slower than need be.
 """
 
-from collections.abc import Iterator
+import json
 from typing import Any
-
-_RECORDS_AT_ONCE = 512
 
 
 def read_any_line(predict: Any) -> None:
     stock_run = predict._PredictManager.run
-    stock_records = predict._PredictManager._get_json_data
-
-    def is_ours(manager: Any) -> bool:
-        return hasattr(manager._predictor, "read_records")
 
     def run(manager: Any) -> None:
-        # On standard input, someone may be waiting for each answer before sending the next line.
-        if is_ours(manager) and manager._batch_size == 1 and manager._input_file != "-":
-            manager._batch_size = _RECORDS_AT_ONCE
-        stock_run(manager)
+        predictor, path = manager._predictor, manager._input_file
+        if not hasattr(predictor, "needs_pos_tags") or not hasattr(predictor, "predict_file"):
+            stock_run(manager)
+        elif manager._dataset_reader is not None:
+            if manager._batch_size == 1:
+                from sapar_allen.parsing.engine import WINDOW
 
-    def records(manager: Any) -> Iterator[Any]:
-        if not is_ours(manager):
-            return stock_records(manager)
-        path = manager._input_file
-        return manager._predictor.read_records(predict.cached_path(path) if "://" in path else path)
+                manager._batch_size = WINDOW
+            stock_run(manager)
+        else:
+            pairs = predictor.predict_file(
+                predict.cached_path(path) if "://" in path else path,
+                is_interactive=path == "-" and manager._batch_size == 1,
+            )
+            for index, (record, answer) in enumerate(pairs):
+                line = predictor.dump_line(answer)
+                manager._maybe_print_to_console_and_file(index, line, json.dumps(record))
+            if manager._output_file is not None:
+                manager._output_file.close()
 
     predict._PredictManager.run = run
-    predict._PredictManager._get_json_data = records

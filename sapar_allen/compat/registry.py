@@ -10,10 +10,10 @@ from typing import Any
 
 # Base class, then registered name, then module.
 NAMES = {
-    "BatchSampler": {"piece_budget": "data.batching"},
+    "BatchSampler": dict.fromkeys(("piece_budget", "epoch_parts"), "data.batching"),
     "Checkpointer": {"atomic": "training.checkpointer"},
     "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb", "masc"), "data.readers"),
-    "DecoderNet": {"stacked_lstm": "modules.stacked_lstm_decoder"},
+    "DecoderNet": {"stacked_lstm": "modules.sequence.stacked_lstm_decoder"},
     "Initializer": {"grown": "training.finetuning"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},
     "Model": {
@@ -22,16 +22,16 @@ NAMES = {
         "stock_parser": "models.stock_parser",
     },
     "Predictor": {"chart_parser": "predictors.chart_parser"},
-    "Seq2SeqEncoder": {"factored_transformer": "modules.factored_transformer"},
+    "Seq2SeqEncoder": {"factored_transformer": "modules.words.factored_transformer"},
     "SpanExtractor": {
-        "boundary_difference": "modules.boundary_difference",
-        "span_attention": "modules.span_attention",
-        "categorical_span_attention": "modules.span_attention",
+        "boundary_difference": "modules.spans.boundary_difference",
+        "span_attention": "modules.spans.attention",
+        "categorical_span_attention": "modules.spans.attention",
     },
     "TokenEmbedder": {
-        "transformer_words": "modules.transformer_words",
-        "onnx_words": "modules.onnx_words",
-        "zen_words": "modules.zen_words",
+        "transformer_words": "modules.words.transformer_words",
+        "onnx_words": "modules.words.onnx_words",
+        "zen_words": "modules.words.zen_words",
     },
     "TokenIndexer": dict.fromkeys(("transformer_words", "zen_words"), "data.indexer"),
     "TrainerCallback": {

@@ -34,10 +34,16 @@ STAND_INS: dict[str, dict[str, imports.StandIn]] = {
     },
 }
 
+
+def _repair_train(module: Any) -> None:
+    distributed.test_on_every_worker(module)
+    training.ask_for_a_last_word(module)
+
+
 # Modules that load, and what to change in them once they have.
 PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.commands.predict": predict.read_any_line,
-    "allennlp.commands.train": distributed.test_on_every_worker,
+    "allennlp.commands.train": _repair_train,
     "allennlp.common.cached_transformers": tokenizers.restore_old_interface,
     "allennlp.common.from_params": annotations.read_unions,
     "allennlp.common.registrable": registry.offer_our_names,

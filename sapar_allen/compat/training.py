@@ -15,3 +15,15 @@ def drop_verbose(schedulers: Any) -> None:
 
     optim = Overlay(torch.optim, lr_scheduler=Overlay(module, ReduceLROnPlateau=plateau))
     schedulers.torch = Overlay(torch, optim=optim)
+
+
+def ask_for_a_last_word(train: Any) -> None:
+    """A model of ours remarks on its finished run, whatever callbacks the config has."""
+    stock_finish = train.TrainModel.finish
+
+    def finish(loop: Any, metrics: dict[str, Any]) -> None:
+        stock_finish(loop, metrics)
+        if hasattr(loop.model, "remark_on_run"):
+            loop.model.remark_on_run(metrics)
+
+    train.TrainModel.finish = finish

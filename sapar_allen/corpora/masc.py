@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sapar_allen.trees.datapath import DataPath, corpus_files, refuse_copies
+from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import read_lines
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.nodes import from_nodes, to_nodes
-from sapar_allen.trees.textfile import InputError, read_lines
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.treebank import Treebank
 
 # Each genre's documents for dev and for test. All the others are for training. Three genres have
 # two documents only, and so none for training.

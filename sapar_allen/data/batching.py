@@ -1,29 +1,19 @@
-"""Batches of similar length and bounded cost."""
+"""Batch samplers."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 
 from allennlp.data import Instance
 from allennlp.data.samplers import BatchSampler
+from more_itertools import chunked
+
+from sapar_allen.parsing.batches import batches_within
 
 
 def piece_count(instance: Instance) -> int:
     """Return an indexed sentence's length in word pieces, or in words if it has no pieces."""
     return max(instance["tokens"].get_padding_lengths().values())
-
-
-def batches_within(budget: int, sizes: Sequence[int], noise: float = 0.0) -> list[list[int]]:
-    """Group indices by size, so that a padded batch fits the budget or is one item alone."""
-    keys = [size * random.uniform(1 - noise, 1 + noise) for size in sizes] if noise else sizes
-    batches: list[list[int]] = []
-    longest = 0
-    for index in sorted(range(len(sizes)), key=keys.__getitem__):
-        longest = max(longest, sizes[index])
-        if not batches or longest * (len(batches[-1]) + 1) > budget:
-            batches.append([])
-            longest = sizes[index]
-        batches[-1].append(index)
-    return batches
 
 
 @BatchSampler.register("piece_budget")
@@ -44,3 +34,28 @@ class PieceBudgetSampler(BatchSampler):
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
         return sum(1 for _ in self.get_batch_indices(instances))
+
+
+@BatchSampler.register("epoch_parts")
+class EpochPartsSampler(BatchSampler):
+    """Batches in random order, not sorted by length. One pass lasts `parts` epochs.
+
+    AllenNLP validates once an epoch, so this is how to validate several times a pass.
+    """
+
+    def __init__(self, batch_size: int, parts: int = 4) -> None:
+        self._batch_size, self._parts = batch_size, parts
+        self._waiting: list[list[int]] = []
+
+    def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
+        for _ in range(self.get_num_batches(instances)):
+            if not self._waiting:
+                order = random.sample(range(len(instances)), len(instances))
+                self._waiting = list(chunked(order, self._batch_size))
+            yield self._waiting.pop()
+
+    def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        return math.ceil(len(instances) / self._batch_size / self._parts)
+
+    def get_batch_size(self) -> int:
+        return self._batch_size

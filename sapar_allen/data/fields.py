@@ -1,6 +1,6 @@
 """Fields that hold a sentence's n-grams, spans and tags as one tensor each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,10 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Field, Token, Vocabulary
 from allennlp.data.fields import MetadataField
 
-from sapar_allen.chart.labelled import EMPTY
-from sapar_allen.data.ngrams import NAMESPACE, find_ngrams, lexicon_form
+from sapar_allen.chart.scores import EMPTY
+from sapar_allen.text.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.trees.constraints import Constraints
 from sapar_allen.trees.functions import bare_label, functions_of
-from sapar_allen.trees.request import Request
 from sapar_allen.trees.tree import Span, Tree
 
 LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
@@ -31,19 +30,14 @@ class SentenceEdge(Token):
 
 @dataclass(frozen=True)
 class Sentence:
-    """What the output needs besides the model's decisions."""
+    """An instance's words, and what is known of their tree."""
 
     words: Sequence[str]
     tags: Sequence[str] | None
     gold: Tree | None
     escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
     partial: Constraints | None = None  # in the place of `gold`
-    request: Request = Request()
     with_functions: Tree | None = None  # `gold` with function tags, if its file has any
-
-    def tree(self, phrases: Iterable[Span]) -> Tree:
-        tree = Tree.from_spans(self.words, self.tags or (), phrases)
-        return tree if self.escaped else tree.escaped()
 
     def whole_gold(self) -> Tree:
         if self.gold is None:

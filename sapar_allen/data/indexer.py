@@ -1,16 +1,19 @@
 """The indexers that go with the `transformer_words` and `zen_words` embedders."""
 
+import json
 from typing import Any
 
 import torch
 import transformers
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import START_SYMBOL
 from allennlp.data import Token, TokenIndexer, Vocabulary
 
-from sapar_allen.compat import zen
+from sapar_allen.archive.run_files import kept_text
+from sapar_allen.compat.encoders import portable_tokenizer
+from sapar_allen.data import zen_checkpoint as zen
 from sapar_allen.data.fields import SentenceEdge
-from sapar_allen.data.pieces import WordPieces, describe_tokenizer
-from sapar_allen.data.run_files import kept_text
+from sapar_allen.text.pieces import WordPieces
 
 
 @TokenIndexer.register("transformer_words")
@@ -76,3 +79,27 @@ class ZenWordsIndexer(TransformerWordsIndexer):
 
     def _describe(self, model_name: str) -> str:
         return describe_tokenizer(zen.tokenizer(model_name))
+
+
+def describe_tokenizer(source: Any) -> str:
+    """Return, as JSON, all that `WordPieces` needs of a Hugging Face tokenizer."""
+    if not source.is_fast:
+        raise ConfigurationError(
+            f"{source.name_or_path} has no tokenizer that the tokenizers library runs"
+        )
+    framed = source("a", return_special_tokens_mask=True)
+    ids, is_special = framed["input_ids"], framed["special_tokens_mask"]
+    prefix, suffix = ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
+    spare = (source.unk_token_id, source.eos_token_id, source.pad_token_id, 0)
+    unknown = next(piece for piece in spare if piece is not None)
+    # Each end of the sentence needs a piece of its own. XLNet has both at the end; GPT-2 has none.
+    suffix = suffix or [unknown if source.eos_token_id is None else source.eos_token_id]
+    if len(prefix + suffix) < 2:
+        prefix = [suffix[-1] if source.bos_token_id is None else source.bos_token_id]
+    tokenizer = portable_tokenizer(source.backend_tokenizer.to_str())
+    tokenizer.update(truncation=None, padding=None, post_processor=None, decoder=None)
+    special = sorted(set(source.all_special_ids) - {unknown})
+    return json.dumps(
+        {"prefix": prefix, "suffix": suffix, "unknown": unknown, "special": special}
+        | {"tokenizer": tokenizer}
+    )

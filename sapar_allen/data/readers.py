@@ -13,7 +13,12 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
+from sapar_allen.corpora.atb import ArabicTreebank
+from sapar_allen.corpora.ctb import ChineseTreebank
 from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.corpora.tagfile import with_tags
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.data.fields import (
     NgramField,
     Sentence,
@@ -22,17 +27,12 @@ from sapar_allen.data.fields import (
     SpansField,
     TagsField,
 )
-from sapar_allen.data.pieces import shortened
-from sapar_allen.trees.atb import ArabicTreebank
+from sapar_allen.errors import InputError
+from sapar_allen.text.pieces import shortened
 from sapar_allen.trees.constraints import partial_marks
-from sapar_allen.trees.ctb import ChineseTreebank
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.functions import functions_of, without_functions
-from sapar_allen.trees.ptb import PennTreebank
-from sapar_allen.trees.tagfile import with_tags
-from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
-from sapar_allen.trees.treebank import Treebank
 
 logger = logging.getLogger(__name__)
 

@@ -1,36 +1,44 @@
 """The chart parser: embed, encode, score spans, decode."""
 
-import warnings
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
-from statistics import fmean
 from typing import Any
 
 import torch
 from allennlp.common import Lazy
+from allennlp.common.from_params import infer_constructor_params
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.modules.span_extractors import SpanExtractor
 from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
+from numpy import ndarray
 from torch import Tensor, nn
 
-from sapar_allen.chart.k_best import k_best
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode, tempered
-from sapar_allen.chart.losses import partial_loss
-from sapar_allen.chart.masks import Allowed, Mask, masked
+from sapar_allen.archive.format import kept_temperature
+from sapar_allen.chart.masks import Mask
+from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import FUNCTIONS, Sentence
-from sapar_allen.models.archive_format import kept_temperature
-from sapar_allen.models.chart_notes import attended_ngrams, probabilities
-from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
-from sapar_allen.modules.boundary_product import BoundaryProduct
-from sapar_allen.modules.function_tagger import FunctionTagger
-from sapar_allen.modules.span_loss import HingeLoss, SpanLoss
-from sapar_allen.modules.span_scorer import SpanScorer
-from sapar_allen.trees.constraints import Constraints, Place
-from sapar_allen.trees.request import Request
-from sapar_allen.trees.tree import Span
+from sapar_allen.models.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, attended_ngrams
+from sapar_allen.models.tree_model import Encoded, TreeModel
+from sapar_allen.modules.losses.charts import LabelledSpans, tempered
+from sapar_allen.modules.losses.functions import partial_loss
+from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss
+from sapar_allen.modules.spans.attention import SpanAttentionExtractor
+from sapar_allen.modules.spans.boundary_product import BoundaryProduct
+from sapar_allen.modules.spans.function_tagger import FunctionTagger
+from sapar_allen.modules.spans.scorer import SpanScorer
+from sapar_allen.parsing.backend import Abilities, Parse
+from sapar_allen.parsing.decoding import decode_requests
+from sapar_allen.parsing.request import Request
+from sapar_allen.text.ngrams import NAMESPACE
+
+logger = logging.getLogger(__name__)
+
+_ATTENTION_OPTIONS = ("scale_logits", "vector_dropout", "ngram_dim")  # that shipped configs set
 
 
 @Model.register("chart_parser")
@@ -38,10 +46,9 @@ class ChartParser(TreeModel):
     """The parser of Kitaev and Klein (2018) or, by its span extractor, of Tian et al. (2020).
 
     The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
-    out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`.
+    out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
+    head for function tags if the reader kept any.
     """
-
-    gives_confidence = True
 
     def __init__(
         self,
@@ -64,7 +71,7 @@ class ChartParser(TreeModel):
         width = self._add_encoder(text_field_embedder, encoder)
         self.dropout = nn.Dropout(dropout)
         self._ngram_dropout = ngram_dropout
-        extractor = span_extractor.construct(input_dim=width, vocab=vocab)
+        extractor = _build_extractor(span_extractor, width, vocab)
         product = BoundaryProduct(width, hidden_dim) if boundary_product else None
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
         self._add_tagger(width, hidden_dim, pos_loss_weight)
@@ -72,7 +79,7 @@ class ChartParser(TreeModel):
         has_functions = function_loss_weight and FUNCTIONS in vocab.get_namespaces()
         self.function_tagger = FunctionTagger(width, vocab) if has_functions else None
         self._span_loss = loss or HingeLoss()
-        self.explanation = "ngrams" if hasattr(extractor, "attention") else None
+        self._attends = isinstance(extractor, SpanAttentionExtractor)
         self.temperature = kept_temperature(self.serialization_dir)
         if initializer is not None:
             initializer(self)
@@ -89,75 +96,91 @@ class ChartParser(TreeModel):
             ngrams = ngrams * kept  # a row of zeros is padding
         return Encoded(self, states, mask, ngrams)
 
-    def check(self, request: Request) -> None:
-        super().check(Request(explain=request.explain))
-        if request.constraints:
-            request.constraints.check(self.chains)
+    def abilities(self, needs_tags: bool) -> Abilities:
+        return replace(
+            super().abilities(needs_tags),
+            gives_functions=self.function_tagger is not None,
+            chains=self.chains,
+            explanation="ngrams" if self._attends else None,
+        )
 
-    def spans(self, rows: Iterable[Sequence[int]]) -> list[Span]:
-        """Return the phrases among rows of start, end and label id."""
-        return [Span(start, end, self.chains[x]) for start, end, x in rows if x != EMPTY]
+    def span_scores(self, encoded: Encoded) -> SpanScores:
+        """Return the scores in the form that decoding takes, which knows nothing of torch."""
+        with torch.no_grad():
+            score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)
+
+        @torch.no_grad()
+        def of(starts: ndarray, ends: ndarray) -> ndarray:
+            spans = [torch.from_numpy(x).to(encoded.mask.device) for x in (starts, ends)]
+            return score(*spans).float().cpu().numpy()
+
+        return SpanScores(of, encoded.lengths.cpu().numpy(), chunk)
+
+    def remark_on_run(self, metrics: dict[str, Any]) -> None:
+        """Training calls this last of all: see compat/training.py."""
+        last = metrics.get("training_attention_entropy", 0)
+        if metrics.get("best_validation_attention_entropy", last) > UNIFORM_ENTROPY:
+            logger.warning(UNIFORM_ADVICE)
+
+    def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        scores = averaged([member.model.span_scores(member) for member in members])
+        temperatures = [member.model.temperature for member in members]
+        parses = decode_requests(requests, scores, self.chains, temperatures)
+
+        asked = [request.explain for request in requests]
+        if any(asked):
+            entries = self.vocab.get_index_to_token_vocabulary(NAMESPACE)
+            found = attended_ngrams(self.span_scorer, members[0], [x.tree for x in parses], entries)
+            for parse, ngrams in compress(zip(parses, found, strict=True), asked):
+                parse.ngrams = ngrams
+
+        asked = [request.function_tags for request in requests]
+        if any(asked) and self.function_tagger is not None:
+            phrases = [parse.all_phrases() for parse in parses]
+            tags = self.function_tagger.predict(members[0].states, members[0].mask, phrases)
+            for parse, functions in compress(zip(parses, tags, strict=True), asked):
+                parse.functions = functions
+        return parses
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+        gold = LabelledSpans(*spans.unbind(-1))
+        loss = self._tree_loss(encoded, sentences, gold)
+        if self.function_tagger is not None:
+            tagged = [x.with_functions.brackets[1:] if x.with_functions else () for x in sentences]
+            function_loss = self.function_tagger.loss(encoded.states, encoded.mask, tagged)
+            loss = loss + self._function_loss_weight * function_loss
+        if self._attends:
+            with torch.no_grad():
+                attention = self.span_scorer.attention(
+                    encoded.states, encoded.mask, encoded.ngrams, gold.starts, gold.ends
+                )
+            torch.clear_autocast_cache()  # weights first cast just now would get no gradients
+            self._metric.count("attention_entropy", *attention.entropy())
+        return loss
+
+    def _tree_loss(
+        self, encoded: Encoded, sentences: list[Sentence], gold: LabelledSpans
+    ) -> Tensor:
         """A mean over sentences. Whatever the loss, a partial tree sums over its completions."""
-        (score, chunk), lengths = self.span_scorer(*encoded[1:]), encoded.lengths
+        score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)
         is_partial = [sentence.partial is not None for sentence in sentences]
         losses = []
         if not all(is_partial):
-            whole = self._span_loss(score, lengths, LabelledSpans(*spans.unbind(-1)), chunk)
+            whole = self._span_loss(score, encoded.lengths, gold, chunk)
             losses.append(whole[[not x for x in is_partial]])
         if any(is_partial):
-            masks = [self._mask(sentence.partial) for sentence in sentences]
+            masks = [Mask.of(sentence.partial, self.chains) for sentence in sentences]
             # In fine-tuning, the completions weigh what the calibrated model believes of them.
             score = tempered(score, self.temperature or 1.0)
-            losses.append(partial_loss(score, lengths, masks, chunk)[is_partial])
-        loss = torch.cat(losses).mean()
-        if self.function_tagger is not None:
-            gold = [x.with_functions.brackets[1:] if x.with_functions else () for x in sentences]
-            function_loss = self.function_tagger.loss(encoded.states, encoded.mask, gold)
-            loss = loss + self._function_loss_weight * function_loss
-        return loss
-
-    def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
-        scores, chunks = zip(*(x.model.span_scorer(*x[1:]) for x in members), strict=True)
-        score, lengths, chunk = averaged(scores), members[0].lengths, min(chunks)
-        requests = [sentence.request for sentence in sentences]
-        if any(request.constraints for request in requests):
-            score = masked(score, [self._mask(x.constraints) for x in requests], lengths)
-        best = decode(score, lengths, chunk)
-        trees = zip(sentences, torch.stack(best, dim=-1).tolist(), strict=True)
-        parses = [Parse(sentence.tree(self.spans(rows)), {}, {}) for sentence, rows in trees]
-
-        if any(asked := [request.confidence for request in requests]):
-            found = probabilities(score, lengths, chunk, best, self.chains, _temperature(members))
-            for parse, column in compress(zip(parses, found, strict=True), asked):
-                parse.notes["probability"] = column
-        if any(asked := [request.explain for request in requests]):
-            attended = attended_ngrams(members[0], best)
-            for parse, ngrams in compress(zip(parses, attended, strict=True), asked):
-                parse.notes["ngrams"] = ngrams
-        if any(counts := [request.k_best for request in requests]):
-            lists = zip(parses, sentences, k_best(score, lengths, chunk, counts), strict=True)
-            for parse, sentence, ranked in compress(lists, counts):
-                parse.extras["k_best"] = [
-                    {"tree": str(sentence.tree(self.spans(rows))), "score": total}
-                    for total, rows in ranked
-                ]
-        return parses
-
-    def _mask(self, constraints: Constraints | None) -> Mask:
-        """Where a partial tree has labels that training never saw, any phrase will do."""
-        rules = constraints or Constraints()
-
-        def allowed(place: Place | None) -> Allowed:
-            labels = tuple(rules.allows(place, chain) for chain in self.chains)
-            return labels if any(labels) else tuple(map(bool, self.chains))
-
-        return Mask(allowed(None), {x: allowed(x) for x in (*rules.required, *rules.forbidden)})
+            losses.append(partial_loss(score, encoded.lengths, masks, chunk)[is_partial])
+        return torch.cat(losses).mean()
 
 
-def _temperature(members: list[Encoded]) -> float:
-    temperatures = [member.model.temperature for member in members]
-    if None in temperatures:
-        warnings.warn("the model is not calibrated: run `sapar calibrate`", stacklevel=1)
-    return fmean(temperature or 1.0 for temperature in temperatures)
+def _build_extractor(lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary) -> SpanExtractor:
+    """Overriding `type` alone swaps the extractor, though the config has options for attention."""
+    if name := lazy._params.params.get("type"):
+        accepted = infer_constructor_params(SpanExtractor.resolve_class_name(name)[0])
+        for option in _ATTENTION_OPTIONS:
+            if option not in accepted:
+                lazy._params.params.pop(option, None)
+    return lazy.construct(input_dim=width, vocab=vocab)

@@ -4,12 +4,12 @@ import torch
 from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 
-from sapar_allen.trees.evalb import compare
-from sapar_allen.trees.rules import Rules
-from sapar_allen.trees.totals import Totals
+from sapar_allen.scoring.evalb import compare
+from sapar_allen.scoring.rules import Rules
+from sapar_allen.scoring.totals import Totals
 from sapar_allen.trees.tree import Tree
 
-_SHARES = ("pos_accuracy", "repair_rate")  # each is reported if the model counts it
+_SHARES = ("pos_accuracy", "repair_rate", "attention_entropy")  # reported if the model counts them
 
 
 class BracketScore(Metric):
@@ -27,7 +27,7 @@ class BracketScore(Metric):
             right = sum(map(str.__eq__, gold.tags, predicted_tags))
             self.count("pos_accuracy", right, len(predicted_tags))
 
-    def count(self, share: str, part: int, whole: int) -> None:
+    def count(self, share: str, part: float, whole: int) -> None:
         self._parts[share] += part
         self._wholes[share] += whole
 
@@ -37,23 +37,25 @@ class BracketScore(Metric):
             self.reset()
             if is_distributed():
                 on_gpu = torch.distributed.get_backend() == "nccl"
-                summed = torch.tensor(counts, device="cuda" if on_gpu else "cpu")
+                summed = torch.tensor(
+                    counts, dtype=torch.float64, device="cuda" if on_gpu else "cpu"
+                )
                 torch.distributed.all_reduce(summed)
                 counts = summed.tolist()
         size = len(_SHARES)
-        totals = Totals(*counts[2 * size :])
+        shares = zip(_SHARES, counts, counts[size:], strict=False)
+        metrics = {name: part / whole for name, part, whole in shares if whole}
+        totals = Totals(*map(int, counts[2 * size :]))
         if not totals.sentences:
-            return {}
+            return metrics
         scores = totals.scores()
-        metrics = {
+        return {
             "evalb_precision": scores["precision"] / 100,
             "evalb_recall": scores["recall"] / 100,
             "evalb_f1_measure": scores["f1"] / 100,
             "evalb_complete_match": scores["complete_match"] / 100,
-        }
-        shares = zip(_SHARES, counts, counts[size:], strict=False)
-        return metrics | {name: part / whole for name, part, whole in shares if whole}
+        } | metrics
 
     def reset(self) -> None:
         self._totals = Totals()
-        self._parts, self._wholes = dict.fromkeys(_SHARES, 0), dict.fromkeys(_SHARES, 0)
+        self._parts, self._wholes = dict.fromkeys(_SHARES, 0.0), dict.fromkeys(_SHARES, 0)

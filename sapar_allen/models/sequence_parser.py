@@ -1,6 +1,7 @@
 """Parsing as translation into brackets (Vinyals et al. 2015)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import compress, takewhile
 from typing import Any
 
@@ -19,8 +20,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from sapar_allen.data.fields import Sentence
-from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
-from sapar_allen.modules.tree_constraint import WellFormedTree, most_phrases
+from sapar_allen.models.tree_model import Encoded, TreeModel
+from sapar_allen.modules.sequence.tree_constraint import WellFormedTree, most_phrases
+from sapar_allen.parsing.backend import Abilities, Parse
+from sapar_allen.parsing.request import Request
 from sapar_allen.trees.linear import LEAF, linearise, repaired_spans
 from sapar_allen.trees.tree import Tree
 
@@ -66,12 +69,16 @@ class SequenceParser(TreeModel):
             target_embedding_dim=symbol_dim,
             bidirectional_input=self.encoder is not None and self.encoder.is_bidirectional(),
         )
-        self.explanation = "attention" if getattr(net, "attends", False) else None
+        self._attends = getattr(net, "attends", False)
         embedding = Embedding(symbol_dim, len(self.symbols))
         self.decoder = AutoRegressiveSeqDecoder(target, net, embedding, _SYMBOLS)
         self._add_tagger(width, width, pos_loss_weight)
         if initializer is not None:
             initializer(self)
+
+    def abilities(self, needs_tags: bool) -> Abilities:
+        found = super().abilities(needs_tags)
+        return replace(found, explanation="attention") if self._attends else found
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         mask = get_text_field_mask(tokens)
@@ -85,7 +92,7 @@ class SequenceParser(TreeModel):
         targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
         return self.decoder._forward_loss(self._start(encoded), {"": {"tokens": targets}})["loss"]
 
-    def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
+    def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         lengths = members[0].lengths.tolist()
         limits = [length + 2 * most_phrases(length) + 1 for length in lengths]
         search = BeamSearch(
@@ -96,18 +103,19 @@ class SequenceParser(TreeModel):
         first = torch.full_like(members[0].lengths, self._ids[START_SYMBOL])
         beams, _ = search.search(first, {}, _joint_step(members))
         parses = []
-        for sentence, best, limit in zip(sentences, beams[:, 0].tolist(), limits, strict=True):
+        for request, best, limit in zip(requests, beams[:, 0].tolist(), limits, strict=True):
             written = list(takewhile(END_SYMBOL.__ne__, (self.symbols[x] for x in best[:limit])))
-            tree = sentence.tree(repaired_spans(written, len(sentence.words)))
-            if sentence.gold is not None:
-                self._metric.count("repair_rate", linearise(tree) != written, 1)
-            parses.append(Parse(tree, {}, {}))
-        if any(asked := [sentence.request.explain for sentence in sentences]):
+            spans = repaired_spans(written, len(request.words))
+            tree = Tree.from_spans(request.words, request.tags or (), spans)
+            self._metric.count("repair_rate", linearise(tree) != written, 1)
+            parses.append(Parse(tree))
+        asked = [request.explain for request in requests]
+        if any(asked):
             weights = self._attention(members[0], [parse.tree for parse in parses])
-            for (tree, _, extras), rows in compress(zip(parses, weights, strict=True), asked):
-                symbols = linearise(tree)
-                rows = rows[: len(symbols), : len(tree.words) + 2]
-                extras["attention"] = {"symbols": symbols, "weights": rows.tolist()}
+            for parse, rows in compress(zip(parses, weights, strict=True), asked):
+                symbols = linearise(parse.tree)
+                rows = rows[: len(symbols), : len(parse.tree.words) + 2]
+                parse.extras["attention"] = {"symbols": symbols, "weights": rows.tolist()}
         return parses
 
     def _attention(self, encoded: Encoded, trees: list[Tree]) -> Tensor:

@@ -1,5 +1,6 @@
 """allennlp-models' `constituency_parser`, behind this package's reader, metric and predictor."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -11,10 +12,13 @@ from allennlp.nn.util import get_text_field_mask, sequence_cross_entropy_with_lo
 from allennlp_models.structured_prediction.models.constituency_parser import SpanInformation
 from torch import Tensor
 
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, label_chart
+from sapar_allen.chart.scores import EMPTY
 from sapar_allen.data.fields import Sentence
-from sapar_allen.models.tree_model import Encoded, Parse, TreeModel
-from sapar_allen.trees.tree import Span
+from sapar_allen.models.tree_model import Encoded, TreeModel
+from sapar_allen.modules.losses.charts import LabelledSpans, label_chart
+from sapar_allen.parsing.backend import Parse
+from sapar_allen.parsing.decoding import tree_of
+from sapar_allen.parsing.request import Request
 
 _SPANS_A_WORD = 4  # a tree has under 2
 
@@ -57,7 +61,7 @@ class StockParser(TreeModel):
         logits = encoded.states.clamp(min=torch.finfo(torch.float32).tiny).log()
         return sequence_cross_entropy_with_logits(logits, labels, real)
 
-    def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
+    def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         starts, ends, real = _spans(members[0].mask)
         probabilities = torch.stack([member.states for member in members]).mean(0)
         best, labels = probabilities.max(-1)
@@ -65,12 +69,12 @@ class StockParser(TreeModel):
         parses = []
         for row, chosen in enumerate(real & (labels != EMPTY)):
             # Its search for conflicts is quadratic, and an untrained model labels every span.
-            most = min(int(chosen.sum()), _SPANS_A_WORD * len(sentences[row].words))
+            most = min(int(chosen.sum()), _SPANS_A_WORD * len(requests[row].words))
             chosen = (best[row] * chosen).topk(most).indices.sort().values
             found = map(SpanInformation, *(column[row, chosen].tolist() for column in columns))
             kept = self.parser.resolve_overlap_conflicts_greedily(list(found))
-            phrases = [Span(x.start, x.end, self.chains[x.label_index]) for x in kept]
-            parses.append(Parse(sentences[row].tree(phrases), {}, {}))
+            phrases = [(x.start, x.end, x.label_index) for x in kept]
+            parses.append(Parse(tree_of(requests[row], phrases, self.chains)))
         return parses
 
 

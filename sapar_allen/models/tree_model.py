@@ -13,13 +13,15 @@ from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sapar_allen.archive.format import check_version, kept_rules
 from sapar_allen.data.fields import LABELS, NO_TAG, TAGS, Sentence
-from sapar_allen.data.ngrams import NAMESPACE
-from sapar_allen.models.archive_format import check_version, kept_rules, prepare_run
 from sapar_allen.models.metric import BracketScore
-from sapar_allen.trees.request import Request
-from sapar_allen.trees.textfile import InputError
-from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
+from sapar_allen.models.run_checks import prepare_run
+from sapar_allen.parsing.backend import Abilities, Parse
+from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.result import Result
+from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.trees.tree import UNKNOWN_TAG
 
 
 class Encoded(NamedTuple):
@@ -35,19 +37,11 @@ class Encoded(NamedTuple):
         return self.mask.sum(1) - 2
 
 
-class Parse(NamedTuple):
-    tree: Tree
-    notes: dict[str, Sequence[Any]]  # further keys, with a value for each constituent
-    extras: dict[str, Any]  # further keys for the sentence
-
-
 class TreeModel(Model):
     """A subclass encodes a batch, gives its loss, and parses it."""
 
     default_predictor = "chart_parser"
     sums_metrics_on_reset = True  # see compat/distributed.py
-    gives_confidence = False
-    explanation: str | None = None  # the key that `explain` adds to a result
 
     def __init__(self, vocab: Vocabulary, evalb_rules: str = "nk", **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -69,17 +63,20 @@ class TreeModel(Model):
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
         raise NotImplementedError
 
-    def check(self, request: Request) -> None:
-        """Refuse what this model cannot give."""
-        if request.k_best or request.confidence or request.constraints:
-            raise InputError("`k_best`, `confidence`, `require` and `forbid` need a chart parser")
-        if request.explain and self.explanation is None:
-            raise InputError("`explain` needs a model with attention, and this one has none")
+    def abilities(self, needs_tags: bool) -> Abilities:
+        return Abilities(needs_tags, gives_tags=self.tagger is not None)
+
+    def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        """`members` has this model's reading first, and then the rest of its ensemble's."""
+        if any(request.tags is None for request in requests):
+            requests = list(map(_with_tags, requests, self._predicted_tags(members[0])))
+        return self._parse(members, requests)
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def _parse(self, members: list[Encoded], sentences: list[Sentence]) -> list[Parse]:
+    def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        """The requests all have tags."""
         raise NotImplementedError
 
     def forward(
@@ -89,31 +86,21 @@ class TreeModel(Model):
         sentences: list[Sentence],
         spans: Tensor | None = None,
         tags: Tensor | None = None,
-        partners: Sequence[Encoded] = (),
     ) -> dict[str, Any]:
-        """Return `loss`, given gold trees, and outside training the predictor's output keys.
-
-        `partners` are the other members of an ensemble. A key that a sentence lacks is None.
-        """
+        """The trainer's call: `loss` for gold trees and, outside training, a record's keys."""
         encoded = self.encode(tokens, ngrams)
-        # Shape: (batch, words, tags)
-        tag_logits = None if self.tagger is None else self.tagger(encoded.states[:, 1:-1])
         output: dict[str, Any] = {}
         if spans is not None:
             output["loss"] = self._loss(encoded, sentences, spans)
-            if tag_logits is not None and tags is not None:
-                output["loss"] = output["loss"] + self._tag_loss(tag_logits, tags, encoded.lengths)
+            if self.tagger is not None and tags is not None:
+                output["loss"] = output["loss"] + self._tag_loss(encoded, tags)
         if not self.training or spans is None:
-            predicted = self._tags(tag_logits, encoded.lengths)
-            tagged = list(map(_with_tags, sentences, predicted))
-            parses = self._parse([encoded, *partners], tagged)
-            results = list(map(self._result, tagged, parses, predicted))
-            keys = dict.fromkeys(key for result in results for key in result)
-            output.update({key: [result.get(key) for result in results] for key in keys})
+            records = self._scored_records(encoded, sentences)
+            output |= {key: [record[key] for record in records] for key in records[0]}
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        """Training batches are not decoded, so there are scores for validation only."""
+        """Training batches are not decoded, so there are bracket scores for validation only."""
         return self._metric.get_metric(reset)
 
     def extend_vocab(self, vocab: Vocabulary, **_: Any) -> None:
@@ -146,42 +133,41 @@ class TreeModel(Model):
                 nn.Linear(hidden_dim, self.vocab.get_vocab_size(TAGS)),
             )
 
-    def _tag_loss(self, logits: Tensor, tags: Tensor, lengths: Tensor) -> Tensor:
+    def _tag_logits(self, encoded: Encoded) -> Tensor:
+        """Return the shape (batch, words, tags)."""
+        assert self.tagger is not None
+        return self.tagger(encoded.states[:, 1:-1])
+
+    def _tag_loss(self, encoded: Encoded, tags: Tensor) -> Tensor:
         """A mean over words, as in benepar. A sum would outweigh the trees' loss, and cost F1."""
         loss = functional.cross_entropy(
-            logits.flatten(0, 1).float(),
+            self._tag_logits(encoded).flatten(0, 1).float(),
             tags.flatten() - 1,
             ignore_index=NO_TAG - 1,
             reduction="sum",
         )
-        return self._pos_loss_weight * loss / lengths.sum()
+        return self._pos_loss_weight * loss / encoded.lengths.sum()
 
-    def _tags(self, logits: Tensor | None, lengths: Tensor) -> list[list[str] | None]:
-        if logits is None:
-            return [None] * len(lengths)
+    def _predicted_tags(self, encoded: Encoded) -> Sequence[list[str] | None]:
+        if self.tagger is None:
+            return [None] * len(encoded.mask)
         names = self.vocab.get_index_to_token_vocabulary(TAGS)
-        rows = zip(logits.argmax(-1).tolist(), lengths.tolist(), strict=True)
+        best = self._tag_logits(encoded).argmax(-1).tolist()
+        rows = zip(best, encoded.lengths.tolist(), strict=True)
         return [[names[index] for index in row[:length]] for row, length in rows]
 
-    def _result(
-        self, sentence: Sentence, parse: Parse, predicted_tags: list[str] | None
-    ) -> dict[str, Any]:
-        if sentence.gold is not None:
-            self._metric(sentence.gold, parse.tree, predicted_tags)
-        constituents = [
-            {"label": label, "start": start, "end": end}
-            for label, start, end in parse.tree.brackets[1:]
+    def _scored_records(self, encoded: Encoded, sentences: list[Sentence]) -> list[dict[str, Any]]:
+        """Parse, with the gold tags where there are any, and add the trees to the metric."""
+        predicted = self._predicted_tags(encoded)
+        requests = [
+            _with_tags(Request(x.words, x.gold.tags if x.gold else x.tags, escaped=x.escaped), tags)
+            for x, tags in zip(sentences, predicted, strict=True)
         ]
-        for key, values in parse.notes.items():
-            for constituent, value in zip(constituents, values, strict=True):
-                constituent[key] = value
-        return {
-            "trees": str(parse.tree),
-            "tokens": list(sentence.words),
-            "pos_tags": list(sentence.tags or ()),
-            "constituents": constituents,
-            **parse.extras,
-        }
+        parses = self._parse([encoded], requests)
+        for sentence, parse, tags in zip(sentences, parses, predicted, strict=True):
+            if sentence.gold is not None:
+                self._metric(sentence.gold, parse.tree, tags)
+        return [result.record for result in map(Result, requests, parses)]
 
     @classmethod
     def _load(cls, config: Params, serialization_dir: str, *args: Any, **kwargs: Any) -> Model:
@@ -189,9 +175,8 @@ class TreeModel(Model):
         return super()._load(config, serialization_dir, *args, **kwargs)
 
 
-def _with_tags(sentence: Sentence, predicted: list[str] | None) -> Sentence:
-    given = sentence.gold.tags if sentence.gold else sentence.tags
-    return replace(sentence, tags=given or predicted or [UNKNOWN_TAG] * len(sentence.words))
+def _with_tags(request: Request, predicted: list[str] | None) -> Request:
+    return replace(request, tags=request.tags or predicted or [UNKNOWN_TAG] * len(request.words))
 
 
 def _sizes(vocab: Vocabulary) -> list[int]:

@@ -1,1 +1,1 @@
-"""From text and records to trees."""
+"""AllenNLP's door to the engine, and the engine's back end for torch models."""

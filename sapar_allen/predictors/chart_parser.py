@@ -1,29 +1,32 @@
-"""The predictor behind `allennlp predict` and `sapar parse`."""
+"""AllenNLP's door to the engine: the predictor behind `allennlp predict`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import Batch, DatasetReader, Instance
+from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
-from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 
-from sapar_allen.data.batching import batches_within, piece_count
-from sapar_allen.data.fields import Sentence
-from sapar_allen.predictors.loading import archive_file, open_archive
-from sapar_allen.predictors.records import Record, line_record, read_records, words_and_tags
-from sapar_allen.predictors.results import with_hierplane
-from sapar_allen.trees.request import Request
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.archive.finding import ready_model
+from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.parsing.engine import Engine, windows
+from sapar_allen.parsing.inputs import any_line, read_any_lines
+from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.request import Refusal
+from sapar_allen.predictors.archives import ensemble_of, load_tagger
+from sapar_allen.predictors.backend import Member
 from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]
 
-_CPU_PIECES = 1024
-_GPU_PIECES = 8192
+
+class _MisfitError(ArchiveError, ConfigurationError):
+    """AllenNLP's users catch the second of these, and the users of `Parser` the first."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 @Predictor.register("chart_parser")
@@ -48,20 +51,17 @@ class ChartParserPredictor(Predictor):
         defaults: Json | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        self._max_words = max_words
-        self._batch_pieces = batch_pieces or (_CPU_PIECES if self.cuda_device < 0 else _GPU_PIECES)
-        self._tagger = None if tagger is None else self._load_tagger(tagger)
-        self._partners = [self._load_partner(path) for path in ensemble]
+        try:
+            partners = [ready_model(str(name)) for name in ensemble]
+            backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
+            tags_from = load_tagger(ready_model(str(tagger)), self.cuda_device) if tagger else None
+        except ArchiveError as error:
+            raise _MisfitError(str(error)) from None
+        self._engine = Engine(
+            backend, max_words=max_words, batch_pieces=batch_pieces, tagger=tags_from
+        )
         self._defaults = defaults or {}
-        readers = [dataset_reader, *(partner._dataset_reader for partner in self._partners)]
-        self.needs_pos_tags = tagger is None and any(x.needs_pos_tags for x in readers)
-
-    def load_line(self, line: str) -> Record:
-        return line_record(line.lstrip("\ufeff"), "")
-
-    def read_records(self, path: str) -> Iterator[Record]:
-        """`allennlp predict` reads its input with this."""
-        return read_records(path)
+        self.needs_pos_tags = self._engine.needs_tags
 
     def predict(self, sentence: str) -> Json:
         return self.predict_json({"sentence": sentence})
@@ -70,105 +70,39 @@ class ChartParserPredictor(Predictor):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
-        results: list[Json] = [{} for _ in inputs]
-        sentences, requests = {}, {}
-        for index, record in enumerate(inputs):
-            try:
-                sentence = self._words_and_tags(record)
-                requests[index] = Request.of({**self._defaults, **record}, len(sentence[0]))
-                if hasattr(self._model, "check"):  # a user's own model may lack it
-                    self._model.check(requests[index])
-                sentences[index] = sentence
-            except InputError as error:
-                results[index] = _failure(record, error)
-        if self._tagger is not None:
-            untagged = {index: words for index, (words, tags) in sentences.items() if tags is None}
-            tagged = self._tagger.predict_batch_json([{"tokens": x} for x in untagged.values()])
-            for index, result in zip(untagged, tagged, strict=True):
-                sentences[index] = (untagged[index], result["pos_tags"])
-        instances = [
-            self._dataset_reader.text_to_instance(
-                *sentence, escaped=getattr(inputs[index], "escaped", False)
-            )
-            for index, sentence in sentences.items()
-        ]
-        for index, instance in zip(sentences, instances, strict=True):
-            field = instance["sentences"]
-            field.metadata = replace(field.metadata, request=requests[index])
-        for index, result in zip(sentences, self.predict_batch_instance(instances), strict=True):
-            try:
-                results[index] = with_hierplane(result) if requests[index].hierplane else result
-            except InputError as error:
-                results[index] = _failure(inputs[index], error)
-        for record, result in zip(inputs, results, strict=True):
-            if isinstance(record, dict) and "id" in record:
-                result["id"] = record["id"]
-        return results
+        return self._answers(map(Record, inputs))
 
     def predict_instance(self, instance: Instance) -> Json:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
-        self._index(instances)
-        results: list[Json] = [{} for _ in instances]
-        for batch in batches_within(self._batch_pieces, list(map(piece_count, instances))):
-            tensors = self._tensors([instances[index] for index in batch])
-            tensors.pop("spans", None)  # a gold tree is no input, and its loss no output
-            with torch.inference_mode():
-                if self._partners:
-                    tensors["partners"] = [x._encode(tensors["sentences"]) for x in self._partners]
-                output = self._model(**tensors)
-            for row, index in enumerate(batch):
-                results[index] = {key: x[row] for key, x in output.items() if x[row] is not None}
-        return results
+        sentences = (instance["sentences"].metadata for instance in instances)
+        return self._answers(
+            Record({"tokens": x.words, "pos_tags": x.tags}, escaped=x.escaped) for x in sentences
+        )
 
-    def _index(self, instances: list[Instance]) -> None:
-        for instance in instances:
-            self._dataset_reader.apply_token_indexers(instance)
-            instance.index_fields(self._model.vocab)
+    def load_line(self, line: str) -> Json:
+        return _as_json(any_line(line.lstrip("\ufeff"), ""))
 
-    def _tensors(self, instances: list[Instance]) -> Json:
-        return move_to_device(Batch(instances).as_tensor_dict(), self.cuda_device)
+    def predict_file(self, path: str, *, is_interactive: bool) -> Iterator[tuple[Json, Json]]:
+        """Yield each record with its answer. `allennlp predict` calls this: see compat/."""
+        for window in windows(read_any_lines(path), is_interactive=is_interactive):
+            answers = self.predict_batch_json([_as_json(record) for record in window])
+            for record, answer in zip(window, answers, strict=True):
+                if "error" in answer:
+                    answer["error"] = f"{record.where}: {answer['error']}"
+                yield record.keys, answer
 
-    def _encode(self, sentences: list[Sentence]) -> Any:
-        """Read another member's batch, with this one's own tokenizer and lexicon."""
-        instances = [self._dataset_reader.text_to_instance(x.words, x.tags) for x in sentences]
-        self._index(instances)
-        tensors = self._tensors(instances)
-        return self._model.encode(tensors["tokens"], tensors["ngrams"])
+    def _answers(self, records: Iterable[Record]) -> list[Json]:
+        requests = [to_request(x, self._defaults, self._engine.max_words) for x in records]
+        return [result.to_json() for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
-        return self._dataset_reader.text_to_instance(*self._words_and_tags(json_dict))
-
-    def _words_and_tags(self, record: Json) -> tuple[list[str], list[str] | None]:
-        words, tags = words_and_tags(record, self._max_words)
-        if tags is None and self.needs_pos_tags:
-            raise InputError(
-                "this model takes POS tags as input. Give `pos_tags`, or name a `tagger` archive"
-            )
-        return words, tags
-
-    def _load_tagger(self, path: str) -> "ChartParserPredictor":
-        archive = open_archive(path, self.cuda_device)
-        reader = archive.validation_dataset_reader
-        if getattr(archive.model, "tagger", None) is None or reader.needs_pos_tags:
-            raise ConfigurationError(f"{path} cannot tag: it has no POS head, or itself needs tags")
-        return ChartParserPredictor(archive.model, reader, max_words=self._max_words)
-
-    def _load_partner(self, path: str) -> "ChartParserPredictor":
-        archive = open_archive(archive_file(path), self.cuda_device)
-        if type(archive.model) is not type(self._model):
-            raise ConfigurationError(
-                f"{path} cannot join the ensemble: it is another kind of model"
-            )
-        if archive.model.chains != self._model.chains:
-            raise ConfigurationError(
-                f"{path} cannot join the ensemble: its labels, or their order, differ. "
-                "Train the members on the same trees"
-            )
-        return ChartParserPredictor(archive.model, archive.validation_dataset_reader)
+        request = to_request(Record(json_dict), {}, self._engine.max_words)
+        if isinstance(request, Refusal):
+            raise InputError(request.problem)
+        return self._dataset_reader.text_to_instance(request.words, request.tags)
 
 
-def _failure(record: Json, error: InputError) -> Json:
-    where = getattr(record, "where", "")
-    return {"error": f"{where}: {error}" if where else str(error)}
+def _as_json(record: Record) -> Json:
+    return {"error": record.problem} if record.problem else record.keys

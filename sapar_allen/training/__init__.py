@@ -1,1 +1,1 @@
-"""Parts for AllenNLP's trainer."""
+"""Trainer callbacks, and the commands that make a new archive from an old one."""

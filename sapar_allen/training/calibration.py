@@ -3,19 +3,27 @@
 import logging
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy
 import torch
+from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.nn.util import move_to_device
 from allennlp.training import TrainerCallback
 from scipy.optimize import minimize_scalar
 
-from sapar_allen.chart.labelled import decode
-from sapar_allen.models.archive_format import save_temperature
-from sapar_allen.models.chart_notes import probabilities
+from sapar_allen.archive.format import save_temperature
+from sapar_allen.chart.cyk import decode
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.data.batching import PieceBudgetSampler
+from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.models.chart_parser import ChartParser
-from sapar_allen.trees.tree import Tree, are_right
+from sapar_allen.parsing.decoding import probabilities, tree_of
+from sapar_allen.parsing.request import Request
+from sapar_allen.predictors.archives import open_archive
+from sapar_allen.training.rewriting import unpacked_for, write_archive
+from sapar_allen.trees.tree import are_right
 
 logger = logging.getLogger(__name__)
 
@@ -31,25 +39,23 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
     for batch in batches:
         batch = move_to_device(batch, model._get_prediction_device())
         encoded = model.eval().encode(batch["tokens"], batch["ngrams"])
-        score, chunk = model.span_scorer(*encoded[1:])
-        best = decode(score, encoded.lengths, chunk)
+        scores = model.span_scores(encoded)
+        best = decode(scores)
         golds = [sentence.gold for sentence in batch["sentences"]]
-        charts.append(((score, encoded.lengths, chunk, best), golds))
-        for gold, rows in zip(golds, torch.stack(best, dim=-1).tolist(), strict=True):
+        charts.append((scores, best, golds))
+        for gold, rows in zip(golds, numpy.stack(best, axis=-1).tolist(), strict=True):
             if gold is not None:
-                right += are_right(Tree.from_spans(gold.words, gold.tags, model.spans(rows)), gold)
+                right += are_right(
+                    tree_of(Request(gold.words, gold.tags), rows, model.chains), gold
+                )
     if not right:
         return None
 
     def log_loss(log_temperature: float) -> float:
-        sure = [
-            probability
-            for chart, golds in charts
-            for gold, row in zip(
-                golds, probabilities(*chart, model.chains, math.exp(log_temperature)), strict=True
-            )
-            for probability in (row if gold else ())
-        ]
+        sure = []
+        for scores, best, golds in charts:
+            found = probabilities(scores.tempered(math.exp(log_temperature)), best, model.chains)
+            sure += [x for gold, row in zip(golds, found, strict=True) if gold for x in row]
         return -numpy.log(numpy.where(right, sure, 1 - numpy.array(sure)) + _SURE).mean()
 
     bounds = tuple(map(math.log, _RANGE))
@@ -72,3 +78,22 @@ class Calibrate(TrainerCallback):
         if metrics and is_primary and isinstance(model, ChartParser):
             model.temperature = fit_temperature(model, batches or ())
             save_temperature(self.serialization_dir, model.temperature)
+
+
+def calibrate(model: str, treebank: Treebank, data_path: str, output: Path) -> None:
+    """Copy an archive, with its temperature fitted to these trees."""
+    with unpacked_for(model, output) as folder:
+        archive = open_archive(folder)
+        parser, reader = archive.model, archive.validation_dataset_reader
+        if not isinstance(parser, ChartParser):
+            raise ArchiveError(f"{model} is no chart parser, so it gives no probabilities")
+        reader.treebank = treebank
+        batches = MultiProcessDataLoader(
+            reader, data_path, batch_sampler=PieceBudgetSampler(1024, shuffle=False), quiet=True
+        )
+        batches.index_with(parser.vocab)
+        temperature = fit_temperature(parser, batches)
+        if temperature is None:
+            raise InputError(f"{data_path} has no whole tree in which the model finds a phrase")
+        save_temperature(folder, temperature)
+        write_archive(folder, output)

@@ -13,9 +13,11 @@ from allennlp.common.params import parse_overrides, remove_keys_from_params, wit
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.nn import Initializer, util
 
-from sapar_allen.compat.archives import ArchiveError, unpack
-from sapar_allen.data.run_files import FOLDER, START
-from sapar_allen.models.archive_format import check_version, kept_temperature
+from sapar_allen.archive.finding import ready_model
+from sapar_allen.archive.format import kept_temperature
+from sapar_allen.archive.run_files import FOLDER, START
+from sapar_allen.archive.unpacking import unpack
+from sapar_allen.errors import ArchiveError, InputError
 
 
 @Initializer.register("grown")
@@ -31,12 +33,15 @@ class GrownInitializer(Initializer):
 
 
 def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overrides: str) -> None:
-    """Lay out `run`, an empty folder, as a run that has yet to take a step, and recover it."""
-    start = run / START
+    """Lay out `run`, a new or empty folder, as a run that has taken no step, and recover it."""
+    run = run.resolve()  # or `new/..` would pass for a folder that does not exist
+    was_there = run.exists()
+    if was_there and any(run.iterdir()):
+        raise InputError(f"{run} is not empty. Name a new folder")
+    source, start = ready_model(model), run / START
     start.mkdir(parents=True)
     try:
-        unpack(model, start)
-        check_version(start)
+        unpack(source, start)
         shutil.copytree(start / FOLDER, run / FOLDER)
         config = _overridden(_recipe(start, changes, rate), overrides)
         config["vocabulary"] = _grown_vocabulary(config, run)
@@ -44,7 +49,8 @@ def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overri
         train_model(Params(config), run, recover=True)
     except BaseException:
         if not any(run.glob("*.th")):  # nothing to recover, so let the command be run again
-            shutil.rmtree(run)
+            for made in run.iterdir() if was_there else [run]:
+                (shutil.rmtree if made.is_dir() else Path.unlink)(made)
         raise
     shutil.rmtree(start)
 
@@ -70,7 +76,7 @@ def _recipe(start: Path, changes: dict[str, Any], rate: float) -> dict[str, Any]
         "distributed",
     ):
         config.pop(key, None)
-    kept = ("token_indexers", "max_words")
+    kept = ("token_indexers", "max_words", "function_tags")
     config["dataset_reader"] = {k: x for k, x in config["dataset_reader"].items() if k in kept}
     grown = {"type": "grown", "weights_file_path": str(start.absolute() / "weights.th")}
     config["model"]["initializer"] = {"regexes": [[".*", grown]]}

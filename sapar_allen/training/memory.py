@@ -4,14 +4,13 @@ from typing import Any
 
 from allennlp.training import TrainerCallback
 
-from sapar_allen.compat.memory import keep_few_kernels, keep_freed_memory
+from sapar_allen.process import tune_for_training
 
 
 @TrainerCallback.register("keep_freed_memory")
 class KeepFreedMemory(TrainerCallback):
-    """The settings last for the rest of the process."""
+    """The settings last as long as the process, so only `allennlp` and `sapar` get them."""
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         if trainer.cuda_device.type == "cpu":
-            keep_few_kernels(64)  # enough for one step. More would only fragment the heap
-            keep_freed_memory()
+            tune_for_training()

@@ -1,1 +1,1 @@
-"""Read, clean, write and score bracketed trees, in plain Python."""
+"""The `Tree`: brackets in and out, cleaning, and what may be known of one in part."""

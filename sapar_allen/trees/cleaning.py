@@ -3,9 +3,9 @@
 import re
 from itertools import accumulate, compress
 
+from sapar_allen.errors import InputError
+from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.functions import bare_label, full_label, functions_of
-from sapar_allen.trees.records import ROOT_LABELS
-from sapar_allen.trees.textfile import InputError
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _EMPTY_ELEMENT = "-NONE-"

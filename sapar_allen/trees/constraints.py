@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.errors import InputError
 from sapar_allen.trees.tree import Bracket, Span, Tree
 
 ANY = "?"  # in the place of a label
@@ -12,24 +12,24 @@ PARTIAL = "PARTIAL"
 _MARK = re.compile(f"{PARTIAL}(:|$)", re.IGNORECASE)
 
 Chain = tuple[str, ...]  # the labels of one span, outermost first
-Place = tuple[int, int]
+Bounds = tuple[int, int]  # a span's start and end
 
 
 @dataclass(frozen=True)
 class Constraints:
     """A required chain's labels must stand at its span in that order, among any others."""
 
-    required: Mapping[Place, Sequence[Chain]] = field(default_factory=dict)
-    forbidden: Mapping[Place, Sequence[str]] = field(default_factory=dict)
+    required: Mapping[Bounds, Sequence[Chain]] = field(default_factory=dict)
+    forbidden: Mapping[Bounds, Sequence[str]] = field(default_factory=dict)
     exhaustive: frozenset[str] = frozenset()  # labels that stand nowhere but where required
-    alone: frozenset[Place] = frozenset()  # where nothing stands but what is required
+    alone: frozenset[Bounds] = frozenset()  # where nothing stands but what is required
 
     @classmethod
     def of_brackets(
-        cls, require: Iterable[Bracket], forbid: Iterable[Bracket], alone: Iterable[Place]
+        cls, require: Iterable[Bracket], forbid: Iterable[Bracket], alone: Iterable[Bounds]
     ) -> "Constraints":
-        required: dict[Place, list[Chain]] = {}
-        forbidden: dict[Place, list[str]] = {}
+        required: dict[Bounds, list[Chain]] = {}
+        forbidden: dict[Bounds, list[str]] = {}
         for label, start, end in dict.fromkeys(require):
             required.setdefault((start, end), []).append((label,))
         for label, start, end in dict.fromkeys(forbid):
@@ -39,22 +39,22 @@ class Constraints:
     def labelled_spans(self) -> list[Span]:
         """Return the required chains, less their unknown labels."""
         spans = [
-            Span(*place, tuple(label for label in part if label != ANY))
-            for place, parts in self.required.items()
+            Span(*bounds, tuple(label for label in part if label != ANY))
+            for bounds, parts in self.required.items()
             for part in parts
         ]
         return [span for span in spans if span.labels]
 
-    def allows(self, place: Place | None, chain: Chain) -> bool:
-        """With no place, answer for the spans that nothing names."""
-        required = self.required.get(place, ()) if place else ()
-        forbidden = self.forbidden.get(place, ()) if place else ()
+    def allows(self, bounds: Bounds | None, chain: Chain) -> bool:
+        """With no bounds, answer for the spans that nothing names."""
+        required = self.required.get(bounds, ()) if bounds else ()
+        forbidden = self.forbidden.get(bounds, ()) if bounds else ()
         marked = [label for part in required for label in part if label in self.exhaustive]
         return (
             all(_stands_in(part, chain) for part in required)
             and not any(_stands_in((label,), chain) for label in forbidden)
             and marked == [label for label in chain if label in self.exhaustive]
-            and (place not in self.alone or len(chain) == max(1, len(set(required) - {(ANY,)})))
+            and (bounds not in self.alone or len(chain) == max(1, len(set(required) - {(ANY,)})))
         )
 
     def check(self, chains: Sequence[Chain]) -> None:
@@ -65,24 +65,24 @@ class Constraints:
             if label != ANY and label not in known:
                 labels = " ".join(sorted(known))
                 raise InputError(f"the model has no label {label[:40]!r}. It has: {labels}")
-        enclosing: list[Place] = []
-        for place in sorted(self.required, key=lambda span: (span[0], -span[1])):
-            while enclosing and enclosing[-1][1] <= place[0]:
+        enclosing: list[Bounds] = []
+        for bounds in sorted(self.required, key=lambda span: (span[0], -span[1])):
+            while enclosing and enclosing[-1][1] <= bounds[0]:
                 enclosing.pop()
-            if enclosing and enclosing[-1][1] < place[1]:
-                first, second = self._name(enclosing[-1]), self._name(place)
+            if enclosing and enclosing[-1][1] < bounds[1]:
+                first, second = self._name(enclosing[-1]), self._name(bounds)
                 raise InputError(f"`require`: {first} crosses {second}, so no tree has both")
-            enclosing.append(place)
-            if any(self.allows(place, chain) for chain in chains):
+            enclosing.append(bounds)
+            if any(self.allows(bounds, chain) for chain in chains):
                 continue
-            if barred := self.forbidden.get(place):
+            if barred := self.forbidden.get(bounds):
                 what = " and ".join("any phrase" if x == ANY else x for x in barred)
-                raise InputError(f"`require`: {self._name(place)} clashes with `forbid` of {what}")
-            raise InputError(f"`require`: {self._name(place)}: the model has no such chain")
+                raise InputError(f"`require`: {self._name(bounds)} clashes with `forbid` of {what}")
+            raise InputError(f"`require`: {self._name(bounds)}: the model has no such chain")
 
-    def _name(self, place: Place) -> str:
-        labels = [label for part in self.required[place] for label in part if label != ANY]
-        return f"{' and '.join(labels) or 'a phrase'} from {place[0]} to {place[1]}"
+    def _name(self, bounds: Bounds) -> str:
+        labels = [label for part in self.required[bounds] for label in part if label != ANY]
+        return f"{' and '.join(labels) or 'a phrase'} from {bounds[0]} to {bounds[1]}"
 
 
 def _stands_in(part: Chain, chain: Chain) -> bool:

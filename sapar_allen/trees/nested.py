@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.errors import InputError
 from sapar_allen.trees.tree import Tree
 
 MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sapar_allen.trees.records import split_records
-from sapar_allen.trees.textfile import InputError, is_undecodable, place
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import is_undecodable, place
+from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.tree import Bracket, Tree
 
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
@@ -34,13 +35,13 @@ def raw_entries(
     file: str | Path, lines: Iterable[str], *, loose_lines: bool = False
 ) -> Iterator[Entry]:
     """`loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`."""
-    for record in split_records(lines, one_a_line=loose_lines):
+    for chunk in split_chunks(lines, one_a_line=loose_lines):
         try:
-            trees = parse_trees(record.text, allow_surplus=loose_lines and not record.wrapped)
+            trees = parse_trees(chunk.text, allow_surplus=loose_lines and not chunk.wrapped)
         except InputError as error:
-            yield Entry(file, record.line, None, str(error), malformed=True)
+            yield Entry(file, chunk.line, None, str(error), malformed=True)
         else:
-            yield from (Entry(file, record.line, tree) for tree in trees)
+            yield from (Entry(file, chunk.line, tree) for tree in trees)
 
 
 def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:

@@ -1,14 +1,17 @@
 import itertools
 import math
 
+import numpy
 import pytest
 import torch
 from torch.testing import assert_close
 
 from sapar_allen.chart import cyk
-from sapar_allen.chart.cyk import best_trees
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, decode
-from sapar_allen.chart.losses import hinge_loss
+from sapar_allen.chart.cyk import best_spans
+from sapar_allen.chart.scores import EMPTY, SpanScores
+from sapar_allen.chart.textbook import cyk as textbook_cyk
+from sapar_allen.modules.losses.charts import LabelledSpans
+from sapar_allen.modules.losses.functions import hinge_loss
 
 
 def all_trees(start, end):
@@ -36,6 +39,13 @@ def random_scores(lengths, labels, seed):
     return scores.requires_grad_(), lambda starts, ends: scores[rows, starts, ends]
 
 
+def in_numpy(score, lengths, chunk):
+    def of(starts, ends):
+        return score(torch.from_numpy(starts), torch.from_numpy(ends)).detach().numpy()
+
+    return SpanScores(of, numpy.array(lengths), chunk)
+
+
 def phrases(tree):
     return {span: label for span, label in tree.items() if label != EMPTY}
 
@@ -48,24 +58,26 @@ def test_cyk_equals_brute_force_on_a_ragged_batch(seed, compiled, monkeypatch):
     lengths = [7, 1, 2, 8, 3, 4, 5, 6]
     scores = torch.randn(len(lengths), 9, 9, generator=torch.manual_seed(seed))
     before = scores.clone()
-    starts, ends = best_trees(scores, torch.tensor(lengths))
+    starts, ends = best_spans(scores.numpy(), numpy.array(lengths))
     for row, length in enumerate(lengths):
         trees, chart = all_trees(0, length), scores[row].tolist()
         assert len(trees) == math.comb(2 * length - 2, length - 1) // length
         best = max(trees, key=lambda tree, chart=chart: sum(chart[i][j] for i, j in tree))
+        assert textbook_cyk(chart, length)[1] == best
         padding = [(0, 0)] * (15 - len(best))
         assert list(zip(starts[row].tolist(), ends[row].tolist(), strict=True)) == best + padding
     assert torch.equal(scores, before)
 
 
-def test_both_forms_of_cyk_break_ties_alike(monkeypatch):
-    pytest.importorskip("numba")
-    scores = torch.randint(-1, 2, (4, 41, 41), generator=torch.manual_seed(0)).float()
-    scores[scores < 0] = -math.inf
-    lengths = torch.tensor([40, 1, 17, 33])
-    compiled = best_trees(scores, lengths)
-    monkeypatch.setattr(cyk, "CAN_COMPILE", False)
-    assert_close(compiled, best_trees(scores, lengths))
+@pytest.mark.parametrize("compiled", [True, False])
+def test_the_fast_forms_give_the_textbooks_trees_and_break_ties_as_it_does(compiled, monkeypatch):
+    monkeypatch.setattr(cyk, "CAN_COMPILE", compiled)
+    scores = numpy.random.default_rng(0).integers(-1, 2, (4, 41, 41)).astype(float)
+    scores[scores < 0] = -1000
+    lengths = [40, 1, 17, 33]
+    found = numpy.stack(best_spans(scores, numpy.array(lengths)), axis=-1).tolist()
+    for chart, length, spans in zip(scores.tolist(), lengths, found, strict=True):
+        assert list(map(tuple, spans[: 2 * length - 1])) == textbook_cyk(chart, length)[1]
 
 
 @pytest.mark.parametrize("seed, chunk", [(0, 1), (1, 7), (2, 1000), (3, 1000)])
@@ -76,7 +88,7 @@ def test_labelled_decoding_and_the_hinge_loss_equal_brute_force(seed, chunk):
     rows = [[(*span, label) for span, label in gold.items()] for gold in golds]
     padded = torch.tensor([row + [(0, 0, EMPTY)] * (3 - len(row)) for row in rows])
 
-    found = torch.stack(decode(score, torch.tensor(lengths), chunk), dim=-1).tolist()
+    found = numpy.stack(cyk.decode(in_numpy(score, lengths, chunk)), axis=-1).tolist()
     losses = hinge_loss(score, torch.tensor(lengths), LabelledSpans(*padded.unbind(-1)), chunk)
 
     expected = []

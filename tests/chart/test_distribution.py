@@ -3,16 +3,19 @@
 import random
 from functools import cache
 
+import numpy
 import pytest
 import torch
-from torch.testing import assert_close
 
+from sapar_allen.chart.cyk import decode
 from sapar_allen.chart.k_best import k_best
-from sapar_allen.chart.labelled import EMPTY, LabelledSpans, averaged, decode
-from sapar_allen.chart.losses import crf_loss, partial_loss, span_loss
-from sapar_allen.chart.marginals import label_marginals, log_partition
+from sapar_allen.chart.marginals import label_marginals, phrase_marginals
 from sapar_allen.chart.masks import Mask, masked
-from tests.chart.test_decoding import all_labelled_trees, phrases, random_scores
+from sapar_allen.chart.scores import EMPTY, averaged
+from sapar_allen.modules.losses.charts import LabelledSpans
+from sapar_allen.modules.losses.functions import crf_loss, partial_loss, span_loss
+from sapar_allen.modules.losses.partition import log_partition
+from tests.chart.test_decoding import all_labelled_trees, in_numpy, phrases, random_scores
 
 LENGTHS, LABELS = [4, 1, 3, 2], 3
 SIZES = torch.tensor(LENGTHS)
@@ -51,13 +54,14 @@ def random_mask(length, draw):
     ]
 
 
-def cases(seed, constrained):
+def cases(seed, chunk, constrained):
     scores, score = random_scores(LENGTHS, LABELS, seed)
+    score = in_numpy(score, LENGTHS, chunk)
     if not constrained:
         return scores, score, list(map(distinct_trees, LENGTHS))
     draw = random.Random(seed)
     masks, trees = zip(*(random_mask(length, draw) for length in LENGTHS), strict=True)
-    return scores, masked(score, masks, SIZES), trees
+    return scores, masked(score, masks), trees
 
 
 @pytest.mark.parametrize("length, shapes", [(1, 1), (2, 1), (3, 3), (4, 11), (5, 45), (6, 197)])
@@ -75,10 +79,10 @@ def test_each_shape_of_tree_counts_once(length, shapes):
 @SEEDS
 @pytest.mark.parametrize("constrained", [False, True])
 def test_the_best_and_the_k_best_trees_equal_brute_force(seed, chunk, constrained):
-    scores, score, allowed = cases(seed, constrained)
+    scores, score, allowed = cases(seed, chunk, constrained)
     counts = [60, 9, 1000, 0]
-    lists = k_best(score, SIZES, chunk, counts)
-    best = torch.stack(decode(score, SIZES, chunk), dim=-1).tolist()
+    lists = k_best(score, counts)
+    best = numpy.stack(decode(score), axis=-1).tolist()
     for chart, trees, found, count, first in zip(scores, allowed, lists, counts, best, strict=True):
         expected, order = totals(chart.detach(), trees).sort(descending=True)
         assert phrases({(i, j): label for i, j, label in first}) == trees[order[0]]
@@ -88,17 +92,18 @@ def test_the_best_and_the_k_best_trees_equal_brute_force(seed, chunk, constraine
 
 
 def test_k_best_lists_tied_trees_once_each():
-    (found,) = k_best(lambda x, _: torch.zeros(*x.shape, LABELS), torch.tensor([3]), 99, [999])
+    (found,) = k_best(in_numpy(lambda x, _: torch.zeros(*x.shape, LABELS), [3], 99), [999])
     assert len(found) == len({tuple(x.phrases) for x in found}) == len(distinct_trees(3))
 
 
 @SEEDS
 @pytest.mark.parametrize("constrained", [False, True])
 def test_marginals_equal_brute_force(seed, chunk, constrained):
-    scores, score, allowed = cases(seed, constrained)
-    starts, ends = torch.triu_indices(5, 5, 1)
-    with torch.inference_mode():
-        found = label_marginals(score, SIZES, chunk, starts.expand(4, -1), ends.expand(4, -1))
+    scores, score, allowed = cases(seed, chunk, constrained)
+    starts, ends = numpy.triu_indices(5, 1)
+    found = torch.tensor(
+        label_marginals(score, numpy.tile(starts, (4, 1)), numpy.tile(ends, (4, 1)))
+    )
     for row, trees in enumerate(allowed):
         weights = totals(scores[row].detach(), trees).softmax(0).tolist()
         expected = torch.zeros(len(starts), LABELS, dtype=torch.double)
@@ -106,6 +111,14 @@ def test_marginals_equal_brute_force(seed, chunk, constrained):
             labels = torch.tensor([tree.get(span, EMPTY) for tree in trees])
             expected[index] = labels.bincount(torch.tensor(weights).double(), LABELS)
         assert_close(found[row], expected, atol=1e-5, rtol=0)
+
+
+def test_the_torch_twins_gradient_is_the_numpy_marginals_on_long_sentences():
+    lengths = [31, 12]
+    scores, score = random_scores(lengths, 5, seed=0)
+    (gradient,) = torch.autograd.grad(log_partition(score, torch.tensor(lengths), 99).sum(), scores)
+    found = phrase_marginals(in_numpy(score, lengths, 99))
+    assert_close(torch.tensor(found).float(), gradient[..., 1:].sum(-1), atol=1e-5, rtol=0)
 
 
 def assert_same_losses(scores, found, expected):
@@ -161,5 +174,5 @@ def test_the_crf_and_span_losses_and_their_gradients_equal_brute_force(seed, chu
 
 def test_an_ensemble_scores_by_the_mean_chart():
     (first, one), (second, other) = (random_scores(LENGTHS, LABELS, seed) for seed in (0, 1))
-    found = k_best(averaged([one, other]), SIZES, 99, [1] * 4)[0][0].score
+    found = k_best(averaged([in_numpy(x, LENGTHS, 99) for x in (one, other)]), [1] * 4)[0][0].score
     assert found == pytest.approx(totals((first + second)[0] / 2, distinct_trees(4)).max().item())

@@ -1,7 +1,7 @@
 import torch
 from torch.testing import assert_close
 
-from sapar_allen.modules.factored_transformer import FactoredTransformer
+from sapar_allen.modules.words.factored_transformer import FactoredTransformer
 
 
 def small(**options):

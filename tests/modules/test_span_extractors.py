@@ -5,10 +5,10 @@ from allennlp.data import Batch, Instance, Vocabulary
 from torch.testing import assert_close
 
 from sapar_allen.data.fields import NgramField
-from sapar_allen.modules.boundary_difference import BoundaryDifferenceExtractor
-from sapar_allen.modules.boundary_product import BoundaryProduct
-from sapar_allen.modules.span_attention import CategoricalSpanAttention, SpanAttentionExtractor
-from sapar_allen.modules.span_scorer import SpanScorer
+from sapar_allen.modules.spans.attention import CategoricalSpanAttention, SpanAttentionExtractor
+from sapar_allen.modules.spans.boundary_difference import BoundaryDifferenceExtractor
+from sapar_allen.modules.spans.boundary_product import BoundaryProduct
+from sapar_allen.modules.spans.scorer import SpanScorer
 
 # No sentence has an entry of length 3; "a", "a b" and the overlapping "b b" repeat.
 LEXICON = ["a", "b", "a b", "b b", "x y z", "a b a b"]

@@ -6,9 +6,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from torch.testing import assert_close
 
 from sapar_allen.data.indexer import TransformerWordsIndexer
-from sapar_allen.data.pieces import MAX_PIECES_PER_WORD
 from sapar_allen.data.readers import TreebankReader
-from sapar_allen.modules.transformer_words import TransformerWordsEmbedder
+from sapar_allen.modules.words.transformer_words import TransformerWordsEmbedder
+from sapar_allen.text.pieces import MAX_PIECES_PER_WORD
 
 WORDS = ["The", "qzxvkwj", "was", "unwell", "."]
 

@@ -5,7 +5,7 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from torch.testing import assert_close
 
-from sapar_allen.modules.zen_words import ZenWordsEmbedder
+from sapar_allen.modules.words.zen_words import ZenWordsEmbedder
 from tests.shrinking import ZEN_NGRAMS, save_tiny_zen
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.records import checked_wishes
 from sapar_allen.trees.constraints import keep_labels, partial_marks
-from sapar_allen.trees.request import Request
-from sapar_allen.trees.textfile import InputError
-from sapar_allen.trees.treebank import Treebank
 from tests.support import RESAVED
 
 CHAINS = [(), ("NP",), ("S",), ("VP",), ("S", "VP"), ("S", "NP"), ("NP", "NP")]
@@ -63,14 +63,14 @@ def test_a_required_label_can_be_made_to_stand_alone():
         bracket(2, 4) | {"alone": True},
         bracket(0, 4, "NP"),
     ]
-    constraints = Request.of({"require": items}, 4).constraints
+    constraints = checked_wishes({"require": items}, 4)["constraints"]
     assert allowed(constraints, (0, 2)) == ["NP"]
     assert allowed(constraints, (2, 4)) == ["NP", "S", "VP"]
     assert allowed(constraints, (0, 4)) == ["NP", "S NP", "NP NP"]
 
 
 def test_a_records_own_data_under_the_same_keys_asks_for_nothing():
-    assert Request.of({"confidence": 0.9, "k_best": [{"tree": ""}]}, 4) == Request()
+    assert checked_wishes({"confidence": 0.9, "k_best": [{"tree": ""}]}, 4) == checked_wishes({}, 4)
 
 
 def bracket(start, end, label=None):
@@ -99,4 +99,4 @@ def bracket(start, end, label=None):
 )
 def test_a_bad_or_impossible_request_names_its_cause(record, message):
     with pytest.raises(InputError, match=message):
-        Request.of(record, 4).constraints.check(CHAINS)
+        checked_wishes(record, 4)["constraints"].check(CHAINS)

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sapar_allen.trees.textfile import InputError
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.treebank import Treebank
 from tests.support import PTB, RESAVED
 from tests.trees.strategies import random_brackets
 

@@ -1,6 +1,6 @@
 """Put PRN around what stands in parentheses, or between two dashes.
 
-MASC leaves the marks wherever they fell, so that one can be inside a phrase and its partner outside.
+MASC leaves the marks wherever they fell, so one can be inside a phrase and its partner outside.
 """
 
 from collections.abc import Iterator

@@ -105,9 +105,9 @@ def _mark_inversion(phrase: Node) -> None:
 def _fill_aside(phrase: Node) -> None:
     """Bare words in parentheses that end in a noun or a number are an NP."""
     inside = phrase.children[1:-1]
-    if phrase.children[0].label == "-LRB-" and inside and all(x.word for x in inside):
-        if inside[-1].label.startswith(("NN", "CD")):
-            phrase.group("NP", 1, len(phrase.children) - 1)
+    is_bare = phrase.children[0].label == "-LRB-" and all(x.word for x in inside)
+    if is_bare and inside and inside[-1].label.startswith(("NN", "CD")):
+        phrase.group("NP", 1, len(phrase.children) - 1)
 
 
 def _merge_twin(phrase: Node) -> None:

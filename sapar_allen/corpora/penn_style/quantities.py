@@ -37,9 +37,9 @@ def _split_partitive(parent: Node, phrase: Node) -> None:
         return
     whole = rest[0] if len(rest) == 1 and rest[0].kind == "NP" else Node("NP", rest)
     others = parent.children[1:]
-    if parent.kind == "NP" and parent.children[0] is phrase and others:
-        if all(other.kind in ("PP", "SBAR", "VP", "ADJP") for other in others):
-            phrase, whole = parent, Node("NP", [whole, *others])  # they describe the whole
+    are_modifiers = others and all(x.kind in ("PP", "SBAR", "VP", "ADJP") for x in others)
+    if parent.kind == "NP" and parent.children[0] is phrase and are_modifiers:
+        phrase, whole = parent, Node("NP", [whole, *others])  # they describe the whole
     phrase.children = [Node("NP", amount), Node("PP", [of, whole])]
 
 
@@ -80,17 +80,15 @@ def _mark_modifiers(phrase: Node) -> None:
     """Money and percentages before a noun are ADJP: a (ADJP 10 %) rise."""
     children = phrase.children
     for place in range(len(children) - 2, -1, -1):
-        child = children[place]
-        if place + 1 >= len(children) or not children[place + 1].leaves()[0].label.startswith(
-            ("NN", "JJ", "VBG", "VBN")
-        ):
+        child, following = children[place : place + 2]
+        if not following.leaves()[0].label.startswith(("NN", "JJ", "VBG", "VBN")):
             continue
         leaves = child.leaves()
         is_money = any(leaf.label == "$" for leaf in leaves) and leaves[-1].label == "CD"
+        follows_number = place > 0 and children[place - 1].kind in ("CD", "QP")
         if child.kind == "NML" and (is_money or leaves[-1].word == "%"):
             child.label = "ADJP"
         elif child.kind == "QP" and is_money:
             phrase.group("ADJP", place, place + 1)
-        elif child.word == "%" and place and children[place - 1].kind in ("CD", "QP"):
-            if children[place + 1].word:
-                phrase.group("ADJP", place - 1, place + 1)
+        elif child.word == "%" and follows_number and following.word:
+            phrase.group("ADJP", place - 1, place + 1)

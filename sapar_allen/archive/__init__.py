@@ -1,0 +1,1 @@
+"""What a saved model holds, the checks on it, and the named models."""

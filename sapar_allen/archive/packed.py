@@ -1,0 +1,80 @@
+"""A packed archive holds only what was trained. The rest of its encoder comes from the hub.
+
+`sapar/packed.json` lists each encoder: its name, a checksum of what is taken from it, and which of
+its tensors have which of the model's names. `sapar/trained.safetensors` has all the other weights,
+in half precision. There, an adapter on the weight NAME is the pair NAME.up and NAME.down.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy
+from numpy import ndarray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from sapar_allen.archive.hub import encoder_part
+from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
+from sapar_allen.errors import ArchiveError
+
+TRAINED = f"{FOLDER}/trained.safetensors"
+HUB_WEIGHTS, HUB_TOKENIZER = "model.safetensors", "tokenizer.json"
+PIECE_TABLES = ("vocab", "merges")  # the bulk of a tokenizer
+
+
+def checksum(tensors: Mapping[str, ndarray], tables: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(tables, sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(numpy.ascontiguousarray(tensors[name], "<f4").data)
+    return digest.hexdigest()
+
+
+def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
+    model = json.loads(tokenizer_file.read_bytes())["model"]
+    tables = {key: model[key] for key in PIECE_TABLES if key in model}
+    if "merges" in tables:  # in the older spelling, which all versions of tokenizers read
+        tables["merges"] = [x if isinstance(x, str) else " ".join(x) for x in tables["merges"]]
+    return tables
+
+
+def complete(folder: Path) -> None:
+    """Turn a packed archive's folder into an ordinary archive's, with the adapters merged."""
+    from sapar_allen.models.weights_file import save_weights
+
+    try:
+        weights = {name: _full(tensor) for name, tensor in load_file(folder / TRAINED).items()}
+        for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
+            weights |= _borrowed(folder, encoder)
+        for name in [name.removesuffix(".up") for name in weights if name.endswith(".weight.up")]:
+            weights[name] = weights[name] + weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
+    except (KeyError, TypeError, json.JSONDecodeError, SafetensorError, FileNotFoundError) as error:
+        raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
+    save_weights(weights, folder / WEIGHTS)
+    (folder / TRAINED).unlink()
+    (folder / PACKED).unlink()
+
+
+def _borrowed(folder: Path, encoder: Mapping[str, Any]) -> dict[str, ndarray]:
+    """Return the encoder's own tensors under the model's names, and fill in its tokenizer."""
+    name, revision = encoder["name"], encoder["revision"]
+    tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision))
+    weights_file = encoder_part(name, HUB_WEIGHTS, revision)
+    theirs = load_file(weights_file)
+    tensors = {ours: _full(theirs[x]) for ours, x in encoder["tensors"].items() if x in theirs}
+    if checksum(tensors, tables) != encoder["sha256"]:
+        raise ArchiveError(
+            f"{name} is not the encoder that this model was trained on. If the copy in "
+            f"{weights_file.parent} is damaged, delete it and try again"
+        )
+    file = encoder_file(str(folder), name, "pieces.json")
+    pieces = json.loads(file.read_bytes())
+    pieces["tokenizer"]["model"] |= tables
+    file.write_text(json.dumps(pieces), encoding="utf-8")
+    return tensors
+
+
+def _full(tensor: ndarray) -> ndarray:
+    return tensor.astype(numpy.float32) if tensor.dtype == numpy.float16 else tensor

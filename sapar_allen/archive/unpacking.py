@@ -1,0 +1,104 @@
+"""Unpack an archive safely. AllenNLP would trust its member names and its config."""
+
+import gzip
+import json
+import shutil
+import sys
+import tarfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from sapar_allen.archive.format import check_version
+from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS
+from sapar_allen.errors import ArchiveError
+
+_PLAIN_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules", "namespace")
+
+
+@contextmanager
+def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
+    try:
+        with tarfile.open(path, "r:gz") as archive:
+            yield archive
+    except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ArchiveError(f"{path} is cut short, damaged or no model archive: {error}") from None
+
+
+def leaves_folder(member: tarfile.TarInfo) -> bool:
+    name = PureWindowsPath(member.name)  # takes both kinds of slash, and drives
+    return bool(name.anchor) or ".." in name.parts
+
+
+def unpack(path: str | Path, folder: Path) -> None:
+    """Copy an archive, or the folder of an unpacked one, into `folder`, and check it."""
+    if Path(path).is_dir():
+        shutil.copytree(path, folder, dirs_exist_ok=True)
+    else:
+        _extract(path, folder)
+    (folder / FOLDER).mkdir(exist_ok=True)  # marks it as ours, so that its weights are checked
+    check_unpacked(folder, path)
+
+
+def check_unpacked(folder: Path, name: str | Path) -> None:
+    check_version(folder)  # before a later release's layout can confuse anything
+    try:
+        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    except (FileNotFoundError, json.JSONDecodeError, UnicodeError):
+        raise ArchiveError(f"{name} is no model archive: it has no config.json in JSON") from None
+    _refuse_calls(config, name)
+    if not ((folder / WEIGHTS).is_file() or (folder / PACKED).is_file()):
+        raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
+
+
+def _extract(path: str | Path, folder: Path) -> None:
+    with opened(path) as archive:
+        for member in archive:
+            if leaves_folder(member) or not (member.isfile() or member.isdir()):
+                raise ArchiveError(
+                    f"{path}: refused, because its member {member.name!r} is a link, "
+                    "a device, or a path outside the archive"
+                )
+            if source := archive.extractfile(member):
+                target = folder.joinpath(*PureWindowsPath(member.name).parts)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+        while archive.fileobj.read(2**16):  # gzip checks its sum at the very end
+            pass
+
+
+def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
+    """AllenNLP would call any function that a `type`, or a string in a part's place, names."""
+    if key == "trust_remote_code" and value:
+        raise ArchiveError(f"{path}: refused, because its config sets trust_remote_code")
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            if key or not name.endswith(("trainer", "_data_path")):  # loading builds neither
+                _refuse_calls(inner, path, name)
+    elif isinstance(value, list):
+        for inner in value:
+            _refuse_calls(inner, path, key)
+    elif isinstance(value, str) and "." in value and not _is_component(value):
+        package = value.partition(".")[0]
+        importable = package in sys.modules or (package.isidentifier() and find_spec(package))
+        if key == "type" or (importable and not key.endswith(_PLAIN_KEYS)):
+            raise ArchiveError(
+                f"{path}: refused, because its config would import and call {value!r}. "
+                "If that is a class of yours, import it first (--include-package)"
+            )
+
+
+def _is_component(dotted_name: str) -> bool:
+    """Only a class that is imported already counts, and with it AllenNLP and torch."""
+    common, torch = sys.modules.get("allennlp.common"), sys.modules.get("torch")
+    if common is None or torch is None:
+        return False
+    if any(dotted_name in names for names in common.Registrable._registry.values()):
+        return True
+    module, _, name = dotted_name.rpartition(".")
+    found = getattr(sys.modules.get(module), name, None)
+    return isinstance(found, type) and issubclass(found, (common.FromParams, torch.nn.Module))

@@ -1,0 +1,58 @@
+"""Span scores that are worked out on demand, and the charts that summarise them.
+
+A chart has the shape (batch, fences, fences): `chart[b, start, end]` is about words[start:end].
+Entries with start >= end, or past a sentence's length, may hold any finite value. No array here
+has both a chart's size and a label axis, so memory is O(n^2).
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy
+from numpy import ndarray
+
+EMPTY = 0  # the label of a span that is no phrase; a model scores it 0
+IMPOSSIBLE = -1e20  # finite, so that gradients stay defined, with room to be added up in fp32
+
+
+class SpanScores(NamedTuple):
+    """One batch's scores."""
+
+    # Takes starts and ends, each (batch, spans), and gives (batch, spans, labels). It must give
+    # finite scores to spans that are empty or lie past a sentence's end.
+    of: Callable[[ndarray, ndarray], ndarray]
+    lengths: ndarray  # (batch,), in words
+    chunk: int  # about how many spans to ask for at a time
+
+    def charts(self, summarise: Callable[[ndarray], Sequence[ndarray]]) -> list[ndarray]:
+        """Return a chart for each summary that is made of a span's label scores."""
+        batch, fences = len(self.lengths), int(self.lengths.max()) + 1
+        all_starts, all_ends = numpy.triu_indices(fences, 1)
+        step = max(1, self.chunk // batch)
+        charts: list[ndarray] = []
+        for first in range(0, len(all_starts), step):
+            starts, ends = all_starts[first : first + step], all_ends[first : first + step]
+            scores = self.of(numpy.tile(starts, (batch, 1)), numpy.tile(ends, (batch, 1)))
+            summaries = summarise(scores)
+            charts = charts or [numpy.zeros((batch, fences, fences), x.dtype) for x in summaries]
+            for chart, summary in zip(charts, summaries, strict=True):
+                chart[:, starts, ends] = summary
+        return charts
+
+    def tempered(self, temperature: float) -> "SpanScores":
+        return self._replace(of=lambda starts, ends: self.of(starts, ends) / temperature)
+
+
+def averaged(members: Sequence[SpanScores]) -> SpanScores:
+    """Return an ensemble's scores."""
+    if len(members) == 1:
+        return members[0]
+
+    def mean(starts: ndarray, ends: ndarray) -> ndarray:
+        return numpy.mean([member.of(starts, ends) for member in members], axis=0)
+
+    return SpanScores(mean, members[0].lengths, min(member.chunk for member in members))
+
+
+def look_up(chart: ndarray, starts: ndarray, ends: ndarray) -> ndarray:
+    return chart[numpy.arange(len(chart))[:, None], starts, ends]

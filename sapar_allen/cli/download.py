@@ -1,0 +1,22 @@
+"""Prepare a named or shared model, and print its path.
+
+After this, the model needs no network. The path stands alone: it can be copied to another
+machine, and given to any command, AllenNLP's too. SAPAR_CACHE chooses where it is kept.
+
+examples:
+  sapar download en
+  allennlp predict "$(sapar download en)" sentences.txt
+"""
+
+import argparse
+
+from sapar_allen.archive.finding import ready_model
+from sapar_allen.cli.options.model import model_name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="NAME", type=model_name, help="en, or hf://USER/REPO")
+
+
+def run(args: argparse.Namespace) -> None:
+    print(ready_model(args.model))

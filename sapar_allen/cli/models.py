@@ -1,0 +1,26 @@
+"""List the named models, with their sizes and scores.
+
+A name works wherever a model's path does. On first use, the model's encoder is fetched from
+the Hugging Face hub. docs/english.md tells how the scores were measured.
+
+examples:
+  sapar models
+  echo "The ferry didn't leave." | sapar parse en
+"""
+
+import argparse
+
+from sapar_allen.archive.named import named_models
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """There are none."""
+
+
+def run(args: argparse.Namespace) -> None:
+    for model in named_models().values():
+        megabytes = model.file.stat().st_size / 1e6
+        scores = ", ".join(f"{name} {f1:.2f}" for name, f1 in model.scores.items())
+        print(f"{model.name}  {model.summary}")
+        print(f"    size: {megabytes:.1f} MB, and {model.encoder_megabytes} MB for {model.encoder}")
+        print(f"    F1:   {scores}")

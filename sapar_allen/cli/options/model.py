@@ -1,0 +1,61 @@
+"""The arguments of every subcommand that loads a model."""
+
+import argparse
+
+from sapar_allen.archive.finding import model_reference
+from sapar_allen.errors import ModelNotFoundError
+from sapar_allen.parsing.loading import EngineOptions, prepare_allennlp
+from sapar_allen.trees.tree import MAX_WORDS
+
+
+def model_name(text: str) -> str:
+    try:
+        return model_reference(text)
+    except ModelNotFoundError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return int(text)
+
+
+def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
+    add = parser.add_argument
+    kinds = "a name such as en, an archive, a run's folder, or hf://USER/REPO"
+    add(name, metavar="MODEL", type=model_name, help=kinds)
+    add("--include-package", action="append", default=[], metavar="NAME", help="for your own parts")
+
+
+def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
+    """For the subcommands that parse."""
+    add_model_options(parser, name)
+    add = parser.add_argument
+    add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
+    add("--tagger", type=model_name, metavar="MODEL", help="tags for a model that needs POS tags")
+    add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
+    add(
+        "--ensemble",
+        type=model_name,
+        action="append",
+        default=[],
+        metavar="MODEL",
+        help="a further model that parses together with the first; can be repeated",
+    )
+
+
+def engine_options(args: argparse.Namespace) -> EngineOptions:
+    return EngineOptions(
+        model=args.model,
+        ensemble=tuple(args.ensemble),
+        tagger=args.tagger,
+        cuda_device=args.cuda_device,
+        max_words=args.max_words,
+        packages=tuple(args.include_package),
+    )
+
+
+def prepare_training_code(args: argparse.Namespace) -> None:
+    """Call this before importing anything of `training`, since AllenNLP may be absent."""
+    prepare_allennlp(tuple(args.include_package))

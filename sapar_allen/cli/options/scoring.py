@@ -1,0 +1,27 @@
+"""The options of the subcommands that score trees."""
+
+import argparse
+
+from sapar_allen.cli.options.treebank import add_treebank_options
+from sapar_allen.scoring.files import Scorer
+
+
+def add_scoring_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--rules", default="collins", help="a name (default: collins) or a .prm file")
+    add("--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does")
+    add("--clean", action="store_true", help="clean both sides first")
+    add_treebank_options(parser, "reading GOLD")
+
+
+def chosen_scorer(args: argparse.Namespace) -> Scorer:
+    return Scorer(
+        args.gold,
+        rules=args.rules,
+        spmrl=args.spmrl,
+        clean=args.clean,
+        reader=args.reader,
+        encoding=args.encoding,
+        drop_spare_s=args.drop_spare_s,
+        short_tags=args.short_tags,
+    )

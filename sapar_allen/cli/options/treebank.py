@@ -1,0 +1,44 @@
+"""The options of every subcommand that reads a treebank."""
+
+import argparse
+from typing import Any
+
+from sapar_allen.corpora.reading import READERS, reader_name, treebank_for
+from sapar_allen.corpora.treebank import Treebank
+
+
+def add_treebank_options(
+    parser: argparse.ArgumentParser, title: str, *, can_skip: bool = False
+) -> None:
+    group = parser.add_argument_group(title)
+    group.add_argument(
+        "--reader",
+        type=str.lower,
+        choices=READERS,
+        help="the others know their corpus's files and splits (default: treebank)",
+    )
+    group.add_argument("--encoding", help="default: utf-8, or gb18030 for ctb")
+    group.add_argument("--drop-spare-s", action="store_true", help="remove Genia's extra top S")
+    group.add_argument("--short-tags", action="store_true", help="atb: map tags to the Bies set")
+    parser.set_defaults(skip_bad_trees=False)
+    if can_skip:
+        group.add_argument("--skip-bad-trees", action="store_true", help="report them, but go on")
+
+
+def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
+    return treebank_for(
+        data_path,
+        reader=args.reader,
+        encoding=args.encoding,
+        skip_bad_trees=args.skip_bad_trees,
+        drop_spare_s=args.drop_spare_s,
+        short_tags=args.short_tags,
+    )
+
+
+def reader_config(args: argparse.Namespace, data_path: str) -> dict[str, Any]:
+    """Return the same choice as keys of an AllenNLP reader."""
+    chosen_treebank(args, data_path)
+    keys = ("encoding", "drop_spare_s", "short_tags", "skip_bad_trees")
+    options = {key: getattr(args, key) for key in keys}
+    return {"type": reader_name(data_path, args.reader)} | {k: x for k, x in options.items() if x}

@@ -1,0 +1,50 @@
+"""The Arabic Treebank, parts 1 to 3 (LDC2003T06, LDC2004T02, LDC2005T20)."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sapar_allen.corpora.arabic import arabic_script, short_tag
+from sapar_allen.corpora.atb_split import PARTS, split_of
+from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.trees.tree import Tree
+
+_FILE = re.compile(rf"(?:{'|'.join(f'({part})' for part in PARTS)}).*\.tree", re.IGNORECASE)
+_NULL_IN_A_WORD = re.compile(r"(?<=[^\s()])\(null\)|\(null\)(?=[^\s()])")
+_SIZES = {"train": 18_969, "dev": 2_302, "test": 2_337}
+
+
+@dataclass
+class ArabicTreebank(Treebank):
+    short_tags: bool = False
+
+    loose_lines = True
+
+    def prepare(self, line: str) -> str:
+        return _NULL_IN_A_WORD.sub("", line)
+
+    def files(self, path: DataPath) -> list[Path]:
+        found = corpus_files(path.location, _FILE)
+        if not found and not path.split:
+            return super().files(path)
+        if path.split and path.split not in _SIZES:
+            raise InputError(f"unknown split #{path.split}: use {', '.join(_SIZES)}")
+        # Both forms have the same file names. The paper reads the unvocalised one.
+        found = [pair for pair in found if pair[1].parent.name.lower() != "with-vowel"] or found
+        parts = sorted((name.lastindex or 0, name[0].lower(), file) for name, file in found)
+        return refuse_copies(
+            [file for part, name, file in parts if path.split in ("", split_of(part, name))]
+        )
+
+    def published_size(self, split: str, files: list[Path]) -> int | None:
+        return _SIZES.get(split)
+
+    def reason_to_skip(self, raw: Tree) -> str | None:
+        return None if raw.brackets else "a lone leaf"
+
+    def adapt(self, tree: Tree, split: str) -> Tree:
+        words = tuple(map(arabic_script, tree.words, tree.tags))
+        tags = tuple(map(short_tag, tree.tags)) if self.short_tags else tree.tags
+        return super().adapt(replace(tree, words=words, tags=tags), split)

@@ -1,0 +1,120 @@
+"""Where a data path points, and which files there hold trees."""
+
+import logging
+import os
+import re
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import STANDARD_INPUT
+
+logger = logging.getLogger(__name__)
+
+_NLTK_SAMPLE = "nltk:treebank"
+_TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
+_NOT_DATA = re.compile(r"^\.|^(\w+_)?(readme|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
+
+
+class DataPath(NamedTuple):
+    location: Path
+    split: str  # in lower case; empty for everything
+
+    @classmethod
+    def parse(cls, data_path: str | Path) -> "DataPath":
+        location, split = os.path.expanduser(data_path), ""
+        if "#" in location and not os.path.exists(location):
+            location, _, split = location.rpartition("#")
+        if location == _NLTK_SAMPLE:
+            location = _find_nltk_sample()
+        if location != STANDARD_INPUT and not os.path.exists(location):
+            raise InputError(f"{location or data_path}: no such file or folder")
+        if split and not os.path.isdir(location):
+            raise InputError(f"{data_path}: a split needs a folder, and this is a file")
+        return cls(Path(location), split.lower())
+
+
+def _find_nltk_sample() -> str:
+    import nltk.data
+
+    for root in nltk.data.path:
+        folder = os.path.join(root, "corpora", "treebank", "combined")
+        if os.path.isdir(folder):
+            return folder
+    raise InputError(
+        "NLTK's treebank sample was not found. Get it with `python -m nltk.downloader treebank`, "
+        "or set NLTK_DATA to the folder that holds corpora/treebank"
+    )
+
+
+def all_files(folder: Path) -> list[Path]:
+    """Return the files below a folder in order, without hidden ones, READMEs and licences."""
+    files, visited = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if os.path.realpath(parent) in visited:  # through a link
+            folders.clear()
+            continue
+        visited.add(os.path.realpath(parent))
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files += [Path(parent, name) for name in names if not _NOT_DATA.search(name)]
+    return sorted(files)
+
+
+def tree_files(location: Path) -> list[Path]:
+    """Return a file itself, or a folder's files: those with a treebank's suffix, if any has one."""
+    if not location.is_dir():
+        return [location]
+    files = all_files(location)
+    known = [file for file in files if _TREE_FILE.search(file.name)]
+    if known and (others := sorted(set(files) - set(known))):
+        logger.warning("ignoring %d files with other suffixes, such as %s", len(others), others[0])
+    return known or files
+
+
+def named_part(files: list[Path], path: DataPath) -> list[Path]:
+    """Return the files in or of the split's name, from the highest folder that has that name."""
+    by_folder = defaultdict(list)
+    for file in files:
+        parts = file.relative_to(path.location).parts
+        stems = [part.lower().partition(".")[0] for part in parts]
+        if path.split in stems:
+            by_folder[parts[: stems.index(path.split)]].append(file)
+    first, *others = sorted(by_folder, key=len) or [()]
+    if others and len(others[0]) == len(first):
+        places = " and ".join(str(path.location.joinpath(*parts)) for parts in (first, others[0]))
+        raise InputError(f"both {places} have a part called {path.split}. Point at one of them")
+    chosen = set(by_folder[first])
+    return [
+        file
+        for file in by_folder[first]
+        if not (file.suffix == ".gz" and file.with_suffix("") in chosen)
+    ]
+
+
+def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:
+    """Return the files below a folder whose names, less `.gz`, match, each with its match."""
+    found = (
+        (name.fullmatch(file.name.lower().removesuffix(".gz")), file) for file in all_files(folder)
+    )
+    return [(match, file) for match, file in found if match]
+
+
+def refuse_copies(files: list[Path]) -> list[Path]:
+    """Return the files, unless one is there twice, which would count its trees twice."""
+    seen: dict[str, Path] = {}
+    for file in files:
+        first = seen.setdefault(file.name.lower().removesuffix(".gz"), file)
+        if first != file:
+            raise InputError(f"{first} and {file} have the same name. Point at one copy's folder")
+    return files
+
+
+def file_numbers(split: str, named: Mapping[str, str]) -> Container[int]:
+    """Return the numbers in a named split, or in ranges such as `1-270+400-1151`."""
+    ranges = named.get(split, split)
+    if not re.fullmatch(r"\d{1,5}(-\d{1,5})?(\+\d{1,5}(-\d{1,5})?)*", ranges):
+        raise InputError(f"unknown split #{split}: use {', '.join(named)} or numbers, as in #1-99")
+    bounds = [part.split("-") for part in ranges.split("+")]
+    return {number for ends in bounds for number in range(int(ends[0]), int(ends[-1]) + 1)}

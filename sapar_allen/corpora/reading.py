@@ -1,0 +1,69 @@
+"""Choose a treebank's reader by name: `sapar_allen.read_trees`."""
+
+import os
+from collections.abc import Iterator
+
+from sapar_allen.corpora.atb import ArabicTreebank
+from sapar_allen.corpora.ctb import ChineseTreebank
+from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.trees.tree import Tree
+
+READERS = {
+    "treebank": Treebank,
+    "ptb": PennTreebank,
+    "ctb": ChineseTreebank,
+    "atb": ArabicTreebank,
+    "masc": Masc,
+}
+
+
+def read_trees(
+    path: str | os.PathLike[str],
+    *,
+    reader: str | None = None,
+    encoding: str | None = None,
+    skip_bad_trees: bool = False,
+    drop_spare_s: bool = False,
+    short_tags: bool = False,
+    function_tags: bool = False,
+) -> Iterator[Tree]:
+    """Yield the clean trees of a file, a folder, or a folder with a split, as in `corpus#dev`."""
+    treebank = treebank_for(
+        os.fspath(path),
+        reader=reader,
+        encoding=encoding,
+        skip_bad_trees=skip_bad_trees,
+        drop_spare_s=drop_spare_s,
+        short_tags=short_tags,
+        function_tags=function_tags,
+    )
+    return treebank.read(os.fspath(path))
+
+
+def treebank_for(
+    path: str,
+    *,
+    reader: str | None = None,
+    encoding: str | None = None,
+    skip_bad_trees: bool = False,
+    drop_spare_s: bool = False,
+    short_tags: bool = False,
+    function_tags: bool = False,
+) -> Treebank:
+    kind = READERS[reader_name(path, reader)]
+    treebank = kind(encoding or kind.encoding, skip_bad_trees, drop_spare_s, function_tags)
+    if isinstance(treebank, ArabicTreebank):
+        treebank.short_tags = short_tags
+    elif short_tags:
+        raise InputError("--short-tags goes with --reader atb")
+    return treebank
+
+
+def reader_name(path: str, reader: str | None) -> str:
+    name = (reader or ("ptb" if path.startswith("nltk:") else "treebank")).lower()
+    if name not in READERS:
+        raise InputError(f"there is no reader {reader!r}. Use one of {', '.join(READERS)}")
+    return name

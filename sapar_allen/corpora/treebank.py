@@ -1,0 +1,130 @@
+"""Clean trees from a data path: a file, a folder, or a corpus folder with a `#split`."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+from sapar_allen.corpora.datapath import DataPath, named_part, tree_files
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import read_lines, refuse_utf8
+from sapar_allen.trees.cleaning import clean, strip_features
+from sapar_allen.trees.constraints import check_marks
+from sapar_allen.trees.syntax import Entry, raw_entries
+from sapar_allen.trees.tree import Tree
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Treebank:
+    """Any bracketed files. A subclass knows one corpus's file names, splits and quirks."""
+
+    encoding: str = "utf-8"
+    skip_bad_trees: bool = False
+    drop_spare_s: bool = False  # Genia has an extra S under every root
+    function_tags: bool = False  # keep them in the labels, as in NP-SBJ
+
+    loose_lines: ClassVar[bool] = False
+
+    def read(self, data_path: str | Path) -> Iterator[Tree]:
+        """Yield the sentences' trees in order, then log how many were read and skipped."""
+        return (tree for _, tree in self.read_by_file(data_path))
+
+    def read_by_file(self, data_path: str | Path) -> Iterator[tuple[str | Path, Tree]]:
+        """Like `read`, with each tree's file."""
+        path = DataPath.parse(data_path)
+        files = self._some_files(path)
+        skipped: Counter[str] = Counter()
+        count = 0
+        for entry in self._entries(files, path.split):
+            if entry.tree is not None:
+                count += 1
+                yield entry.file, entry.tree
+            elif not entry.malformed:
+                skipped[entry.problem] += 1
+            elif self.skip_bad_trees:
+                logger.warning("skipping %s: %s", entry.where, entry.problem)
+                skipped["malformed"] += 1
+            else:
+                raise InputError(
+                    f"{entry.where}: {entry.problem}. "
+                    "To leave such trees out, set `skip_bad_trees` (--skip-bad-trees)"
+                )
+        reasons = "".join(f"; {reason}: {number}" for reason, number in skipped.items())
+        summary = f"read {count} trees from {len(files)} files, skipped {skipped.total()}{reasons}"
+        if not count:
+            raise InputError(f"{data_path}: {summary}")
+        logger.log(logging.WARNING if skipped else logging.INFO, "%s: %s", data_path, summary)
+        published = self.published_size(path.split, files)
+        if published not in (None, count):
+            logger.warning(
+                "%s: %d trees, but the standard split has %d, so scores may not be comparable",
+                *(data_path, count, published),
+            )
+
+    def entries(self, data_path: str | Path) -> Iterator[Entry]:
+        """Yield every tree's place, with the clean tree or the reason why there is none."""
+        path = DataPath.parse(data_path)
+        return self._entries(self._some_files(path), path.split)
+
+    def entries_in(
+        self, file: str | Path, lines: Iterable[str], split: str = ""
+    ) -> Iterator[Entry]:
+        for entry in raw_entries(file, map(self.prepare, lines), loose_lines=self.loose_lines):
+            yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
+
+    def files(self, path: DataPath) -> list[Path]:
+        """Return the files to read. A split is a folder or a file of that name."""
+        files = tree_files(path.location)
+        return named_part(files, path) if path.split else files
+
+    def lines(self, file: Path, split: str) -> Iterator[str]:
+        refuse_utf8(file, self.encoding)
+        return read_lines(file, self.encoding)
+
+    def prepare(self, line: str) -> str:
+        """Remove what is no part of the bracket notation."""
+        return strip_features(line)
+
+    def mend(self, raw: Tree) -> Tree:
+        """Make the corpus's own changes to a tree before the clean-up."""
+        return raw
+
+    def published_size(self, split: str, files: list[Path]) -> int | None:
+        return None
+
+    def reason_to_skip(self, raw: Tree) -> str | None:
+        """Say why a well-formed tree is not one of the corpus's sentences."""
+        return None
+
+    def adapt(self, tree: Tree, split: str) -> Tree:
+        """Make the corpus's own changes to a clean tree."""
+        below = tree.brackets[1:3]
+        if self.drop_spare_s and len(below) == 2:
+            whole = (0, len(tree.words))
+            if below[0] == ("S", *whole) and below[1][1:] == whole:
+                return replace(tree, brackets=tree.brackets[:1] + tree.brackets[2:])
+        return tree
+
+    def _some_files(self, path: DataPath) -> list[Path]:
+        if files := self.files(path):
+            return files
+        split = f" for the split #{path.split}" if path.split else ""
+        raise InputError(f"{path.location}: no treebank files there{split}")
+
+    def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
+        for file in files:
+            yield from self.entries_in(file, self.lines(file, split), split)
+
+    def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
+        try:
+            tree = clean(self.mend(raw), function_tags=self.function_tags)
+            check_marks(raw, tree)
+            if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
+                return entry._replace(tree=None, problem=reason)
+            return entry._replace(tree=self.adapt(tree, split))
+        except InputError as error:
+            return entry._replace(tree=None, problem=str(error), malformed=True)

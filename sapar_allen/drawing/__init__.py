@@ -1,0 +1,1 @@
+"""Trees as SVG, as HTML and in a terminal."""

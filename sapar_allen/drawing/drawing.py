@@ -1,0 +1,64 @@
+"""A tree with what is to be shown about it, and its drawing for a terminal."""
+
+import re
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+from sapar_allen.drawing.letters import columns, inert
+from sapar_allen.errors import InputError
+from sapar_allen.trees.nested import check_depth, to_nltk
+from sapar_allen.trees.tree import Bracket, Tree, are_right
+
+WRONG = "✗"
+_TERMINAL_WORDS = 400  # NLTK's layout takes cubic time
+
+
+class Drawing(NamedTuple):
+    tree: Tree
+    notes: Sequence[dict[str, Any]] = ()  # the predictor's `constituents`
+    gold: Tree | None = None
+    caption: str = ""
+    number: int = 0  # of the sentence in its input
+
+    def verdicts(self) -> list[bool | None]:
+        """Say if each bracket is right. The root, or a tree with no gold, gets None."""
+        if self.gold is None:
+            return [None] * len(self.tree.brackets)
+        return [None, *are_right(self.tree, self.gold)]
+
+    def missing(self) -> list[Bracket]:
+        if self.gold is None:
+            return []
+        found = are_right(self.gold, self.tree)
+        return list(compress(self.gold.brackets[1:], [not x for x in found]))
+
+    def note(self, index: int) -> dict[str, Any]:
+        return self.notes[index - 1] if 0 < index <= len(self.notes) else {}
+
+
+def terminal_text(drawing: Drawing) -> str:
+    from nltk.tree import TreePrettyPrinter
+
+    tree = drawing.tree
+    check_depth(tree)
+    if len(tree.words) > _TERMINAL_WORDS:
+        raise InputError(f"over {_TERMINAL_WORDS} words are too many for a terminal. Write SVG")
+    brackets = []
+    for index, (bracket, right) in enumerate(zip(tree.brackets, drawing.verdicts(), strict=True)):
+        probability = drawing.note(index).get("probability")
+        label = inert(bracket.label) + WRONG * (right is False)
+        sure = "" if probability is None else f" {probability:.0%}"
+        brackets.append(bracket._replace(label=label + sure))
+    # NLTK takes every letter to be one column wide, so it gets blanks of each word's true width.
+    words = [inert(word) for word in tree.words]
+    blanks = tuple("\0" * max(1, columns(word)) for word in words)
+    shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
+    text = TreePrettyPrinter(shape).text(unicodelines=True, nodedist=2, maxwidth=None)
+    remaining = iter(words)
+    lines = [line.rstrip() for line in re.sub("\0+", lambda _: next(remaining), text).split("\n")]
+    missing = [
+        f"missing: {inert(label)} over {' '.join(words[start:end])}"
+        for label, start, end in drawing.missing()
+    ]
+    return "\n".join([*filter(None, lines), *missing]) + "\n"

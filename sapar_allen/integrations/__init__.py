@@ -1,0 +1,1 @@
+"""Doors to the engine from other people's programs."""

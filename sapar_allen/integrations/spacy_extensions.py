@@ -1,0 +1,162 @@
+"""benepar's attributes of spaCy spans and tokens, read from plain data in `doc.user_data`."""
+
+import warnings
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from spacy.tokens import Span, Token
+
+from sapar_allen.errors import InputError, NonConstituentError
+from sapar_allen.trees.tree import ROOT, Bracket, Tree
+
+_KEY = "sapar"
+_NO_PARSE = (
+    "this doc has no parse, or was retokenised since. Run the `sapar` component on it. "
+    "A DocBin needs store_user_data=True"
+)
+
+
+def store(doc: Any, parsed: Iterable[tuple[tuple[Any, list[Any]], Any]]) -> None:
+    """Keep each sentence's span, words and result, in types that `DocBin` can save."""
+    sentences = []
+    for (span, tokens), result in parsed:
+        saved = {
+            "tokens": [token.i for token in tokens],
+            "error": result.error,
+            "offsets": [token.idx for token in tokens],
+            "bounds": [span.start, span.end],
+        }
+        if result.error is None:
+            saved |= {key: result.record[key] for key in ("pos_tags", "constituents")}
+        sentences.append(saved)
+    doc.user_data[_KEY] = {"length": len(doc), "sentences": sentences}
+
+
+def add_extensions() -> None:
+    """The component calls this. Call it yourself to read saved docs without a model."""
+    taken = []
+    for name in _GETTERS:
+        for kind in (Span,) if name in ("constituents", "children") else (Span, Token):
+            earlier = kind.get_extension(name)
+            their_getter = earlier[2] if earlier else None
+            if isinstance(their_getter, _Getter):
+                continue
+            if earlier:
+                taken.append(name)
+            kind.set_extension(name, getter=_Getter(name, their_getter), force=True)
+    if taken:
+        warnings.warn(
+            f"another library, such as benepar, has set ._.{', ._.'.join(dict.fromkeys(taken))}. "
+            "On a doc that the `sapar` component has parsed, these now tell of its parse",
+            stacklevel=2,
+        )
+
+
+class _Getter(NamedTuple):
+    """One attribute. On a doc that we have not parsed, an earlier library's getter answers."""
+
+    name: str
+    earlier: Callable[[Any], Any] | None
+
+    def __call__(self, item: Any) -> Any:
+        if self.earlier is not None and _KEY not in item.doc.user_data:
+            return self.earlier(item)
+        node = _node(item.doc[item.i : item.i + 1] if isinstance(item, Token) else item)
+        getter, of_white_space = _GETTERS[self.name]
+        return getter(node) if node else of_white_space
+
+
+class _Node(NamedTuple):
+    """A word, a phrase or a whole sentence. `start` and `end` count the sentence's words."""
+
+    doc: Any
+    sentence: dict[str, Any]
+    start: int
+    end: int
+
+    def span(self) -> Any:
+        tokens = self.sentence["tokens"]
+        if self.end - self.start == len(tokens):  # spaCy's own sentence, with its white space
+            return self.doc[slice(*self.sentence["bounds"])]
+        return self.doc[tokens[self.start] : tokens[self.end - 1] + 1]
+
+    def phrases(self) -> list[dict[str, Any]]:
+        """Return the phrases within, this one's own first."""
+        phrases = self.sentence["constituents"]
+        return [x for x in phrases if self.start <= x["start"] and x["end"] <= self.end]
+
+    def own(self) -> list[dict[str, Any]]:
+        return [x for x in self.phrases() if (x["start"], x["end"]) == self[2:]]
+
+    def all_bounds(self) -> list[tuple[int, int]]:
+        """Return where each node of the sentence is, parents first."""
+        length = len(self.sentence["tokens"])
+        found = {(x["start"], x["end"]) for x in self.sentence["constituents"]}
+        found |= {(0, length), *((k, k + 1) for k in range(length))}
+        return sorted(found, key=lambda bounds: (bounds[0], -bounds[1]))
+
+    def at(self, start: int, end: int) -> "_Node":
+        return self._replace(start=start, end=end)
+
+    def descendants(self) -> Iterator["_Node"]:
+        return (self.at(*x) for x in self.all_bounds() if self.start <= x[0] and x[1] <= self.end)
+
+
+def _node(span: Any) -> _Node | None:
+    """White space at the ends is no part of a node, and a span of it alone is none."""
+    saved = span.doc.user_data.get(_KEY)
+    if saved is None or saved["length"] != len(span.doc):
+        raise InputError(_NO_PARSE)
+    words = [token.i for token in span if not token.is_space]
+    if not words:
+        return None
+    sentences = saved["sentences"]
+    sentence = sentences[bisect_right(sentences, words[0], key=lambda x: x["tokens"][0]) - 1]
+    if [span.doc[index].idx for index in sentence["tokens"]] != list(sentence["offsets"]):
+        raise InputError(_NO_PARSE)
+    if sentence["error"]:
+        raise NonConstituentError(f"the sentence has no parse: {sentence['error']}")
+    start = bisect_left(sentence["tokens"], words[0])
+    node = _Node(span.doc, sentence, start, start + len(words))
+    if node[2:] not in node.all_bounds():
+        raise NonConstituentError(f"{span.text[:60]!r} is not a constituent")
+    return node
+
+
+def _parse_string(node: _Node) -> str:
+    _, sentence, start, end = node
+    words = tuple(node.doc[index].text for index in sentence["tokens"][start:end])
+    tags = tuple(sentence["pos_tags"][start:end])
+    brackets = [Bracket(_label(x), x["start"] - start, x["end"] - start) for x in node.phrases()]
+    if end - start > 1 and not node.own():  # a sentence of several parts
+        brackets.insert(0, Bracket(ROOT, 0, end - start))
+    return str(Tree(words, tags, tuple(brackets)).escaped())
+
+
+def _label(phrase: dict[str, Any]) -> str:
+    return "-".join([phrase["label"], *phrase.get("functions", ())])
+
+
+def _parent(node: _Node) -> Any:
+    around = [x for x in node.all_bounds() if x[0] <= node.start and node.end <= x[1]]
+    return node.at(*around[-2]).span() if len(around) > 1 else None
+
+
+def _children(node: _Node) -> Iterator[Any]:
+    position = node.start
+    for other in node.descendants():
+        if other.start == position and other[2:] != node[2:]:
+            position = other.end
+            yield other.span()
+
+
+# Each attribute's getter, and its value for white space.
+_GETTERS: dict[str, tuple[Callable[[_Node], Any], Any]] = {
+    "labels": (lambda node: tuple(x["label"] for x in node.own()), ()),
+    "probabilities": (lambda node: tuple(x.get("probability") for x in node.own()), ()),
+    "parse_string": (_parse_string, ""),
+    "parent": (_parent, None),
+    "children": (_children, ()),
+    "constituents": (lambda node: (other.span() for other in node.descendants()), ()),
+}

@@ -1,0 +1,1 @@
+"""The sequence parser's decoder."""

@@ -1,0 +1,32 @@
+"""What `sapar export` puts in the place of `transformer_words`."""
+
+import torch
+from allennlp.modules import TokenEmbedder
+from torch import Tensor
+
+from sapar_allen.archive.run_files import encoder_file
+from sapar_allen.extras import require
+from sapar_allen.modules.words.piece_encoder import PieceEncoder
+
+GRAPH_FILE = "int8.onnx"
+
+
+@TokenEmbedder.register("onnx_words")
+class OnnxWordsEmbedder(PieceEncoder):
+    """Runs the archive's graph on the CPU, with as many threads as torch has."""
+
+    def __init__(
+        self, name: str, width: int, window: int, serialization_dir: str, both_ends: bool = False
+    ) -> None:
+        super().__init__(width, window, both_ends)
+        runtime = require("onnxruntime", extra="onnx")
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        # Left spinning, its threads would hold the cores that torch needs next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        graph = encoder_file(serialization_dir, name, GRAPH_FILE)
+        self._session = runtime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
+
+    def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        inputs = {"pieces": pieces.cpu().numpy(), "mask": mask.long().cpu().numpy()}
+        return torch.from_numpy(self._session.run(None, inputs)[0]).to(pieces.device)

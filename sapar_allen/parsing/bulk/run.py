@@ -1,0 +1,93 @@
+"""Parse a file of any size into another: what `sapar parse` does."""
+
+import logging
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import astuple
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from sapar_allen.archive.finding import find_model
+from sapar_allen.corpora.datapath import DataPath
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.bulk.cluster import cluster_runner
+from sapar_allen.parsing.bulk.job import Job, Line
+from sapar_allen.parsing.bulk.output import fingerprint, resumable
+from sapar_allen.parsing.engine import WINDOW, windows
+from sapar_allen.parsing.inputs import read_input
+from sapar_allen.textfile import STANDARD_INPUT
+
+logger = logging.getLogger(__name__)
+
+
+def parse_file(
+    job: Job,
+    source: str,
+    output: str | None,
+    *,
+    input_format: str,
+    treebank: Treebank,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """With no `output`, write to standard output."""
+    records = read_input(source, input_format, treebank)
+    is_interactive = source == STANDARD_INPUT and sys.stdin.isatty()
+    with (
+        cluster_runner(job, workers=workers, scheduler=scheduler)
+        if workers or scheduler
+        else nullcontext(job.local_runner())
+    ) as run:
+        # Meet a bad input, as a bad model was met, before the output file is touched.
+        records = chain(list(islice(records, 1)), records)
+        settings = [astuple(job), repr(treebank), input_format]
+        with _open_output(job, source, output, settings, resume) as (file, done):
+            if done:
+                logger.info("continuing %s after line %d", output, done)
+            # Start again at a window's edge, so that the batches are those of an unbroken run.
+            repeated = 0 if is_interactive else done % WINDOW
+            rest = islice(records, done - repeated, None)
+            _write(run(windows(rest, is_interactive=is_interactive)), file, done, repeated)
+
+
+def _open_output(
+    job: Job, source: str, output: str | None, settings: object, resume: bool
+) -> AbstractContextManager[tuple[TextIO, int]]:
+    if output is None or output == "-":
+        if resume:
+            raise InputError("--resume needs the file to continue: give -o OUTPUT")
+        return nullcontext((sys.stdout, 0))
+    path, data = Path(output), DataPath.parse(source)
+    if path.suffix.lower() == ".gz":
+        raise InputError(f"{path}: the output is plain text. To compress it, pipe it to gzip")
+    names = (job.engine.model, job.engine.tagger, *job.engine.ensemble)
+    models = [find_model(name) for name in names if name]
+    for other in (data.location, *models):
+        if path.is_file() and other.exists() and path.samefile(other):
+            raise InputError(f"{path} would be overwritten while it is read")
+    files = [] if source == STANDARD_INPUT else fingerprint(data.location)
+    this_run = [files, list(map(fingerprint, models)), settings, data.split] if files else None
+    return resumable(path, this_run, resume=resume)
+
+
+def _write(parsed: Iterable[list[Line]], output: TextIO, done: int, repeated: int) -> None:
+    """Write all but the first `repeated` lines, which the output has already."""
+    from tqdm import tqdm
+
+    errors = 0
+    shown = sys.stderr.isatty() and not output.isatty()
+    with tqdm(initial=done, unit=" sentences", disable=not shown) as progress:
+        for lines in parsed:
+            lines, repeated = lines[repeated:], 0
+            output.write("".join(f"{line.text}\n" for line in lines))
+            output.flush()
+            progress.update(len(lines))
+            for error in (line.error for line in lines if line.error):
+                progress.write(error, file=sys.stderr)
+                errors += 1
+    if errors:
+        logger.warning("sentences with no parse: %d", errors)

@@ -1,0 +1,108 @@
+"""The engine behind every door: batching, order, limits, and the isolation of a bad sentence."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from more_itertools import chunked
+
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.backend import Backend, Prepared
+from sapar_allen.parsing.batches import batches_within
+from sapar_allen.parsing.request import Refusal, Request, check_length
+from sapar_allen.parsing.result import Result
+from sapar_allen.trees.tree import MAX_WORDS
+
+logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+# Sentences are sorted by length within a window. Its size is fixed, so that a resumed or
+# distributed run forms the same batches as a plain one, and so gets the same floats.
+WINDOW = 512
+
+
+def windows(items: Iterable[Item], *, is_interactive: bool = False) -> Iterator[list[Item]]:
+    """Read ahead, unless someone may be waiting for each answer before they send the next line."""
+    return chunked(items, 1 if is_interactive else WINDOW)
+
+
+class Engine:
+    """`tagger` tags the requests that bring no POS tags of their own."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        *,
+        max_words: int = MAX_WORDS,
+        batch_pieces: int | None = None,
+        tagger: Backend | None = None,
+    ) -> None:
+        self.backend = backend
+        self.max_words = max_words
+        self.batch_pieces = batch_pieces or backend.batch_pieces
+        self.needs_tags = backend.abilities.needs_tags and tagger is None
+        self._tagger = None if tagger is None else Engine(tagger, max_words=max_words)
+
+    def stream(self, requests: Iterable[Request | Refusal]) -> Iterator[Result]:
+        """Yield one result for each, in order, in bounded memory."""
+        for window in windows(requests):
+            yield from self.parse(window)
+
+    def parse(self, requests: Sequence[Request | Refusal]) -> list[Result]:
+        """Return one result for each, in order. Where there is no parse, the result says why."""
+        items = [self._prepared(request) for request in self._tagged(requests)]
+        results = {k: Result.refused(x) for k, x in enumerate(items) if isinstance(x, Refusal)}
+        ready = [(k, x) for k, x in enumerate(items) if isinstance(x, Prepared)]
+        for chosen in batches_within(self.batch_pieces, [x.size for _, x in ready]):
+            places, batch = zip(*(ready[k] for k in chosen), strict=True)
+            results.update(zip(places, self._parsed(batch), strict=True))
+        return [results[place] for place in range(len(items))]
+
+    def _tagged(self, requests: Sequence[Request | Refusal]) -> Sequence[Request | Refusal]:
+        if self._tagger is None:
+            return requests
+        untagged = {k: x for k, x in enumerate(requests) if isinstance(x, Request) and not x.tags}
+        results = self._tagger.parse([Request(request.words) for request in untagged.values()])
+        tagged = list(requests)
+        for (place, request), result in zip(untagged.items(), results, strict=True):
+            if result.error is None:
+                tagged[place] = replace(request, tags=result.pos_tags)
+            else:
+                tagged[place] = Refusal(result.error, request.where, request.kept)
+        return tagged
+
+    def _prepared(self, request: Request | Refusal) -> Prepared | Refusal:
+        if isinstance(request, Refusal):
+            return request
+        try:
+            check_length(len(request.words), self.max_words)
+            if request.tags is None and self.needs_tags:
+                raise InputError(
+                    "this model takes POS tags as input. Give `pos_tags`, or name a `tagger`"
+                )
+            self.backend.abilities.check(request)
+            return self.backend.prepare(request)
+        except Exception as error:
+            return _refusal(request, error)
+
+    def _parsed(self, batch: Sequence[Prepared]) -> list[Result]:
+        """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
+        try:
+            parses = self.backend.parse(batch)
+            return [Result(x.request, parse) for x, parse in zip(batch, parses, strict=True)]
+        except Exception as error:
+            if len(batch) == 1:
+                return [Result.refused(_refusal(batch[0].request, error))]
+        # Not within `except`, whose traceback would keep the failed batch's memory.
+        half = len(batch) // 2
+        return self._parsed(batch[:half]) + self._parsed(batch[half:])
+
+
+def _refusal(request: Request, error: Exception) -> Refusal:
+    problem = str(error)
+    if not isinstance(error, InputError):
+        logger.debug("the model failed", exc_info=error)
+        problem = f"the model failed on this sentence ({type(error).__name__}: {error})"
+    return Refusal(problem, request.where, request.kept)

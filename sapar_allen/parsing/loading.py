@@ -1,0 +1,44 @@
+"""From the names of models to an engine. Only here does parsing reach for torch and AllenNLP."""
+
+from dataclasses import dataclass
+
+from sapar_allen.archive.finding import ready_model
+from sapar_allen.compat.launcher import ensure_allennlp
+from sapar_allen.parsing.engine import Engine
+from sapar_allen.trees.tree import MAX_WORDS
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    """All that a process needs in order to build the same engine as another."""
+
+    model: str
+    ensemble: tuple[str, ...] = ()  # further models, which parse together with the first
+    tagger: str | None = None
+    cuda_device: int = -1
+    max_words: int = MAX_WORDS
+    batch_pieces: int | None = None
+    packages: tuple[str, ...] = ()  # to import first, for a user's own parts
+
+
+def load_engine(options: EngineOptions) -> Engine:
+    if options.packages:
+        prepare_allennlp(options.packages)
+    models = [ready_model(name) for name in (options.model, *options.ensemble)]
+    tagger = None if options.tagger is None else ready_model(options.tagger)
+    ensure_allennlp()
+    from sapar_allen.predictors.archives import load_backend, load_tagger
+
+    return Engine(
+        load_backend(models, options.cuda_device),
+        max_words=options.max_words,
+        batch_pieces=options.batch_pieces,
+        tagger=None if tagger is None else load_tagger(tagger, options.cuda_device),
+    )
+
+
+def prepare_allennlp(packages: tuple[str, ...]) -> None:
+    ensure_allennlp()
+    from sapar_allen.predictors.archives import include_packages
+
+    include_packages(packages)

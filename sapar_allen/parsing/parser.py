@@ -1,0 +1,112 @@
+"""The Python door: `sapar_allen.Parser`."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sapar_allen.errors import ParseError
+from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.loading import EngineOptions, load_engine
+from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.result import Constituent, Result
+from sapar_allen.trees.tree import MAX_WORDS
+
+Model = str | os.PathLike[str]  # a name such as "en", an archive, a run's folder, or hf://user/repo
+Input = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
+Phrases = Sequence[Constituent | Mapping[str, Any]]  # each with `start`, `end` and maybe `label`
+
+
+class Parser:
+    """The options of `parse` and `parse_many` are a record's keys. A record's own keys win."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    @classmethod
+    def load(
+        cls,
+        path: Model,
+        *others: Model,
+        cuda_device: int = -1,
+        max_words: int = MAX_WORDS,
+        batch_pieces: int | None = None,
+        tagger: Model | None = None,
+    ) -> "Parser":
+        """Load a model, or several as an ensemble. `tagger` serves one that needs POS tags."""
+        options = EngineOptions(
+            model=os.fspath(path),
+            ensemble=tuple(os.fspath(other) for other in others),
+            tagger=None if tagger is None else os.fspath(tagger),
+            cuda_device=cuda_device,
+            max_words=max_words,
+            batch_pieces=batch_pieces,
+        )
+        return cls(load_engine(options))
+
+    @property
+    def needs_pos_tags(self) -> bool:
+        return self._engine.needs_tags
+
+    def parse(
+        self,
+        sentence: Input,
+        *,
+        pos_tags: Sequence[str] | None = None,
+        k_best: int | None = None,
+        confidence: bool | None = None,
+        explain: bool | None = None,
+        function_tags: bool | None = None,
+        hierplane: bool | None = None,
+        require: Phrases | None = None,
+        forbid: Phrases | None = None,
+    ) -> Result:
+        """Parse one sentence, or raise `ParseError`."""
+        (result,) = self.parse_many(
+            [sentence],
+            pos_tags=pos_tags,
+            k_best=k_best,
+            confidence=confidence,
+            explain=explain,
+            function_tags=function_tags,
+            hierplane=hierplane,
+            require=require,
+            forbid=forbid,
+        )
+        if result.error is not None:
+            raise ParseError(result.error)
+        return result
+
+    def parse_many(
+        self,
+        sentences: Iterable[Input],
+        *,
+        pos_tags: Sequence[str] | None = None,
+        k_best: int | None = None,
+        confidence: bool | None = None,
+        explain: bool | None = None,
+        function_tags: bool | None = None,
+        hierplane: bool | None = None,
+        require: Phrases | None = None,
+        forbid: Phrases | None = None,
+    ) -> Iterator[Result]:
+        """Yield a result for each sentence, in order, reading a few hundred ahead."""
+        if isinstance(sentences, (str, Mapping)):
+            raise TypeError("parse_many takes an iterable of sentences. For one, use parse")
+        defaults = {
+            "pos_tags": pos_tags,
+            "k_best": k_best,
+            "confidence": confidence,
+            "explain": explain,
+            "function_tags": function_tags,
+            "hierplane": hierplane,
+            "require": require,
+            "forbid": forbid,
+        }
+        limit = self._engine.max_words
+        return self._engine.stream(to_request(_record(x), defaults, limit) for x in sentences)
+
+
+def _record(sentence: Input) -> Record:
+    if isinstance(sentence, Mapping):
+        return Record(sentence)
+    return Record({"sentence" if isinstance(sentence, str) else "tokens": sentence})

@@ -1,0 +1,147 @@
+"""From a record, the JSON that every door takes, to a checked `Request`."""
+
+import re
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.request import Refusal, Request, check_length
+from sapar_allen.text.words import find_words
+from sapar_allen.textfile import is_undecodable
+from sapar_allen.trees.constraints import ANY, Constraints
+from sapar_allen.trees.tree import Bracket
+
+MAX_K_BEST = 1000
+SWITCHES = ("confidence", "explain", "hierplane", "function_tags")
+_EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
+# A result's constituents can be given back as they are.
+_OF_A_CONSTITUENT = ("probability", "ngrams", "functions", "text", "start_char", "end_char")
+_HAN = re.compile("[\u4e00-\u9fff]")
+_LONGEST_HAN_WORD = 15
+
+
+class Record(NamedTuple):
+    """One input as it was given, not yet checked."""
+
+    keys: Any
+    where: str = ""
+    problem: str = ""  # why it could not be read
+    escaped: bool = False  # its tokens are the leaves of a tree
+
+
+def to_request(record: Record, defaults: Mapping[str, Any], max_words: int) -> Request | Refusal:
+    """`defaults` has keys, such as `k_best`, for a record that lacks them."""
+    if not isinstance(record.keys, Mapping):
+        return Refusal('a record must be an object, such as {"sentence": "..."}', record.where)
+    keys = {**defaults, **record.keys}
+    kept = {"id": keys["id"]} if "id" in keys else {}
+    if record.problem:
+        return Refusal(record.problem, record.where, kept)
+    try:
+        words, text, offsets = _words(keys, max_words)
+        tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
+        if tags is not None and len(tags) != len(words):
+            raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
+        wishes = checked_wishes(keys, len(words))
+    except InputError as error:
+        return Refusal(str(error), record.where, kept)
+    return Request(
+        words, tags, text, offsets, record.escaped, where=record.where, kept=kept, **wishes
+    )
+
+
+def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
+    """Return what is asked beyond the best tree, as arguments of `Request`."""
+    given = {key: value for key, value in keys.items() if value is not None}
+    # An earlier result's list, and a score or tags of the user's own, are data and no request.
+    for key, kind in (("k_best", list), ("confidence", float), ("function_tags", list)):
+        if isinstance(given.get(key), kind):
+            del given[key]
+    k_best = given.get("k_best", 0)
+    if not _is_whole(k_best) or not 0 <= k_best <= MAX_K_BEST:
+        raise InputError(f"`k_best` must be a whole number, at most {MAX_K_BEST}")
+    wishes: dict[str, Any] = {"k_best": int(k_best)}
+    for key in SWITCHES:
+        wishes[key] = given.get(key, False)
+        if not isinstance(wishes[key], bool):
+            raise InputError(f"`{key}` must be true or false")
+    require, forbid = (_items(given.get(key, []), key, length) for key in ("require", "forbid"))
+    if require or forbid:
+        alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
+        wishes["constraints"] = Constraints.of_brackets(dict(require), dict(forbid), alone)
+    return wishes
+
+
+def _words(keys: Mapping[str, Any], max_words: int) -> tuple[list[str], str | None, list[int]]:
+    """Return the words and, if they were found in a sentence, that and their offsets."""
+    text = None
+    offsets: list[int] = []
+    if keys.get("tokens") is not None:
+        words = _strings(keys, "tokens")
+    elif isinstance(keys.get("sentence"), str):
+        text = keys["sentence"]
+        _check_sentence(text, max_words)
+        words, offsets = find_words(text)
+    elif isinstance(keys.get("error"), str):  # a record that had no parse before
+        raise InputError(keys["error"])
+    else:
+        raise InputError("a record needs `sentence`, a string, or `tokens`, a list of strings")
+    if not words:
+        raise InputError("there are no words to parse")
+    return words, text, offsets
+
+
+def _check_sentence(sentence: str, max_words: int) -> None:
+    _check_text(sentence)
+    chunks = sentence.split()
+    check_length(len(chunks), max_words)  # before the slower splitting
+    if not sentence.isascii() and any(len(_HAN.findall(c)) > _LONGEST_HAN_WORD for c in chunks):
+        raise InputError("Chinese text must be split into words first: give `tokens`")
+
+
+def _strings(keys: Mapping[str, Any], key: str) -> list[str]:
+    items = keys[key]
+    if not isinstance(items, (list, tuple)):
+        raise InputError(f"`{key}` must be a list of strings")
+    for number, item in enumerate(items, start=1):
+        if not isinstance(item, str) or not item:
+            found = "empty" if item == "" else f"of type {type(item).__name__}"
+            raise InputError(f"`{key}` must be a list of strings, but item {number} is {found}")
+    _check_text("".join(items))
+    return list(items)
+
+
+def _check_text(text: str) -> None:
+    if is_undecodable(text) or "\0" in text:
+        raise InputError("the text is not UTF-8, or holds a NUL character. Save it as UTF-8")
+
+
+def _items(items: Any, key: str, length: int) -> list[tuple[Bracket, bool]]:
+    if not isinstance(items, (list, tuple)):
+        raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
+    return [_item(x, f"`{key}`, item {number}", length) for number, x in enumerate(items, start=1)]
+
+
+def _item(item: Any, where: str, length: int) -> tuple[Bracket, bool]:
+    """Return the bracket, and whether it must stand alone."""
+    item = item._asdict() if hasattr(item, "_asdict") else item
+    if not isinstance(item, Mapping):
+        raise InputError(f"{where} must be an object, such as {_EXAMPLE}")
+    if unknown := item.keys() - {"start", "end", "label", "alone", *_OF_A_CONSTITUENT}:
+        raise InputError(
+            f"{where}: its keys are start, end, label and alone, not {unknown.pop()!r}"
+        )
+    start, end, label = item.get("start", -1), item.get("end", -1), item.get("label")
+    if not (_is_whole(start) and _is_whole(end) and 0 <= start < end <= length):
+        raise InputError(
+            f"{where}: `start` and `end` must be whole numbers, with 0 <= start < end <= "
+            f"{length}. They count words, and `end` is the word after the phrase"
+        )
+    if not isinstance(label, str | None) or not isinstance(item.get("alone", False), bool):
+        raise InputError(f"{where}: `label` must be a string, and `alone` true or false")
+    return Bracket(ANY if label is None else label, int(start), int(end)), item.get("alone", False)
+
+
+def _is_whole(number: Any) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)

@@ -1,0 +1,43 @@
+"""What goes into the engine: a sentence, and what is asked of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sapar_allen.errors import InputError
+from sapar_allen.trees.constraints import Constraints
+
+
+@dataclass(frozen=True)
+class Request:
+    words: Sequence[str]
+    tags: Sequence[str] | None = None
+    text: str | None = None  # the sentence that the words were found in
+    offsets: Sequence[int] = ()  # where each word starts in `text`
+    escaped: bool = False  # the words are a treebank's leaves, and go into the tree unchanged
+
+    k_best: int = 0
+    confidence: bool = False
+    explain: bool = False
+    hierplane: bool = False
+    function_tags: bool = False
+    constraints: Constraints | None = None
+
+    where: str = ""  # the file and line, for messages
+    kept: Mapping[str, Any] = field(default_factory=dict)  # keys to copy to the output, as `id`
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Holds the place of an input that could not be made into a request."""
+
+    problem: str
+    where: str = ""
+    kept: Mapping[str, Any] = field(default_factory=dict)
+
+
+def check_length(length: int, max_words: int) -> None:
+    if length > max_words:
+        raise InputError(
+            f"{length} words, over the limit of {max_words}. Split the text, or raise `max_words`"
+        )

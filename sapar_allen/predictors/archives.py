@@ -1,0 +1,68 @@
+"""Open archives with AllenNLP, for a user who is owed a message and not a traceback."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError, check_for_gpu
+from allennlp.common.util import import_module_and_submodules
+from allennlp.models import load_archive
+
+from sapar_allen.archive.unpacking import check_unpacked, unpack
+from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.predictors.backend import Member, TorchBackend
+
+
+def include_packages(names: Iterable[str]) -> None:
+    for name in names:
+        try:
+            import_module_and_submodules(name)
+        except ModuleNotFoundError as error:
+            raise InputError(f"--include-package {name}: {error}") from None
+
+
+def open_archive(path: Path, cuda_device: int = -1) -> Any:
+    """Whatever model it claims to hold, the archive is checked."""
+    try:
+        check_for_gpu(cuda_device)
+        if path.is_dir():
+            check_unpacked(path, path)
+            return load_archive(path, cuda_device=cuda_device)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            unpack(path, Path(folder))
+            return load_archive(folder, cuda_device=cuda_device)
+    except (ConfigurationError, RuntimeError, FileNotFoundError) as error:
+        raise ArchiveError(f"{path} could not be loaded: {error}") from None
+
+
+def load_member(path: Path, cuda_device: int) -> Member:
+    archive = open_archive(path, cuda_device)
+    if not hasattr(archive.validation_dataset_reader, "needs_pos_tags"):
+        raise ArchiveError(f"{path} holds a model that is no parser of this package's")
+    return Member(archive.model.eval(), archive.validation_dataset_reader)
+
+
+def load_backend(paths: Sequence[Path], cuda_device: int) -> TorchBackend:
+    first = load_member(paths[0], cuda_device)
+    return ensemble_of(first, paths[1:], cuda_device)
+
+
+def ensemble_of(first: Member, others: Sequence[Path], cuda_device: int) -> TorchBackend:
+    partners = [load_member(path, cuda_device) for path in others]
+    for path, partner in zip(others, partners, strict=True):
+        if type(partner.model) is not type(first.model):
+            raise ArchiveError(f"{path} cannot join the ensemble: it is another kind of model")
+        if partner.model.chains != first.model.chains:
+            raise ArchiveError(
+                f"{path} cannot join the ensemble: its labels, or their order, differ. "
+                "Train the members on the same trees"
+            )
+    return TorchBackend(first, *partners)
+
+
+def load_tagger(path: Path, cuda_device: int) -> TorchBackend:
+    backend = load_backend([path], cuda_device)
+    if backend.abilities.needs_tags or not backend.abilities.gives_tags:
+        raise ArchiveError(f"{path} cannot tag: it has no POS head, or itself needs tags")
+    return backend

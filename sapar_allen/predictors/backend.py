@@ -1,0 +1,84 @@
+"""The engine's back end for a torch model: from requests to tensors, and through the model."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from allennlp.data import Batch, Instance
+from allennlp.nn.util import move_to_device
+
+from sapar_allen.data.batching import piece_count
+from sapar_allen.models.tree_model import Encoded, TreeModel
+from sapar_allen.parsing.backend import Abilities, Parse, Prepared
+from sapar_allen.parsing.request import Request
+from sapar_allen.predictors.hierplane import hierplane_tree
+from sapar_allen.trees.tree import ROOT, Bracket, Tree
+
+_CPU_PIECES = 1024
+_GPU_PIECES = 8192
+_RECORD_KEYS = ("trees", "tokens", "pos_tags", "constituents")
+
+
+class Member(NamedTuple):
+    """A model, with the reader that has its tokenizer."""
+
+    model: Any
+    reader: Any
+
+    def instance(self, request: Request) -> Instance:
+        instance = self.reader.text_to_instance(
+            request.words, request.tags, escaped=request.escaped
+        )
+        self.reader.apply_token_indexers(instance)
+        instance.index_fields(self.model.vocab)
+        return instance
+
+    def tensors(self, instances: Sequence[Instance]) -> dict[str, Any]:
+        device = self.model._get_prediction_device()
+        return move_to_device(Batch(instances).as_tensor_dict(), device)
+
+    def encode(self, instances: Sequence[Instance]) -> Encoded:
+        tensors = self.tensors(instances)
+        return self.model.encode(tensors["tokens"], tensors["ngrams"])
+
+
+class TorchBackend:
+    """Several members are an ensemble. Its tags and explanations are the first one's."""
+
+    def __init__(self, first: Member, *others: Member) -> None:
+        self.members = [first, *others]
+        needs_tags = any(member.reader.needs_pos_tags for member in self.members)
+        if isinstance(first.model, TreeModel):
+            self.abilities = first.model.abilities(needs_tags)
+        else:
+            self.abilities = Abilities(needs_tags)
+        on_cpu = first.model._get_prediction_device() < 0
+        self.batch_pieces = _CPU_PIECES if on_cpu else _GPU_PIECES
+
+    def prepare(self, request: Request) -> Prepared:
+        instances = [member.instance(request) for member in self.members]
+        return Prepared(request, piece_count(instances[0]), instances)
+
+    @torch.inference_mode()
+    def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
+        first, requests = self.members[0], [item.request for item in batch]
+        by_member = list(zip(*(item.inputs for item in batch), strict=True))
+        if isinstance(first.model, TreeModel):
+            encoded = list(map(Member.encode, self.members, by_member))
+            parses = first.model.parse(encoded, requests)
+        else:
+            output = first.model(**first.tensors(by_member[0]))
+            parses = [_parse_in(output, row) for row in range(len(batch))]
+        for request, parse in zip(requests, parses, strict=True):
+            if request.hierplane:
+                parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
+        return parses
+
+
+def _parse_in(output: dict[str, Any], row: int) -> Parse:
+    """A user's model that is no `TreeModel` answers with a list for each key of a record."""
+    record = {key: column[row] for key, column in output.items() if column[row] is not None}
+    words = tuple(record["tokens"])
+    phrases = (Bracket(x["label"], x["start"], x["end"]) for x in record["constituents"])
+    tree = Tree(words, tuple(record["pos_tags"]), (Bracket(ROOT, 0, len(words)), *phrases))
+    return Parse(tree, extras={key: x for key, x in record.items() if key not in _RECORD_KEYS})

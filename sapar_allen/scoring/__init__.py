@@ -1,0 +1,1 @@
+"""EVALB, the comparison of parsers, and significance."""

@@ -1,0 +1,136 @@
+"""Score predicted trees against gold ones: `sapar_allen.score`, and `sapar score`."""
+
+import logging
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from sapar_allen.corpora.reading import treebank_for
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError, ParseError
+from sapar_allen.scoring.evalb import counted_label
+from sapar_allen.scoring.pairing import paired
+from sapar_allen.scoring.report import Report
+from sapar_allen.scoring.rules import Rules, load_rules
+from sapar_allen.textfile import STANDARD_INPUT, read_lines
+from sapar_allen.trees.chunks import ROOT_LABELS
+from sapar_allen.trees.constraints import is_partial
+from sapar_allen.trees.syntax import Entry, raw_entries
+
+logger = logging.getLogger(__name__)
+
+# A path, or things that print as brackets: strings, our trees and results, or NLTK's trees.
+Trees = str | os.PathLike[str] | Iterable[object]
+
+
+def score(
+    gold: Trees,
+    predicted: Trees,
+    *,
+    rules: str = "collins",
+    spmrl: bool = False,
+    clean: bool = False,
+    reader: str | None = None,
+    encoding: str | None = None,
+    drop_spare_s: bool = False,
+    short_tags: bool = False,
+) -> Report:
+    """Score as EVALB does. The options are those of `sapar score`: the last four are for `gold`."""
+    scorer = Scorer(
+        gold,
+        rules=rules,
+        spmrl=spmrl,
+        clean=clean,
+        reader=reader,
+        encoding=encoding,
+        drop_spare_s=drop_spare_s,
+        short_tags=short_tags,
+    )
+    return scorer.score(predicted)
+
+
+class Scorer:
+    """Reads the gold trees once, for any number of predictions."""
+
+    def __init__(
+        self,
+        gold: Trees,
+        *,
+        rules: str = "collins",
+        spmrl: bool = False,
+        clean: bool = False,
+        reader: str | None = None,
+        encoding: str | None = None,
+        drop_spare_s: bool = False,
+        short_tags: bool = False,
+    ) -> None:
+        loaded = load_rules(rules)
+        self._rules = replace(loaded, spmrl=loaded.spmrl or spmrl)
+        self._clean = clean
+        name = os.fspath(gold) if isinstance(gold, (str, os.PathLike)) else ""
+        is_file = name == STANDARD_INPUT or (Path(name).exists() and not Path(name).is_dir())
+        if name and (not is_file or any((clean, reader, encoding, drop_spare_s, short_tags))):
+            self._clean = True
+            treebank = treebank_for(
+                name,
+                reader=reader,
+                encoding=encoding,
+                drop_spare_s=drop_spare_s,
+                short_tags=short_tags,
+            )
+            self._gold = list(treebank.entries(name))
+        else:
+            self._gold = self._entries(*_named_lines(gold, "the gold trees"))
+        _check_gold(self._gold, name or "the list")
+
+    def score(self, predicted: Trees) -> Report:
+        name, lines = _named_lines(predicted, "the predicted trees")
+        report = Report(self._rules)
+        for pair in paired(self._gold, self._entries(name, lines), len(lines)):
+            report.add(*pair)
+        for problem in report.problems:
+            logger.warning(problem)
+        return report
+
+    def _entries(self, name: str, lines: list[str]) -> list[Entry]:
+        if self._clean:
+            return list(Treebank().entries_in(name, lines))
+        entries = list(raw_entries(name, lines))
+        _warn_of_counted_roots(entries, self._rules)
+        return entries
+
+
+def _named_lines(trees: Trees, name: str) -> tuple[str, list[str]]:
+    if isinstance(trees, (str, os.PathLike)):
+        return os.fspath(trees), list(read_lines(os.fspath(trees)))
+    return name, [_one_line(tree) for tree in trees]
+
+
+def _one_line(tree: object) -> str:
+    """A sentence with no parse is a blank line, as in a file."""
+    try:
+        return "" if tree is None else str(tree).replace("\n", " ")
+    except ParseError:
+        return ""
+
+
+def _check_gold(gold: list[Entry], name: str) -> None:
+    if not any(entry.tree for entry in gold):
+        cause = f"{gold[0].where}: {gold[0].problem}" if gold else f"{name} is empty"
+        raise InputError(f"no gold tree could be read. {cause}")
+    if partial := [entry for entry in gold if entry.tree and is_partial(entry.tree)]:
+        raise InputError(f"{partial[0].where}: a partial tree cannot be scored against")
+
+
+def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:
+    for entry in entries:
+        if not (entry.tree and entry.tree.words and entry.tree.brackets):
+            continue
+        root = entry.tree.brackets[0].label
+        if root.upper() in ("", *ROOT_LABELS) and counted_label(root, rules) is not None:
+            logger.warning(
+                "%s: the root %s is scored as a bracket, as in EVALB. --clean leaves it out",
+                *(entry.where, root or "with no label"),
+            )
+            return

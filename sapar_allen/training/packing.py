@@ -1,0 +1,109 @@
+"""Write a packed archive: what `archive/packed.py` reads."""
+
+import io
+import json
+import re
+import tarfile
+from pathlib import Path
+from typing import Any
+
+import numpy
+from numpy import ndarray
+from safetensors.numpy import load_file, save_file
+
+from sapar_allen.archive.format import FORMAT_VERSION
+from sapar_allen.archive.hub import encoder_part
+from sapar_allen.archive.packed import HUB_TOKENIZER, HUB_WEIGHTS, TRAINED, checksum, piece_tables
+from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
+from sapar_allen.errors import ArchiveError
+from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.predictors.archives import open_archive
+from sapar_allen.training.rewriting import unpacked_for, word_encoders, written_whole
+
+_ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
+
+
+def pack(model: str, output: Path) -> None:
+    """Leave out every tensor that is still the pretrained encoder's, and halve the others."""
+    with unpacked_for(model, output) as folder:
+        state = open_archive(folder).model.state_dict()
+        weights = dict(_plain(name, tensor.numpy()) for name, tensor in state.items())
+        config = json.loads((folder / "config.json").read_bytes())
+        encoders = []
+        for key, options in word_encoders(config, model).items():
+            options.pop("adapter_rank", None)  # they will be merged
+            prefix = f"text_field_embedder.token_embedder_{key}.transformer."
+            encoders.append(_lend(folder, options["model_name"], prefix, weights))
+        _drop_training_paths(config)
+        save_file({name: _half(name, x) for name, x in weights.items()}, folder / TRAINED)
+        (folder / WEIGHTS).unlink()
+        (folder / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
+        (folder / FOLDER / "format.json").write_text(json.dumps({"version": FORMAT_VERSION}))
+        (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
+        with written_whole(output) as unfinished:
+            _write(folder, unfinished)
+
+
+def _plain(name: str, tensor: ndarray) -> tuple[str, ndarray]:
+    """Go from peft's names to those of a model with no adapters."""
+    adapter = _ADAPTER.fullmatch(name)
+    if not adapter:
+        return name.replace(".base_layer.", "."), tensor
+    if adapter[2] == "A":
+        return f"{adapter[1]}.weight.down", tensor
+    return f"{adapter[1]}.weight.up", ADAPTER_GAIN * tensor
+
+
+def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> dict[str, Any]:
+    """Take out of `weights` and of the tokenizer what the hub has, and return its description."""
+    files = [encoder_part(name, file) for file in (HUB_WEIGHTS, HUB_TOKENIZER)]
+    if not all(file.is_file() for file in files):
+        raise ArchiveError(f"packing needs the {HUB_WEIGHTS} and {HUB_TOKENIZER} of {name}")
+    theirs, tables = load_file(files[0]), piece_tables(files[1])
+    names = {}
+    for their_name, tensor in theirs.items():
+        modern = their_name.replace(".gamma", ".weight").replace(".beta", ".bias")
+        # A checkpoint with a head of its own has a prefix, such as `roberta.`, before each name.
+        for ours in (prefix + modern, prefix + modern.partition(".")[2]):
+            if ours in weights and numpy.array_equal(weights[ours], tensor):
+                names[ours] = their_name
+    borrowed = {ours: weights.pop(ours) for ours in names}
+
+    file = encoder_file(str(folder), name, "pieces.json")
+    pieces = json.loads(file.read_bytes())
+    if any(pieces["tokenizer"]["model"].pop(key, None) != x for key, x in tables.items()):
+        raise ArchiveError(f"the model's word pieces are not those in {files[1]}")
+    file.write_text(json.dumps(pieces), encoding="utf-8")
+    revision = None if Path(name).is_dir() else files[0].parent.name
+    return {
+        "name": name,
+        "revision": revision,
+        "sha256": checksum(borrowed, tables),
+        "tensors": names,
+    }
+
+
+def _half(name: str, tensor: ndarray) -> ndarray:
+    if tensor.dtype != numpy.float32:
+        return tensor
+    if abs(tensor).max(initial=0) > numpy.finfo(numpy.float16).max:
+        raise ArchiveError(f"{name} is too large for half precision")
+    return numpy.ascontiguousarray(tensor, numpy.float16)
+
+
+def _drop_training_paths(config: dict[str, Any]) -> None:
+    """An archive for sharing should not tell of its maker's folders."""
+    config |= {key: None for key in config if key.endswith("_data_path")}
+    config["model"].pop("initializer", None)
+    if "directory" in (config.get("vocabulary") or {}):
+        config["vocabulary"]["directory"] = "vocabulary"
+
+
+def _write(folder: Path, output: Path) -> None:
+    """The description comes first, so that a packed archive is known by its first member."""
+    files = [x for x in sorted(folder.rglob("*")) if x.is_file() and not x.name.startswith(".")]
+    with tarfile.open(output, "w:gz") as archive:
+        for file in sorted(files, key=lambda file: file != folder / PACKED):
+            member = tarfile.TarInfo(file.relative_to(folder).as_posix())
+            member.size = file.stat().st_size
+            archive.addfile(member, io.BytesIO(file.read_bytes()))

@@ -1,0 +1,130 @@
+import itertools
+import pickle
+from xml.etree import ElementTree
+
+import nltk
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from sapar_allen import ParseError, Parser
+from sapar_allen.integrations.spacy_extensions import NonConstituentError
+from tests.support import python
+
+TEXT = " The  old dog\tdidn't eat (the bread)."
+DOCUMENT = "\n The old dog  ate the\nbread.\n\nWe won (again). "
+
+
+@pytest.fixture(scope="module")
+def parser(archive):
+    return Parser.load(archive.parent)
+
+
+@pytest.fixture(scope="module")
+def nlp(archive):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sapar", config={"model": str(archive), "confidence": True, "max_words": 30})
+    return nlp
+
+
+@pytest.mark.parametrize("sentence", [TEXT, ["a", " ", "New York", "a", "."]])
+def test_a_result_has_the_tree_and_each_phrases_place_in_the_text(parser, sentence):
+    result = parser.parse(sentence, require=[{"start": 1, "end": 3}])
+    assert result.tree == nltk.Tree.fromstring(result.brackets)
+    assert result.text == (sentence if isinstance(sentence, str) else " ".join(sentence))
+    for phrase in result.constituents:
+        assert phrase.text == result.text[phrase.start_char : phrase.end_char]
+        assert "".join(phrase.text.split()) == "".join(
+            "".join(result.tokens[phrase.start : phrase.end]).split()
+        )
+    assert parser.parse(sentence, require=result.constituents).brackets == result.brackets
+    forced = next(x for x in result.constituents if (x.start, x.end) == (1, 3))
+    assert forced.text == ("old dog" if sentence == TEXT else "  New York")
+    assert result.tokens[2] in ElementTree.fromstring(result._repr_svg_()).itertext()
+
+
+def test_parse_many_streams_and_one_bad_sentence_costs_no_other(parser):
+    endless = itertools.chain(["Go", "", {"tokens": ["Go"], "id": 3}], itertools.repeat(["Go"]))
+    good, bad, record = itertools.islice(parser.parse_many(endless), 3)
+    assert str(good) == str(record) and record.id == 3 and "no words" in bad.error
+    with pytest.raises(ParseError, match="no words"):
+        _ = bad.tree
+    with pytest.raises(ParseError, match="no words"):
+        parser.parse("")
+
+
+def test_slips_are_named(parser, tmp_path):
+    with pytest.raises(TypeError, match="use parse"):
+        parser.parse_many("One sentence.")
+    with pytest.raises(TypeError, match="kbest"):
+        parser.parse("Go", kbest=2)
+    with pytest.raises(FileNotFoundError, match="no such archive"):
+        Parser.load(tmp_path)
+
+
+def nested(span):
+    """Rebuild a parse string from `labels` and `children` alone."""
+    children = list(span._.children)
+    assert all(child._.parent == span for child in children)
+    if not children:
+        return span._.parse_string
+    text = " ".join(map(nested, children))
+    for label in reversed(span._.labels or ["TOP"]):
+        text = f"({label} {text})"
+    return text
+
+
+def test_spans_have_benepars_attributes_and_white_space_is_passed_over(nlp, parser):
+    doc = nlp(DOCUMENT)
+    sentences = list(doc.sents)
+    assert len(sentences) == 2
+    for sentence in sentences:
+        words = [token for token in sentence if not token.is_space]
+        expected = parser.parse([token.text for token in words])
+        assert expected.brackets in (sentence._.parse_string, f"(TOP {sentence._.parse_string})")
+        root, *below = sentence._.constituents
+        assert (
+            root == sentence and nested(root) == sentence._.parse_string and root._.parent is None
+        )
+        assert [span[0] for span in below if len(span) == 1] == words
+        assert len(root._.probabilities) == len(root._.labels)
+    assert doc[0].is_space and doc[0]._.labels == () and doc[0]._.parent is None
+    assert doc[1]._.parse_string.endswith(" The)") and doc[1] in doc[1]._.parent
+    with pytest.raises(NonConstituentError):
+        _ = doc[2:-2]._.labels
+
+
+def strings(docs):
+    return [[sentence._.parse_string for sentence in doc.sents] for doc in docs]
+
+
+def test_docs_survive_batches_docbin_pickle_and_two_processes(nlp):
+    texts = [DOCUMENT, "", "  ", "Birds sing."]
+    docs = list(map(nlp, texts))
+    saved = DocBin(docs=docs, store_user_data=True).to_bytes()
+    assert strings(DocBin().from_bytes(saved).get_docs(nlp.vocab)) == strings(docs)
+    assert strings(nlp.pipe(texts, batch_size=3)) == strings(docs)
+    assert strings(nlp.pipe(texts, batch_size=1, n_process=2)) == strings(docs)
+    copy = pickle.loads(pickle.dumps(nlp.get_pipe("sapar")))
+    assert strings([copy(nlp.make_doc(DOCUMENT))]) == strings(docs[:1])
+
+
+def test_a_long_sentence_costs_no_other_and_a_stale_parse_is_refused(nlp):
+    with pytest.warns(UserWarning, match="over the limit"):
+        doc = nlp("word " * 40 + ". We won.")
+    long, short = doc.sents
+    assert "won" in short._.parse_string
+    with pytest.raises(NonConstituentError, match="over the limit"):
+        _ = long._.parse_string
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    with pytest.raises(ValueError, match="retokenised"):
+        _ = doc[-2]._.labels
+
+
+def test_spacy_finds_the_component_by_its_entry_point_and_pays_nothing_for_it(tmp_path):
+    code = (
+        "import spacy, sys; print(spacy.blank('en').has_factory('sapar'), "
+        "'allennlp' in sys.modules, spacy.tokens.Span.has_extension('labels'))"
+    )
+    assert python(code, cwd=tmp_path).stdout.split() == ["True", "False", "False"]

@@ -4,7 +4,7 @@ CLASSIC_PYTHON ?= PYENV_VERSION=3.10 python3.10
 BIN = .venv/bin
 export ORT_DISABLE_TELEMETRY ?= 1
 
-.PHONY: demo test test-classic test-install
+.PHONY: demo demo-train test test-classic test-install
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
@@ -13,6 +13,9 @@ export ORT_DISABLE_TELEMETRY ?= 1
 	touch $@
 
 demo: .venv/ready
+	$(BIN)/sapar parse en fixtures/sentences.txt
+
+demo-train: .venv/ready
 	mkdir -p runs
 	@echo "Training a toy parser. The log is runs/demo.log."
 	$(BIN)/allennlp train training_configs/demo.jsonnet -s runs/demo --force \
@@ -29,7 +32,7 @@ test: .venv/ready
 .venv-classic/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-classic
 	.venv-classic/bin/pip install --quiet --upgrade pip
-	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib
+	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib safetensors
 	.venv-classic/bin/pip install --quiet --no-deps --editable .
 	touch $@
 

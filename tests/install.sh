@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Install a wheel, and then the last commit by git URL, each in a new environment. Train and predict
-# with each from another folder. This needs the network and takes several minutes.
+# Install a wheel, and then the last commit by git URL, each in a new environment. Parse, train and
+# predict with each from another folder. This needs the network and takes several minutes.
 set -euo pipefail
 clone=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -11,9 +11,11 @@ check() {
     "${PYTHON:-python3}" -m venv "$1"
     local bin=$work/$1/bin
     "$bin/pip" install --quiet --constraint "$clone/constraints.txt" "$2"
+    echo "The ferry didn't leave." | SAPAR_CACHE=$work/$1-cache "$bin/sapar" parse en 2> log |
+        grep -F "(S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .))"
+    grep 'AllenNLP is absent' log
     "$bin/allennlp" train "$("$bin/sapar" configs)/demo.jsonnet" -s "$1-run" \
         --include-package sapar_allen -o '{"trainer.num_epochs": 2}' > log 2>&1 || { cat log; exit 1; }
-    head -n 1 log | grep 'AllenNLP is absent'
     echo "The ferry left." | "$bin/allennlp" predict "$1-run/model.tar.gz" - \
         --include-package sapar_allen 2> log | grep '"trees": "(TOP'
     "$bin/python" - "$1-run/model.tar.gz" <<'END' | grep '^(TOP'
@@ -22,7 +24,7 @@ from allennlp.predictors import Predictor
 import sapar_allen
 print(Predictor.from_path(sys.argv[1]).predict("The ferry left.")["trees"])
 END
-    rm -rf "$1"
+    rm -rf "$1" "$1-cache"
 }
 
 git clone --quiet "$clone" source

@@ -152,7 +152,7 @@ local inputs = import 'inputs.libsonnet';
 
     vocabulary+: { count_in_text: true },
     model+: {
-      span_extractor+: if 'scale_logits' in super.span_extractor then { vector_dropout: 0.5 } else {},
+      span_extractor+: if std.objectHas(super.span_extractor, 'scale_logits') then { vector_dropout: 0.5 } else {},
       // The paper has no POS head. Ours tags the output, unless the tags are an input.
       [if pos_dim > 0 then 'pos_loss_weight']: 0,
     },

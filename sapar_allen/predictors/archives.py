@@ -16,6 +16,8 @@ from sapar_allen.predictors.backend import Member, TorchBackend
 
 def include_packages(names: Iterable[str]) -> None:
     for name in names:
+        if name.endswith(".py") or "/" in name or name.startswith("."):
+            raise InputError(f"--include-package {name}: give a name to import, such as my_parts")
         try:
             import_module_and_submodules(name)
         except ModuleNotFoundError as error:

@@ -55,6 +55,8 @@ def test_an_archive_needs_no_data_encoder_cache_or_network(tmp_path):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_an_archive_of_each_format_version_gives_the_trees_it_always_gave(version):
+    if version == 2:
+        pytest.importorskip("peft")
     expected = (FIXTURES / f"archives/v{version}.trees").read_text().splitlines()
     results = predictions(FIXTURES / f"archives/v{version}.tar.gz")
     assert [result["trees"] for result in results] == expected

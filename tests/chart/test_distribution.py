@@ -6,6 +6,7 @@ from functools import cache
 import numpy
 import pytest
 import torch
+from torch.testing import assert_close
 
 from sapar_allen.chart.cyk import decode
 from sapar_allen.chart.k_best import k_best

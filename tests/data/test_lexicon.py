@@ -71,3 +71,10 @@ def test_matching_ignores_case_and_stops_at_punctuation():
     field = NgramField(["Red", "FOX", "red", "-LRB-", "fox", "do", "n’t", "red fox"])
     field.index(vocab)
     assert field.rows == [(2, 0, 2), (3, 1, 2), (3, 4, 5), (4, 5, 7)]
+
+
+def test_a_segment_can_be_counted_wherever_it_occurs():
+    # "b" is cut as a segment once, and occurs twice more inside the segment "a b".
+    texts = ["a b", "a b", "b"]
+    assert entries(build(texts)) == {"a b"}
+    assert entries(build(texts, count_in_text=True)) == {"a b", "b"}

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import nltk
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import DocBin, Span
 
 from sapar_allen import ParseError, Parser
-from sapar_allen.integrations.spacy_extensions import NonConstituentError
+from sapar_allen.integrations.spacy_extensions import NonConstituentError, add_extensions
 from tests.support import python
 
 TEXT = " The  old dog\tdidn't eat (the bread)."
@@ -128,3 +128,12 @@ def test_spacy_finds_the_component_by_its_entry_point_and_pays_nothing_for_it(tm
         "'allennlp' in sys.modules, spacy.tokens.Span.has_extension('labels'))"
     )
     assert python(code, cwd=tmp_path).stdout.split() == ["True", "False", "False"]
+
+
+def test_another_librarys_attributes_are_pointed_out_and_answer_for_its_own_docs(nlp):
+    ours = Span.remove_extension("labels")
+    Span.set_extension("labels", getter=lambda _: "theirs")
+    with pytest.warns(UserWarning, match=r"benepar, has set \._\.labels\."):
+        add_extensions()
+    assert nlp.make_doc("Go")[:]._.labels == "theirs" and isinstance(nlp("Go")[:]._.labels, tuple)
+    Span.set_extension("labels", getter=ours[2], force=True)

@@ -222,3 +222,38 @@ def test_a_missing_lexicon_or_missing_ngrams_are_pointed_out():
             torch.randn(1, 3, WIDTH), torch.tensor([[[0, 2]]])
         )
     assert vectors[..., :WIDTH].all() and not vectors[..., WIDTH:].any()
+
+
+@pytest.mark.parametrize("kind", [SpanAttentionExtractor, CategoricalSpanAttention])
+@pytest.mark.parametrize("size", [3.0, 30.0], ids=["product of tables", "shifted softmax"])
+@pytest.mark.parametrize("precision, tolerance", [("fp32", 1e-4), ("bfloat16", 0.08)])
+def test_the_fast_form_equals_the_literal_one_when_weights_are_sharp(
+    kind, size, precision, tolerance
+):
+    if precision == "bfloat16" and torch.__version__ < (2, 0):
+        pytest.skip("CPU autocast lacks operators")
+    vocab, extractor = build(kind, scale_logits=False)
+    extractor.ngram_embeddings.weight.data *= size / 3
+    scorer = SpanScorer(extractor, hidden_dim=16, num_labels=3)
+    states, mask, ngrams = batch_of(SENTENCES[:1], vocab, edges=2)
+    starts, ends = torch.triu_indices(9, 9, 1).unsqueeze(1)
+    total, choices = scorer.attention(states, mask, ngrams, starts, ends).entropy()
+    assert total / choices < 0.5
+    with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bfloat16"):
+        fast = scorer(states, mask, ngrams)[0](starts, ends)
+    scorer.fast = False
+    literal = scorer(states, mask, ngrams)[0](starts, ends)
+    assert (fast - literal).abs().max() < tolerance * literal.abs().max()
+
+
+def test_both_forms_drop_the_same_features_of_the_attention_vector():
+    vocab, extractor = build(CategoricalSpanAttention, vector_dropout=0.5)
+    scorer = SpanScorer(extractor, hidden_dim=5, num_labels=3)
+    inputs = batch_of(SENTENCES[:1], vocab, edges=2)
+    starts, ends = torch.triu_indices(9, 9, 1).unsqueeze(1)
+    results = []
+    for scorer.fast, is_training in [(True, True), (False, True), (False, False)]:
+        torch.manual_seed(1)
+        results.append(scorer.train(is_training)(*inputs)[0](starts, ends))
+    assert_close(results[0], results[1])
+    assert not torch.allclose(results[1], results[2])

@@ -4,6 +4,7 @@ import sys
 import nltk
 import pytest
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import Model
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -220,3 +221,23 @@ def test_a_model_with_pos_input_asks_for_tags_or_takes_them_from_a_tagger(
     assert tagged == alone.predict_json(record | {"pos_tags": tags})
     with pytest.raises(ConfigurationError, match="cannot tag"):
         load_predictor(archive, tagger=str(with_pos))
+
+
+def test_an_instance_gets_the_defaults_too(archive):
+    predictor = load_predictor(archive, defaults={"k_best": 2})
+    result = predictor.predict_instance(predictor._dataset_reader.text_to_instance(DEV[0]))
+    assert len(result["k_best"]) == 2 and result == predictor.predict_json({"tokens": DEV[0]})
+
+
+def test_the_model_alone_still_gives_records_and_a_users_own_model_can_wrap_it(predictor):
+    class Own(Model):
+        def __init__(self, inner):
+            super().__init__(inner.vocab)
+            self.inner = inner
+
+        def forward(self, **tensors):
+            return self.inner(**tensors) | {"mine": [1] * len(tensors["sentences"])}
+
+    own = type(predictor)(Own(predictor._model), predictor._dataset_reader)
+    record = {"tokens": DEV[0]}
+    assert own.predict_json(record) == predictor.predict_json(record) | {"mine": 1}

@@ -123,3 +123,13 @@ def test_each_loss_trains_a_parser(tmp_path, tiny_bert, loss):
     changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.02}, "model.loss": {"type": loss}}
     archive = train(tmp_path / "run", tiny_bert, data_loader__batches_per_epoch=60, **changes)
     assert evaluate_from_archive(archive, str(tmp_path / "trees"))["evalb_f1_measure"] == 1
+
+
+def test_a_failure_removes_only_what_it_made(archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trees").write_text(NEW)
+    (tmp_path / "mine").mkdir()
+    for folder, problem in [("mine", "overrides do not fit"), ("new/..", "is not empty")]:
+        with pytest.raises(SystemExit, match=problem):
+            main(["finetune", str(archive), "trees", "-s", folder, "-o", '{"traner.x": 2}'])
+        assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine", "trees"]

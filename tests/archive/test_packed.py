@@ -1,0 +1,193 @@
+"""Adapters, packed archives, and the cache of named and shared models. The hub is a mock."""
+
+import errno
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+
+import huggingface_hub
+import pytest
+import spacy
+from safetensors.numpy import load_file, save_file
+
+from sapar_allen import Parser
+from sapar_allen.archive import named
+from sapar_allen.archive.finding import ready_model
+from sapar_allen.cli.main import main
+from sapar_allen.errors import ArchiveError, DownloadError
+from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
+
+pytest.importorskip("peft")
+
+SENTENCE = "The old dog ate the bread in the garden."
+ON_THE_HUB = "someone/bert"
+
+
+def scores(model):
+    return [x["score"] for x in Parser.load(model).parse(SENTENCE, k_best=3).k_best]
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A run with adapters over an encoder whose folder has a hub's name, and its packed copy."""
+    import transformers
+
+    folder = tmp_path_factory.mktemp("packed")
+    encoder = save_tiny_bert(folder / ON_THE_HUB)
+    transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(encoder)
+    changes = {"train_data_path": f"{PTB}#601-701", "trainer.num_epochs": 3}
+    changes |= {"model.text_field_embedder.token_embedders.words.adapter_rank": 2}
+    changes |= {
+        "trainer.optimizer": {"type": "adam", "lr": 0.02},
+        "model.span_extractor.ngram_dim": 4,
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        train(folder / "run", ON_THE_HUB, **changes)
+        main(["pack", "run", "tiny.tar.gz"])
+    return folder
+
+
+@pytest.fixture
+def hub(made, tmp_path, monkeypatch):
+    """Serve the encoder and a shared model, and make `tiny` a named model. Lists the requests."""
+    served = tmp_path / "hub"
+    shutil.copytree(made / ON_THE_HUB, served / ON_THE_HUB)
+    (served / "someone/parser").mkdir()
+    shutil.copy(made / "tiny.tar.gz", served / "someone/parser/model.tar.gz")
+    (weights := tmp_path / "weights").mkdir()
+    shutil.copy(made / "tiny.tar.gz", weights)
+    card = {"summary": "A toy", "encoder": ON_THE_HUB, "encoder_megabytes": 1, "scores": {"dev": 5}}
+    (weights / "tiny.json").write_text(json.dumps(card))
+    requests = []
+
+    def download(repository, file, revision):
+        requests.append((repository, file))
+        if not (served / repository / file).is_file():
+            raise ConnectionError("no route to the hub")
+        return str(served / repository / file)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(named, "FOLDER", weights)
+    monkeypatch.setenv("SAPAR_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    return requests
+
+
+def cached(tmp_path):
+    return [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]
+
+
+def test_adapters_learn_and_the_encoder_does_not(made):
+    model = load_predictor(made / "run/model.tar.gz")._model
+    ours = model.text_field_embedder.token_embedder_words.transformer.state_dict()
+    theirs = load_file(made / ON_THE_HUB / "model.safetensors")
+    frozen = {k.replace("base_layer.", ""): x for k, x in ours.items() if "lora_" not in k}
+    assert all((x.numpy() == theirs[name]).all() for name, x in frozen.items())
+    ups = [x for name, x in ours.items() if "lora_B" in name]
+    assert len(ups) == 6 and all(x.abs().sum() > 0 for x in ups)
+
+
+def test_a_packed_archive_holds_nothing_of_the_encoder_or_of_the_makers_folders(made, tmp_path):
+    with tarfile.open(made / "tiny.tar.gz") as archive:
+        archive.extractall(tmp_path)
+    names = [x for x in load_file(tmp_path / "sapar/trained.safetensors") if ".transformer." in x]
+    assert names and all(name.endswith((".up", ".down")) for name in names)
+    (pieces,) = tmp_path.rglob("pieces.json")
+    assert "##a" not in pieces.read_text() and PTB not in (tmp_path / "config.json").read_text()
+
+
+def test_a_name_parses_as_the_trained_model_did_and_then_needs_no_network(made, hub, tmp_path):
+    assert scores("tiny") == pytest.approx(scores(made / "run"), abs=0.05)
+    assert len(hub) == 2
+    shutil.rmtree(tmp_path / "hub")
+    assert scores("tiny") and len(hub) == 2
+
+
+def test_a_name_works_at_every_door(hub, tmp_path, capsys):
+    expected = Parser.load("tiny").parse(SENTENCE).brackets
+    (tmp_path / "in").write_text(SENTENCE)
+    main(["download", "tiny"])
+    path = capsys.readouterr().out.strip()
+    assert load_predictor(path).predict(SENTENCE)["trees"] == expected
+    assert load_predictor(tmp_path / "weights/tiny.tar.gz").predict(SENTENCE)["trees"] == expected
+    for model in ("tiny", path, "hf://someone/parser", "hf://someone/parser/model.tar.gz@main"):
+        main(["parse", model, "in", "-o", "out"])
+        assert (tmp_path / "out").read_text().strip() == expected
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sapar", config={"model": "tiny"})
+    assert next(nlp(SENTENCE).sents)._.parse_string in expected
+    main(["models"])
+    assert "tiny  A toy" in capsys.readouterr().out
+
+    before = sorted((x, x.stat().st_mtime_ns) for x in (tmp_path / "cache").rglob("[!.]*"))
+    (tmp_path / "trees").write_text("(S (NEW (NN a)) (VP (VB b)))\n")
+    main(["finetune", "tiny", "trees", "-s", "tuned", "--epochs", "1"])
+    main(["calibrate", "tiny", f"{PTB}/wsj/22", "calibrated.tar.gz"])
+    assert scores("tuned") and scores("calibrated.tar.gz") == scores("tiny")
+    assert before == sorted((x, x.stat().st_mtime_ns) for x in (tmp_path / "cache").rglob("[!.]*"))
+
+
+def test_a_path_wins_over_a_name_unless_it_holds_no_model(hub, archive, tmp_path):
+    (tmp_path / "tiny").mkdir()
+    assert ready_model("tiny").parent == tmp_path / "cache"
+    shutil.copy(archive, tmp_path / "tiny")
+    assert ready_model("tiny") == tmp_path / "tiny/model.tar.gz"
+
+
+def test_another_encoder_is_refused(hub, tmp_path):
+    file = tmp_path / "hub" / ON_THE_HUB / "model.safetensors"
+    tensors = {name: x.copy() for name, x in load_file(file).items()}
+    tensors["encoder.layer.0.output.dense.bias"][0] += 1e-3
+    save_file(tensors, file)
+    with pytest.raises(ArchiveError, match="not the encoder that this model was trained on"):
+        Parser.load("tiny")
+    assert not cached(tmp_path)
+
+
+def test_no_network_and_a_full_disk_are_named_and_leave_nothing(hub, tmp_path, monkeypatch):
+    (tmp_path / "hub").rename(tmp_path / "away")
+    with pytest.raises(DownloadError, match="could not fetch .* no route"):
+        Parser.load("tiny")
+    with pytest.raises(SystemExit, match="could not fetch model.tar.gz of someone/parser"):
+        main(["download", "hf://someone/parser"])
+    assert not cached(tmp_path)
+    (tmp_path / "away").rename(tmp_path / "hub")
+
+    def full(_, file):
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("torch.save", full)
+        with pytest.raises(DownloadError, match="No space left.*SAPAR_CACHE"):
+            Parser.load("tiny")
+    assert not cached(tmp_path) and scores("tiny")
+
+
+def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub, tmp_path):
+    folder = ready_model("tiny")
+    expected = scores(folder)
+    (folder / "weights.th").write_bytes(b"half")
+    folder.rename(f"{folder}.unfinished")
+    command = [sys.executable, "-m", "sapar_allen", "download", "tiny.tar.gz"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    processes = [subprocess.Popen(command, cwd=made, **pipes) for _ in range(2)]
+    outputs, messages = zip(*(x.communicate(timeout=300) for x in processes), strict=True)
+    assert outputs == (f"{folder}\n",) * 2 and "".join(messages).count("First use") == 1
+    assert cached(tmp_path) == [folder] and scores(folder) == expected
+
+
+def test_a_model_with_adapters_can_be_exported(made, tmp_path):
+    pytest.importorskip("onnxruntime")
+    main(["export", str(made / "run"), str(tmp_path / "int8.tar.gz")])
+    assert scores(tmp_path / "int8.tar.gz") == pytest.approx(scores(made / "run"), rel=0.05)
+
+
+def test_a_stored_packed_archive_of_version_2_gives_the_tree_that_it_gave(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAPAR_CACHE", str(tmp_path))
+    monkeypatch.chdir(FIXTURES / "archives")  # its encoder is the folder `v2-encoder`
+    result = Parser.load("v2-packed.tar.gz").parse(SENTENCE, function_tags=True)
+    assert result.brackets == (FIXTURES / "archives/v2-packed.trees").read_text().strip()

@@ -11,11 +11,13 @@ _hook.install()
 TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Python
 if TYPE_CHECKING:
     from sapar_allen.corpora.reading import read_trees
+    from sapar_allen.corpora.searching import search
     from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
     from sapar_allen.parsing.parser import Parser
     from sapar_allen.parsing.result import Constituent, Result
     from sapar_allen.scoring.files import score
     from sapar_allen.scoring.report import Report
+    from sapar_allen.trees.search.pattern import Match
     from sapar_allen.trees.tree import Tree
 else:
 
@@ -31,6 +33,7 @@ _HOMES = {
     "ArchiveError": "errors",
     "Constituent": "parsing.result",
     "InputError": "errors",
+    "Match": "trees.search.pattern",
     "ParseError": "errors",
     "Parser": "parsing.parser",
     "Report": "scoring.report",
@@ -39,11 +42,13 @@ _HOMES = {
     "Tree": "trees.tree",
     "read_trees": "corpora.reading",
     "score": "scoring.files",
+    "search": "corpora.searching",
 }
 __all__ = [
     "ArchiveError",
     "Constituent",
     "InputError",
+    "Match",
     "ParseError",
     "Parser",
     "Report",
@@ -52,4 +57,5 @@ __all__ = [
     "Tree",
     "read_trees",
     "score",
+    "search",
 ]

@@ -9,6 +9,10 @@ class InputError(SaparError, ValueError):
     """Something is wrong with a user's file or record. The message says where and what."""
 
 
+class PatternError(InputError):
+    """A search pattern is wrong. The message points at the place."""
+
+
 class ParseError(SaparError, ValueError):
     """A sentence has no parse. The message says why."""
 

@@ -1,3 +1,4 @@
+import os
 import re
 import sys
 
@@ -18,9 +19,12 @@ def test_python_examples_run_and_their_assertions_hold(name, monkeypatch):
     """A tiny model with the same abilities stands in for `en`."""
     pytest.importorskip("peft")
     monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     model = str(FIXTURES / "archives/v2.tar.gz")
     code = re.sub(
-        r'(load\(|"model": )"en"|"runs/demo/model.tar.gz"', rf'\1"{model}"', EXAMPLES[name]
+        r'(load\(|"model": |"--model", )"en"|"runs/demo/model.tar.gz"',
+        rf'\1"{model}"',
+        EXAMPLES[name],
     )
     exec(code, {})
 

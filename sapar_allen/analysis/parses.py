@@ -5,10 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from sapar_allen.analysis.ngram_weights import NgramWeights
+from sapar_allen.corpora.datapath import DataPath
+from sapar_allen.corpora.searching import Document
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.drawing.documents import caption
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.inputs import read_input
 from sapar_allen.parsing.records import Record, to_request
 from sapar_allen.parsing.result import Result
 
@@ -31,6 +35,17 @@ def drawn_parses(
     for (number, _), result in zip(numbered, results, strict=True):
         if result.error is None:
             yield result.drawing()._replace(caption=caption(result.where), number=number)
+
+
+def parsed_documents(
+    engine: Engine, data_path: str, input_format: str, treebank: Treebank, function_tags: bool
+) -> Iterator[Document]:
+    """Parse a file, or each file in a folder, for a search."""
+    path = DataPath.parse(data_path)
+    for file in treebank.some_files(path):
+        records = read_input(str(file), input_format, treebank)
+        results = _results(engine, records, function_tags=function_tags)
+        yield Document(str(file), (None if x.error else x.flat_tree() for x in results))
 
 
 def ngram_weights(engine: Engine, records: Iterable[Record], model: str) -> NgramWeights:

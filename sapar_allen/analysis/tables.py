@@ -1,7 +1,10 @@
 """Tables as aligned text, and as CSV."""
 
 import csv
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.scoring.table import Table
@@ -28,9 +31,16 @@ def as_text(table: Table, decimals: int = 2) -> str:
 
 
 def write_csv(table: Table, path: Path) -> None:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [f"'{x}" if isinstance(x, str) and x.startswith(_FORMULA_STARTS) else x for x in row]
-            for row in (*table[:1], *(row.values() for row in table))
-        )
+        if table:
+            write_rows(table[0], (row.values() for row in table), file)
+
+
+def write_rows(
+    header: Iterable[str], rows: Iterable[Iterable[object]], file: TextIO, line_end: str = "\r\n"
+) -> None:
+    """Write CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    csv.writer(file, lineterminator=line_end).writerows(
+        [f"'{x}" if isinstance(x, str) and x.startswith(_FORMULA_STARTS) else x for x in row]
+        for row in chain([header], rows)
+    )

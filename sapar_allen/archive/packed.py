@@ -53,6 +53,7 @@ def complete(folder: Path) -> None:
     except (KeyError, TypeError, json.JSONDecodeError, SafetensorError, FileNotFoundError) as error:
         raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
     save_weights(weights, folder / WEIGHTS)
+    (folder / "vocabulary/.lock").touch()  # without it, AllenNLP cannot read a read-only cache
     (folder / TRAINED).unlink()
     (folder / PACKED).unlink()
 

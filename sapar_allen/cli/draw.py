@@ -1,4 +1,4 @@
-"""Draw trees in the terminal, as SVG, or as one self-contained HTML page.
+"""Draw trees in the terminal, as SVG, for LaTeX, or as one self-contained HTML page.
 
 INPUT holds trees or, with --model, sentences. Pointing at one of a model's phrases
 shows its confidence and its n-grams. With --gold, wrong brackets are marked and missing
@@ -27,13 +27,13 @@ from sapar_allen.parsing.inputs import FORMATS, read_input
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.textfile import STANDARD_INPUT
 
-_SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".txt": "text"}
+_SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "latex", ".txt": "text"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
-    add("-o", "--output", type=Path, help="a .svg, .html or .txt file (default: standard output)")
+    add("-o", "--output", type=Path, help=".svg, .html, .tex or .txt (default: standard output)")
     add("--format", choices=KINDS, help="default: by the name of the output")
     add("--gold", metavar="GOLD", help="trees of the same sentences, in any order")
     add("--only", type=positive, nargs="+", metavar="N", help="draw these sentences, from 1")
@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> None:
     args.output = None if args.output == Path("-") else args.output
     kind = args.format or (_SUFFIXES.get(args.output.suffix.lower()) if args.output else "text")
     if kind is None:
-        raise InputError(f"{args.output}: end the name in .svg, .html or .txt, or give --format")
+        raise InputError(
+            f"{args.output}: end the name in .svg, .html, .tex or .txt, or give --format"
+        )
     if args.input_format not in (None, "trees") and not args.model:
         raise InputError(f"--input-format {args.input_format} needs --model")
     for source in filter(None, (args.input, args.gold)):

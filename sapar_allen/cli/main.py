@@ -11,8 +11,8 @@ from importlib import import_module
 from sapar_allen.errors import SaparError
 
 _COMMANDS = (
-    *("parse", "models", "download", "draw", "trees", "score", "compare", "agree", "ngrams"),
-    *("attention", "finetune", "calibrate", "export", "pack", "configs"),
+    *("parse", "models", "download", "draw", "search", "trees", "score", "compare", "agree"),
+    *("ngrams", "attention", "finetune", "calibrate", "export", "pack", "configs"),
 )
 
 

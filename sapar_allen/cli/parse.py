@@ -27,6 +27,7 @@ from sapar_allen.parsing.bulk.run import parse_file
 from sapar_allen.parsing.inputs import FORMATS
 from sapar_allen.parsing.records import SWITCHES, checked_wishes
 from sapar_allen.textfile import STANDARD_INPUT
+from sapar_allen.trees.conversions import FORMS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,13 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
     add("-o", "--output", help="default: standard output")
     add("--input-format", choices=FORMATS, default="lines")
-    add("--output-format", choices=("trees", "jsonl"), default="trees")
+    add("--output-format", choices=(*FORMS, "jsonl"), default="trees")
     add("--function-tags", action="store_true", help="write labels such as NP-SBJ and PP-TMP")
     add("--resume", action="store_true", help="continue OUTPUT even if the input cannot be checked")
     more = parser.add_argument_group("further output, with --output-format jsonl").add_argument
     more("--k-best", type=positive, metavar="K", help="the K best trees, with their scores")
     more("--confidence", action="store_true", help="each constituent's probability")
     more("--explain", action="store_true", help="each constituent's n-grams and their weights")
+    more("--heads", action="store_true", help="each constituent's head word")
     more("--hierplane", action="store_true", help="allennlp-models' hierplane_tree")
     cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
     cluster.add_argument("--workers", type=positive, metavar="N", help="start N local workers")

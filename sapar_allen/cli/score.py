@@ -8,6 +8,9 @@ Two files are scored as they stand, so a root other than TOP counts as a bracket
 --clean first cleans both as `sapar trees` does. So does any option for reading
 GOLD, or a GOLD that is a folder or a split.
 
+--align is for a parse of raw text, whose words and sentences may differ from the
+gold ones, and for a parser that writes no real tags.
+
 rules:
   collins   English, COLLINS.prm: punctuation is deleted, and ADVP equals PRT
   nk        the same with the root S1 and quote repair: the paper's, for English
@@ -36,13 +39,14 @@ _SCORE_NAMES = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument("predicted", metavar="PREDICTED", help="in UTF-8; - for standard input")
+    parser.add_argument("--align", action="store_true", help="match by characters: see below")
     parser.add_argument("--by-label", action="store_true", help="also score each phrase label")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores in percent")
     add_scoring_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    report = chosen_scorer(args).score(args.predicted)
+    report = chosen_scorer(args).score(args.predicted, align=args.align)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
 
 

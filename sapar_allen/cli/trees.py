@@ -5,6 +5,7 @@ A PATH is a file (- for standard input), a folder, or a folder with a split.
 
 examples:
   sapar trees my_trees.mrg
+  sapar trees my_trees.mrg --output-format conllu
   sapar trees LDC99T42#test --reader ptb > gold.txt
   sapar trees LDC2005T01#train LDC2005T01#dev --reader ctb --skip-bad-trees --stats
 """
@@ -12,8 +13,12 @@ examples:
 import argparse
 import logging
 
+from sapar_allen.cli.options.model import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.errors import InputError
 from sapar_allen.trees.constraints import check_listed, keep_labels
+from sapar_allen.trees.conversions import FORMS, written_as
+from sapar_allen.trees.heads import load_head_rules
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABELS",
         help="print partial trees, with only these phrases, as in NP,PP",
     )
+    parser.add_argument("--output-format", choices=FORMS, default="trees")
+    add_head_option(parser)
     parser.add_argument("--function-tags", action="store_true", help="keep them, as in NP-SBJ")
     add_treebank_options(parser, "reading", can_skip=True)
 
 
 def run(args: argparse.Namespace) -> None:
     check_listed(",".join(args.keep or ()))
+    if args.keep and args.output_format != "trees":
+        raise InputError("partial trees have no heads, so --keep goes with --output-format trees")
+    rules = load_head_rules(args.head_rules) if args.head_rules else None
     rows, unseen = [], set(args.keep or ())
     for path in args.paths:
         treebank = chosen_treebank(args, path)
@@ -45,7 +55,8 @@ def run(args: argparse.Namespace) -> None:
             rows.append(f"{len(lengths):9} {sum(lengths):9} {mean:11.1f} {max(lengths):7}  {path}")
         else:
             for tree in treebank.read(path):
-                print(keep_labels(tree, args.keep) if args.keep else tree)
+                kept = keep_labels(tree, args.keep) if args.keep else tree
+                print(written_as(args.output_format, kept, rules))
                 unseen.difference_update(bracket.label for bracket in tree.brackets)
     if unseen and not args.stats:
         logger.warning("--keep: no tree has %s", ", ".join(sorted(unseen)))

@@ -12,7 +12,9 @@ from typing import Any
 NAMES = {
     "BatchSampler": dict.fromkeys(("piece_budget", "epoch_parts"), "data.batching"),
     "Checkpointer": {"atomic": "training.checkpointer"},
-    "DatasetReader": dict.fromkeys(("treebank", "ptb", "ctb", "atb", "masc"), "data.readers"),
+    "DatasetReader": dict.fromkeys(
+        ("treebank", "ptb", "ctb", "atb", "masc", "psd", "conll2012"), "data.readers"
+    ),
     "DecoderNet": {"stacked_lstm": "modules.sequence.stacked_lstm_decoder"},
     "Initializer": {"grown": "training.finetuning"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
@@ -67,6 +68,8 @@ PHRASE_LABELS = frozenset(
 class Masc(Treebank):
     """Reads one .mrg file a document, or larger files whose documents INDEX.tsv lists."""
 
+    knows_markup: ClassVar[bool] = True
+
     def files(self, path: DataPath) -> list[Path]:
         if not path.location.is_dir():
             return [path.location]
@@ -91,7 +94,6 @@ class Masc(Treebank):
         return (line if number in wanted else "" for number, line in numbered)
 
     def prepare(self, line: str) -> str:
-        line = line.replace("\xa0", " ")
         return re.sub(r"\((NP\S*) -NONE- ([^\s()]+)\)", r"(\1 (-NONE- \2))", line)
 
     def mend(self, raw: Tree) -> Tree:

@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterator
 
 from sapar_allen.corpora.atb import ArabicTreebank
+from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
 from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.psd import PennHistorical
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
@@ -17,6 +19,8 @@ READERS = {
     "ctb": ChineseTreebank,
     "atb": ArabicTreebank,
     "masc": Masc,
+    "psd": PennHistorical,
+    "conll2012": Conll2012,
 }
 
 

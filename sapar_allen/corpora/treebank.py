@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,6 +12,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.textfile import read_lines, refuse_utf8
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
+from sapar_allen.trees.foreign import refuse_markup
 from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.tree import Tree
 
@@ -26,8 +27,10 @@ class Treebank:
     skip_bad_trees: bool = False
     drop_spare_s: bool = False  # Genia has an extra S under every root
     function_tags: bool = False  # keep them in the labels, as in NP-SBJ
+    traces: bool = field(default=False, kw_only=True)  # keep empty elements and indices
 
     loose_lines: ClassVar[bool] = False
+    knows_markup: ClassVar[bool] = False  # `mend` deals with leaves that are no words
 
     def read(self, data_path: str | Path) -> Iterator[Tree]:
         """Yield the sentences' trees in order, then log how many were read and skipped."""
@@ -36,7 +39,7 @@ class Treebank:
     def read_by_file(self, data_path: str | Path) -> Iterator[tuple[str | Path, Tree]]:
         """Like `read`, with each tree's file."""
         path = DataPath.parse(data_path)
-        files = self._some_files(path)
+        files = self.some_files(path)
         skipped: Counter[str] = Counter()
         count = 0
         for entry in self._entries(files, path.split):
@@ -68,12 +71,14 @@ class Treebank:
     def entries(self, data_path: str | Path) -> Iterator[Entry]:
         """Yield every tree's place, with the clean tree or the reason why there is none."""
         path = DataPath.parse(data_path)
-        return self._entries(self._some_files(path), path.split)
+        return self._entries(self.some_files(path), path.split)
 
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
         for entry in raw_entries(file, map(self.prepare, lines), loose_lines=self.loose_lines):
+            if entry.tree is not None and not self.knows_markup:
+                refuse_markup(entry.tree, file, entry.line)
             yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
 
     def files(self, path: DataPath) -> list[Path]:
@@ -109,7 +114,7 @@ class Treebank:
                 return replace(tree, brackets=tree.brackets[:1] + tree.brackets[2:])
         return tree
 
-    def _some_files(self, path: DataPath) -> list[Path]:
+    def some_files(self, path: DataPath) -> list[Path]:
         if files := self.files(path):
             return files
         split = f" for the split #{path.split}" if path.split else ""
@@ -121,7 +126,7 @@ class Treebank:
 
     def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
         try:
-            tree = clean(self.mend(raw), function_tags=self.function_tags)
+            tree = clean(self.mend(raw), function_tags=self.function_tags, traces=self.traces)
             check_marks(raw, tree)
             if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
                 return entry._replace(tree=None, problem=reason)

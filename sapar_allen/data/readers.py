@@ -14,8 +14,10 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from sapar_allen.corpora.atb import ArabicTreebank
+from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
 from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.psd import PennHistorical
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.tagfile import with_tags
 from sapar_allen.corpora.treebank import Treebank
@@ -154,6 +156,16 @@ class PennTreebankReader(TreebankReader):
 @DatasetReader.register("masc")
 class MascReader(TreebankReader):
     treebank_class = Masc
+
+
+@DatasetReader.register("psd")
+class PennHistoricalReader(TreebankReader):
+    treebank_class = PennHistorical
+
+
+@DatasetReader.register("conll2012")
+class Conll2012Reader(TreebankReader):
+    treebank_class = Conll2012
 
 
 @DatasetReader.register("ctb")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sapar_allen.drawing.drawing import Drawing, terminal_text
+from sapar_allen.drawing.latex import latex_trees
 from sapar_allen.drawing.svg import html_page, svg_document
 from sapar_allen.errors import InputError
 from sapar_allen.trees.constraints import is_partial
@@ -17,7 +18,7 @@ from sapar_allen.trees.tree import Tree
 logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
-KINDS = ("text", "svg", "html")
+KINDS = ("text", "svg", "html", "latex")
 
 
 def document(drawings: Iterator[Drawing], kind: str, *, gold: bool, notes: bool) -> Iterable[str]:
@@ -26,6 +27,8 @@ def document(drawings: Iterator[Drawing], kind: str, *, gold: bool, notes: bool)
     if not first:
         raise InputError("there is no tree to draw")
     drawings = chain(first, drawings)
+    if kind == "latex":
+        return latex_trees(drawings)
     if kind == "html":
         return html_page(drawings, gold=gold, notes=notes)
     return [svg_document(list(drawings)), "\n"] if kind == "svg" else _texts(drawings)

@@ -6,7 +6,7 @@ spaCy imports this module whenever it builds any pipeline, so importing it must 
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any, Union
+from typing import Any, Optional, Union
 
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
@@ -15,7 +15,13 @@ from spacy.util import minibatch
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
 from sapar_allen.trees.tree import MAX_WORDS
 
-_DEFAULTS = {"cuda_device": -1, "confidence": False, "function_tags": False, "max_words": MAX_WORDS}
+_DEFAULTS = {
+    "cuda_device": -1,
+    "confidence": False,
+    "function_tags": False,
+    "head_rules": None,
+    "max_words": MAX_WORDS,
+}
 
 
 @Language.factory("sapar", default_config=_DEFAULTS)
@@ -27,10 +33,16 @@ def make_component(
     confidence: bool,
     max_words: int,
     function_tags: bool = False,
+    head_rules: Optional[str] = None,  # noqa: UP045
 ) -> "SaparComponent":
     models = [model] if isinstance(model, str) else model
     return SaparComponent(
-        models, confidence, function_tags, cuda_device=cuda_device, max_words=max_words
+        models,
+        confidence,
+        function_tags,
+        cuda_device=cuda_device,
+        max_words=max_words,
+        head_rules=head_rules,
     )
 
 
@@ -62,7 +74,7 @@ class SaparComponent:
                 for _, tokens in rows
             )
             results = parser.parse_many(
-                records, confidence=self._confidence, function_tags=self._function_tags
+                records, confidence=self._confidence, function_tags=self._function_tags, heads=True
             )
             for doc, rows in zip(batch, sentences, strict=True):
                 parsed = list(zip(rows, results, strict=False))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Span, Token
 
 from sapar_allen.errors import InputError, NonConstituentError
+from sapar_allen.trees.heads import head_words
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _KEY = "sapar"
@@ -124,18 +125,26 @@ def _node(span: Any) -> _Node | None:
     return node
 
 
-def _parse_string(node: _Node) -> str:
+def _subtree(node: _Node, *, rooted: bool = False) -> Tree:
     _, sentence, start, end = node
     words = tuple(node.doc[index].text for index in sentence["tokens"][start:end])
     tags = tuple(sentence["pos_tags"][start:end])
     brackets = [Bracket(_label(x), x["start"] - start, x["end"] - start) for x in node.phrases()]
-    if end - start > 1 and not node.own():  # a sentence of several parts
+    if rooted or (end - start > 1 and not node.own()):  # or a sentence of several parts
         brackets.insert(0, Bracket(ROOT, 0, end - start))
-    return str(Tree(words, tags, tuple(brackets)).escaped())
+    return Tree(words, tags, tuple(brackets))
 
 
 def _label(phrase: dict[str, Any]) -> str:
     return "-".join([phrase["label"], *phrase.get("functions", ())])
+
+
+def _head(node: _Node) -> Any:
+    """A doc from an earlier release has no heads stored, so they are worked out."""
+    sentence, own = node.sentence, node.own()
+    if own and "head" in own[0]:
+        return node.doc[sentence["tokens"][own[0]["head"]]]
+    return node.doc[sentence["tokens"][node.start + head_words(_subtree(node, rooted=True))[0]]]
 
 
 def _parent(node: _Node) -> Any:
@@ -155,7 +164,8 @@ def _children(node: _Node) -> Iterator[Any]:
 _GETTERS: dict[str, tuple[Callable[[_Node], Any], Any]] = {
     "labels": (lambda node: tuple(x["label"] for x in node.own()), ()),
     "probabilities": (lambda node: tuple(x.get("probability") for x in node.own()), ()),
-    "parse_string": (_parse_string, ""),
+    "parse_string": (lambda node: str(_subtree(node).escaped()), ""),
+    "head": (_head, None),
     "parent": (_parent, None),
     "children": (_children, ()),
     "constituents": (lambda node: (other.span() for other in node.descendants()), ()),

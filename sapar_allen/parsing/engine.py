@@ -12,6 +12,7 @@ from sapar_allen.parsing.backend import Backend, Prepared
 from sapar_allen.parsing.batches import batches_within
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
+from sapar_allen.trees.heads import HeadRules
 from sapar_allen.trees.tree import MAX_WORDS
 
 logger = logging.getLogger(__name__)
@@ -38,11 +39,13 @@ class Engine:
         max_words: int = MAX_WORDS,
         batch_pieces: int | None = None,
         tagger: Backend | None = None,
+        head_rules: HeadRules | None = None,
     ) -> None:
         self.backend = backend
         self.max_words = max_words
         self.batch_pieces = batch_pieces or backend.batch_pieces
         self.needs_tags = backend.abilities.needs_tags and tagger is None
+        self._head_rules = head_rules
         self._tagger = None if tagger is None else Engine(tagger, max_words=max_words)
 
     def stream(self, requests: Iterable[Request | Refusal]) -> Iterator[Result]:
@@ -91,7 +94,10 @@ class Engine:
         """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
         try:
             parses = self.backend.parse(batch)
-            return [Result(x.request, parse) for x, parse in zip(batch, parses, strict=True)]
+            return [
+                Result(item.request, parse, head_rules=self._head_rules)
+                for item, parse in zip(batch, parses, strict=True)
+            ]
         except Exception as error:
             if len(batch) == 1:
                 return [Result.refused(_refusal(batch[0].request, error))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sapar_allen.archive.finding import ready_model
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
 
@@ -18,10 +19,12 @@ class EngineOptions:
     cuda_device: int = -1
     max_words: int = MAX_WORDS
     batch_pieces: int | None = None
+    head_rules: str | None = None
     packages: tuple[str, ...] = ()  # to import first, for a user's own parts
 
 
 def load_engine(options: EngineOptions) -> Engine:
+    head_rules = load_head_rules(options.head_rules) if options.head_rules else None
     if options.packages:
         prepare_allennlp(options.packages)
     models = [ready_model(name) for name in (options.model, *options.ensemble)]
@@ -33,6 +36,7 @@ def load_engine(options: EngineOptions) -> Engine:
         load_backend(models, options.cuda_device),
         max_words=options.max_words,
         batch_pieces=options.batch_pieces,
+        head_rules=head_rules,
         tagger=None if tagger is None else load_tagger(tagger, options.cuda_device),
     )
 

@@ -31,6 +31,7 @@ class Parser:
         max_words: int = MAX_WORDS,
         batch_pieces: int | None = None,
         tagger: Model | None = None,
+        head_rules: str | os.PathLike[str] | None = None,
     ) -> "Parser":
         """Load a model, or several as an ensemble. `tagger` serves one that needs POS tags."""
         options = EngineOptions(
@@ -40,6 +41,7 @@ class Parser:
             cuda_device=cuda_device,
             max_words=max_words,
             batch_pieces=batch_pieces,
+            head_rules=None if head_rules is None else os.fspath(head_rules),
         )
         return cls(load_engine(options))
 
@@ -56,6 +58,7 @@ class Parser:
         confidence: bool | None = None,
         explain: bool | None = None,
         function_tags: bool | None = None,
+        heads: bool | None = None,
         hierplane: bool | None = None,
         require: Phrases | None = None,
         forbid: Phrases | None = None,
@@ -68,6 +71,7 @@ class Parser:
             confidence=confidence,
             explain=explain,
             function_tags=function_tags,
+            heads=heads,
             hierplane=hierplane,
             require=require,
             forbid=forbid,
@@ -85,6 +89,7 @@ class Parser:
         confidence: bool | None = None,
         explain: bool | None = None,
         function_tags: bool | None = None,
+        heads: bool | None = None,
         hierplane: bool | None = None,
         require: Phrases | None = None,
         forbid: Phrases | None = None,
@@ -98,6 +103,7 @@ class Parser:
             "confidence": confidence,
             "explain": explain,
             "function_tags": function_tags,
+            "heads": heads,
             "hierplane": hierplane,
             "require": require,
             "forbid": forbid,

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.request import Refusal, Request, check_length
+from sapar_allen.parsing.result import Constituent
 from sapar_allen.text.words import find_words
 from sapar_allen.textfile import is_undecodable
 from sapar_allen.trees.constraints import ANY, Constraints
 from sapar_allen.trees.tree import Bracket
 
 MAX_K_BEST = 1000
-SWITCHES = ("confidence", "explain", "hierplane", "function_tags")
+SWITCHES = ("confidence", "explain", "hierplane", "function_tags", "heads")
 _EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
 # A result's constituents can be given back as they are.
-_OF_A_CONSTITUENT = ("probability", "ngrams", "functions", "text", "start_char", "end_char")
+_OF_A_CONSTITUENT = Constituent._fields
+_DATA_AND_NO_REQUEST = {"k_best": list, "confidence": float, "function_tags": list, "heads": list}
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15
 
@@ -54,8 +56,8 @@ def to_request(record: Record, defaults: Mapping[str, Any], max_words: int) -> R
 def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
     """Return what is asked beyond the best tree, as arguments of `Request`."""
     given = {key: value for key, value in keys.items() if value is not None}
-    # An earlier result's list, and a score or tags of the user's own, are data and no request.
-    for key, kind in (("k_best", list), ("confidence", float), ("function_tags", list)):
+    # An earlier result's list, and a score, tags or heads of the user's own, are no request.
+    for key, kind in _DATA_AND_NO_REQUEST.items():
         if isinstance(given.get(key), kind):
             del given[key]
     k_best = given.get("k_best", 0)

@@ -21,6 +21,7 @@ class Request:
     explain: bool = False
     hierplane: bool = False
     function_tags: bool = False
+    heads: bool = False
     constraints: Constraints | None = None
 
     where: str = ""  # the file and line, for messages

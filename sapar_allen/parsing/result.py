@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.svg import svg_document
-from sapar_allen.errors import ParseError
+from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.backend import Ngram, Parse
 from sapar_allen.parsing.request import Refusal, Request
-from sapar_allen.trees.functions import with_functions
-from sapar_allen.trees.nested import to_nltk
+from sapar_allen.trees.conversions import FORMS, dependencies, written_as
+from sapar_allen.trees.functions import bare_label, functions_of, with_functions
+from sapar_allen.trees.heads import HeadRules, head_words
+from sapar_allen.trees.nested import parents, to_nltk
 from sapar_allen.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ class Constituent(NamedTuple):
     probability: float | None = None
     ngrams: list[Ngram] | None = None
     functions: list[str] | None = None
+    head: int = 0  # the head word is tokens[head]
+    head_word: str = ""
 
 
 class ScoredTree(TypedDict):
@@ -40,7 +44,14 @@ class ScoredTree(TypedDict):
 class Result:
     """One sentence's parse. If `error` is set, asking for any part of it raises `ParseError`."""
 
-    def __init__(self, request: Request, parse: Parse | None, error: str | None = None) -> None:
+    def __init__(
+        self,
+        request: Request,
+        parse: Parse | None,
+        error: str | None = None,
+        head_rules: HeadRules | None = None,
+    ) -> None:
+        self._head_rules = head_rules
         self._request, self._found = request, parse
         self.error = error
         self.id: Any = request.kept.get("id")
@@ -54,7 +65,7 @@ class Result:
     @cached_property
     def brackets(self) -> str:
         """The tree on one line."""
-        return self._written(self._parse.tree)
+        return str(self.flat_tree())
 
     @cached_property
     def tree(self) -> "nltk.Tree":
@@ -82,7 +93,8 @@ class Result:
         if self._request.text is None:
             offsets = list(accumulate((len(word) + 1 for word in words), initial=0))
         constituents = []
-        for phrase in self._phrases():
+        for phrase, head in zip(self._phrases(), self._heads, strict=True):
+            phrase |= {"head": head, "head_word": words[head]}
             last = phrase["end"] - 1
             start, end = offsets[phrase["start"]], offsets[last] + len(words[last])
             constituents.append(
@@ -90,11 +102,52 @@ class Result:
             )
         return constituents
 
+    def phrases(self, *labels: str) -> list[Constituent]:
+        """Return the constituents with any of these labels. NP-SBJ asks for a function tag too."""
+        return [x for x in self.constituents if any(_has_label(x, label) for label in labels)]
+
+    def parent(self, constituent: Constituent) -> Constituent | None:
+        """Return the phrase just above, or None for one just below the root."""
+        above = self._parents[self._number(constituent)]
+        return self.constituents[above] if above >= 0 else None
+
+    def children(self, constituent: Constituent) -> list[Constituent]:
+        """Return the phrases just below. Bare words are no phrases."""
+        number = self._number(constituent)
+        return [
+            x for x, above in zip(self.constituents, self._parents, strict=True) if above == number
+        ]
+
+    def smallest_phrase(self, start_char: int, end_char: int) -> Constituent | None:
+        """Return the lowest phrase over text[start_char:end_char], less white space at its ends."""
+        stretch = self.text[start_char:end_char]
+        if start_char < 0 or end_char > len(self.text) or not stretch.strip():
+            raise InputError(f"there is no text from {start_char} to {end_char}")
+        first = start_char + len(stretch) - len(stretch.lstrip())
+        last = start_char + len(stretch.rstrip())
+        around = [x for x in self.constituents if x.start_char <= first and last <= x.end_char]
+        return around[-1] if around else None
+
+    @cached_property
+    def dependencies(self) -> list[int]:
+        """For each token, the position of the token that it depends on. The main word has -1."""
+        return dependencies(self._parse.tree, self._head_rules)
+
+    def written_as(self, form: str) -> str:
+        """Take `trees`, `binarised` or `conllu`."""
+        if form not in FORMS:
+            raise InputError(f"{form!r} is none of {', '.join(FORMS)}")
+        return written_as(form, self.flat_tree(), self._head_rules)
+
+    def flat_tree(self) -> Tree:
+        """Return what `brackets` spells out, as one of our own trees."""
+        return self._finished(self._parse.tree)
+
     @cached_property
     def k_best(self) -> list[ScoredTree] | None:
         if self._parse.k_best is None:
             return None
-        return [{"tree": self._written(tree), "score": x} for tree, x in self._parse.k_best]
+        return [{"tree": str(self._finished(tree)), "score": x} for tree, x in self._parse.k_best]
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -141,6 +194,8 @@ class Result:
                 phrase["ngrams"] = parse.ngrams[number]
             if parse.functions is not None:
                 phrase["functions"] = list(parse.functions[bracket])
+            if self._request.heads:
+                phrase["head"] = self._heads[number]
             phrases.append(phrase)
         return phrases
 
@@ -150,6 +205,30 @@ class Result:
             return tree
         return with_functions(tree, [functions[bracket] for bracket in tree.brackets[1:]])
 
-    def _written(self, tree: Tree) -> str:
+    def _finished(self, tree: Tree) -> Tree:
         tree = self._labelled(tree)
-        return str(tree if self._request.escaped else tree.escaped())
+        return tree if self._request.escaped else tree.escaped()
+
+    @cached_property
+    def _heads(self) -> list[int]:
+        return head_words(self._parse.tree, self._head_rules)[1:]
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        return [above - 1 for above in parents(self._parse.tree)[0][1:]]
+
+    def _number(self, constituent: Constituent) -> int:
+        """X over X gives two that are equal, so the very object is looked for first."""
+        numbers = [k for k, other in enumerate(self.constituents) if other is constituent]
+        if not numbers and constituent not in self.constituents:
+            raise InputError(
+                f"{constituent.label} over {constituent.text!r} is not of this sentence"
+            )
+        return numbers[0] if numbers else self.constituents.index(constituent)
+
+
+def _has_label(constituent: Constituent, label: str) -> bool:
+    wanted = set(functions_of(label))
+    if wanted and constituent.functions is None:
+        raise InputError(f"to look for {label}, parse with function_tags=True")
+    return constituent.label == bare_label(label) and wanted <= set(constituent.functions or ())

@@ -16,6 +16,7 @@ from sapar_allen.parsing.records import Record, to_request
 from sapar_allen.parsing.request import Refusal
 from sapar_allen.predictors.archives import ensemble_of, load_tagger
 from sapar_allen.predictors.backend import Member
+from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]
@@ -49,6 +50,7 @@ class ChartParserPredictor(Predictor):
         tagger: str | None = None,
         ensemble: Sequence[str] = (),
         defaults: Json | None = None,
+        head_rules: str | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         try:
@@ -58,7 +60,11 @@ class ChartParserPredictor(Predictor):
         except ArchiveError as error:
             raise _MisfitError(str(error)) from None
         self._engine = Engine(
-            backend, max_words=max_words, batch_pieces=batch_pieces, tagger=tags_from
+            backend,
+            max_words=max_words,
+            batch_pieces=batch_pieces,
+            tagger=tags_from,
+            head_rules=load_head_rules(head_rules) if head_rules else None,
         )
         self._defaults = defaults or {}
         self.needs_pos_tags = self._engine.needs_tags

@@ -2,13 +2,12 @@
 
 import logging
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from sapar_allen.corpora.reading import treebank_for
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.errors import InputError, ParseError
+from sapar_allen.errors import InputError
 from sapar_allen.scoring.evalb import counted_label
 from sapar_allen.scoring.pairing import paired
 from sapar_allen.scoring.report import Report
@@ -16,12 +15,9 @@ from sapar_allen.scoring.rules import Rules, load_rules
 from sapar_allen.textfile import STANDARD_INPUT, read_lines
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.constraints import is_partial
-from sapar_allen.trees.syntax import Entry, raw_entries
+from sapar_allen.trees.syntax import Entry, Trees, bracket_lines, raw_entries
 
 logger = logging.getLogger(__name__)
-
-# A path, or things that print as brackets: strings, our trees and results, or NLTK's trees.
-Trees = str | os.PathLike[str] | Iterable[object]
 
 
 def score(
@@ -31,6 +27,7 @@ def score(
     rules: str = "collins",
     spmrl: bool = False,
     clean: bool = False,
+    align: bool = False,
     reader: str | None = None,
     encoding: str | None = None,
     drop_spare_s: bool = False,
@@ -47,7 +44,7 @@ def score(
         drop_spare_s=drop_spare_s,
         short_tags=short_tags,
     )
-    return scorer.score(predicted)
+    return scorer.score(predicted, align=align)
 
 
 class Scorer:
@@ -84,13 +81,18 @@ class Scorer:
             self._gold = self._entries(*_named_lines(gold, "the gold trees"))
         _check_gold(self._gold, name or "the list")
 
-    def score(self, predicted: Trees) -> Report:
+    def score(self, predicted: Trees, *, align: bool = False) -> Report:
         name, lines = _named_lines(predicted, "the predicted trees")
-        report = Report(self._rules)
-        for pair in paired(self._gold, self._entries(name, lines), len(lines)):
-            report.add(*pair)
+        entries, report = self._entries(name, lines), Report(self._rules)
+        if align:
+            report.add_aligned(self._gold, entries)
+        else:
+            for pair in paired(self._gold, entries, len(lines)):
+                report.add(*pair)
         for problem in report.problems:
             logger.warning(problem)
+        if 2 * report.everything.errors > report.everything.sentences:
+            logger.warning("most sentences are errors. %s", _likely_cause(entries, align))
         return report
 
     def _entries(self, name: str, lines: list[str]) -> list[Entry]:
@@ -104,15 +106,21 @@ class Scorer:
 def _named_lines(trees: Trees, name: str) -> tuple[str, list[str]]:
     if isinstance(trees, (str, os.PathLike)):
         return os.fspath(trees), list(read_lines(os.fspath(trees)))
-    return name, [_one_line(tree) for tree in trees]
+    return name, list(bracket_lines(trees))
 
 
-def _one_line(tree: object) -> str:
-    """A sentence with no parse is a blank line, as in a file."""
-    try:
-        return "" if tree is None else str(tree).replace("\n", " ")
-    except ParseError:
-        return ""
+def _likely_cause(predicted: list[Entry], align: bool) -> str:
+    if 2 * sum(entry.malformed for entry in predicted) > len(predicted):
+        return "Most predicted trees cannot be read: see the first message above"
+    if align:
+        return "The two files seem to be of different texts"
+    tags = {tag for entry in predicted if entry.tree for tag in entry.tree.tags}
+    if len(tags) == 1:
+        return (
+            f"Every predicted tag is {tags.pop()}, and EVALB finds punctuation by its tag. "
+            "--align uses the gold tags"
+        )
+    return "The parser seems to have split or tagged the words in its own way. Try --align"
 
 
 def _check_gold(gold: list[Entry], name: str) -> None:

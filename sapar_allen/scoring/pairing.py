@@ -23,7 +23,8 @@ def paired(gold: list[Entry], predicted: list[Entry], predicted_lines: int) -> P
     places = [f"; they part at {a.where} and {b.where}" for a, b in pairs if _words(a) != _words(b)]
     raise InputError(
         f"{len(gold)} gold trees but {len(predicted)} predicted ones{''.join(places[:1])}. "
-        "For a sentence with no parse, leave a blank line or write (())"
+        "For a sentence with no parse, leave a blank line or write (()). "
+        "If the parser found its own sentences, use --align"
     )
 
 

@@ -1,9 +1,11 @@
 """Score a file of predicted trees against a file of gold trees."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sapar_allen.scoring.alignment import compare_group, groups
 from sapar_allen.scoring.evalb import Comparison, compare, error_sentence
 from sapar_allen.scoring.rules import Rules
 from sapar_allen.scoring.totals import Totals
@@ -45,16 +47,32 @@ class Report:
         return self.everything.scores()["recall"]
 
     def add(self, gold: Entry, predicted: Entry | None) -> None:
-        result = self._compare(gold, predicted)
+        where = gold.where if gold.malformed or not predicted else predicted.where
+        self._count(self._compare(gold, predicted), (gold.tree or _NO_TREE).tags, where)
+
+    def add_aligned(self, gold: list[Entry], predicted: list[Entry]) -> None:
+        """Add whole files, whose words and sentences may be split in different ways."""
+        for entry in (*gold, *predicted):
+            if entry.malformed:
+                self.problems.append(f"{entry.where}: left out: {entry.problem}")
+        ours = [(x.tree, x.where) for x in gold if x.tree and x.tree.words]
+        theirs = [(x.tree, x.where) for x in predicted if x.tree and x.tree.words]
+        for first, second in groups([x for x, _ in ours], [x for x, _ in theirs]):
+            trees = [ours[k][0] for k in first]
+            if trees:
+                result = compare_group(trees, [theirs[k][0] for k in second], self.rules)
+                self._count(result, [tag for x in trees for tag in x.tags], ours[first[0]][1])
+            else:
+                self.problems.append(f"{theirs[second[0]][1]}: left out: no gold tree has its text")
+
+    def _count(self, result: Comparison, tags: Sequence[str], where: str) -> None:
         self.everything = self.everything.plus(result.totals)
-        tags = (gold.tree or _NO_TREE).tags
         self.sentences.append(result.totals)
         self.lengths.append(sum(tag not in self.rules.uncounted_in_length for tag in tags))
         if self.lengths[-1] <= self.rules.cutoff:
             self.short = self.short.plus(result.totals)
         if result.totals.errors or result.totals.skipped:
             what = f"error: {result.problem}" if result.problem else "skipped: no word to score"
-            where = gold.where if gold.malformed or not predicted else predicted.where
             self.problems.append(f"{where}: sentence {self.everything.sentences}, {what}")
         self._labels.update(("gold", bracket.label) for bracket in result.gold)
         self._labels.update(("predicted", bracket.label) for bracket in result.predicted)

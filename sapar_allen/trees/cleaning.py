@@ -1,6 +1,7 @@
 """The standard clean-up, as used for the published scores of benepar and of the paper."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate, compress
 
 from sapar_allen.errors import InputError
@@ -17,13 +18,13 @@ def strip_features(text: str) -> str:
     return _FEATURES.sub(r"\1", text) if "##" in text else text
 
 
-def clean(tree: Tree, *, function_tags: bool = False) -> Tree:
+def clean(tree: Tree, *, function_tags: bool = False, traces: bool = False) -> Tree:
     """Remove empty elements and function tags, and root the tree at TOP. X over X is kept.
 
-    With `function_tags`, phrases keep theirs, less indices. A tree of empty elements alone comes
-    back with no words.
+    With `function_tags`, phrases keep theirs, less indices. With `traces`, only the root changes.
+    A tree of empty elements alone comes back with no words.
     """
-    kept = [not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
+    kept = [traces or not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
     position = list(accumulate(kept, initial=0))
     brackets = [Bracket(ROOT, 0, position[-1])]
     above_sentence = True
@@ -37,7 +38,13 @@ def clean(tree: Tree, *, function_tags: bool = False) -> Tree:
             continue
         if not label:
             raise InputError("a bracket inside the tree has no label. Is a ')' missing before it?")
-        label = full_label(label, functions_of(label)) if function_tags else bare_label(label)
+        if not traces:
+            label = _with_functions(label) if function_tags else bare_label(label)
         brackets.append(Bracket(label, position[start], position[end]))
-    tags = map(bare_label, compress(tree.tags, kept))
+    tags = tree.tags if traces else map(bare_label, compress(tree.tags, kept))
     return Tree(tuple(compress(tree.words, kept)), tuple(tags), tuple(brackets))
+
+
+@lru_cache(maxsize=4096)
+def _with_functions(label: str) -> str:
+    return full_label(label, functions_of(label))

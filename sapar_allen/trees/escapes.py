@@ -38,6 +38,11 @@ def plain_text(word: str) -> str:
     return _WHOLE_WORDS.get(word) or _ESCAPE.sub(lambda match: _ESCAPES[match[0]], word)
 
 
+def unescaped(word: str) -> str:
+    """Undo a treebank's escapes, and leave quotes and dashes as they are written."""
+    return _ESCAPE.sub(lambda match: match[0] if match[0] == "’" else _ESCAPES[match[0]], word)
+
+
 @lru_cache(maxsize=2**15)
 def leaf_text(word: str) -> str:
     """Return the word in a form that every tree reader takes for one leaf."""

@@ -1,13 +1,15 @@
 """Bracket notation to trees, with nothing cleaned and nothing repaired."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sapar_allen.errors import InputError
+from sapar_allen.errors import InputError, ParseError
 from sapar_allen.textfile import is_undecodable, place
 from sapar_allen.trees.chunks import split_chunks
+from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
 from sapar_allen.trees.tree import Bracket, Tree
 
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
@@ -15,6 +17,10 @@ from sapar_allen.trees.tree import Bracket, Tree
 _TOKEN = re.compile(
     r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
 )
+_NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
+
+# A path, or things that print as brackets: strings, our trees and results, or NLTK's trees.
+Trees = str | os.PathLike[str] | Iterable[object]
 
 
 class Entry(NamedTuple):
@@ -35,13 +41,32 @@ def raw_entries(
     file: str | Path, lines: Iterable[str], *, loose_lines: bool = False
 ) -> Iterator[Entry]:
     """`loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`."""
+    lines = map(_plain_spaces, checked_lines(file, lines))
     for chunk in split_chunks(lines, one_a_line=loose_lines):
         try:
             trees = parse_trees(chunk.text, allow_surplus=loose_lines and not chunk.wrapped)
         except InputError as error:
             yield Entry(file, chunk.line, None, str(error), malformed=True)
         else:
-            yield from (Entry(file, chunk.line, tree) for tree in trees)
+            for tree in trees:
+                refuse_discontinuous(tree, file, chunk.line)
+                yield Entry(file, chunk.line, tree)
+
+
+def bracket_lines(trees: Iterable[object]) -> Iterator[str]:
+    """Write each on one line. A sentence with no parse is a blank line, as in a file."""
+    for tree in trees:
+        try:
+            yield "" if tree is None else str(tree).replace("\n", " ")
+        except ParseError:
+            yield ""
+
+
+def _plain_spaces(line: str) -> str:
+    """A no-break space between nodes is white space. Within a leaf it is part of the word."""
+    if "\xa0" not in line:
+        return line
+    return _NO_BREAK_BETWEEN_NODES.sub(lambda spaces: " " * len(spaces[0]), line)
 
 
 def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:

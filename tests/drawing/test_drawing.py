@@ -82,3 +82,16 @@ def test_a_models_phrases_carry_their_confidence_and_ngrams(draw, archive, tmp_p
     draw("The dog ate the bread.\n", "--model", archive, "-o", tmp_path / "tree.SVG")
     groups = ElementTree.parse(tmp_path / "tree.SVG").iterfind(".//*[@visibility='hidden']")
     assert any("% sure" in (note := "".join(x.itertext())) and "the" in note for x in groups)
+
+
+def test_latex_keeps_every_word_as_text(tmp_path):
+    (tmp_path / "in").write_text("(S (NP ($ $) (CD 5%)) (X \\input{a_b}],~) (-LRB- -LRB-))")
+    main(["draw", str(tmp_path / "in"), "-o", str(tmp_path / "out.tex")])
+    assert (tmp_path / "out.tex").read_text().splitlines()[3:] == [
+        r"\begin{forest}",
+        r"  [{TOP} [{S} [{NP} [{\$} [{\$}]]",
+        r"  [{CD} [{5\%}]]]",
+        r"  [{X} [{\textbackslash{}input\{a\_b\}],\textasciitilde{}}]]",
+        r"  [{-LRB-} [{(}]]]]",
+        r"\end{forest}",
+    ]

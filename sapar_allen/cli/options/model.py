@@ -31,6 +31,7 @@ def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> N
 def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
     """For the subcommands that parse."""
     add_model_options(parser, name)
+    add_head_option(parser)
     add = parser.add_argument
     add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
     add("--tagger", type=model_name, metavar="MODEL", help="tags for a model that needs POS tags")
@@ -45,6 +46,11 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
     )
 
 
+def add_head_option(parser: argparse.ArgumentParser) -> None:
+    kinds = "english, chinese, nltk, or a table's file (default: by the tags)"
+    parser.add_argument("--head-rules", metavar="RULES", help=kinds)
+
+
 def engine_options(args: argparse.Namespace) -> EngineOptions:
     return EngineOptions(
         model=args.model,
@@ -52,6 +58,7 @@ def engine_options(args: argparse.Namespace) -> EngineOptions:
         tagger=args.tagger,
         cuda_device=args.cuda_device,
         max_words=args.max_words,
+        head_rules=args.head_rules,
         packages=tuple(args.include_package),
     )
 

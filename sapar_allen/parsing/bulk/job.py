@@ -47,7 +47,9 @@ class Job:
     def _text(self, result: Result) -> str:
         if self.output_format == "jsonl":
             return json.dumps(result.to_json())
-        return "" if result.error else result.brackets
+        if result.error is None:
+            return result.written_as(self.output_format)
+        return "# no parse\n" if self.output_format == "conllu" else ""
 
 
 @lru_cache(maxsize=1)

@@ -21,13 +21,18 @@ def fingerprint(path: str | Path) -> list[Any]:
 
 
 @contextmanager
-def resumable(path: Path, run: Any, *, resume: bool) -> Iterator[tuple[TextIO, int]]:
-    """Yield the open file and how many lines it has. `run` is None if it cannot be recognised."""
+def resumable(
+    path: Path, run: Any, *, resume: bool, in_blocks: bool = False
+) -> Iterator[tuple[TextIO, int]]:
+    """Yield the open file and how many sentences it has. `run` is None if it cannot be recognised.
+
+    A sentence is a line or, with `in_blocks`, the lines up to a blank one.
+    """
     marker = path.with_name(f"{path.name}.unfinished")
     description = json.dumps(run)
     is_plain = path.is_file() or not path.exists()  # and not, say, /dev/null
     same = run is not None and marker.is_file() and marker.read_text("ascii") == description
-    done = _keep_whole_lines(path) if (same or resume) and path.is_file() else 0
+    done = _keep_whole_sentences(path, in_blocks) if (same or resume) and path.is_file() else 0
     with path.open("a" if done else "w", encoding="utf-8", newline="\n") as file:
         if is_plain and not same:
             marker.write_text(description, "ascii")
@@ -36,11 +41,12 @@ def resumable(path: Path, run: Any, *, resume: bool) -> Iterator[tuple[TextIO, i
         marker.unlink(missing_ok=True)
 
 
-def _keep_whole_lines(path: Path) -> int:
-    count = size = 0
+def _keep_whole_sentences(path: Path, in_blocks: bool) -> int:
+    count = size = read = 0
     with path.open("r+b") as file:
         for line in file:
-            if line.endswith(b"\n"):
-                count, size = count + 1, size + len(line)
+            read += len(line)
+            if line == b"\n" or (line.endswith(b"\n") and not in_blocks):
+                count, size = count + 1, read
         file.truncate(size)
     return count

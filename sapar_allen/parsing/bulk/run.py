@@ -71,7 +71,7 @@ def _open_output(
             raise InputError(f"{path} would be overwritten while it is read")
     files = [] if source == STANDARD_INPUT else fingerprint(data.location)
     this_run = [files, list(map(fingerprint, models)), settings, data.split] if files else None
-    return resumable(path, this_run, resume=resume)
+    return resumable(path, this_run, resume=resume, in_blocks=job.output_format == "conllu")
 
 
 def _write(parsed: Iterable[list[Line]], output: TextIO, done: int, repeated: int) -> None:

@@ -1,0 +1,71 @@
+"""The Penn historical corpora's .psd files, and those of their kin, such as IcePaHC."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+from sapar_allen.corpora.datapath import DataPath, corpus_files, named_part
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.syntax import Entry
+from sapar_allen.trees.tree import Tree
+
+_FILE = re.compile(r".*\.psd")
+_MARKUP = ("ID", "CODE", "LB", "METADATA", "VERSION")
+_EMPTY = re.compile(r"\*([A-Za-z]+\*)?([-=]\d+)?|0([-=]\d+)?")
+_COMMENT = re.compile(r"^/(~?)\*\s*$.*?^\*\1/\s*$", re.MULTILINE | re.DOTALL)  # CorpusSearch's
+_LEMMA_SHARE = 0.9  # of a file's words have a hyphen inside, if they are written word-lemma
+
+
+@dataclass
+class PennHistorical(Treebank):
+    knows_markup: ClassVar[bool] = True
+
+    def files(self, path: DataPath) -> list[Path]:
+        found = (
+            [file for _, file in corpus_files(path.location, _FILE)]
+            if path.location.is_dir()
+            else []
+        )
+        if not found:
+            return super().files(path)
+        return named_part(found, path) if path.split else found
+
+    def entries_in(
+        self, file: str | Path, lines: Iterable[str], split: str = ""
+    ) -> Iterator[Entry]:
+        """Only a whole file tells if it has lemmas."""
+        text = "\n".join(line.rstrip("\r\n") for line in lines)
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        entries = list(super().entries_in(file, text.split("\n"), split))
+        words = [word for entry in entries if entry.tree for word in entry.tree.words]
+        if sum("-" in word[1:-1] for word in words) <= _LEMMA_SHARE * len(words):
+            return iter(entries)
+        return (x._replace(tree=x.tree and _without_lemmas(x.tree)) for x in entries)
+
+    def mend(self, raw: Tree) -> Tree:
+        """What is no word gets the tag of an empty element, so that the clean-up removes it."""
+        tags = [
+            "-NONE-" if _is_no_word(bare_label(tag), word) else tag
+            for tag, word in zip(raw.tags, raw.words, strict=True)
+        ]
+        for label, start, end in raw.brackets:
+            if label in _MARKUP:
+                tags[start:end] = ["-NONE-"] * (end - start)
+        return replace(raw, tags=tuple(tags))
+
+
+def _is_no_word(tag: str, word: str) -> bool:
+    return tag in _MARKUP or (tag != "NUM" and _EMPTY.fullmatch(word) is not None)
+
+
+def _without_lemmas(tree: Tree) -> Tree:
+    return replace(tree, words=tuple(map(_word_of, tree.words)))
+
+
+def _word_of(leaf: str) -> str:
+    """A word with hyphens mostly has as many in its lemma, so the middle one parts the two."""
+    hyphens = [position for position in range(1, len(leaf) - 1) if leaf[position] == "-"]
+    return leaf[: hyphens[len(hyphens) // 2]] if hyphens else leaf

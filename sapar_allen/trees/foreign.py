@@ -1,0 +1,71 @@
+"""Refuse, by name, the formats that bracket notation would misread."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import place
+from sapar_allen.trees.tree import Tree
+
+_CONVERT = "which sapar cannot read. Convert it to brackets with no crossing branches"
+_OPENINGS = {
+    r"<(alpino_ds|alpino)\b": f"Alpino XML, {_CONVERT}",
+    r"<(graph|terminals)\b": f"TIGER XML, {_CONVERT}",
+    r"#(BOS|FORMAT|BOT)\s|%%\s*word": f"the Negra export format, {_CONVERT}",
+    r"(#\S* )?[\w‧]+\([A-Za-z]+:.*\)#": f"the Sinica Treebank's format, {_CONVERT}",
+    r"# ?(sent_id|text|newdoc|global\.columns)\b|1(-\d+)?(\t[^\t]+){9}$": (
+        "CoNLL-U, which has dependencies and no phrases"
+    ),
+    r"#begin document|\S+\s+\d+\s+0\s+\S+\s+\S+\s+\(TOP[(*]": (
+        "the CoNLL-2012 format. Use the reader conll2012 (--reader conll2012)"
+    ),
+}
+_LINES_TO_CHECK = 50  # that are not blank
+_NUMBERED_WORD = re.compile(r"(\d{1,5})=.*")
+_HISTORICAL_EMPTY = re.compile(r"\*(pro|con|exp|arb)\*")
+
+
+def checked_lines(file: str | Path, lines: Iterable[str]) -> Iterator[str]:
+    """Pass lines on. The opening ones are held back, so that no other message comes first."""
+    remaining, opening, count = iter(lines), [], 0
+    for line in remaining:
+        opening.append(line)
+        text = line.strip()[:2000]
+        count += bool(text)
+        if text.startswith("(") or count > _LINES_TO_CHECK:
+            break
+        for start, name in _OPENINGS.items():
+            if re.match(start, re.sub(r"^<\?xml.*?\?>", "", text)):
+                raise InputError(f"{place(file, len(opening))}: this is {name}")
+    yield from opening
+    yield from remaining
+
+
+def refuse_discontinuous(tree: Tree, file: str | Path, line: int) -> None:
+    """Such trees number their words, as in (VP (VB 0=Wake) (RP 2=up))."""
+    if tree.words and "=" in tree.words[0]:
+        numbered = [_NUMBERED_WORD.fullmatch(word) for word in tree.words]
+        if {int(x[1]) for x in numbered if x} == set(range(len(numbered))):
+            raise InputError(f"{place(file, line)}: these are discontinuous brackets, {_CONVERT}")
+
+
+def refuse_markup(tree: Tree, file: str | Path, line: int) -> None:
+    """The Penn historical corpora, and MASC, have leaves that are no words."""
+    is_id = tree.tags[-1:] == ("ID",) and all(x.end < len(tree.words) for x in tree.brackets[1:])
+    marked = is_id and bool(tree.brackets) and not tree.brackets[0].label
+    if "CODE" in tree.tags or "NP-SBJ" in tree.tags:
+        leaves = zip(tree.tags, tree.words, strict=True)
+        marked |= any(_is_markup(tag, word) for tag, word in leaves)
+    if marked:
+        raise InputError(
+            f"{place(file, line)}: (ID ...), (CODE ...) or an empty subject would be read as a "
+            "word. For the Penn historical format, use the reader psd (--reader psd). For MASC, "
+            "use masc"
+        )
+
+
+def _is_markup(tag: str, word: str) -> bool:
+    if tag == "CODE":
+        return word[0] + word[-1] in ("<>", "{}")
+    return tag == "NP-SBJ" and _HISTORICAL_EMPTY.match(word) is not None

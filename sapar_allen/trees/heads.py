@@ -1,0 +1,105 @@
+"""Each phrase's head: the child, and so the word, that it is built around."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import place, read_lines
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.indexed import IndexedTree
+from sapar_allen.trees.tree import Tree
+
+_TABLES = Path(__file__).with_name("head_tables")
+_SHIPPED = ("english", "chinese", "nltk")
+_DIRECTIONS = ("left", "right", "left-any", "right-any")
+_CHINESE_TAGS = frozenset({"PU", "VV", "VA", "VC", "VE", "AD", "NR", "NT", "PN", "DEG", "DEC"})
+
+
+class _Rule(NamedTuple):
+    direction: str
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True)
+class HeadRules:
+    by_label: Mapping[str, Sequence[_Rule]]  # the key * is for all other labels
+    conjunctions: frozenset[str]
+    punctuation: frozenset[str]
+
+    def head_of(self, label: str, children: Sequence[str]) -> int:
+        """Return the head's place among the children. All labels are without function tags."""
+        rules = self.by_label.get(label) or self.by_label.get("*") or [_Rule("left", ())]
+        places = [k for k, child in enumerate(children) if child not in self.punctuation]
+        places = places or list(range(len(children)))
+        head = _first_match(rules, children, places)
+        # The head of `X and Y` is X.
+        rank = places.index(head) if head in places else 0
+        is_conjunct = rank >= 2 and children[places[rank - 1]] in self.conjunctions
+        return places[rank - 2] if is_conjunct else head
+
+
+def _first_match(rules: Sequence[_Rule], children: Sequence[str], places: list[int]) -> int:
+    """If no rule matches, the last one's side gives its first child that is no punctuation."""
+    for direction, labels in rules:
+        order = range(len(children))[:: 1 if direction.startswith("left") else -1]
+        groups = [labels] if direction.endswith("any") else [[label] for label in labels]
+        for wanted in groups:
+            for position in order:
+                if children[position] in wanted:
+                    return position
+    return places[0 if rules[-1].direction.startswith("left") else -1]
+
+
+def load_head_rules(name: str) -> HeadRules:
+    """Take a shipped table's name, or the path of a table."""
+    return _shipped(name.lower()) if name.lower() in _SHIPPED else _read(name)
+
+
+def head_children(tree: IndexedTree, rules: HeadRules | None = None) -> list[int]:
+    """Return each phrase's head child. By default the tags tell Chinese from English."""
+    rules = rules or _shipped("english" if _CHINESE_TAGS.isdisjoint(tree.tree.tags) else "chinese")
+    kinds = [bare_label(label) for label in tree.labels[: tree.first_word]]
+    heads = []
+    for phrase in range(tree.first_tag):
+        children = tree.children(phrase)
+        heads.append(children[rules.head_of(kinds[phrase], [kinds[x] for x in children])])
+    return heads
+
+
+def head_words(tree: Tree, rules: HeadRules | None = None) -> list[int]:
+    """Return the position of each bracket's head word."""
+    indexed = IndexedTree(tree)
+    words = [0] * indexed.first_tag + list(range(len(tree.words)))  # by node
+    for phrase, child in reversed(list(enumerate(head_children(indexed, rules)))):
+        words[phrase] = words[child]
+    return words[: indexed.first_tag]
+
+
+@cache
+def _shipped(name: str) -> HeadRules:
+    return _read(_TABLES / f"{name}.txt")
+
+
+def _read(path: str | Path) -> HeadRules:
+    if not Path(path).is_file():
+        raise InputError(f"{str(path)!r} is neither a file nor one of {', '.join(_SHIPPED)}")
+    by_label: dict[str, list[_Rule]] = {}
+    sets: dict[str, frozenset[str]] = {"conjunctions": frozenset(), "punctuation": frozenset()}
+    for number, line in enumerate(read_lines(path), start=1):
+        first, *rest = line.split() or ["#"]
+        if first.lower() in sets:
+            sets[first.lower()] |= set(rest)
+        elif rest and rest[0].lower() in _DIRECTIONS and not first.startswith("#"):
+            for label in first.split(","):
+                by_label.setdefault(label, []).append(_Rule(rest[0].lower(), rest[1:]))
+        elif not first.startswith("#"):
+            raise InputError(
+                f"{place(path, number)}: a rule is a label, one of {', '.join(_DIRECTIONS)}, "
+                "and then the children to look for"
+            )
+    if not by_label:
+        raise InputError(f"{path} has no head rules")
+    return HeadRules(by_label, sets["conjunctions"], sets["punctuation"])

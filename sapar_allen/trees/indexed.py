@@ -1,0 +1,69 @@
+"""A tree whose nodes have numbers, for walking up, down and sideways without recursion."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from sapar_allen.trees.nested import parents
+from sapar_allen.trees.tree import Bracket, Tree
+
+NO_PARENT = -1
+
+
+class IndexedTree:
+    """The nodes are the phrases in order of opening, then the tags, and then the words."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.first_tag = len(tree.brackets)
+        self.first_word = self.first_tag + len(tree.words)
+        self.labels = [*(bracket.label for bracket in tree.brackets), *tree.tags, *tree.words]
+
+    @cached_property
+    def parents(self) -> list[int]:
+        of_phrases, of_tags = parents(self.tree)
+        return [*of_phrases, *of_tags, *range(self.first_tag, self.first_word)]
+
+    def children(self, node: int) -> Sequence[int]:
+        if node >= self.first_tag:
+            return (node + len(self.tree.words),) if node < self.first_word else ()
+        return self._children_of_phrases[node]
+
+    def bounds(self, node: int) -> tuple[int, int]:
+        """Return the start and end of the words below a node."""
+        if node < self.first_tag:
+            return self.tree.brackets[node][1:]
+        position = (node - self.first_tag) % len(self.tree.words)
+        return position, position + 1
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        while (node := self.parents[node]) != NO_PARENT:
+            yield node
+
+    def descendants(self, node: int) -> Iterator[int]:
+        """Yield them parents first, from left to right."""
+        waiting = list(reversed(self.children(node)))
+        while waiting:
+            yield (below := waiting.pop())
+            waiting += reversed(self.children(below))
+
+    def written(self, node: int) -> str:
+        """Return the brackets of the subtree at a node."""
+        start, end = self.bounds(node)
+        if node >= self.first_word:
+            return self.labels[node]
+        own = [x for x in (node, *self.descendants(node)) if x < self.first_tag]
+        brackets = [self.tree.brackets[x] for x in own]
+        shifted = tuple(Bracket(x.label, x.start - start, x.end - start) for x in brackets)
+        return str(Tree(self.tree.words[start:end], self.tree.tags[start:end], shifted))
+
+    @cached_property
+    def _children_of_phrases(self) -> list[list[int]]:
+        brackets, above = self.tree.brackets, self.parents
+        children: list[list[int]] = [[] for _ in brackets]
+        phrase = 1
+        for position, tag in enumerate(range(self.first_tag, self.first_word)):
+            while phrase < self.first_tag and brackets[phrase].start == position:
+                children[above[phrase]].append(phrase)
+                phrase += 1
+            children[above[tag]].append(tag)
+        return children

@@ -1,0 +1,138 @@
+"""Each relation as a function from a node A to all the nodes B with `A relation B`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from sapar_allen.trees.heads import HeadRules, head_children
+from sapar_allen.trees.indexed import NO_PARENT, IndexedTree
+from sapar_allen.trees.tree import Tree
+
+
+class SearchedTree(IndexedTree):
+    def __init__(self, tree: Tree, head_rules: HeadRules | None) -> None:
+        super().__init__(tree)
+        self._head_rules = head_rules
+        self.known: dict[tuple[int, int], bool] = {}  # by a part of the pattern, and a node
+
+    @cached_property
+    def heads(self) -> list[int]:
+        return head_children(self, self._head_rules)
+
+
+Relation = Callable[[SearchedTree, int], Iterable[int]]
+
+
+def nth_child(number: int) -> Relation:
+    """Count from 1 at the left, or from -1 at the right."""
+    index = number - 1 if number > 0 else number
+    return lambda tree, node: (
+        tree.children(node)[index:][:1] if abs(number) <= len(tree.children(node)) else ()
+    )
+
+
+def nth_word(number: int) -> Relation:
+    def word(tree: SearchedTree, node: int) -> Iterable[int]:
+        start, end = tree.bounds(node)
+        position = start + number - 1 if number > 0 else end + number
+        is_there = start <= position < end and node < tree.first_word
+        return (tree.first_word + position,) if is_there else ()
+
+    return word
+
+
+def upwards(down: Relation) -> Relation:
+    """Turn a relation from a parent to some of its children round."""
+    return lambda tree, node: [x for x in _parent(tree, node) if node in down(tree, x)]
+
+
+def repeated(
+    step: Relation, may_pass: Callable[[SearchedTree, int], bool] | None = None
+) -> Relation:
+    """Take one step or more, through nodes that may be passed."""
+
+    def reached(tree: SearchedTree, node: int) -> Iterator[int]:
+        waiting, seen = [node], set()
+        while waiting:
+            for other in step(tree, waiting.pop()):
+                if other not in seen:
+                    seen.add(other)
+                    yield other
+                    if may_pass is None or may_pass(tree, other):
+                        waiting.append(other)
+
+    return reached
+
+
+def _parent(tree: SearchedTree, node: int) -> tuple[int, ...]:
+    return () if tree.parents[node] == NO_PARENT else (tree.parents[node],)
+
+
+def _only_child(tree: SearchedTree, node: int) -> Iterable[int]:
+    return tree.children(node) if len(tree.children(node)) == 1 else ()
+
+
+def _head(tree: SearchedTree, node: int) -> Iterable[int]:
+    return (tree.heads[node],) if node < tree.first_tag else tree.children(node)
+
+
+def _left_sisters(tree: SearchedTree, node: int) -> list[int]:
+    """The nearest comes first."""
+    family = [x for parent in _parent(tree, node) for x in tree.children(parent)] or [node]
+    return family[: family.index(node)][::-1]
+
+
+def _right_sisters(tree: SearchedTree, node: int) -> list[int]:
+    family = [x for parent in _parent(tree, node) for x in tree.children(parent)] or [node]
+    return family[family.index(node) + 1 :]
+
+
+def _beyond(sisters: Relation) -> Relation:
+    """All the nodes on one side are the sisters of A or of an ancestor, and what is below those."""
+
+    def nodes(tree: SearchedTree, node: int) -> Iterator[int]:
+        for above in (node, *tree.ancestors(node)):
+            for sister in sisters(tree, above):
+                yield sister
+                yield from tree.descendants(sister)
+
+    return nodes
+
+
+def _touching(sisters: Relation, near_edge: Relation) -> Relation:
+    def nodes(tree: SearchedTree, node: int) -> Iterable[int]:
+        for above in (node, *tree.ancestors(node)):
+            for sister in sisters(tree, above):
+                return [sister, *near_edge(tree, sister)]
+        return ()
+
+    return nodes
+
+
+_FIRST, _LAST = nth_child(1), nth_child(-1)
+_DOWNWARDS = {",": _FIRST, "-": _LAST, "`": _LAST, ":": _only_child, "#": _head}
+
+RELATIONS: dict[str, Relation] = {
+    "<": SearchedTree.children,
+    ">": _parent,
+    "<<": SearchedTree.descendants,
+    ">>": SearchedTree.ancestors,
+    "..": _beyond(_right_sisters),
+    ",,": _beyond(_left_sisters),
+    ".": _touching(_right_sisters, repeated(_FIRST)),
+    ",": _touching(_left_sisters, repeated(_LAST)),
+    "$": lambda tree, node: _left_sisters(tree, node)[::-1] + _right_sisters(tree, node),
+    "$++": _right_sisters,
+    "$--": _left_sisters,
+    "$+": lambda tree, node: _right_sisters(tree, node)[:1],
+    "$-": lambda tree, node: _left_sisters(tree, node)[:1],
+    "==": lambda tree, node: (node,),
+    "<=": lambda tree, node: (node, *tree.children(node)),
+    ":": lambda tree, node: (0, *tree.descendants(0)),
+}
+for _mark, _down in _DOWNWARDS.items():
+    RELATIONS[f"<{_mark}"] = _down
+    RELATIONS[f">{_mark}"] = upwards(_down)
+    RELATIONS[f"<<{_mark}"] = repeated(_down)
+    RELATIONS[f">>{_mark}"] = repeated(upwards(_down))
+for _other, _usual in {"$$": "$", "$..": "$++", "$,,": "$--", "$.": "$+", "$,": "$-"}.items():
+    RELATIONS[_other] = RELATIONS[_usual]

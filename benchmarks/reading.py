@@ -1,4 +1,4 @@
-"""Check that a treebank is read whole, and time reading it once and ten times over."""
+"""Check that a treebank is read whole, and time reading, searching and scoring it."""
 
 import re
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from common import options, race, read_trees, report
 
+from sapar_allen import search
 from sapar_allen.corpora.datapath import DataPath, tree_files
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.tree import Tree
@@ -29,10 +30,11 @@ def main() -> None:
         times = race(
             {
                 "once": lambda: sum(1 for _ in Treebank().read(once)),
+                "search": lambda: sum(1 for _ in search("VP < PP", once)),
                 "tenfold": lambda: sum(1 for _ in Treebank().read(tenfold)),
                 "score": lambda: subprocess.run(score, check=True, capture_output=True),
             },
-            rounds=1,
+            rounds=3,
         )
     words = [word for tree in trees for word in tree.words]
     results = {
@@ -43,6 +45,7 @@ def main() -> None:
         "seconds_once": times["once"],
         "seconds_tenfold": times["tenfold"],
         "time_ratio": times["tenfold"] / times["once"],
+        "search_against_reading": times["search"] / times["once"],
         "seconds_to_score_1000_trees": times["score"],
     }
     report(results, args.json)

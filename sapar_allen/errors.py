@@ -25,7 +25,7 @@ class ArchiveError(SaparError, ValueError):
     """A model archive is damaged, unsafe, or from a later release."""
 
 
-class ModelNotFoundError(SaparError, FileNotFoundError):
+class ModelNotFoundError(ArchiveError, FileNotFoundError):
     """A name is neither an archive, nor a run's folder, nor a named model."""
 
 

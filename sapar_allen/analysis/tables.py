@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from sapar_allen.drawing.letters import columns, inert
+from sapar_allen.outputs import written_whole
 from sapar_allen.scoring.table import Table
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
@@ -31,7 +32,10 @@ def as_text(table: Table, decimals: int = 2) -> str:
 
 
 def write_csv(table: Table, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with (
+        written_whole(path) as unfinished,
+        unfinished.open("w", encoding="utf-8", newline="") as file,
+    ):
         if table:
             write_rows(table[0], (row.values() for row in table), file)
 

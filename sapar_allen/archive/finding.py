@@ -9,7 +9,7 @@ from pathlib import Path
 from sapar_allen.archive import hub
 from sapar_allen.archive.named import named_models
 from sapar_allen.archive.run_files import PACKED, WEIGHTS
-from sapar_allen.archive.unpacking import opened, unpack
+from sapar_allen.archive.unpacking import name_of, opened, unpack
 from sapar_allen.errors import DownloadError, ModelNotFoundError, SaparError
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def ready_model(name: str) -> Path:
         return path
     digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
     folder = cache_folder() / f"{path.name.partition('.')[0]}-{digest}"
-    if not folder.is_dir():
+    if not (folder / WEIGHTS).is_file():
         try:
             _build_once(path, folder)
         except SaparError:
@@ -62,8 +62,8 @@ def ready_model(name: str) -> Path:
 
 def is_packed(archive: Path) -> bool:
     with opened(archive) as members:
-        first = members.next()
-    return first is not None and first.name == PACKED
+        known = (name for name in map(name_of, members) if name in (PACKED, WEIGHTS))
+        return next(known, None) == PACKED
 
 
 def cache_folder() -> Path:
@@ -81,10 +81,11 @@ def _build_once(archive: Path, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     unfinished = folder.with_name(f"{folder.name}.unfinished")
     with FileLock(folder.with_name(f"{folder.name}.lock")):
-        if folder.is_dir():
+        if (folder / WEIGHTS).is_file():
             return
         logger.warning("First use: fetching the model's encoder, and keeping it in %s", folder)
         shutil.rmtree(unfinished, ignore_errors=True)  # left by a process that was killed
+        shutil.rmtree(folder, ignore_errors=True)  # or by a user who deleted the large file
         try:
             unfinished.mkdir()
             unpack(archive, unfinished)

@@ -21,7 +21,12 @@ def encoder_part(name: str, file: str, revision: str | None = None) -> Path:
     """`name` is a folder, or else on the hub."""
     if Path(name).is_dir():
         return Path(name, file)
-    return download(name, file, revision)
+    try:
+        return download(name, file, revision)
+    except DownloadError as error:
+        if revision is not None:
+            raise
+        raise DownloadError(f"there is no folder {name} here, and we {error}") from error
 
 
 def download(repository: str, file: str, revision: str | None) -> Path:

@@ -28,6 +28,11 @@ def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
         raise ArchiveError(f"{path} is cut short, damaged or no model archive: {error}") from None
 
 
+def name_of(member: tarfile.TarInfo) -> str:
+    """`./sapar/x` and `sapar\\x` are both `sapar/x`."""
+    return PureWindowsPath(member.name).as_posix()
+
+
 def leaves_folder(member: tarfile.TarInfo) -> bool:
     name = PureWindowsPath(member.name)  # takes both kinds of slash, and drives
     return bool(name.anchor) or ".." in name.parts
@@ -50,6 +55,8 @@ def check_unpacked(folder: Path, name: str | Path) -> None:
     except (FileNotFoundError, json.JSONDecodeError, UnicodeError):
         raise ArchiveError(f"{name} is no model archive: it has no config.json in JSON") from None
     _refuse_calls(config, name)
+    if not (folder / FOLDER).is_dir():
+        raise ArchiveError(f"{name} is no model archive: it has no folder {FOLDER}")
     if not ((folder / WEIGHTS).is_file() or (folder / PACKED).is_file()):
         raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
 

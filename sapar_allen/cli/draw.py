@@ -13,8 +13,7 @@ examples:
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sapar_allen.analysis.parses import drawn_parses
@@ -23,6 +22,7 @@ from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treeba
 from sapar_allen.drawing.documents import KINDS, chosen, document, of_entries, with_gold
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
+from sapar_allen.outputs import claimed, written_whole
 from sapar_allen.parsing.inputs import FORMATS, read_input
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.textfile import STANDARD_INPUT
@@ -52,19 +52,25 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.input_format not in (None, "trees") and not args.model:
         raise InputError(f"--input-format {args.input_format} needs --model")
+    if args.output is None:
+        sys.stdout.writelines(_document(args, kind))
+        return
+    reads = engine_options(args).files() if args.model else []
     for source in filter(None, (args.input, args.gold)):
-        if args.output and args.output.resolve() == Path(source).resolve():
-            raise InputError(f"{args.output} would be overwritten while it is read")
+        reads += chosen_treebank(args, source).sources(source, args.output)
+    with claimed(args.output, reads), written_whole(args.output) as path:
+        pieces = _document(args, kind)
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
+
+
+def _document(args: argparse.Namespace, kind: str) -> Iterable[str]:
     drawings = _drawings(args)
     if args.gold:
         treebank = chosen_treebank(args, args.gold)
         treebank.skip_bad_trees, treebank.function_tags = True, args.function_tags
         drawings = with_gold(drawings, treebank.read(args.gold))
-    pieces = document(drawings, kind, gold=bool(args.gold), notes=bool(args.model))
-    with (
-        args.output.open("w", encoding="utf-8") if args.output else nullcontext(sys.stdout) as file
-    ):
-        file.writelines(pieces)
+    return document(drawings, kind, gold=bool(args.gold), notes=bool(args.model))
 
 
 def _drawings(args: argparse.Namespace) -> Iterator[Drawing]:

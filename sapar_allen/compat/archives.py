@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from sapar_allen.archive.run_files import FOLDER, PACKED
-from sapar_allen.archive.unpacking import leaves_folder, opened, unpack
+from sapar_allen.archive.unpacking import leaves_folder, name_of, opened, unpack
 from sapar_allen.compat.registry import NAMES
 from sapar_allen.errors import ArchiveError
 
@@ -30,9 +30,13 @@ def _is_ours(path: str) -> bool:
     """A path that leaves the folder is in nobody's sound archive, so that one is checked too."""
     with opened(path) as archive:
         for member in archive:
-            if member.name.startswith(f"{FOLDER}/") or leaves_folder(member):
+            if name_of(member).partition("/")[0] == FOLDER or leaves_folder(member):
                 return True
-            config = archive.extractfile(member) if member.name == "config.json" else None
+            config = (
+                archive.extractfile(member)
+                if name_of(member) == "config.json" and member.isfile()
+                else None
+            )
             if config and _model_type(config.read()) in NAMES["Model"]:
                 return True
     return False

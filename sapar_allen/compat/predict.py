@@ -25,7 +25,8 @@ def read_any_line(predict: Any) -> None:
         else:
             pairs = predictor.predict_file(
                 predict.cached_path(path) if "://" in path else path,
-                is_interactive=path == "-" and manager._batch_size == 1,
+                # On standard input, someone may wait for each answer before sending more.
+                manager._batch_size if path == "-" or manager._batch_size > 1 else None,
             )
             for index, (record, answer) in enumerate(pairs):
                 line = predictor.dump_line(answer)

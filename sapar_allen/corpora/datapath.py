@@ -73,6 +73,16 @@ def tree_files(location: Path) -> list[Path]:
     return known or files
 
 
+def would_hold_trees(file: Path, path: DataPath) -> bool:
+    """Say if a file that is yet to be written would count among a folder's, or its split's."""
+    folder, file = path.location.resolve(), file.resolve()
+    if not file.is_relative_to(folder) or _NOT_DATA.search(file.name):
+        return False
+    stems = [part.lower().partition(".")[0] for part in file.relative_to(folder).parts]
+    takes_any_file = not any(_TREE_FILE.search(other.name) for other in all_files(folder))
+    return path.split in ("", *stems) and (takes_any_file or bool(_TREE_FILE.search(file.name)))
+
+
 def named_part(files: list[Path], path: DataPath) -> list[Path]:
     """Return the files in or of the split's name, from the highest folder that has that name."""
     by_folder = defaultdict(list)

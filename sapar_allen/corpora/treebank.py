@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
-from sapar_allen.corpora.datapath import DataPath, named_part, tree_files
+from sapar_allen.corpora.datapath import DataPath, named_part, tree_files, would_hold_trees
 from sapar_allen.errors import InputError
 from sapar_allen.textfile import read_lines, refuse_utf8
 from sapar_allen.trees.cleaning import clean, strip_features
@@ -119,6 +119,13 @@ class Treebank:
             return files
         split = f" for the split #{path.split}" if path.split else ""
         raise InputError(f"{path.location}: no treebank files there{split}")
+
+    def sources(self, data_path: str, output: Path) -> list[Path]:
+        """Return the files that would be read, unless `output` would be one of them next time."""
+        path = DataPath.parse(data_path)
+        if path.location.is_dir() and would_hold_trees(output, path):
+            raise InputError(f"{output} would be read as a part of {data_path}. Write it elsewhere")
+        return self.files(path)
 
     def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
         for file in files:

@@ -24,9 +24,9 @@ Item = TypeVar("Item")
 WINDOW = 512
 
 
-def windows(items: Iterable[Item], *, is_interactive: bool = False) -> Iterator[list[Item]]:
-    """Read ahead, unless someone may be waiting for each answer before they send the next line."""
-    return chunked(items, 1 if is_interactive else WINDOW)
+def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
+    """Read ahead. Give a smaller `size` if someone may wait for answers before they send more."""
+    return chunked(items, size or WINDOW)
 
 
 class Engine:
@@ -73,7 +73,7 @@ class Engine:
             if result.error is None:
                 tagged[place] = replace(request, tags=result.pos_tags)
             else:
-                tagged[place] = Refusal(result.error, request.where, request.kept)
+                tagged[place] = Refusal(result.error, request.where, request.kept, request.text)
         return tagged
 
     def _prepared(self, request: Request | Refusal) -> Prepared | Refusal:
@@ -111,4 +111,4 @@ def _refusal(request: Request, error: Exception) -> Refusal:
     if not isinstance(error, InputError):
         logger.debug("the model failed", exc_info=error)
         problem = f"the model failed on this sentence ({type(error).__name__}: {error})"
-    return Refusal(problem, request.where, request.kept)
+    return Refusal(problem, request.where, request.kept, request.text)

@@ -1,8 +1,9 @@
 """From the names of models to an engine. Only here does parsing reach for torch and AllenNLP."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from sapar_allen.archive.finding import ready_model
+from sapar_allen.archive.finding import find_model, ready_model
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.trees.heads import load_head_rules
@@ -21,6 +22,11 @@ class EngineOptions:
     batch_pieces: int | None = None
     head_rules: str | None = None
     packages: tuple[str, ...] = ()  # to import first, for a user's own parts
+
+    def files(self) -> list[Path]:
+        """Return what loading reads."""
+        models = [find_model(name) for name in (self.model, self.tagger, *self.ensemble) if name]
+        return [*models, Path(self.head_rules)] if self.head_rules else models
 
 
 def load_engine(options: EngineOptions) -> Engine:

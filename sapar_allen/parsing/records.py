@@ -18,7 +18,13 @@ SWITCHES = ("confidence", "explain", "hierplane", "function_tags", "heads")
 _EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
 # A result's constituents can be given back as they are.
 _OF_A_CONSTITUENT = Constituent._fields
-_DATA_AND_NO_REQUEST = {"k_best": list, "confidence": float, "function_tags": list, "heads": list}
+_NOT_BOOL = (list, tuple, dict, str, float)
+_DATA_AND_NO_REQUEST: dict[str, type | tuple[type, ...]] = {
+    "k_best": list,
+    "confidence": float,
+    "function_tags": _NOT_BOOL,
+    "heads": _NOT_BOOL,
+}
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15
 
@@ -47,7 +53,10 @@ def to_request(record: Record, defaults: Mapping[str, Any], max_words: int) -> R
             raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
         wishes = checked_wishes(keys, len(words))
     except InputError as error:
-        return Refusal(str(error), record.where, kept)
+        sentence = keys.get("sentence") if keys.get("tokens") is None else None
+        return Refusal(
+            str(error), record.where, kept, sentence if isinstance(sentence, str) else None
+        )
     return Request(
         words, tags, text, offsets, record.escaped, where=record.where, kept=kept, **wishes
     )

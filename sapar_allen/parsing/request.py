@@ -35,6 +35,7 @@ class Refusal:
     problem: str
     where: str = ""
     kept: Mapping[str, Any] = field(default_factory=dict)
+    text: str | None = None
 
 
 def check_length(length: int, max_words: int) -> None:

@@ -60,7 +60,9 @@ class Result:
     @classmethod
     def refused(cls, refusal: Refusal) -> "Result":
         message = f"{refusal.where}: {refusal.problem}" if refusal.where else refusal.problem
-        return cls(Request((), where=refusal.where, kept=refusal.kept), None, message)
+        return cls(
+            Request((), text=refusal.text, where=refusal.where, kept=refusal.kept), None, message
+        )
 
     @cached_property
     def brackets(self) -> str:

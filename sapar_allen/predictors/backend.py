@@ -41,6 +41,10 @@ class Member(NamedTuple):
         tensors = self.tensors(instances)
         return self.model.encode(tensors["tokens"], tensors["ngrams"])
 
+    def forward(self, instances: Sequence[Instance]) -> list[Parse]:
+        output = self.model(**self.tensors(instances))
+        return [_parse_in(output, row) for row in range(len(instances))]
+
 
 class TorchBackend:
     """Several members are an ensemble. Its tags and explanations are the first one's."""
@@ -66,9 +70,11 @@ class TorchBackend:
         if isinstance(first.model, TreeModel):
             encoded = list(map(Member.encode, self.members, by_member))
             parses = first.model.parse(encoded, requests)
+            if type(first.model).forward is not TreeModel.forward:  # a subclass may add keys
+                for parse, own in zip(parses, first.forward(by_member[0]), strict=True):
+                    parse.extras |= own.extras
         else:
-            output = first.model(**first.tensors(by_member[0]))
-            parses = [_parse_in(output, row) for row in range(len(batch))]
+            parses = first.forward(by_member[0])
         for request, parse in zip(requests, parses, strict=True):
             if request.hierplane:
                 parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
@@ -76,7 +82,7 @@ class TorchBackend:
 
 
 def _parse_in(output: dict[str, Any], row: int) -> Parse:
-    """A user's model that is no `TreeModel` answers with a list for each key of a record."""
+    """A `forward` of the user's own answers with a list for each key of a record."""
     record = {key: column[row] for key, column in output.items() if column[row] is not None}
     words = tuple(record["tokens"])
     phrases = (Bracket(x["label"], x["start"], x["end"]) for x in record["constituents"])

@@ -9,11 +9,11 @@ from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from sapar_allen.archive.finding import ready_model
-from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.errors import ArchiveError, InputError, ModelNotFoundError
 from sapar_allen.parsing.engine import Engine, windows
 from sapar_allen.parsing.inputs import any_line, read_any_lines
 from sapar_allen.parsing.records import Record, to_request
-from sapar_allen.parsing.request import Refusal
+from sapar_allen.parsing.request import Refusal, check_length
 from sapar_allen.predictors.archives import ensemble_of, load_tagger
 from sapar_allen.predictors.backend import Member
 from sapar_allen.trees.heads import load_head_rules
@@ -57,6 +57,8 @@ class ChartParserPredictor(Predictor):
             partners = [ready_model(str(name)) for name in ensemble]
             backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
             tags_from = load_tagger(ready_model(str(tagger)), self.cuda_device) if tagger else None
+        except ModelNotFoundError:
+            raise
         except ArchiveError as error:
             raise _MisfitError(str(error)) from None
         self._engine = Engine(
@@ -90,9 +92,9 @@ class ChartParserPredictor(Predictor):
     def load_line(self, line: str) -> Json:
         return _as_json(any_line(line.lstrip("\ufeff"), ""))
 
-    def predict_file(self, path: str, *, is_interactive: bool) -> Iterator[tuple[Json, Json]]:
+    def predict_file(self, path: str, window_size: int | None) -> Iterator[tuple[Json, Json]]:
         """Yield each record with its answer. `allennlp predict` calls this: see compat/."""
-        for window in windows(read_any_lines(path), is_interactive=is_interactive):
+        for window in windows(read_any_lines(path), window_size):
             answers = self.predict_batch_json([_as_json(record) for record in window])
             for record, answer in zip(window, answers, strict=True):
                 if "error" in answer:
@@ -107,6 +109,7 @@ class ChartParserPredictor(Predictor):
         request = to_request(Record(json_dict), {}, self._engine.max_words)
         if isinstance(request, Refusal):
             raise InputError(request.problem)
+        check_length(len(request.words), self._engine.max_words)
         return self._dataset_reader.text_to_instance(request.words, request.tags)
 
 

@@ -82,7 +82,7 @@ class Calibrate(TrainerCallback):
 
 def calibrate(model: str, treebank: Treebank, data_path: str, output: Path) -> None:
     """Copy an archive, with its temperature fitted to these trees."""
-    with unpacked_for(model, output) as folder:
+    with unpacked_for(model, output, treebank.sources(data_path, output)) as folder:
         archive = open_archive(folder)
         parser, reader = archive.model, archive.validation_dataset_reader
         if not isinstance(parser, ChartParser):

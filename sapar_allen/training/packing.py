@@ -17,8 +17,9 @@ from sapar_allen.archive.packed import HUB_TOKENIZER, HUB_WEIGHTS, TRAINED, chec
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
 from sapar_allen.errors import ArchiveError
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.outputs import written_whole
 from sapar_allen.predictors.archives import open_archive
-from sapar_allen.training.rewriting import unpacked_for, word_encoders, written_whole
+from sapar_allen.training.rewriting import unpacked_for, word_encoders
 
 _ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
 
@@ -100,7 +101,7 @@ def _drop_training_paths(config: dict[str, Any]) -> None:
 
 
 def _write(folder: Path, output: Path) -> None:
-    """The description comes first, so that a packed archive is known by its first member."""
+    """The description comes first, so that a packed archive is known at once."""
     files = [x for x in sorted(folder.rglob("*")) if x.is_file() and not x.name.startswith(".")]
     with tarfile.open(output, "w:gz") as archive:
         for file in sorted(files, key=lambda file: file != folder / PACKED):

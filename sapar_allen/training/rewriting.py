@@ -1,8 +1,8 @@
 """What the commands share that write a changed copy of an archive."""
 
-import os
+import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,29 +13,19 @@ from sapar_allen.archive.finding import find_model, ready_model
 from sapar_allen.archive.run_files import FOLDER, WEIGHTS
 from sapar_allen.archive.unpacking import unpack
 from sapar_allen.errors import ArchiveError
+from sapar_allen.outputs import Source, claimed, written_whole
 
 
 @contextmanager
-def unpacked_for(model: str, output: Path) -> Iterator[Path]:
+def unpacked_for(model: str, output: Path, also_read: Iterable[Source] = ()) -> Iterator[Path]:
     """Yield a folder with the model's files, once it is clear that `output` may be written."""
-    if output.is_dir():
-        raise ArchiveError(f"{output} is a folder. Name the archive to write")
-    if output.exists() and output.samefile(find_model(model)):
+    if output.is_file() and output.samefile(find_model(model)):
         raise ArchiveError(f"{output} is the model itself. Name a new file")
-    with tempfile.TemporaryDirectory() as name:
+    with claimed(output, [find_model(model), *also_read]), tempfile.TemporaryDirectory() as name:
+        if output.is_file() and output.stat().st_size and not tarfile.is_tarfile(output):
+            raise ArchiveError(f"{output} is there already, and is no archive. Name a new file")
         unpack(ready_model(model), Path(name))
         yield Path(name)
-
-
-@contextmanager
-def written_whole(output: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of `output` only if all goes well."""
-    unfinished = output.with_name(f"{output.name}.{os.getpid()}.unfinished")
-    try:
-        yield unfinished
-        unfinished.replace(output)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def write_archive(folder: Path, output: Path) -> None:

@@ -8,6 +8,7 @@ import tempfile
 import pytest
 import torch
 
+from sapar_allen import Parser
 from sapar_allen.archive.format import FORMAT_VERSION
 from sapar_allen.errors import ArchiveError
 from tests.support import (
@@ -165,3 +166,22 @@ def test_damage_is_named(altered, archive, tmp_path):
 def test_a_later_format_version_asks_for_an_upgrade(altered):
     with pytest.raises(ArchiveError, match="format version 99.*Upgrade"):
         load_predictor(altered("format.json", lambda _: b'{"version": 99}'))
+
+
+def test_an_archive_that_was_tarred_again_is_still_checked(tmp_path):
+    with tarfile.open(FIXTURES / "archives/v1.tar.gz") as archive:
+        archive.extractall(tmp_path / "files")
+    (tmp_path / "files/link").symlink_to("config.json")
+    with tarfile.open(tmp_path / "again.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "files", ".")
+    with pytest.raises(ArchiveError, match="refused, because its member"):
+        load_predictor(tmp_path / "again.tar.gz")
+    shutil.rmtree(tmp_path / "files/sapar")  # or its weights would pass for another model's
+    with pytest.raises(ArchiveError, match="no folder sapar"):
+        Parser.load(tmp_path / "files")
+
+
+@pytest.mark.parametrize("name, content", [("format.json", b"[]"), ("temperature.json", b"{")])
+def test_a_damaged_file_of_ours_is_named(altered, name, content):
+    with pytest.raises(ArchiveError, match=f"{name} is damaged"):
+        Parser.load(altered(name, lambda _: content))

@@ -191,3 +191,12 @@ def test_a_stored_packed_archive_of_version_2_gives_the_tree_that_it_gave(tmp_pa
     monkeypatch.chdir(FIXTURES / "archives")  # its encoder is the folder `v2-encoder`
     result = Parser.load("v2-packed.tar.gz").parse(SENTENCE, function_tags=True)
     assert result.brackets == (FIXTURES / "archives/v2-packed.trees").read_text().strip()
+
+
+def test_an_archive_that_was_tarred_again_and_a_gutted_cache_both_work(made, hub, tmp_path):
+    with tarfile.open(made / "tiny.tar.gz") as archive:
+        archive.extractall(tmp_path / "files")
+    with tarfile.open(tmp_path / "again.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "files", ".")
+    (ready_model("tiny") / "weights.th").unlink()
+    assert scores("again.tar.gz") == scores("tiny")

@@ -128,7 +128,7 @@ def test_a_mistake_leaves_existing_files_alone(archive, tmp_path):
     kept.write_text("Go\n")
     for model, source, problem in [
         (archive, kept, "would be overwritten"),
-        (archive, tmp_path / "absent", "No such file"),
+        (archive, tmp_path / "absent", "no such file"),
         (kept, archive, "no model archive"),
     ]:
         with pytest.raises(SystemExit, match=problem):

@@ -3,6 +3,7 @@ import sys
 
 import nltk
 import pytest
+from allennlp.commands.predict import _PredictManager
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import Model
 from hypothesis import given, settings
@@ -241,3 +242,25 @@ def test_the_model_alone_still_gives_records_and_a_users_own_model_can_wrap_it(p
     own = type(predictor)(Own(predictor._model), predictor._dataset_reader)
     record = {"tokens": DEV[0]}
     assert own.predict_json(record) == predictor.predict_json(record) | {"mine": 1}
+
+
+def test_a_subclass_can_add_keys_in_its_forward(archive):
+    predictor = load_predictor(archive)
+
+    class Own(type(predictor._model)):
+        def forward(self, **tensors):
+            return super().forward(**tensors) | {"mine": [1] * len(tensors["sentences"])}
+
+    predictor._model.__class__ = Own
+    result = predictor.predict_json({"tokens": DEV[0], "k_best": 2, "function_tags": "my own"})
+    assert result["mine"] == 1 and len(result["k_best"]) == 2
+
+
+def test_a_batch_size_bounds_how_far_standard_input_is_read_ahead(predictor, monkeypatch):
+    read = []
+    lines = (read.append(k) or "Go\n" for k in range(9))
+    monkeypatch.setattr("sapar_allen.parsing.inputs.read_lines", lambda _: lines)
+    manager, answered = _PredictManager(predictor, "-", None, 2, False, False), []
+    manager._maybe_print_to_console_and_file = lambda *_: answered.append(len(read))
+    manager.run()
+    assert answered == [2, 2, 4, 4, 6, 6, 8, 8, 9]

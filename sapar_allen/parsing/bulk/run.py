@@ -3,16 +3,16 @@
 import logging
 import sys
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import astuple
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from sapar_allen.archive.finding import find_model
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.outputs import claimed
 from sapar_allen.parsing.bulk.cluster import cluster_runner
 from sapar_allen.parsing.bulk.job import Job, Line
 from sapar_allen.parsing.bulk.output import fingerprint, resumable
@@ -37,40 +37,42 @@ def parse_file(
     """With no `output`, write to standard output."""
     records = read_input(source, input_format, treebank)
     is_interactive = source == STANDARD_INPUT and sys.stdin.isatty()
-    with (
-        cluster_runner(job, workers=workers, scheduler=scheduler)
-        if workers or scheduler
-        else nullcontext(job.local_runner())
-    ) as run:
+    path = None if output in (None, "-") else Path(output or "")
+    with ExitStack() as stack:
+        if path:
+            stack.enter_context(
+                claimed(path, [*treebank.sources(source, path), *job.engine.files()])
+            )
+        if workers or scheduler:
+            run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
+        else:
+            run = job.local_runner()
         # Meet a bad input, as a bad model was met, before the output file is touched.
         records = chain(list(islice(records, 1)), records)
         settings = [astuple(job), repr(treebank), input_format]
-        with _open_output(job, source, output, settings, resume) as (file, done):
+        with _open_output(job, source, path, settings, resume) as (file, done):
             if done:
                 logger.info("continuing %s after line %d", output, done)
             # Start again at a window's edge, so that the batches are those of an unbroken run.
             repeated = 0 if is_interactive else done % WINDOW
             rest = islice(records, done - repeated, None)
-            _write(run(windows(rest, is_interactive=is_interactive)), file, done, repeated)
+            _write(run(windows(rest, 1 if is_interactive else None)), file, done, repeated)
 
 
 def _open_output(
-    job: Job, source: str, output: str | None, settings: object, resume: bool
+    job: Job, source: str, path: Path | None, settings: object, resume: bool
 ) -> AbstractContextManager[tuple[TextIO, int]]:
-    if output is None or output == "-":
+    if path is None:
         if resume:
             raise InputError("--resume needs the file to continue: give -o OUTPUT")
         return nullcontext((sys.stdout, 0))
-    path, data = Path(output), DataPath.parse(source)
+    data = DataPath.parse(source)
     if path.suffix.lower() == ".gz":
         raise InputError(f"{path}: the output is plain text. To compress it, pipe it to gzip")
-    names = (job.engine.model, job.engine.tagger, *job.engine.ensemble)
-    models = [find_model(name) for name in names if name]
-    for other in (data.location, *models):
-        if path.is_file() and other.exists() and path.samefile(other):
-            raise InputError(f"{path} would be overwritten while it is read")
     files = [] if source == STANDARD_INPUT else fingerprint(data.location)
-    this_run = [files, list(map(fingerprint, models)), settings, data.split] if files else None
+    this_run = (
+        [files, list(map(fingerprint, job.engine.files())), settings, data.split] if files else None
+    )
     return resumable(path, this_run, resume=resume, in_blocks=job.output_format == "conllu")
 
 

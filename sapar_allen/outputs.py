@@ -1,0 +1,82 @@
+"""The guard on every file that a command writes: never over an input, by one run, and whole."""
+
+import getpass
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sapar_allen.errors import InputError
+from sapar_allen.textfile import STANDARD_INPUT
+
+Source = str | Path  # a file, a folder, or - for standard input
+
+
+@contextmanager
+def claimed(output: Path, reads: Iterable[Source]) -> Iterator[None]:
+    """Refuse an output that the command reads, or that another run is writing."""
+    from filelock import FileLock, Timeout
+
+    if _is_device(output):
+        yield
+        return
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name the file to write")
+    if not output.parent.is_dir():
+        raise InputError(f"{output}: there is no folder {output.parent}")
+    for source in reads:
+        if output.exists() and any(os.path.samestat(output.stat(), x) for x in _files_of(source)):
+            raise InputError(f"{output} would be overwritten while it is read. Name a new file")
+    name = hashlib.sha256(os.fsencode(f"{_user()} {output.resolve()}")).hexdigest()[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"sapar-{name}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"another run is writing {output}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def written_whole(output: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `output` only if all goes well."""
+    if _is_device(output):
+        yield output
+        return
+    target = output.resolve()  # a symbolic link stays one
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}.unfinished")
+    try:
+        yield unfinished
+        if target.exists():
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _is_device(output: Path) -> bool:
+    """As /dev/null and a pipe are."""
+    return output.exists() and not (output.is_file() or output.is_dir())
+
+
+def _files_of(source: Source) -> Iterator[os.stat_result]:
+    """A file is known by its identity, so that no link or other name hides it."""
+    if str(source) == STANDARD_INPUT:
+        with suppress(OSError, ValueError):  # it may be closed, or no file
+            yield os.fstat(sys.stdin.fileno())
+        return
+    path = Path(source)
+    yield from (
+        file.stat() for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()
+    )
+
+
+def _user() -> str:
+    """A lock file is its maker's alone."""
+    return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()

@@ -1,0 +1,50 @@
+"""The real `en`. On a new machine, these fetch its encoder from the hub."""
+
+import json
+import os
+
+import pytest
+
+from sapar_allen import read_trees, score
+from sapar_allen.archive.named import named_models
+from tests.support import PTB, sapar
+
+ONLINE = {"HF_HUB_OFFLINE": "0", "TRANSFORMERS_OFFLINE": "0"}
+FERRY = "(TOP (S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .)))"
+GOLD = list(read_trees(f"{PTB}#dev", reader="ptb"))
+
+
+@pytest.fixture(scope="module")
+def answers():
+    fetched = sapar("download", "en", env=ONLINE, check=False)
+    if "could not fetch" in fetched.stderr and not os.environ.get("CI"):
+        pytest.skip("the hub cannot be reached")
+    assert fetched.returncode == 0, fetched.stderr
+    records = [
+        {"sentence": "The ferry didn't leave."},
+        {"sentence": "“The well-fed cat slept at noon,” said Ann.", "function_tags": True},
+        *(
+            {"tokens": x.words, "pos_tags": x.tags, "confidence": True, "explain": True}
+            for x in GOLD
+        ),
+    ]
+    lines = "".join(json.dumps(record) + "\n" for record in records)
+    result = sapar(
+        "parse", "en", "--input-format", "jsonl", "--output-format", "jsonl", input=lines
+    )
+    assert "uniform" not in result.stderr and "not calibrated" not in result.stderr
+    return list(map(json.loads, result.stdout.splitlines()))
+
+
+def test_it_parses_offline_once_it_is_downloaded(answers):
+    assert answers[0]["trees"] == FERRY
+    assert score(GOLD, [answer["trees"] for answer in answers[2:]]).f1 > 90
+
+
+def test_it_gives_function_tags_in_the_penn_style(answers):
+    for part in ("(SINV (`` “) (S-TPC (NP-SBJ", "(JJ well-fed)", "(PP-TMP", "(NP-SBJ (NNP Ann))"):
+        assert part in answers[1]["trees"]
+
+
+def test_what_ships_is_small():
+    assert named_models()["en"].file.stat().st_size < 12e6

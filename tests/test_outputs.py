@@ -1,0 +1,88 @@
+"""No command harms a user's file."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from sapar_allen.cli.main import main
+from sapar_allen.errors import InputError
+from sapar_allen.outputs import claimed, written_whole
+from tests.support import FIXTURES
+
+TREE = "(S (NP (PRP We)) (VP (VBD won)))\n"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus").mkdir()
+    for name in ("a.txt", "corpus/dev.txt"):
+        (tmp_path / name).write_text(TREE)
+    os.link("a.txt", "hard.txt")
+    os.symlink("a.txt", "soft.txt")
+    for name in ("m", "other"):
+        shutil.copy(FIXTURES / "archives/v1.tar.gz", name)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "parse m -o a.txt",
+        "parse m a.txt -o hard.txt",
+        "parse m a.txt -o soft.txt",
+        "parse m a.txt -o m",
+        "parse m a.txt --ensemble other -o other",
+        "parse m a.txt --tagger other -o other",
+        "parse m corpus#dev --input-format trees -o corpus/dev.txt",
+        "parse m corpus --input-format trees -o corpus/new.txt",
+        "draw -o a.txt",
+        "draw a.txt -o hard.txt",
+        "draw corpus -o corpus/dev.txt",
+        "draw corpus --gold a.txt -o soft.txt",
+        "draw a.txt --model m --format text -o m",
+        "calibrate m a.txt a.txt",
+        "calibrate m corpus#dev corpus/dev.txt",
+        "export m a.txt",
+        "pack m a.txt",
+        "pack m m",
+    ],
+)
+def test_an_input_is_never_overwritten(folder, monkeypatch, command):
+    def contents():
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    before = contents()
+    with open("a.txt") as standard_input:
+        monkeypatch.setattr(sys, "stdin", standard_input)
+        with pytest.raises(SystemExit, match="Name a new file|Write it elsewhere"):
+            main(command.split())
+    assert contents() == before
+
+
+def test_what_will_not_be_read_can_be_written_beside_the_input(folder):
+    for _ in range(2):
+        main(["draw", "corpus", "-o", "corpus/page.html"])
+    main(["draw", "corpus#dev", "-o", "corpus/drawn.txt"])
+    main(["draw", "a.txt", "--format", "text", "-o", os.devnull])
+    assert sorted(os.listdir("corpus")) == ["dev.txt", "drawn.txt", "page.html"]
+
+
+def test_one_run_at_a_time_writes_a_file(folder):
+    with claimed(folder / "out", []), pytest.raises(SystemExit, match="another run is writing"):
+        main(["parse", "m", "a.txt", "-o", "./out"])
+    with pytest.raises(InputError, match="no folder"), claimed(folder / "absent/out", []):
+        pass
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(folder):
+    before = sorted(os.listdir())
+    with pytest.raises(OSError, match="full"), written_whole(folder / "soft.txt") as path:
+        path.write_text("half")
+        raise OSError("the disk is full")
+    assert sorted(os.listdir()) == before and (folder / "a.txt").read_text() == TREE
+    with written_whole(folder / "soft.txt") as path:
+        path.write_text("new")
+    assert (folder / "soft.txt").is_symlink() and (folder / "a.txt").read_text() == "new"

@@ -13,8 +13,6 @@ from typing import Any
 
 import numpy
 from numpy import ndarray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
 from sapar_allen.archive.hub import encoder_part
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
@@ -40,17 +38,26 @@ def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
     return tables
 
 
+def read_tensors(file: Path) -> dict[str, ndarray]:
+    import safetensors.numpy  # a classic environment may lack it
+
+    try:
+        return safetensors.numpy.load_file(file)
+    except (safetensors.SafetensorError, TypeError) as error:
+        raise ArchiveError(f"{file} cannot be read: {error}. Delete it and try again") from None
+
+
 def complete(folder: Path) -> None:
     """Turn a packed archive's folder into an ordinary archive's, with the adapters merged."""
     from sapar_allen.models.weights_file import save_weights
 
     try:
-        weights = {name: _full(tensor) for name, tensor in load_file(folder / TRAINED).items()}
+        weights = {name: _full(tensor) for name, tensor in read_tensors(folder / TRAINED).items()}
         for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
             weights |= _borrowed(folder, encoder)
         for name in [name.removesuffix(".up") for name in weights if name.endswith(".weight.up")]:
             weights[name] = weights[name] + weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
-    except (KeyError, TypeError, json.JSONDecodeError, SafetensorError, FileNotFoundError) as error:
+    except (KeyError, TypeError, json.JSONDecodeError, FileNotFoundError) as error:
         raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
     save_weights(weights, folder / WEIGHTS)
     (folder / "vocabulary/.lock").touch()  # without it, AllenNLP cannot read a read-only cache
@@ -63,7 +70,7 @@ def _borrowed(folder: Path, encoder: Mapping[str, Any]) -> dict[str, ndarray]:
     name, revision = encoder["name"], encoder["revision"]
     tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision))
     weights_file = encoder_part(name, HUB_WEIGHTS, revision)
-    theirs = load_file(weights_file)
+    theirs = read_tensors(weights_file)
     tensors = {ours: _full(theirs[x]) for ours, x in encoder["tensors"].items() if x in theirs}
     if checksum(tensors, tables) != encoder["sha256"]:
         raise ArchiveError(

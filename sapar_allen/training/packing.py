@@ -9,11 +9,17 @@ from typing import Any
 
 import numpy
 from numpy import ndarray
-from safetensors.numpy import load_file, save_file
 
 from sapar_allen.archive.format import FORMAT_VERSION
 from sapar_allen.archive.hub import encoder_part
-from sapar_allen.archive.packed import HUB_TOKENIZER, HUB_WEIGHTS, TRAINED, checksum, piece_tables
+from sapar_allen.archive.packed import (
+    HUB_TOKENIZER,
+    HUB_WEIGHTS,
+    TRAINED,
+    checksum,
+    piece_tables,
+    read_tensors,
+)
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
 from sapar_allen.errors import ArchiveError
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
@@ -26,6 +32,8 @@ _ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
 
 def pack(model: str, output: Path) -> None:
     """Leave out every tensor that is still the pretrained encoder's, and halve the others."""
+    from safetensors.numpy import save_file  # a classic environment may lack it
+
     with unpacked_for(model, output) as folder:
         state = open_archive(folder).model.state_dict()
         weights = dict(_plain(name, tensor.numpy()) for name, tensor in state.items())
@@ -60,7 +68,7 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
     files = [encoder_part(name, file) for file in (HUB_WEIGHTS, HUB_TOKENIZER)]
     if not all(file.is_file() for file in files):
         raise ArchiveError(f"packing needs the {HUB_WEIGHTS} and {HUB_TOKENIZER} of {name}")
-    theirs, tables = load_file(files[0]), piece_tables(files[1])
+    theirs, tables = read_tensors(files[0]), piece_tables(files[1])
     names = {}
     for their_name, tensor in theirs.items():
         modern = their_name.replace(".gamma", ".weight").replace(".beta", ".bias")

@@ -10,7 +10,6 @@ import tarfile
 import huggingface_hub
 import pytest
 import spacy
-from safetensors.numpy import load_file, save_file
 
 from sapar_allen import Parser
 from sapar_allen.archive import named
@@ -20,6 +19,7 @@ from sapar_allen.errors import ArchiveError, DownloadError
 from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
 
 pytest.importorskip("peft")
+safetensors = pytest.importorskip("safetensors.numpy")
 
 SENTENCE = "The old dog ate the bread in the garden."
 ON_THE_HUB = "someone/bert"
@@ -83,7 +83,7 @@ def cached(tmp_path):
 def test_adapters_learn_and_the_encoder_does_not(made):
     model = load_predictor(made / "run/model.tar.gz")._model
     ours = model.text_field_embedder.token_embedder_words.transformer.state_dict()
-    theirs = load_file(made / ON_THE_HUB / "model.safetensors")
+    theirs = safetensors.load_file(made / ON_THE_HUB / "model.safetensors")
     frozen = {k.replace("base_layer.", ""): x for k, x in ours.items() if "lora_" not in k}
     assert all((x.numpy() == theirs[name]).all() for name, x in frozen.items())
     ups = [x for name, x in ours.items() if "lora_B" in name]
@@ -93,7 +93,11 @@ def test_adapters_learn_and_the_encoder_does_not(made):
 def test_a_packed_archive_holds_nothing_of_the_encoder_or_of_the_makers_folders(made, tmp_path):
     with tarfile.open(made / "tiny.tar.gz") as archive:
         archive.extractall(tmp_path)
-    names = [x for x in load_file(tmp_path / "sapar/trained.safetensors") if ".transformer." in x]
+    names = [
+        x
+        for x in safetensors.load_file(tmp_path / "sapar/trained.safetensors")
+        if ".transformer." in x
+    ]
     assert names and all(name.endswith((".up", ".down")) for name in names)
     (pieces,) = tmp_path.rglob("pieces.json")
     assert "##a" not in pieces.read_text() and PTB not in (tmp_path / "config.json").read_text()
@@ -139,9 +143,9 @@ def test_a_path_wins_over_a_name_unless_it_holds_no_model(hub, archive, tmp_path
 
 def test_another_encoder_is_refused(hub, tmp_path):
     file = tmp_path / "hub" / ON_THE_HUB / "model.safetensors"
-    tensors = {name: x.copy() for name, x in load_file(file).items()}
+    tensors = {name: x.copy() for name, x in safetensors.load_file(file).items()}
     tensors["encoder.layer.0.output.dense.bias"][0] += 1e-3
-    save_file(tensors, file)
+    safetensors.save_file(tensors, file)
     with pytest.raises(ArchiveError, match="not the encoder that this model was trained on"):
         Parser.load("tiny")
     assert not cached(tmp_path)

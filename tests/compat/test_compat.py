@@ -74,7 +74,7 @@ def test_the_table_of_names_lists_all_that_the_package_registers():
 def test_the_package_is_included_and_parses_without_numba(archive, predictor):
     code = """
 import sys
-sys.modules["numba"] = None
+sys.modules["numba"] = sys.modules["peft"] = None
 from allennlp.common.util import import_module_and_submodules
 import_module_and_submodules("sapar_allen")
 from sapar_allen.cli.main import main

@@ -8,7 +8,7 @@ export ORT_DISABLE_TELEMETRY ?= 1
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask,onnx]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask,serve]'
 	$(BIN)/allennlp --version
 	touch $@
 

@@ -4,6 +4,7 @@ import getpass
 import hashlib
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,16 +22,15 @@ def claimed(output: Path, reads: Iterable[Source]) -> Iterator[None]:
     """Refuse an output that the command reads, or that another run is writing."""
     from filelock import FileLock, Timeout
 
-    if _is_device(output):
+    if is_device(output):
         yield
         return
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name the file to write")
     if not output.parent.is_dir():
         raise InputError(f"{output}: there is no folder {output.parent}")
-    for source in reads:
-        if output.exists() and any(os.path.samestat(output.stat(), x) for x in _files_of(source)):
-            raise InputError(f"{output} would be overwritten while it is read. Name a new file")
+    if output.exists() and _is_among(output.stat(), reads):
+        raise InputError(f"{output} would be overwritten while it is read. Name a new file")
     name = hashlib.sha256(os.fsencode(f"{_user()} {output.resolve()}")).hexdigest()[:24]
     lock = FileLock(Path(tempfile.gettempdir(), f"sapar-{name}.lock"))
     try:
@@ -43,10 +43,20 @@ def claimed(output: Path, reads: Iterable[Source]) -> Iterator[None]:
         lock.release()
 
 
+def refuse_stream_onto(reads: Iterable[Source]) -> None:
+    """Refuse standard output that the shell has sent to an input, which would grow without end."""
+    try:
+        output = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):  # it may be closed, or no file
+        return
+    if stat.S_ISREG(output.st_mode) and _is_among(output, reads):
+        raise InputError("standard output goes to a file that is being read. Name a new file")
+
+
 @contextmanager
 def written_whole(output: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `output` only if all goes well."""
-    if _is_device(output):
+    if is_device(output):
         yield output
         return
     target = output.resolve()  # a symbolic link stays one
@@ -60,9 +70,13 @@ def written_whole(output: Path) -> Iterator[Path]:
         unfinished.unlink(missing_ok=True)
 
 
-def _is_device(output: Path) -> bool:
+def is_device(output: Path) -> bool:
     """As /dev/null and a pipe are."""
     return output.exists() and not (output.is_file() or output.is_dir())
+
+
+def _is_among(file: os.stat_result, reads: Iterable[Source]) -> bool:
+    return any(os.path.samestat(file, other) for source in reads for other in _files_of(source))
 
 
 def _files_of(source: Source) -> Iterator[os.stat_result]:

@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import PTB, load_predictor, save_tiny_bert, train
+from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
 
 os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_OFFLINE="1", PTB_DIR=PTB, OMP_NUM_THREADS="1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -41,6 +41,17 @@ def archive(tmp_path_factory, tiny_bert):
     }
     path = train(tmp_path_factory.mktemp("run"), tiny_bert, **changes)
     logging.getLogger().handlers[:] = handlers
+    return path
+
+
+@pytest.fixture(scope="session")
+def quick_model(tmp_path_factory):
+    """A stored model with function tags, exported, so that it loads in a moment."""
+    pytest.importorskip("onnxruntime")
+    from sapar_allen.training.export import export
+
+    path = tmp_path_factory.mktemp("quick") / "model.tar.gz"
+    export(str(FIXTURES / "archives/v2.tar.gz"), path)
     return path
 
 

@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from allennlp.commands import main as allennlp
 
 from sapar_allen.cli.main import main
 from sapar_allen.errors import InputError
@@ -18,7 +19,7 @@ TREE = "(S (NP (PRP We)) (VP (VBD won)))\n"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "corpus").mkdir()
-    for name in ("a.txt", "corpus/dev.txt"):
+    for name in ("a.txt", "corpus/dev.txt", "corpus/scores.csv"):
         (tmp_path / name).write_text(TREE)
     os.link("a.txt", "hard.txt")
     os.symlink("a.txt", "soft.txt")
@@ -48,6 +49,20 @@ def folder(tmp_path, monkeypatch):
         "export m a.txt",
         "pack m a.txt",
         "pack m m",
+        "parse m corpus -o corpus/new.jsonl",
+        "parse m other a.txt -o hard.txt",
+        "parse m corpus --input-format trees --tags a.txt -o a.txt",
+        "compare a.txt corpus/scores.csv -o corpus",
+        "finetune m a.txt -s corpus",
+        "distill m a.txt -s corpus",
+        "distill m corpus -s corpus/run",
+        "allennlp predict m a.txt --output-file hard.txt",
+        "allennlp predict m - --output-file a.txt",
+        "allennlp predict m a.txt --output-file m",
+        "allennlp predict m absent.txt --output-file a.txt",
+        "allennlp evaluate m corpus#dev --output-file corpus/dev.txt",
+        "allennlp evaluate m a.txt --predictions-output-file soft.txt",
+        "allennlp evaluate m absent.txt --predictions-output-file a.txt",
     ],
 )
 def test_an_input_is_never_overwritten(folder, monkeypatch, command):
@@ -57,8 +72,9 @@ def test_an_input_is_never_overwritten(folder, monkeypatch, command):
     before = contents()
     with open("a.txt") as standard_input:
         monkeypatch.setattr(sys, "stdin", standard_input)
-        with pytest.raises(SystemExit, match="Name a new file|Write it elsewhere"):
-            main(command.split())
+        with pytest.raises(SystemExit, match="Name a new|Write it elsewhere|absent.txt: no such"):
+            monkeypatch.setattr(sys, "argv", command.split())
+            allennlp() if command.startswith("allennlp") else main(command.split())
     assert contents() == before
 
 
@@ -67,7 +83,14 @@ def test_what_will_not_be_read_can_be_written_beside_the_input(folder):
         main(["draw", "corpus", "-o", "corpus/page.html"])
     main(["draw", "corpus#dev", "-o", "corpus/drawn.txt"])
     main(["draw", "a.txt", "--format", "text", "-o", os.devnull])
-    assert sorted(os.listdir("corpus")) == ["dev.txt", "drawn.txt", "page.html"]
+    assert sorted(os.listdir("corpus")) == ["dev.txt", "drawn.txt", "page.html", "scores.csv"]
+
+
+def test_standard_output_cannot_feed_the_input(folder, monkeypatch):
+    with open("a.txt", "a") as appended:
+        monkeypatch.setattr(sys, "stdout", appended)
+        with pytest.raises(SystemExit, match="standard output goes to a file that is being read"):
+            main(["parse", "m", "a.txt"])
 
 
 def test_one_run_at_a_time_writes_a_file(folder):

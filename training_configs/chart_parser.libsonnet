@@ -73,6 +73,9 @@ local inputs = import 'inputs.libsonnet';
     ] } },
   },
 
+  // Add this to a whole config, to train in mixed precision on a GPU.
+  mixed_precision:: { trainer+: { use_amp: true } },
+
   // Add this to a whole config, to train it as `short_recipe` does.
   schedule(epochs, rate, batch_pieces):: {
     local recipe = $.short_recipe(epochs, rate=rate, batch_pieces=batch_pieces),
@@ -92,11 +95,14 @@ local inputs = import 'inputs.libsonnet';
     evalb_rules='nk',
     recipe=self.paper_recipe(),
     tags=null,
-  ):: self.data(corpus, tags) + {
+    seed=null,  // for the order of the batches, the first weights and the dropout
+  ):: self.data(corpus, tags) + (if seed == null then {} else { random_seed: seed, numpy_seed: seed, pytorch_seed: seed }) + {
     local parts =
-      (if std.isString(transformer) then inputs.transformer(transformer, recipe.embedder) else transformer)
+      (if std.isString(transformer) then inputs.transformer(transformer) else transformer)
       + (if pos_dim > 0 then inputs.pos(pos_dim) else {}),
     local each(role) = { [name]: parts[name][role] for name in std.objectFields(parts) },
+    // An input's own options win over the recipe's.
+    local with_recipe(embedder) = if embedder.type == 'transformer_words' then recipe.embedder + embedder else embedder,
 
     evaluate_on_test: true,
     dataset_reader: { type: reader, token_indexers: each('indexer') },
@@ -109,7 +115,7 @@ local inputs = import 'inputs.libsonnet';
     },
     model: {
       type: 'chart_parser',
-      text_field_embedder: { token_embedders: each('embedder') },
+      text_field_embedder: { token_embedders: std.mapWithKey(function(_, x) with_recipe(x), each('embedder')) },
       encoder: if factored_layers > 0 then { type: 'factored_transformer', num_layers: factored_layers },
       span_extractor: if std.isString(span_extractor) then { type: span_extractor } else span_extractor,
       evalb_rules: evalb_rules,

@@ -36,6 +36,14 @@
     },
   },
 
+  // For an encoder that reads only lower case.
+  letter_case(width):: {
+    case: {
+      indexer: { type: 'letter_case' },
+      embedder: { type: 'embedding', num_embeddings: 6, embedding_dim: width },
+    },
+  },
+
   pos(width):: {
     pos: {
       indexer: { type: 'single_id', namespace: 'pos', feature_name: 'tag_' },

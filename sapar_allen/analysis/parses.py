@@ -13,7 +13,7 @@ from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import read_input
-from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.records import Record
 from sapar_allen.parsing.result import Result
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def parsed_documents(
     """Parse a file, or each file in a folder, for a search."""
     path = DataPath.parse(data_path)
     for file in treebank.some_files(path):
-        records = read_input(str(file), input_format, treebank)
+        records = read_input(str(file), input_format, treebank, engine.request.segmenter)
         results = _results(engine, records, function_tags=function_tags)
         yield Document(str(file), (None if x.error else x.flat_tree() for x in results))
 
@@ -64,7 +64,7 @@ def decoder_attention(
     """Return the words, the symbols that a sequence parser writes, and each symbol's weights."""
     if engine.backend.abilities.explanation != "attention":
         raise InputError(f"{model} is no sequence parser with attention")
-    request = to_request(Record({"sentence": sentence}), {"explain": True}, engine.max_words)
+    request = engine.request(Record({"sentence": sentence}), {"explain": True})
     (result,) = engine.parse([request])
     attention = result.record["attention"]
     return ["(start)", *result.tokens, "(end)"], attention["symbols"], attention["weights"]
@@ -73,7 +73,7 @@ def decoder_attention(
 def _results(engine: Engine, records: Iterable[Record], **wishes: bool) -> Iterator[Result]:
     """The wishes win over a record's own keys."""
     wished = (record._replace(keys=record.keys | wishes) for record in records)
-    for result in engine.stream(to_request(x, {}, engine.max_words) for x in wished):
+    for result in engine.stream(engine.request(x, {}) for x in wished):
         if result.error:
             logger.warning("%s", result.error)
         yield result

@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from sapar_allen.drawing.letters import inert
+from sapar_allen.outputs import written_whole
 from sapar_allen.scoring.table import Table
 
 _SETTINGS = {
@@ -88,7 +89,8 @@ def _axes(path: Path, x: str, y: str, size: tuple[float, float] = (7, 4)) -> Ite
         figure = Figure(size, layout="constrained")
         yield figure.add_subplot(xlabel=x, ylabel=y)
         for suffix in (".png", ".svg"):
-            figure.savefig(path.with_suffix(suffix), dpi=120)
+            with written_whole(path.with_suffix(suffix)) as unfinished:
+                figure.savefig(unfinished, format=suffix[1:], dpi=120)
 
 
 def _finish(axes: Any, marks: Sequence[Any], groups: dict[str, Table]) -> None:

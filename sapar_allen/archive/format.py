@@ -13,7 +13,7 @@ _TEMPERATURE = "temperature.json"  # absent, or null, until a model is calibrate
 
 
 def check_version(serialization_dir: str | Path) -> None:
-    """Version 2 added packed archives and new parts. A version 1 archive needs no change."""
+    """Version 2 added packed and exported archives. A version 1 archive needs no change."""
     saved = _saved_json(Path(serialization_dir, FOLDER, "format.json"), {"version": 1})
     version = saved.get("version") if isinstance(saved, dict) else None
     if not isinstance(version, int):
@@ -25,6 +25,10 @@ def check_version(serialization_dir: str | Path) -> None:
         )
 
 
+def mark_current_version(folder: Path) -> None:
+    (folder / FOLDER / "format.json").write_text(json.dumps({"version": FORMAT_VERSION}))
+
+
 def kept_rules(name: str, serialization_dir: str | None) -> Rules:
     """Load scoring rules. A parameter file is copied into the run, and then read from there."""
     if name.lower() in NAMED_RULES or serialization_dir is None:
@@ -34,6 +38,12 @@ def kept_rules(name: str, serialization_dir: str | None) -> Rules:
         load_rules(name)
         write_once(copy, Path(name).read_text(encoding="utf-8", errors="replace"))
     return load_rules(str(copy))
+
+
+def learned_predicted_tags(serialization_dir: str | Path | None) -> bool:
+    """Say if the model was trained on a file of predicted POS tags."""
+    config = _saved_json(Path(serialization_dir, "config.json"), {}) if serialization_dir else {}
+    return isinstance(config.get("train_data_path"), dict) and "tags" in config["train_data_path"]
 
 
 def kept_temperature(serialization_dir: str | None) -> float | None:

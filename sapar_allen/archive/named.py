@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).with_name("weights")
+DEFAULT_MODEL = "en"
 
 
 class NamedModel(NamedTuple):
@@ -13,6 +14,7 @@ class NamedModel(NamedTuple):
     encoder: str
     encoder_megabytes: int
     scores: dict[str, float]  # F1, by test set
+    precision: str = "int8"  # in which it runs on a CPU
 
     @property
     def file(self) -> Path:

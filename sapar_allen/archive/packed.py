@@ -15,7 +15,8 @@ import numpy
 from numpy import ndarray
 
 from sapar_allen.archive.hub import encoder_part
-from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
+from sapar_allen.archive.run_files import FOLDER, PACKED, encoder_file
+from sapar_allen.archive.tensors import read_tensors, save_arrays
 from sapar_allen.errors import ArchiveError
 
 TRAINED = f"{FOLDER}/trained.safetensors"
@@ -38,19 +39,13 @@ def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
     return tables
 
 
-def read_tensors(file: Path) -> dict[str, ndarray]:
-    import safetensors.numpy  # a classic environment may lack it
-
-    try:
-        return safetensors.numpy.load_file(file)
-    except (safetensors.SafetensorError, TypeError) as error:
-        raise ArchiveError(f"{file} cannot be read: {error}. Delete it and try again") from None
-
-
 def complete(folder: Path) -> None:
-    """Turn a packed archive's folder into an ordinary archive's, with the adapters merged."""
-    from sapar_allen.models.weights_file import save_weights
+    """Turn a packed archive's folder into an ordinary archive's."""
+    save_arrays(whole_weights(folder), folder)
 
+
+def whole_weights(folder: Path) -> dict[str, ndarray]:
+    """Return all weights, with the adapters merged. The folder's packed files are used up."""
     try:
         weights = {name: _full(tensor) for name, tensor in read_tensors(folder / TRAINED).items()}
         for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
@@ -59,10 +54,10 @@ def complete(folder: Path) -> None:
             weights[name] = weights[name] + weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
     except (KeyError, TypeError, json.JSONDecodeError, FileNotFoundError) as error:
         raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
-    save_weights(weights, folder / WEIGHTS)
     (folder / "vocabulary/.lock").touch()  # without it, AllenNLP cannot read a read-only cache
     (folder / TRAINED).unlink()
     (folder / PACKED).unlink()
+    return weights
 
 
 def _borrowed(folder: Path, encoder: Mapping[str, Any]) -> dict[str, ndarray]:

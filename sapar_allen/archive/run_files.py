@@ -7,6 +7,7 @@ from pathlib import Path
 
 FOLDER = "sapar"
 WEIGHTS = "weights.th"
+ARRAYS = "weights.safetensors"  # in its place, where torch may be absent
 PACKED = f"{FOLDER}/packed.json"  # see packed.py
 START = "start"  # in a fine-tuning run, the archive from which it starts
 
@@ -29,10 +30,14 @@ def kept_text(
     return path.read_text(encoding="utf-8")
 
 
+def has_weights(folder: Path) -> bool:
+    return (folder / WEIGHTS).is_file() or (folder / ARRAYS).is_file()
+
+
 def weights_follow(serialization_dir: str | None) -> bool:
     """Say if an archive's weights are about to be loaded, so that no pretrained ones are needed."""
     folders = [Path(serialization_dir, name) for name in ("", START)] if serialization_dir else []
-    return any((folder / WEIGHTS).exists() for folder in folders)
+    return any(map(has_weights, folders))
 
 
 def write_once(path: Path, text: str) -> None:

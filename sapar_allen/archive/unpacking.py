@@ -13,7 +13,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sapar_allen.archive.format import check_version
-from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS
+from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, has_weights
 from sapar_allen.errors import ArchiveError
 
 _PLAIN_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules", "namespace")
@@ -31,6 +31,14 @@ def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
 def name_of(member: tarfile.TarInfo) -> str:
     """`./sapar/x` and `sapar\\x` are both `sapar/x`."""
     return PureWindowsPath(member.name).as_posix()
+
+
+def has_member(path: Path, name: str) -> bool:
+    """An archive that has `weights.th` is neither packed nor exported, so the search ends there."""
+    if path.is_dir():
+        return (path / name).is_file()
+    with opened(path) as members:
+        return next((x for x in map(name_of, members) if x in (name, WEIGHTS)), None) == name
 
 
 def leaves_folder(member: tarfile.TarInfo) -> bool:
@@ -57,7 +65,7 @@ def check_unpacked(folder: Path, name: str | Path) -> None:
     _refuse_calls(config, name)
     if not (folder / FOLDER).is_dir():
         raise ArchiveError(f"{name} is no model archive: it has no folder {FOLDER}")
-    if not ((folder / WEIGHTS).is_file() or (folder / PACKED).is_file()):
+    if not (has_weights(folder) or (folder / PACKED).is_file()):
         raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
 
 

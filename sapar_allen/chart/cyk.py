@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy
 from numpy import ndarray
 
-from sapar_allen.chart.inside import best, inside
-from sapar_allen.chart.jit import CAN_COMPILE, compiled
 from sapar_allen.chart.scores import SpanScores, look_up
 
 
@@ -32,14 +30,10 @@ def best_spans(chart: ndarray, lengths: ndarray) -> tuple[ndarray, ndarray]:
     """Return the starts and ends in each best binary tree. Ties go to the leftmost split."""
     batch, fences, _ = chart.shape
     if len(lengths) != batch or lengths.max() >= fences:
-        raise IndexError("the lengths do not fit the chart")  # compiled code would read on
-    totals = numpy.array(chart, numpy.float32, order="C")
-    if CAN_COMPILE:
-        _add_best_children(totals, lengths)
-    else:
-        totals = inside(totals, totals, best).right
+        raise IndexError("the lengths do not fit the chart")
     spans = numpy.zeros((batch, 2 * fences - 3, 2), numpy.int64)
-    _follow_splits(spans, totals, lengths)
+    for tree, left_widths, length in zip(spans, _best_splits(chart), lengths.tolist(), strict=True):
+        tree[: 2 * length - 1] = _follow(left_widths, length)
     return spans[..., 0], spans[..., 1]
 
 
@@ -48,32 +42,36 @@ def _best_label(scores: ndarray) -> tuple[ndarray, ndarray]:
     return numpy.take_along_axis(scores, labels[..., None], -1)[..., 0], labels
 
 
-@compiled
-def _add_best_children(totals: ndarray, lengths: ndarray) -> None:
-    """`inside` with `best`, in loops that skip the padding."""
-    for row, length in enumerate(lengths):
-        chart = totals[row]
-        for width in range(1, length + 1):
-            for start in range(length - width + 1):
-                end, below = start + width, numpy.float32(0)
-                for middle in range(start + 1, end):
-                    children = chart[start, middle] + chart[end, middle]
-                    if middle == start + 1 or children > below:
-                        below = children
-                # The mirror image lets both children be read along rows, which is much faster.
-                chart[start, end] = chart[end, start] = chart[start, end] + below
+def _best_splits(chart: ndarray) -> ndarray:
+    """Return the width of each span's best left child, at [row, start, width of the span].
+
+    The textbook's two inner loops are one step here. For that, each total is kept twice: by its
+    start and width, and by its end and width. All left children are then one slice of the first
+    table, and all right children one slice of the second.
+    """
+    fences = chart.shape[1]
+    by_start, by_end = numpy.empty((2, *chart.shape), numpy.float32)
+    left_widths = numpy.zeros(chart.shape, numpy.int32)
+    for width in range(1, fences):
+        count = fences - width  # of the spans of this width
+        # Shape: (batch, spans)
+        totals = chart.diagonal(width, 1, 2)
+        if width > 1:
+            # Shape: (batch, spans, splits). As the left child widens, the right one narrows.
+            children = by_start[:, :count, 1:width] + by_end[:, width:, width - 1 : 0 : -1]
+            left_widths[:, :count, width] = 1 + children.argmax(-1)
+            totals = totals + children.max(-1)
+        by_start[:, :count, width] = by_end[:, width:, width] = totals
+    return left_widths
 
 
-@compiled
-def _follow_splits(spans: ndarray, totals: ndarray, lengths: ndarray) -> None:
-    """Fill in each tree from its root down. A subtree over n words takes 2n - 1 places."""
-    for row, length in enumerate(lengths):
-        spans[row, 0, 1] = length
-        for place in range(2 * length - 1):
-            start, end = spans[row, place, 0], spans[row, place, 1]
-            if end - start > 1:
-                children = totals[row, start, start + 1 : end] + totals[row, start + 1 : end, end]
-                middle = start + 1 + children.argmax()
-                right = place + 2 * (middle - start)
-                spans[row, place + 1, 0], spans[row, place + 1, 1] = start, middle
-                spans[row, right, 0], spans[row, right, 1] = middle, end
+def _follow(left_widths: ndarray, length: int) -> list[tuple[int, int]]:
+    """Return one tree's spans, from its root down."""
+    spans, waiting = [], [(0, length)]
+    while waiting:
+        start, end = waiting.pop()
+        spans.append((start, end))
+        if end - start > 1:
+            middle = start + left_widths.item(start, end - start)
+            waiting += [(middle, end), (start, middle)]
+    return spans

@@ -11,7 +11,7 @@ examples:
 import argparse
 from pathlib import Path
 
-from sapar_allen.cli.options.model import add_model_options, prepare_training_code
+from sapar_allen.cli.options.model import add_model_options, training_code
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    prepare_training_code(args)
-    from sapar_allen.training.calibration import calibrate
+    with training_code(args):
+        from sapar_allen.training.calibration import calibrate
 
-    calibrate(args.model, chosen_treebank(args, args.dev), args.dev, args.output)
+        calibrate(args.model, chosen_treebank(args, args.dev), args.dev, args.output)

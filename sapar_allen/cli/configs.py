@@ -14,6 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    print(config_folder())
+
+
+def config_folder() -> Path:
     package = Path(__file__).resolve().parents[1]
     installed = package / "training_configs"
-    print(installed if installed.is_dir() else package.parent / "training_configs")
+    return installed if installed.is_dir() else package.parent / "training_configs"

@@ -10,8 +10,8 @@ examples:
 
 import argparse
 
-from sapar_allen.archive.finding import ready_model
 from sapar_allen.cli.options.model import model_name
+from sapar_allen.graphs.preparing import runnable_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,4 +19,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    print(ready_model(args.model))
+    print(runnable_model(args.model))

@@ -78,6 +78,7 @@ def _drawings(args: argparse.Namespace) -> Iterator[Drawing]:
     treebank.function_tags = args.function_tags
     if not args.model:
         return of_entries(chosen(treebank.entries(args.input), only))
-    records = read_input(args.input, args.input_format or "lines", treebank)
     engine = load_engine(engine_options(args))
+    form = args.input_format or "lines"
+    records = read_input(args.input, form, treebank, engine.request.segmenter)
     return drawn_parses(engine, chosen(records, only), function_tags=args.function_tags)

@@ -4,15 +4,18 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
 import warnings
 from importlib import import_module
 
 from sapar_allen.errors import SaparError
+from sapar_allen.process import is_own_command
 
 _COMMANDS = (
-    *("parse", "models", "download", "draw", "search", "trees", "score", "compare", "agree"),
-    *("ngrams", "attention", "finetune", "calibrate", "export", "pack", "configs"),
+    *("parse", "serve", "models", "download", "draw", "search", "trees", "score", "compare"),
+    *("agree", "ngrams", "attention", "finetune", "distill", "calibrate", "export", "pack"),
+    "configs",
 )
 
 
@@ -23,7 +26,8 @@ def main(argv: list[str] | None = None) -> None:
         epilog="`sapar COMMAND --help` gives examples.",
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name in _COMMANDS:
+    argv = sys.argv[1:] if argv is None else argv
+    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:  # each costs imports
         module = import_module(f"sapar_allen.cli.{name}")
         summary, _, details = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
@@ -35,7 +39,6 @@ def main(argv: list[str] | None = None) -> None:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    argv = sys.argv[1:] if argv is None else argv
     args, left_over = parser.parse_known_args(argv)
     if left_over:  # an option may stand between two paths, which only a subparser can allow
         chosen = commands.choices.get(argv[0])
@@ -47,6 +50,8 @@ def main(argv: list[str] | None = None) -> None:
     logging.getLogger("sapar_allen").setLevel(logging.INFO)
     logging.getLogger("allennlp").setLevel(logging.WARNING)
     warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
+    if is_own_command():  # leave as for Ctrl-C, so that temporary files are removed
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args.run(args)
         sys.stdout.flush()

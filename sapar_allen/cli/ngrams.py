@@ -43,14 +43,15 @@ def run(args: argparse.Namespace) -> None:
     tables: dict[str, Table] = {"weight_by_length": [], "top_ngrams": []}
     for name, model in zip(short_names(models), models, strict=True):
         engine = load_engine(replace(engine_options(args), model=model))
-        records = read_input(args.corpus, args.input_format, chosen_treebank(args, args.corpus))
+        treebank = chosen_treebank(args, args.corpus)
+        records = read_input(args.corpus, args.input_format, treebank, engine.request.segmenter)
         weights = ngram_weights(engine, records, model)
         found = weights.by_length(), weights.top(args.top, args.min_sentences)
         if not found[0]:
             raise InputError(f"{args.corpus}: no phrase has an n-gram of the lexicon of {model}")
         for table, rows in zip(tables.values(), found, strict=True):
             table += [{"model": name, **row} for row in rows]
-    report(args, tables, decimals=3)
+    report(args, tables, decimals=3, reads=[args.corpus])
     if args.output:
         from sapar_allen.analysis import plots
 

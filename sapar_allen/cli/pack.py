@@ -10,7 +10,7 @@ examples:
 import argparse
 from pathlib import Path
 
-from sapar_allen.cli.options.model import add_model_options, prepare_training_code
+from sapar_allen.cli.options.model import add_model_options, training_code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    prepare_training_code(args)
-    from sapar_allen.training.packing import pack
+    with training_code(args):
+        from sapar_allen.training.packing import pack
 
-    pack(args.model, args.output)
+        pack(args.model, args.output)

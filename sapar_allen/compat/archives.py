@@ -11,8 +11,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from sapar_allen.archive.run_files import FOLDER, PACKED
+from sapar_allen.archive.run_files import ARRAYS, FOLDER, PACKED, WEIGHTS
 from sapar_allen.archive.unpacking import leaves_folder, name_of, opened, unpack
+from sapar_allen.archive.writing import write_members
 from sapar_allen.compat.registry import NAMES
 from sapar_allen.errors import ArchiveError
 
@@ -24,6 +25,36 @@ def check_before_unpacking(archival: Any) -> None:
         return (_checked_extraction if _is_ours(path) else stock_extraction)(path, cleanup)
 
     archival.extracted_archive = extracted_archive
+
+
+def write_whole(archival: Any) -> None:
+    """AllenNLP compresses for minutes, in place, and after Ctrl-C leaves our folder out."""
+    stock_archive = archival.archive_model
+
+    def archive_model(
+        serialization_dir: Any,
+        weights: str = "best.th",
+        archive_path: Any = None,
+        include_in_archive: list[str] | None = None,
+    ) -> str:
+        run = Path(serialization_dir)
+        if not ((run / FOLDER / "format.json").is_file() and (run / weights).is_file()):
+            return stock_archive(serialization_dir, weights, archive_path, include_in_archive)
+        output = Path(archive_path or run)
+        output = output / "model.tar.gz" if output.is_dir() else output
+        names = ["config.json", "meta.json", FOLDER, "vocabulary"]
+        names += [
+            str(x.relative_to(run)) for name in include_in_archive or () for x in run.glob(name)
+        ]
+        write_members({name: run / name for name in names} | {WEIGHTS: run / weights}, output)
+        return str(output)
+
+    archival.archive_model = archive_model
+
+
+def is_our_archive(path: str) -> bool:
+    """Take what a user gave a command: a file, a folder, or something that does not exist."""
+    return Path(path, FOLDER).is_dir() or (Path(path).is_file() and _is_ours(path))
 
 
 def _is_ours(path: str) -> bool:
@@ -73,10 +104,21 @@ def load_tensors_only(nn_util: Any) -> None:
     def read_state_dict(path: str, *args: Any, **kwargs: Any) -> Any:
         if not Path(path).with_name(FOLDER).is_dir():
             return stock_read(path, *args, **kwargs)
+        arrays = Path(path).with_name(ARRAYS)
+        if arrays.is_file() and not Path(path).exists():
+            return _as_torch(arrays)
         with tensors_only(path):
             return stock_read(path, *args, **kwargs)
 
     nn_util.read_state_dict = read_state_dict
+
+
+def _as_torch(file: Path) -> dict[str, Any]:
+    import torch
+
+    from sapar_allen.archive.tensors import read_tensors
+
+    return {name: torch.from_numpy(array) for name, array in read_tensors(file).items()}
 
 
 @contextmanager

@@ -17,13 +17,19 @@ from sapar_allen.errors import MissingLibraryError
 
 WHEELS = Path(__file__).with_name("allennlp-wheels.txt")
 OPT_OUT = "SAPAR_NO_INSTALL"
+IS_LITE = Path(__file__).parents[1].name == "sapar_allen_lite"  # see lite/setup.py
 
 
-def ensure_allennlp() -> None:
+def ensure_allennlp(needed_for: str = "this") -> None:
     """Install the two pinned wheels into the active environment, or say what to run."""
     spec = find_spec("allennlp")
     if spec is not None and spec.origin is not None:  # a mere folder of that name has no origin
         return
+    if IS_LITE:
+        raise MissingLibraryError(
+            f"{needed_for} needs torch and AllenNLP, which sapar_allen_lite leaves out. "
+            "Install sapar_allen too: in a clone, run `pip install .`"
+        )
     options = ["install", "--no-deps", "--require-hashes", "-r", str(WHEELS)]
     command = [sys.executable, "-m", "pip", *options]
     isolated = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()

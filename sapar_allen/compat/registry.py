@@ -16,7 +16,7 @@ NAMES = {
         ("treebank", "ptb", "ctb", "atb", "masc", "psd", "conll2012"), "data.readers"
     ),
     "DecoderNet": {"stacked_lstm": "modules.sequence.stacked_lstm_decoder"},
-    "Initializer": {"grown": "training.finetuning"},
+    "Initializer": {"grown": "training.growing"},
     "LearningRateScheduler": {"warmup_plateau": "training.scheduler"},
     "Model": {
         "chart_parser": "models.chart_parser",
@@ -35,7 +35,9 @@ NAMES = {
         "onnx_words": "modules.words.onnx_words",
         "zen_words": "modules.words.zen_words",
     },
-    "TokenIndexer": dict.fromkeys(("transformer_words", "zen_words"), "data.indexer"),
+    "TokenIndexer": dict.fromkeys(
+        ("transformer_words", "zen_words", "letter_case"), "data.indexer"
+    ),
     "TrainerCallback": {
         "calibrate": "training.calibration",
         "cpu_bfloat16": "training.precision",

@@ -10,6 +10,7 @@ from typing import Any
 from sapar_allen.compat import (
     annotations,
     archives,
+    commands,
     distributed,
     imports,
     predict,
@@ -37,17 +38,30 @@ STAND_INS: dict[str, dict[str, imports.StandIn]] = {
 
 def _repair_train(module: Any) -> None:
     distributed.test_on_every_worker(module)
-    training.ask_for_a_last_word(module)
+    training.check_and_narrate(module)
+    training.shorten_mistakes(module)
+
+
+def _repair_predict(module: Any) -> None:
+    predict.read_any_line(module)
+    commands.guard_predict(module)
+
+
+def _repair_archival(module: Any) -> None:
+    archives.check_before_unpacking(module)
+    archives.write_whole(module)
 
 
 # Modules that load, and what to change in them once they have.
 PATCHES: dict[str, Callable[[Any], None]] = {
-    "allennlp.commands.predict": predict.read_any_line,
+    "allennlp.commands.evaluate": commands.repair_evaluate,
+    "allennlp.commands.predict": _repair_predict,
+    "allennlp.common.logging": training.keep_the_console_short,
     "allennlp.commands.train": _repair_train,
     "allennlp.common.cached_transformers": tokenizers.restore_old_interface,
     "allennlp.common.from_params": annotations.read_unions,
     "allennlp.common.registrable": registry.offer_our_names,
-    "allennlp.models.archival": archives.check_before_unpacking,
+    "allennlp.models.archival": _repair_archival,
     "allennlp.nn.util": archives.load_tensors_only,
     "allennlp.training.gradient_descent_trainer": distributed.keep_workers_in_step,
     "allennlp.training.learning_rate_schedulers.pytorch_lr_schedulers": training.drop_verbose,

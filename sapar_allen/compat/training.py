@@ -1,8 +1,25 @@
-"""Repairs to AllenNLP's trainer and schedulers."""
+"""Repairs to `allennlp train`, and to its schedulers. Those to the command are for our models.
 
+Our own checks and messages need torch, so they are imported by name, once a run is known as ours.
+"""
+
+import json
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+from sapar_allen.archive.run_files import FOLDER
 from sapar_allen.compat.imports import Overlay
+from sapar_allen.compat.registry import NAMES
+from sapar_allen.errors import SaparError
+
+TRACEBACK = "SAPAR_TRACEBACK"
+_ASKED_FOR_MORE = ("ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG")
 
 
 def drop_verbose(schedulers: Any) -> None:
@@ -17,13 +34,103 @@ def drop_verbose(schedulers: Any) -> None:
     schedulers.torch = Overlay(torch, optim=optim)
 
 
-def ask_for_a_last_word(train: Any) -> None:
-    """A model of ours remarks on its finished run, whatever callbacks the config has."""
-    stock_finish = train.TrainModel.finish
+def is_our_config(config: Mapping[str, Any]) -> bool:
+    """There are two signs, since either key may be the one that is misspelt."""
+    model = config.get("model")
+    kind = model.get("type") if isinstance(model, dict) else None
+    return str(kind) in NAMES["Model"] or config.get("include_in_archive") == [FOLDER]
+
+
+def check_and_narrate(train: Any) -> None:
+    stock_train, loop_class = train.train_model, train.TrainModel
+    stock_run, stock_finish = loop_class.run, loop_class.finish
+
+    def train_model(params: Any, *args: Any, **kwargs: Any) -> Any:
+        if is_our_config(params.params):
+            _ours("config_checks").prepare_config(params.params)
+        return stock_train(params, *args, **kwargs)
+
+    def run(loop: Any) -> Any:
+        config = _our_config(loop.serialization_dir)
+        if config and hasattr(loop.trainer, "_callbacks"):  # a trainer of the user's may have none
+            _ours("config_checks").check_trainer(loop.trainer, config)
+            loop.trainer._callbacks.append(_ours("console").Narrator(loop.serialization_dir))
+        return stock_run(loop)
 
     def finish(loop: Any, metrics: dict[str, Any]) -> None:
         stock_finish(loop, metrics)
+        if _our_config(loop.serialization_dir):
+            _ours("console").say_best(metrics, loop.serialization_dir)
         if hasattr(loop.model, "remark_on_run"):
             loop.model.remark_on_run(metrics)
 
-    train.TrainModel.finish = finish
+    train.train_model, loop_class.run, loop_class.finish = train_model, run, finish
+
+
+def keep_the_console_short(common_logging: Any) -> None:
+    """Only warnings and our own messages are shown. The log file gets everything."""
+    stock_prepare = common_logging.prepare_global_logging
+
+    def prepare_global_logging(serialization_dir: Any, *args: Any, **kwargs: Any) -> None:
+        stock_prepare(serialization_dir, *args, **kwargs)
+        if _our_config(serialization_dir) and not any(map(os.environ.get, _ASKED_FOR_MORE)):
+            for handler in logging.getLogger().handlers:
+                if not isinstance(handler, logging.FileHandler):
+                    handler.addFilter(_is_for_the_console)
+                    handler.setFormatter(logging.Formatter("%(message)s"))
+
+    common_logging.prepare_global_logging = prepare_global_logging
+
+
+def shorten_mistakes(train: Any) -> None:
+    """On the command line, a failure before the first batch gives a message with the key's path."""
+    stock_command = train.train_model_from_args
+
+    def train_model_from_args(args: Any) -> None:
+        try:
+            stock_command(args)
+        except Exception as error:
+            frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+            is_training = any(frame.f_code.co_name == "_try_train" for frame in frames)
+            is_expected = isinstance(error, (SaparError, train.ConfigurationError))
+            if os.environ.get(TRACEBACK) or (is_training and not is_expected):
+                raise
+            if not _is_our_command(train, args):
+                raise
+            message = str(error) if is_expected else f"{type(error).__name__}: {error}"
+            sys.exit(
+                f"{_key_path(frames)}{message.strip()}\n(For the traceback, set {TRACEBACK}=1)"
+            )
+
+    train.train_model_from_args = train_model_from_args
+
+
+def _is_for_the_console(record: logging.LogRecord) -> bool:
+    # Our own check of the parameter groups knows which patterns may match nothing.
+    if record.name == "allennlp.training.optimizers" and "does not match" in str(record.msg):
+        return False
+    return record.levelno >= logging.WARNING or record.name.startswith("sapar_allen")
+
+
+def _is_our_command(train: Any, args: Any) -> bool:
+    try:
+        return is_our_config(train.Params.from_file(args.param_path).params)
+    except (RuntimeError, OSError):  # the file cannot tell
+        return "sapar_allen" in args.include_package
+
+
+def _key_path(frames: list[Any]) -> str:
+    """Return the innermost part that was being built. AllenNLP's `Params` know their own path."""
+    paths = [getattr(frame.f_locals.get("params"), "history", "") for frame in frames]
+    path = next(filter(None, reversed(paths)), "")
+    return f"{path.rstrip('.')}: " if path else ""
+
+
+def _our_config(serialization_dir: Any) -> dict[str, Any] | None:
+    file = Path(serialization_dir or "", "config.json")
+    config = json.loads(file.read_bytes()) if serialization_dir and file.is_file() else {}
+    return config if is_our_config(config) else None
+
+
+def _ours(module: str) -> Any:
+    return import_module(f"sapar_allen.training.{module}")

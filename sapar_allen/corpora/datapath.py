@@ -3,8 +3,11 @@
 import logging
 import os
 import re
+import shutil
+import tempfile
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +18,9 @@ logger = logging.getLogger(__name__)
 
 _NLTK_SAMPLE = "nltk:treebank"
 _TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
-_NOT_DATA = re.compile(r"^\.|^(\w+_)?(readme|licen[cs]e|copying)(\.|$)", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"^\.|^(\w+_)?(readme|licen[cs]e|copying)($|\.(?!mrg|tree|parse|ptb|penn|fid))", re.IGNORECASE
+)
 
 
 class DataPath(NamedTuple):
@@ -43,14 +48,24 @@ def _find_nltk_sample() -> str:
         folder = os.path.join(root, "corpora", "treebank", "combined")
         if os.path.isdir(folder):
             return folder
+        if os.path.isfile(zipped := os.path.join(root, "corpora", "treebank.zip")):
+            return os.path.join(_unzipped(zipped).name, "treebank", "combined")
     raise InputError(
         "NLTK's treebank sample was not found. Get it with `python -m nltk.downloader treebank`, "
         "or set NLTK_DATA to the folder that holds corpora/treebank"
     )
 
 
-def all_files(folder: Path) -> list[Path]:
-    """Return the files below a folder in order, without hidden ones, READMEs and licences."""
+@cache
+def _unzipped(path: str) -> tempfile.TemporaryDirectory[str]:
+    """The folder lasts as long as the process."""
+    folder = tempfile.TemporaryDirectory()
+    shutil.unpack_archive(path, folder.name)
+    return folder
+
+
+def files_below(folder: Path) -> list[Path]:
+    """Return the files below a folder in order, without hidden ones."""
     files, visited = [], set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if os.path.realpath(parent) in visited:  # through a link
@@ -58,19 +73,35 @@ def all_files(folder: Path) -> list[Path]:
             continue
         visited.add(os.path.realpath(parent))
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += [Path(parent, name) for name in names if not _NOT_DATA.search(name)]
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(files)
+
+
+def all_files(folder: Path) -> list[Path]:
+    """Like `files_below`, without READMEs and licences."""
+    return [file for file in files_below(folder) if not _NOT_DATA.search(file.name)]
 
 
 def tree_files(location: Path) -> list[Path]:
     """Return a file itself, or a folder's files: those with a treebank's suffix, if any has one."""
     if not location.is_dir():
         return [location]
-    files = all_files(location)
-    known = [file for file in files if _TREE_FILE.search(file.name)]
-    if known and (others := sorted(set(files) - set(known))):
+    for file in files_below(location):
+        if _NOT_DATA.search(file.name) and _TREE_FILE.search(file.name):
+            logger.warning("ignoring %s, whose name is a README's or a licence's", file)
+    return prefer_suffixes(all_files(location), lambda file: bool(_TREE_FILE.search(file.name)))
+
+
+def prefer_suffixes(files: list[Path], is_known: Callable[[Path], bool]) -> list[Path]:
+    """Return the files of a known kind, or all if none is. Say what is left out."""
+    known = list(filter(is_known, files)) or files
+    if others := sorted(set(files) - set(known)):
         logger.warning("ignoring %d files with other suffixes, such as %s", len(others), others[0])
-    return known or files
+    chosen = set(known)
+    copies = {x for x in known if x.suffix.lower() == ".gz" and x.with_suffix("") in chosen}
+    for copy in sorted(copies):
+        logger.warning("ignoring %s, since %s is beside it", copy, copy.stem)
+    return [file for file in known if file not in copies]
 
 
 def would_hold_trees(file: Path, path: DataPath) -> bool:
@@ -95,12 +126,7 @@ def named_part(files: list[Path], path: DataPath) -> list[Path]:
     if others and len(others[0]) == len(first):
         places = " and ".join(str(path.location.joinpath(*parts)) for parts in (first, others[0]))
         raise InputError(f"both {places} have a part called {path.split}. Point at one of them")
-    chosen = set(by_folder[first])
-    return [
-        file
-        for file in by_folder[first]
-        if not (file.suffix == ".gz" and file.with_suffix("") in chosen)
-    ]
+    return by_folder[first]
 
 
 def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:

@@ -9,16 +9,13 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Field, Token, Vocabulary
 from allennlp.data.fields import MetadataField
 
+from sapar_allen.archive.vocabulary import FUNCTIONS, LABELS, PHRASES, TAGS
 from sapar_allen.chart.scores import EMPTY
 from sapar_allen.text.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.trees.constraints import Constraints
 from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.tree import Span, Tree
 
-LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
-TAGS = "pos_tags"
-PHRASES = "phrase_labels"  # single labels, and
-FUNCTIONS = "function_tags"  # their function tags, if the reader keeps those
 NO_TAG = 0  # as with labels, a tag's id is its index in the vocabulary plus one
 
 

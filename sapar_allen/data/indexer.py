@@ -13,6 +13,7 @@ from sapar_allen.archive.run_files import kept_text
 from sapar_allen.compat.encoders import portable_tokenizer
 from sapar_allen.data import zen_checkpoint as zen
 from sapar_allen.data.fields import SentenceEdge
+from sapar_allen.text.letter_case import EDGE, case_of
 from sapar_allen.text.pieces import WordPieces
 
 
@@ -79,6 +80,21 @@ class ZenWordsIndexer(TransformerWordsIndexer):
 
     def _describe(self, model_name: str) -> str:
         return describe_tokenizer(zen.tokenizer(model_name))
+
+
+@TokenIndexer.register("letter_case")
+class LetterCaseIndexer(TokenIndexer):
+    """Gives each word one of six ids, for an `embedding` beside an encoder that lower-cases."""
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        """The ids are fixed."""
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
+        cases = [EDGE if isinstance(x, SentenceEdge) else case_of(x.text) for x in tokens]
+        return {"tokens": cases}
+
+    def get_empty_token_list(self) -> dict[str, Any]:
+        return {"tokens": []}
 
 
 def describe_tokenizer(source: Any) -> str:

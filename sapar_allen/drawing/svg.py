@@ -42,9 +42,9 @@ def html_page(drawings: Iterable[Drawing], *, gold: bool, notes: bool) -> Iterat
     yield "</body></html>\n"
 
 
-def svg_document(drawings: Sequence[Drawing]) -> str:
-    """Return the trees, one below another."""
-    layouts = [_Layout(drawing) for drawing in drawings]
+def svg_document(drawings: Sequence[Drawing], *, percentages: bool = False) -> str:
+    """Return the trees, one below another. `percentages` writes each phrase's confidence out."""
+    layouts = [_Layout(drawing, percentages) for drawing in drawings]
     tops = [0, *accumulate(layout.height for layout in layouts)]
     width = max((layout.width for layout in layouts), default=1)
     parts = "".join(
@@ -62,13 +62,15 @@ def svg_document(drawings: Sequence[Drawing]) -> str:
 class _Layout:
     """Words stand in a row, and a phrase stands one level above its highest child."""
 
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, percentages: bool) -> None:
         self.drawing, tree = drawing, drawing.tree
+        sure = [drawing.note(k).get("probability") for k in range(len(tree.brackets))]
+        self.suffixes = [f" {x:.0%}" if percentages and x is not None else "" for x in sure]
         self.missing = drawing.missing()
         sizes = [max(columns(x), columns(y)) for x, y in zip(tree.words, tree.tags, strict=True)]
         for label, start, end in (*tree.brackets, *self.missing):
             if end - start == 1:
-                sizes[start] = max(sizes[start], columns(label) + 1)
+                sizes[start] = max(sizes[start], columns(label) + 1 + 5 * percentages)
         self.edges = list(accumulate((x * _LETTER + _GAP for x in sizes), initial=float(_MARGIN)))
         self.notes = [_note_lines(drawing.note(k)) for k in range(len(tree.brackets))]
         self.note_width = _LETTER * max(map(columns, chain(*self.notes)), default=0)
@@ -119,7 +121,8 @@ class _Layout:
     def _phrase(self, index: int, is_right: bool | None) -> str:
         (label, start, end), (x, level) = self.drawing.tree.brackets[index], self.nodes[index]
         colour = {None: _INK, True: _RIGHT, False: _WRONG}[is_right]
-        name = _text(x, self._y(level), label + WRONG * (is_right is False), colour, "bold")
+        label += WRONG * (is_right is False) + self.suffixes[index]
+        name = _text(x, self._y(level), label, colour, "bold")
         left, right = self._extent(start, end)
         half = self.note_width / 2 + _MARGIN
         note_x = min(max(x, half), self.width - half)

@@ -2,7 +2,7 @@
 
 import warnings
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from spacy.tokens import Span, Token
@@ -14,23 +14,11 @@ from sapar_allen.trees.tree import ROOT, Bracket, Tree
 _KEY = "sapar"
 _NO_PARSE = (
     "this doc has no parse, or was retokenised since. Run the `sapar` component on it. "
-    "A DocBin needs store_user_data=True"
+    "A DocBin needs store_user_data=True, and Doc.from_docs and Span.as_doc keep no parse"
 )
 
 
-def store(doc: Any, parsed: Iterable[tuple[tuple[Any, list[Any]], Any]]) -> None:
-    """Keep each sentence's span, words and result, in types that `DocBin` can save."""
-    sentences = []
-    for (span, tokens), result in parsed:
-        saved = {
-            "tokens": [token.i for token in tokens],
-            "error": result.error,
-            "offsets": [token.idx for token in tokens],
-            "bounds": [span.start, span.end],
-        }
-        if result.error is None:
-            saved |= {key: result.record[key] for key in ("pos_tags", "constituents")}
-        sentences.append(saved)
+def store(doc: Any, sentences: list[dict[str, Any]]) -> None:
     doc.user_data[_KEY] = {"length": len(doc), "sentences": sentences}
 
 

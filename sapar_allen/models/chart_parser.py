@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from functools import partial
 from typing import Any
 
 import torch
-from allennlp.common import Lazy
+from allennlp.common import Lazy, Params
 from allennlp.common.from_params import infer_constructor_params
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
@@ -19,10 +19,10 @@ from numpy import ndarray
 from torch import Tensor, nn
 
 from sapar_allen.archive.format import kept_temperature
+from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask
 from sapar_allen.chart.scores import SpanScores, averaged
-from sapar_allen.data.fields import FUNCTIONS, Sentence
-from sapar_allen.models.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, attended_ngrams
+from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.losses.charts import LabelledSpans, tempered
 from sapar_allen.modules.losses.functions import partial_loss
@@ -32,9 +32,12 @@ from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.function_tagger import FunctionTagger
 from sapar_allen.modules.spans.scorer import SpanScorer
 from sapar_allen.parsing.backend import Abilities, Parse
-from sapar_allen.parsing.decoding import decode_requests
+from sapar_allen.parsing.decoding import annotate, decode_requests
+from sapar_allen.parsing.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.parsing.request import Request
 from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.trees.functions import Functions
+from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)
 
@@ -126,21 +129,27 @@ class ChartParser(TreeModel):
         scores = averaged([member.model.span_scores(member) for member in members])
         temperatures = [member.model.temperature for member in members]
         parses = decode_requests(requests, scores, self.chains, temperatures)
-
-        asked = [request.explain for request in requests]
-        if any(asked):
-            entries = self.vocab.get_index_to_token_vocabulary(NAMESPACE)
-            found = attended_ngrams(self.span_scorer, members[0], [x.tree for x in parses], entries)
-            for parse, ngrams in compress(zip(parses, found, strict=True), asked):
-                parse.ngrams = ngrams
-
-        asked = [request.function_tags for request in requests]
-        if any(asked) and self.function_tagger is not None:
-            phrases = [parse.all_phrases() for parse in parses]
-            tags = self.function_tagger.predict(members[0].states, members[0].mask, phrases)
-            for parse, functions in compress(zip(parses, tags, strict=True), asked):
-                parse.functions = functions
+        first = members[0]
+        annotate(parses, requests, partial(self._attention, first), partial(self._functions, first))
         return parses
+
+    def _attention(self, encoded: Encoded, row: int, phrases: Sequence[Bracket]) -> Attention:
+        states, mask, ngrams = (
+            x[row, None] for x in (encoded.states, encoded.mask, encoded.ngrams)
+        )
+        starts, ends = ngrams.new_tensor([[(x.start, x.end) for x in phrases]]).unbind(-1)
+        found = self.span_scorer.attention(states, mask, ngrams, starts, ends)
+        entries = self.vocab.get_index_to_token_vocabulary(NAMESPACE)
+        return Attention(
+            [(entries[index], start, end) for index, start, end in found.matches[0].tolist()],
+            categories=found.categories[0].cpu().numpy(),
+            inside=found.inside[0].cpu().numpy(),
+            weights=found.weights[0].float().cpu().numpy(),
+        )
+
+    def _functions(self, encoded: Encoded, row: int, phrases: Sequence[Bracket]) -> list[Functions]:
+        assert self.function_tagger is not None
+        return self.function_tagger.predict(encoded.states[row], encoded.mask[row], phrases)
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         gold = LabelledSpans(*spans.unbind(-1))
@@ -178,7 +187,7 @@ class ChartParser(TreeModel):
 
 def _build_extractor(lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary) -> SpanExtractor:
     """Overriding `type` alone swaps the extractor, though the config has options for attention."""
-    if name := lazy._params.params.get("type"):
+    if isinstance(lazy._params, Params) and (name := lazy._params.params.get("type")):
         accepted = infer_constructor_params(SpanExtractor.resolve_class_name(name)[0])
         for option in _ATTENTION_OPTIONS:
             if option not in accepted:

@@ -6,14 +6,14 @@ from pathlib import Path
 from allennlp.common.checks import ConfigurationError
 
 from sapar_allen.archive.format import FORMAT_VERSION, check_version
-from sapar_allen.archive.run_files import FOLDER, write_once
+from sapar_allen.archive.run_files import FOLDER, has_weights, write_once
 
 
 def prepare_run(serialization_dir: str) -> None:
     """Record the format version of a new run, once its config is known to make a sound archive."""
     check_version(serialization_dir)
     folder = Path(serialization_dir)
-    if (folder / "weights.th").exists() or not (folder / "config.json").exists():
+    if has_weights(folder) or not (folder / "config.json").exists():
         return  # an unpacked archive, or a model built by a program
     config = json.loads((folder / "config.json").read_bytes())
     if FOLDER not in (config.get("include_in_archive") or []):

@@ -1,7 +1,6 @@
 """What every family of parser shares: its inputs, POS head, output keys, metrics and archive."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,14 +13,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sapar_allen.archive.format import check_version, kept_rules
-from sapar_allen.data.fields import LABELS, NO_TAG, TAGS, Sentence
+from sapar_allen.archive.vocabulary import LABELS, TAGS
+from sapar_allen.data.fields import NO_TAG, Sentence
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
 from sapar_allen.parsing.backend import Abilities, Parse
+from sapar_allen.parsing.decoding import with_tags
 from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.ngrams import NAMESPACE
-from sapar_allen.trees.tree import UNKNOWN_TAG
 
 
 class Encoded(NamedTuple):
@@ -64,12 +64,13 @@ class TreeModel(Model):
         raise NotImplementedError
 
     def abilities(self, needs_tags: bool) -> Abilities:
-        return Abilities(needs_tags, gives_tags=self.tagger is not None)
+        splits_hyphens = "HYPH" in self.vocab.get_token_to_index_vocabulary(TAGS)
+        return Abilities(needs_tags, self.tagger is not None, splits_hyphens=splits_hyphens)
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """`members` has this model's reading first, and then the rest of its ensemble's."""
         if any(request.tags is None for request in requests):
-            requests = list(map(_with_tags, requests, self._predicted_tags(members[0])))
+            requests = list(map(with_tags, requests, self._predicted_tags(members[0])))
         return self._parse(members, requests)
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
@@ -160,7 +161,7 @@ class TreeModel(Model):
         """Parse, with the gold tags where there are any, and add the trees to the metric."""
         predicted = self._predicted_tags(encoded)
         requests = [
-            _with_tags(Request(x.words, x.gold.tags if x.gold else x.tags, escaped=x.escaped), tags)
+            with_tags(Request(x.words, x.gold.tags if x.gold else x.tags, escaped=x.escaped), tags)
             for x, tags in zip(sentences, predicted, strict=True)
         ]
         parses = self._parse([encoded], requests)
@@ -173,10 +174,6 @@ class TreeModel(Model):
     def _load(cls, config: Params, serialization_dir: str, *args: Any, **kwargs: Any) -> Model:
         check_version(serialization_dir)  # before a later release's config can confuse anything
         return super()._load(config, serialization_dir, *args, **kwargs)
-
-
-def _with_tags(request: Request, predicted: list[str] | None) -> Request:
-    return replace(request, tags=request.tags or predicted or [UNKNOWN_TAG] * len(request.words))
 
 
 def _sizes(vocab: Vocabulary) -> list[int]:

@@ -1,7 +1,8 @@
 """From a chart parser's span scores to its parses, for any back end."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import compress
 
@@ -13,9 +14,11 @@ from sapar_allen.chart.marginals import label_marginals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import EMPTY, SpanScores
 from sapar_allen.parsing.backend import Parse
+from sapar_allen.parsing.explanations import Attention, warn_if_uniform
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.constraints import Chain
-from sapar_allen.trees.tree import Span, Tree
+from sapar_allen.trees.functions import Functions
+from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Span, Tree
 
 
 def decode_requests(
@@ -46,6 +49,33 @@ def decode_requests(
             if request.k_best:
                 parse.k_best = [(tree_of(request, x.phrases, chains), x.score) for x in ranked]
     return parses
+
+
+def with_tags(request: Request, predicted: Sequence[str] | None) -> Request:
+    """A request's own tags win."""
+    return replace(request, tags=request.tags or predicted or [UNKNOWN_TAG] * len(request.words))
+
+
+def annotate(
+    parses: Sequence[Parse],
+    requests: Sequence[Request],
+    attention: Callable[[int, Sequence[Bracket]], Attention],
+    functions: Callable[[int, Sequence[Bracket]], Sequence[Functions]],
+) -> None:
+    """Add the n-grams and function tags that were asked for. Both calls take a row's phrases."""
+    explained = []
+    for row, (parse, request) in enumerate(zip(parses, requests, strict=True)):
+        if request.explain:
+            parse.ngrams = []
+            if own := parse.tree.brackets[1:]:
+                explained.append(attention(row, own))
+                parse.ngrams = explained[-1].listed()
+        if request.function_tags:
+            phrases = parse.all_phrases()
+            parse.functions = (
+                dict(zip(phrases, functions(row, phrases), strict=True)) if phrases else {}
+            )
+    warn_if_uniform(explained)
 
 
 def tree_of(request: Request, rows: Sequence[Sequence[int]], chains: Sequence[Chain]) -> Tree:

@@ -2,16 +2,20 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
 from more_itertools import chunked
 
-from sapar_allen.errors import InputError
+from sapar_allen.compat.hierplane import hierplane_tree
+from sapar_allen.errors import InputError, SaparError
 from sapar_allen.parsing.backend import Backend, Prepared
 from sapar_allen.parsing.batches import batches_within
+from sapar_allen.parsing.records import RequestMaker
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
+from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import HeadRules
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -40,9 +44,11 @@ class Engine:
         batch_pieces: int | None = None,
         tagger: Backend | None = None,
         head_rules: HeadRules | None = None,
+        segmenter: Segmenter | None = None,
     ) -> None:
         self.backend = backend
         self.max_words = max_words
+        self.request = RequestMaker(max_words, segmenter)  # takes a record and default keys
         self.batch_pieces = batch_pieces or backend.batch_pieces
         self.needs_tags = backend.abilities.needs_tags and tagger is None
         self._head_rules = head_rules
@@ -53,14 +59,19 @@ class Engine:
         for window in windows(requests):
             yield from self.parse(window)
 
-    def parse(self, requests: Sequence[Request | Refusal]) -> list[Result]:
+    def parse(
+        self, requests: Sequence[Request | Refusal], threads: int | None = None
+    ) -> list[Result]:
         """Return one result for each, in order. Where there is no parse, the result says why."""
         items = [self._prepared(request) for request in self._tagged(requests)]
         results = {k: Result.refused(x) for k, x in enumerate(items) if isinstance(x, Refusal)}
         ready = [(k, x) for k, x in enumerate(items) if isinstance(x, Prepared)]
-        for chosen in batches_within(self.batch_pieces, [x.size for _, x in ready]):
-            places, batch = zip(*(ready[k] for k in chosen), strict=True)
-            results.update(zip(places, self._parsed(batch), strict=True))
+        # The longest go first, so that the threads finish together.
+        groups = batches_within(self.batch_pieces, [x.size for _, x in ready])[::-1]
+        batches = [[ready[k][1] for k in group] for group in groups]
+        found_by_batch = self._all_parsed(batches, threads or self.backend.threads)
+        for group, found in zip(groups, found_by_batch, strict=True):
+            results.update(zip((ready[k][0] for k in group), found, strict=True))
         return [results[place] for place in range(len(items))]
 
     def _tagged(self, requests: Sequence[Request | Refusal]) -> Sequence[Request | Refusal]:
@@ -90,10 +101,23 @@ class Engine:
         except Exception as error:
             return _refusal(request, error)
 
+    def _all_parsed(
+        self, batches: Sequence[Sequence[Prepared]], threads: int
+    ) -> list[list[Result]]:
+        if min(threads, len(batches)) <= 1:
+            return list(map(self._parsed, batches))
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(self._parsed, batches))
+
     def _parsed(self, batch: Sequence[Prepared]) -> list[Result]:
         """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
         try:
             parses = self.backend.parse(batch)
+            for item, parse in zip(batch, parses, strict=True):
+                if item.request.gold_tags:
+                    parse.tree = replace(parse.tree, tags=tuple(item.request.gold_tags))
+                if item.request.hierplane:
+                    parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
             return [
                 Result(item.request, parse, head_rules=self._head_rules)
                 for item, parse in zip(batch, parses, strict=True)
@@ -108,7 +132,7 @@ class Engine:
 
 def _refusal(request: Request, error: Exception) -> Refusal:
     problem = str(error)
-    if not isinstance(error, InputError):
+    if not isinstance(error, SaparError):
         logger.debug("the model failed", exc_info=error)
         problem = f"the model failed on this sentence ({type(error).__name__}: {error})"
     return Refusal(problem, request.where, request.kept, request.text)

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.errors import ParseError
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.inputs import read_text
 from sapar_allen.parsing.loading import EngineOptions, load_engine
-from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.records import Record
 from sapar_allen.parsing.result import Constituent, Result
+from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS
 
 Model = str | os.PathLike[str]  # a name such as "en", an archive, a run's folder, or hf://user/repo
@@ -25,13 +28,14 @@ class Parser:
     @classmethod
     def load(
         cls,
-        path: Model,
+        path: Model = DEFAULT_MODEL,
         *others: Model,
         cuda_device: int = -1,
         max_words: int = MAX_WORDS,
         batch_pieces: int | None = None,
         tagger: Model | None = None,
         head_rules: str | os.PathLike[str] | None = None,
+        segmenter: str | Segmenter | None = None,
     ) -> "Parser":
         """Load a model, or several as an ensemble. `tagger` serves one that needs POS tags."""
         options = EngineOptions(
@@ -42,6 +46,7 @@ class Parser:
             max_words=max_words,
             batch_pieces=batch_pieces,
             head_rules=None if head_rules is None else os.fspath(head_rules),
+            segmenter=segmenter,
         )
         return cls(load_engine(options))
 
@@ -108,8 +113,31 @@ class Parser:
             "require": require,
             "forbid": forbid,
         }
-        limit = self._engine.max_words
-        return self._engine.stream(to_request(_record(x), defaults, limit) for x in sentences)
+        return self._engine.stream(self._engine.request(_record(x), defaults) for x in sentences)
+
+    def parse_text(
+        self,
+        text: str,
+        *,
+        k_best: int | None = None,
+        confidence: bool | None = None,
+        explain: bool | None = None,
+        function_tags: bool | None = None,
+        heads: bool | None = None,
+    ) -> list[Result]:
+        """Split a document into sentences, and parse each. Their `offsets` count in `text`."""
+        if not isinstance(text, str):
+            raise TypeError(f"parse_text takes a document as a string, not {type(text).__name__}")
+        defaults = {
+            "k_best": k_best,
+            "confidence": confidence,
+            "explain": explain,
+            "function_tags": function_tags,
+            "heads": heads,
+        }
+        engine = self._engine
+        records = read_text(text, "", {}, engine.request.segmenter)
+        return list(engine.stream(engine.request(record, defaults) for record in records))
 
 
 def _record(sentence: Input) -> Record:

@@ -1,14 +1,17 @@
 """From a record, the JSON that every door takes, to a checked `Request`."""
 
+import math
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Constituent
-from sapar_allen.text.words import find_words
+from sapar_allen.text.sentences import is_plainly_several
+from sapar_allen.text.words import Segmenter, Words, find_words
 from sapar_allen.textfile import is_undecodable
 from sapar_allen.trees.constraints import ANY, Constraints
 from sapar_allen.trees.tree import Bracket
@@ -27,6 +30,12 @@ _DATA_AND_NO_REQUEST: dict[str, type | tuple[type, ...]] = {
 }
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD = 15
+_CHUNK = re.compile(r"\S+")
+_UNSEGMENTED = "Chinese text must be split into words first: give `tokens`, or name a `segmenter`"
+_SEVERAL = (
+    "this text is several sentences, and gets one tree. "
+    "To split it, use `parse_text`, or --input-format text"
+)
 
 
 class Record(NamedTuple):
@@ -36,30 +45,72 @@ class Record(NamedTuple):
     where: str = ""
     problem: str = ""  # why it could not be read
     escaped: bool = False  # its tokens are the leaves of a tree
+    found: Words | None = None  # the words of its `sentence`, if it was cut from a document
+    gold_tags: Sequence[str] | None = None  # for the tree, where `pos_tags` are predicted ones
+    kept: Mapping[str, Any] = {}  # keys to copy to the output
 
 
-def to_request(record: Record, defaults: Mapping[str, Any], max_words: int) -> Request | Refusal:
-    """`defaults` has keys, such as `k_best`, for a record that lacks them."""
-    if not isinstance(record.keys, Mapping):
-        return Refusal('a record must be an object, such as {"sentence": "..."}', record.where)
-    keys = {**defaults, **record.keys}
-    kept = {"id": keys["id"]} if "id" in keys else {}
-    if record.problem:
-        return Refusal(record.problem, record.where, kept)
-    try:
-        words, text, offsets = _words(keys, max_words)
-        tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
-        if tags is not None and len(tags) != len(words):
-            raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
-        wishes = checked_wishes(keys, len(words))
-    except InputError as error:
-        sentence = keys.get("sentence") if keys.get("tokens") is None else None
-        return Refusal(
-            str(error), record.where, kept, sentence if isinstance(sentence, str) else None
+class RequestMaker:
+    """Warns, once, of a `sentence` that is plainly several."""
+
+    def __init__(self, max_words: int, segmenter: Segmenter | None, *, warns: bool = True) -> None:
+        self.max_words, self.segmenter, self._warns = max_words, segmenter, warns
+
+    def __call__(self, record: Record, defaults: Mapping[str, Any]) -> Request | Refusal:
+        """`defaults` has keys, such as `k_best`, for a record that lacks them."""
+        if not isinstance(record.keys, Mapping):
+            return Refusal('a record must be an object, such as {"sentence": "..."}', record.where)
+        keys = {**defaults, **record.keys}
+        kept = {"id": keys["id"], **record.kept} if "id" in keys else record.kept
+        if record.where and (
+            unwritable := [key for key in kept if key != "offsets" and not _is_finite(kept[key])]
+        ):
+            problem = f"`{unwritable[0]}` holds a number that JSON cannot write, such as NaN"
+            return Refusal(problem, record.where, {x: kept[x] for x in kept if x not in unwritable})
+        if record.problem:
+            return Refusal(record.problem, record.where, kept)
+        try:
+            (words, offsets), text = self._words(keys, record)
+            tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
+            if tags is not None and len(tags) != len(words):
+                raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
+            wishes = checked_wishes(keys, len(words))
+        except InputError as error:
+            sentence = keys.get("sentence") if keys.get("tokens") is None else None
+            text = sentence if isinstance(sentence, str) else None
+            return Refusal(str(error), record.where, kept, text)
+        wishes["gold_tags"] = record.gold_tags
+        return Request(
+            words, tags, text, offsets, record.escaped, where=record.where, kept=kept, **wishes
         )
-    return Request(
-        words, tags, text, offsets, record.escaped, where=record.where, kept=kept, **wishes
-    )
+
+    def _words(self, keys: Mapping[str, Any], record: Record) -> tuple[Words, str | None]:
+        """Return the words and, if they were found in a sentence, that."""
+        text = None
+        if keys.get("tokens") is not None:
+            found = Words(_strings(keys, "tokens"), [])
+        elif isinstance(keys.get("sentence"), str):
+            text = keys["sentence"]
+            self._check_sentence(text)
+            found = record.found or find_words(text, self.segmenter)
+            if self._warns and not record.found and is_plainly_several(text, found):
+                self._warns = False
+                warnings.warn(f"{record.where or repr(text[:40])}: {_SEVERAL}", stacklevel=1)
+        elif isinstance(keys.get("error"), str):  # a record that had no parse before
+            raise InputError(keys["error"])
+        else:
+            raise InputError("a record needs `sentence`, a string, or `tokens`, a list of strings")
+        if not found.words:
+            raise InputError("there are no words to parse")
+        return found, text
+
+    def _check_sentence(self, sentence: str) -> None:
+        _check_text(sentence)
+        if len(sentence) > 2 * self.max_words:  # count before the slower splitting
+            check_length(sum(1 for _ in _CHUNK.finditer(sentence)), self.max_words)
+        chunks = () if self.segmenter or sentence.isascii() else sentence.split()
+        if any(len(_HAN.findall(chunk)) > _LONGEST_HAN_WORD for chunk in chunks):
+            raise InputError(_UNSEGMENTED)
 
 
 def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
@@ -84,31 +135,10 @@ def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
     return wishes
 
 
-def _words(keys: Mapping[str, Any], max_words: int) -> tuple[list[str], str | None, list[int]]:
-    """Return the words and, if they were found in a sentence, that and their offsets."""
-    text = None
-    offsets: list[int] = []
-    if keys.get("tokens") is not None:
-        words = _strings(keys, "tokens")
-    elif isinstance(keys.get("sentence"), str):
-        text = keys["sentence"]
-        _check_sentence(text, max_words)
-        words, offsets = find_words(text)
-    elif isinstance(keys.get("error"), str):  # a record that had no parse before
-        raise InputError(keys["error"])
-    else:
-        raise InputError("a record needs `sentence`, a string, or `tokens`, a list of strings")
-    if not words:
-        raise InputError("there are no words to parse")
-    return words, text, offsets
-
-
-def _check_sentence(sentence: str, max_words: int) -> None:
-    _check_text(sentence)
-    chunks = sentence.split()
-    check_length(len(chunks), max_words)  # before the slower splitting
-    if not sentence.isascii() and any(len(_HAN.findall(c)) > _LONGEST_HAN_WORD for c in chunks):
-        raise InputError("Chinese text must be split into words first: give `tokens`")
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, (dict, list)):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _strings(keys: Mapping[str, Any], key: str) -> list[str]:

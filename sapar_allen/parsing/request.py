@@ -15,6 +15,7 @@ class Request:
     text: str | None = None  # the sentence that the words were found in
     offsets: Sequence[int] = ()  # where each word starts in `text`
     escaped: bool = False  # the words are a treebank's leaves, and go into the tree unchanged
+    gold_tags: Sequence[str] | None = None  # for the tree, in the place of `tags`
 
     k_best: int = 0
     confidence: bool = False

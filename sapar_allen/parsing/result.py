@@ -1,6 +1,5 @@
 """What comes out of the engine, and its forms: brackets, constituents, a record, a drawing."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
@@ -56,6 +55,7 @@ class Result:
         self.error = error
         self.id: Any = request.kept.get("id")
         self.where = request.where
+        self.sentence_number: int | None = request.kept.get("sentence_number")
 
     @classmethod
     def refused(cls, refusal: Refusal) -> "Result":
@@ -88,17 +88,18 @@ class Result:
         return " ".join(self.tokens) if self._request.text is None else self._request.text
 
     @cached_property
+    def offsets(self) -> list[tuple[int, int]]:
+        """Each token's start and end in its document or, for a lone sentence, in `text`."""
+        return [(start, end) for start, end in self._request.kept.get("offsets") or self._places]
+
+    @cached_property
     def constituents(self) -> list[Constituent]:
         """The phrases below the root, outermost first."""
         text, words = self.text, self.tokens
-        offsets: Sequence[int] = self._request.offsets
-        if self._request.text is None:
-            offsets = list(accumulate((len(word) + 1 for word in words), initial=0))
         constituents = []
         for phrase, head in zip(self._phrases(), self._heads, strict=True):
             phrase |= {"head": head, "head_word": words[head]}
-            last = phrase["end"] - 1
-            start, end = offsets[phrase["start"]], offsets[last] + len(words[last])
+            start, end = self._places[phrase["start"]][0], self._places[phrase["end"] - 1][1]
             constituents.append(
                 Constituent(**phrase, text=text[start:end], start_char=start, end_char=end)
             )
@@ -210,6 +211,13 @@ class Result:
     def _finished(self, tree: Tree) -> Tree:
         tree = self._labelled(tree)
         return tree if self._request.escaped else tree.escaped()
+
+    @cached_property
+    def _places(self) -> list[tuple[int, int]]:
+        """Each token's start and end in `text`."""
+        words = self.tokens
+        starts = self._request.offsets or accumulate((len(x) + 1 for x in words), initial=0)
+        return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
 
     @cached_property
     def _heads(self) -> list[int]:

@@ -11,6 +11,7 @@ from allennlp.models import load_archive
 
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.parsing.backend import check_ensemble
 from sapar_allen.predictors.backend import Member, TorchBackend
 
 
@@ -45,7 +46,7 @@ def load_member(path: Path, cuda_device: int) -> Member:
     return Member(archive.model.eval(), archive.validation_dataset_reader)
 
 
-def load_backend(paths: Sequence[Path], cuda_device: int) -> TorchBackend:
+def torch_backend(paths: Sequence[Path], cuda_device: int) -> TorchBackend:
     first = load_member(paths[0], cuda_device)
     return ensemble_of(first, paths[1:], cuda_device)
 
@@ -55,16 +56,5 @@ def ensemble_of(first: Member, others: Sequence[Path], cuda_device: int) -> Torc
     for path, partner in zip(others, partners, strict=True):
         if type(partner.model) is not type(first.model):
             raise ArchiveError(f"{path} cannot join the ensemble: it is another kind of model")
-        if partner.model.chains != first.model.chains:
-            raise ArchiveError(
-                f"{path} cannot join the ensemble: its labels, or their order, differ. "
-                "Train the members on the same trees"
-            )
+        check_ensemble(first.model.chains, partner.model.chains, path)
     return TorchBackend(first, *partners)
-
-
-def load_tagger(path: Path, cuda_device: int) -> TorchBackend:
-    backend = load_backend([path], cuda_device)
-    if backend.abilities.needs_tags or not backend.abilities.gives_tags:
-        raise ArchiveError(f"{path} cannot tag: it has no POS head, or itself needs tags")
-    return backend

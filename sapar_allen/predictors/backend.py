@@ -1,6 +1,7 @@
 """The engine's back end for a torch model: from requests to tensors, and through the model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
@@ -11,7 +12,6 @@ from sapar_allen.data.batching import piece_count
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.parsing.backend import Abilities, Parse, Prepared
 from sapar_allen.parsing.request import Request
-from sapar_allen.predictors.hierplane import hierplane_tree
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _CPU_PIECES = 1024
@@ -49,6 +49,8 @@ class Member(NamedTuple):
 class TorchBackend:
     """Several members are an ensemble. Its tags and explanations are the first one's."""
 
+    threads = 1  # torch spreads each batch over the cores itself
+
     def __init__(self, first: Member, *others: Member) -> None:
         self.members = [first, *others]
         needs_tags = any(member.reader.needs_pos_tags for member in self.members)
@@ -56,8 +58,13 @@ class TorchBackend:
             self.abilities = first.model.abilities(needs_tags)
         else:
             self.abilities = Abilities(needs_tags)
+        if getattr(first.reader, "expects_predicted_tags", False):
+            self.abilities = replace(self.abilities, expects_predicted_tags=True)
         on_cpu = first.model._get_prediction_device() < 0
         self.batch_pieces = _CPU_PIECES if on_cpu else _GPU_PIECES
+
+    def use_threads(self, count: int) -> None:
+        torch.set_num_threads(count)
 
     def prepare(self, request: Request) -> Prepared:
         instances = [member.instance(request) for member in self.members]
@@ -75,9 +82,6 @@ class TorchBackend:
                     parse.extras |= own.extras
         else:
             parses = first.forward(by_member[0])
-        for request, parse in zip(requests, parses, strict=True):
-            if request.hierplane:
-                parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
         return parses
 
 

@@ -10,12 +10,15 @@ from allennlp.predictors import Predictor
 
 from sapar_allen.archive.finding import ready_model
 from sapar_allen.errors import ArchiveError, InputError, ModelNotFoundError
+from sapar_allen.parsing.backend import check_tagger
 from sapar_allen.parsing.engine import Engine, windows
 from sapar_allen.parsing.inputs import any_line, read_any_lines
-from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.loading import load_backend
+from sapar_allen.parsing.records import Record
 from sapar_allen.parsing.request import Refusal, check_length
-from sapar_allen.predictors.archives import ensemble_of, load_tagger
+from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
+from sapar_allen.text.words import load_segmenter
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -51,12 +54,15 @@ class ChartParserPredictor(Predictor):
         ensemble: Sequence[str] = (),
         defaults: Json | None = None,
         head_rules: str | None = None,
+        segmenter: str | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         try:
             partners = [ready_model(str(name)) for name in ensemble]
             backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
-            tags_from = load_tagger(ready_model(str(tagger)), self.cuda_device) if tagger else None
+            tags_from = None
+            if tagger:
+                tags_from = check_tagger(load_backend([str(tagger)], self.cuda_device), tagger)
         except ModelNotFoundError:
             raise
         except ArchiveError as error:
@@ -67,6 +73,7 @@ class ChartParserPredictor(Predictor):
             batch_pieces=batch_pieces,
             tagger=tags_from,
             head_rules=load_head_rules(head_rules) if head_rules else None,
+            segmenter=load_segmenter(segmenter) if segmenter else None,
         )
         self._defaults = defaults or {}
         self.needs_pos_tags = self._engine.needs_tags
@@ -102,11 +109,11 @@ class ChartParserPredictor(Predictor):
                 yield record.keys, answer
 
     def _answers(self, records: Iterable[Record]) -> list[Json]:
-        requests = [to_request(x, self._defaults, self._engine.max_words) for x in records]
+        requests = [self._engine.request(x, self._defaults) for x in records]
         return [result.to_json() for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
-        request = to_request(Record(json_dict), {}, self._engine.max_words)
+        request = self._engine.request(Record(json_dict), {})
         if isinstance(request, Refusal):
             raise InputError(request.problem)
         check_length(len(request.words), self._engine.max_words)

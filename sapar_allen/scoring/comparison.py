@@ -21,9 +21,15 @@ _NUMBERED = re.compile(r"(.*?)[-_. ]?(\d+)")
 
 
 def compare(
-    reports: Mapping[str, Report], *, min_length: int, samples: int, seed: int, as_sweep: bool
+    reports: Mapping[str, Report],
+    *,
+    min_length: int,
+    samples: int,
+    seed: int,
+    as_sweep: bool,
+    runs: Mapping[str, Sequence[str]] | None = None,
 ) -> dict[str, Table]:
-    """Return the tables of `sapar compare`."""
+    """Return the tables of `sapar compare`. `runs` has the names of each system's reports."""
     lengths = next(iter(reports.values())).lengths
     if any(other.lengths != lengths for other in reports.values()):
         raise InputError("the files pair with different gold trees. Give each one tree a line")
@@ -32,6 +38,11 @@ def compare(
         raise InputError(f"no sentence has {min_length} words")
     systems = {name: list(compress(x.sentences, chosen)) for name, x in reports.items()}
     tables = {"scores": scores(systems)}
+    if runs:
+        by_system = {name: [systems[x] for x in own] for name, own in runs.items()}
+        summed = {name: _summed(own) for name, own in by_system.items()}
+        tables["over_seeds"] = over_seeds(by_system, samples, seed)
+        return tables | {"f1_by_length": by_length(summed, list(compress(lengths, chosen)))}
     if as_sweep:
         return tables | {"sweep": sweep(tables["scores"])}
     tables["f1_by_length"] = by_length(systems, list(compress(lengths, chosen)))
@@ -85,7 +96,7 @@ def over_seeds(runs: Mapping[str, Sequence[Sequence[Totals]]], samples: int, see
     The gain is over the first system, with each sentence's counts summed over a system's runs. So
     its interval allows for the choice of sentences, and the deviation for the choice of seeds.
     """
-    summed = {name: list(map(_sum, zip(*own, strict=True))) for name, own in runs.items()}
+    summed = {name: _summed(own) for name, own in runs.items()}
     table, first = [], next(iter(summed.values()))
     for name, own in runs.items():
         f1 = [_sum(run).scores()["f1"] for run in own]
@@ -120,6 +131,10 @@ def sweep(overall: Table) -> Table:
         series, setting = (found[1], int(found[2])) if found else (row["system"], "")
         table.append({"series": series, "setting": setting, "f1": row["f1"]})
     return sorted(table, key=lambda row: (row["series"], row["setting"] or 0))
+
+
+def _summed(runs: Sequence[Sequence[Totals]]) -> list[Totals]:
+    return list(map(_sum, zip(*runs, strict=True)))
 
 
 def _sum(sentences: Sequence[Totals]) -> Totals:

@@ -1,40 +1,162 @@
-"""Split running English text into sentences."""
+"""Split running text into sentences, by rules over its words."""
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from sapar_allen.text.words import is_number_sign, split_chunk
-from sapar_allen.textfile import is_undecodable
+import regex
 
-_CLOSERS = {*"\"')]}”’»", "''"}
-_SENTENCE_END = re.compile(r"[.?!…]+")
-_ABBREVIATION = re.compile(r"[A-Za-z.]+\.")
-# After an abbreviation, a capital letter shows a new sentence only in a word like these.
-_OPENER = re.compile("The|An?|He|She|It|We|They|This|That|These|There|But|In|If|When")
+from sapar_allen.errors import InputError
+from sapar_allen.text.blocks import Block, split_blocks
+from sapar_allen.text.english import LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
+from sapar_allen.text.words import Segmenter, Words, find_words
+from sapar_allen.textfile import TOO_LONG
 
-
-def split_sentences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Yield each sentence with the number of its first line. A blank line always ends one."""
-    chunks: list[str] = []
-    first_line = 0
-    for number, line in enumerate(lines, start=1):
-        for chunk in line.split() or [""]:
-            if chunks and (not chunk or _is_boundary(chunks[-1], chunk)):
-                yield first_line, " ".join(chunks)
-                chunks = []
-            if chunk:
-                first_line = first_line if chunks else number
-                chunks.append(chunk)
-    if chunks:
-        yield first_line, " ".join(chunks)
+_STOP = re.compile(r"[.?!…。？！]+")
+_RULE = re.compile(r"([-=_*~])\1{4,}")
+_CLOSERS = {*")]}”’»」』）》", "''"}
+_STRAIGHT = ('"', "'")
+_FACE = regex.compile(r"[:;=]-?[()DPp]+|<3|\p{Extended_Pictographic}.*|[¹²³⁰-⁹†‡]+")
+_FOOTNOTE = re.compile(r"\[(?:\d[\d,–\- ]{0,15}|[a-z]|(?:note|nb) \d+|[a-z]+ needed)\]")
+_MARK = re.compile(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
+_LONGEST_ABBREVIATION = 5  # letters, of those that no list of ours has
+_NAME_WORDS = 3
+_AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
 
 
-def _is_boundary(before: str, after: str) -> bool:
-    if not _SENTENCE_END.search(before) or after[0].islower() or is_undecodable(before):
+class Sentence(NamedTuple):
+    text: str  # as saved, from its first word to its last
+    found: Words  # with offsets in `text`
+    start: int  # its offset in the document
+    line: int
+
+
+class Unread(NamedTuple):
+    """A stretch of a document that could not be split."""
+
+    problem: str
+    line: int
+
+
+def split_sentences(
+    lines: Iterable[str], segmenter: Segmenter | None = None
+) -> Iterator[Sentence | Unread]:
+    """Take a document's lines as saved, with their ends."""
+    for block in split_blocks(lines):
+        if block.is_too_long:
+            yield Unread(TOO_LONG, block.line)
+            continue
+        try:
+            yield from _sentences_of(block, find_words(block.text, segmenter))
+        except InputError as error:
+            yield Unread(str(error), block.line)
+
+
+def sentence_ends(text: str, found: Words) -> list[int]:
+    """Return, for each sentence, the place of the word after its last."""
+    words = found.words
+    ends = [0]
+    for place, word in enumerate(words):
+        if place < ends[-1] or word.isalnum():
+            continue
+        if word[-1] in ".?!…。？！" or _FACE.fullmatch(word):
+            end = _after_closers(text, found, ends[-1], place + 1)
+            if end < len(words) and _ends_here(words, ends[-1], place, end):
+                ends.append(end)
+        elif _RULE.fullmatch(word):
+            ends += [place, place + 1]
+    return sorted({*ends, len(words)} - {0})
+
+
+def is_plainly_several(text: str, found: Words) -> bool:
+    """Say if a full stop, or the like, stands between two sentences of some length."""
+    words = found.words
+    if not any(word in (".", "?", "!") for word in words[2:-2]):
         return False
-    if is_number_sign(before, after):
+    return any(
+        2 < end < len(words) - 2 and words[end].istitle() and words[end - 1] in (".", "?", "!")
+        for end in sentence_ends(text, found)
+    )
+
+
+def _sentences_of(block: Block, found: Words) -> Iterator[Sentence]:
+    first, line, counted = 0, block.line, 0
+    for end in sentence_ends(block.text, found):
+        words, offsets = found.words[first:end], found.offsets[first:end]
+        start = offsets[0]
+        line += len(re.findall(r"\r*\n|\r", block.text[counted:start]))
+        text = block.text[start : offsets[-1] + len(words[-1])]
+        yield Sentence(text, Words(words, [x - start for x in offsets]), block.start + start, line)
+        first, counted = end, start
+
+
+def _after_closers(text: str, found: Words, first: int, place: int) -> int:
+    """Pass over what belongs to a sentence after its stop: quotes, brackets, footnotes, smileys."""
+    words, offsets = found
+    while place < len(words):
+        word, start = words[place], offsets[place]
+        if note := _FOOTNOTE.match(text, start):
+            if text[start - 1].isspace() and text[note.end() :][:2].strip().islower():
+                break  # a citation that is the next sentence's subject
+            while place < len(words) and offsets[place] < note.end():
+                place += 1
+            continue
+        if word in _STRAIGHT:
+            touches_stop = not text[start - 1].isspace()
+            touches_next = text[start + 1 : start + 2].isalnum()
+            is_open = words[max(first, place - 200) : place].count(word) % 2
+            if not (is_open if touches_stop == touches_next else touches_stop):
+                break
+        elif not (word in _CLOSERS or _STOP.fullmatch(word) or _FACE.fullmatch(word)):
+            break
+        place += 1
+    return place
+
+
+def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
+    """The sentence began at `first`, and words[stop:end] are its stop and closers."""
+    mark, after = words[stop], words[end]
+    if after in (",", ";", ":") or stop == first:
         return False
-    last = next((word for word in reversed(split_chunk(before)) if word not in _CLOSERS), "")
-    if _SENTENCE_END.fullmatch(last):
-        return not _SENTENCE_END.fullmatch(after)
-    return bool(_OPENER.fullmatch(after) and _ABBREVIATION.fullmatch(last))
+    if mark[-1] in "。？！":
+        return True
+    opener = next((x for x in words[end : end + 3] if x[0].isalnum()), after)
+    if not _STOP.fullmatch(mark):  # an abbreviation, or a smiley
+        if any(map(_STOP.fullmatch, words[stop + 1 : end])):
+            return True
+        if not mark.endswith("."):
+            return opener[0].isupper()
+        is_initial = len(mark) == 2 and mark[0].isupper()
+        is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
+        return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
+    if stop == first + 1 and mark == "." and _MARK.fullmatch(words[first]):
+        return False  # the number of an item
+    if ".." in mark or "…" in mark:
+        return opener[0].isupper() and opener != "I"
+    is_quoted = words[end - 1] in (*_CLOSERS, *_STRAIGHT)
+    if after[0].islower():
+        return not (is_quoted and mark != ".") and _could_start(words, first, stop, after)
+    return not (is_quoted and mark != "." and (after[0] in "-–—" or _tells_who_spoke(words, end)))
+
+
+def _could_start(words: list[str], first: int, stop: int, after: str) -> bool:
+    """Some people use no capitals. With the others, lower case shows that the sentence goes on."""
+    before = words[stop - 1]
+    if words[first].islower() or after in ("i", "it", "he", "she", "we", "they", "you", "my"):
+        return True
+    if words[stop] != ".":
+        return not before.istitle()  # as Yahoo! is
+    could_be_abbreviation = before.isalpha() and len(before) <= _LONGEST_ABBREVIATION
+    is_opener = after in OPENERS and after not in PREPOSITIONS
+    return not could_be_abbreviation or is_opener or not after.islower()  # as mRNA is not
+
+
+def _tells_who_spoke(words: list[str], place: int) -> bool:
+    """As `Ann said.` and `Mr. Li asked softly` do, and `Ann said nothing` does not."""
+    for verb in range(place + 1, min(place + _NAME_WORDS + 1, len(words))):
+        if not words[verb - 1][0].isupper():
+            return False
+        if words[verb] in SPEECH_VERBS:
+            after = words[verb + 1] if verb + 1 < len(words) else "."
+            return not after[0].isalnum() or after.endswith("ly") or after in _AFTER_SPEECH
+    return False

@@ -1,68 +1,91 @@
-"""Split English text into words as the Penn Treebank does.
+"""Split text into words: English as the Penn Treebank does, and other languages by a segmenter.
 
-This is spaCy's rule-based tokenizer, which needs no model, less the rules where the treebank
-differs. Every word is a substring of the text.
+Every word is a substring of the text, and comes with its offset.
 """
 
 import re
-from functools import lru_cache
-from itertools import pairwise
-from typing import Any
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import NamedTuple
 
-_LONGEST_SPLIT = 100  # characters; spaCy takes quadratic time, and a longer run is no prose
-_WHOLE_WORDS = (
-    "`` -- al. approx. cf. etc. pp. Ave. Blvd. Capt. Col. Dept. Eq. Eqs. Fig. Figs. Lt. Maj. Rd. "
-    "Sgt. Sr. Univ. Vol."
-)
+from sapar_allen.errors import InputError
+from sapar_allen.extras import require
+from sapar_allen.text.chunks import split_chunk
+from sapar_allen.text.english import ABBREVIATIONS, BEFORE_A_NUMBER, LEADING, OPENERS, UNITS
+
+Segmenter = Callable[[str], Iterable[str]]  # gives a text's words in order, as `jieba.lcut` does
+
 _CHUNK = re.compile(r"\S+")
+_NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")
+# After such a word, a single letter is a label, and no initial.
+_LABELLED = re.compile(
+    "(?i)plan|vitamin|type|option|appendix|exhibit|section|part|class|grade|group|table|figure|"
+    "hepatitis|point|annex|schedule|category|war|am|was|did|do|than"
+)
 
 
-@lru_cache(maxsize=1)
-def _tokenizer(generation: int) -> Any:
-    """spaCy keeps every word that it has seen, so each generation starts with a new one."""
-    import spacy
-    from spacy.lang.char_classes import LIST_ELLIPSES, LIST_ICONS, UNITS
-    from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
-
-    nlp = spacy.blank("en")
-    defaults, tokenizer = nlp.Defaults, nlp.tokenizer
-    suffixes = ["''", "--", r"(?<=\d)%"]
-    suffixes += [rule for rule in defaults.suffixes or () if UNITS not in rule]
-    # Hyphens and slashes do not split a word. Dashes and brackets do.
-    infixes = [*LIST_ELLIPSES, *LIST_ICONS, r"--+|[—()\[\]{}]", r"(?<=[^\W\d])[,;](?=[^\W\d])"]
-    tokenizer.prefix_search = compile_prefix_regex(["``", "--", *(defaults.prefixes or ())]).search
-    tokenizer.suffix_search = compile_suffix_regex(suffixes).search
-    tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
-    tokenizer.rules = {text: [{"ORTH": text}] for text in _WHOLE_WORDS.split()} | {
-        text: pieces
-        for text, pieces in tokenizer.rules.items()
-        # spaCy would read "id" as "I'd", and the end of "(see 8)" as a smiley.
-        if text.lower() not in ("id", "wed") and not re.search(r"^[^:;].*[()]|^[()].", text)
-    }
-    return tokenizer
+class Words(NamedTuple):
+    words: list[str]
+    offsets: list[int]  # where each starts in the text
 
 
-@lru_cache(maxsize=2**15)
-def split_chunk(chunk: str) -> tuple[str, ...]:
-    if len(chunk) > _LONGEST_SPLIT:
-        return (chunk,)
-    if chunk == "I.":
-        return ("I", ".")
-    tokenizer = _tokenizer(split_chunk.cache_info().misses // 100_000)
-    return tuple(token.text for token in tokenizer(chunk))
+def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
+    if segmenter is not None:
+        return _segmented(text, segmenter)
+    parts = [
+        (x, chunk.start() + k) for chunk in _CHUNK.finditer(text) for x, k in split_chunk(chunk[0])
+    ]
+    words: list[str] = []
+    offsets: list[int] = []
+    for place, (part, offset) in enumerate(parts):
+        if part == "." and words and offsets[-1] + len(words[-1]) == offset:
+            before = words[-2] if len(words) > 1 else ""
+            after = parts[place + 1][0] if place + 1 < len(parts) else ""
+            if _is_abbreviation(before, words[-1], after):
+                words[-1] += part
+                continue
+        words.append(part)
+        offsets.append(offset)
+    return Words(words, offsets)
 
 
-def find_words(sentence: str) -> tuple[list[str], list[int]]:
-    """Return the words, and where each starts in the sentence."""
-    words, offsets = [], []
-    chunks = [(match[0], match.start()) for match in _CHUNK.finditer(sentence)]
-    for (chunk, offset), (after, _) in pairwise([*chunks, ("", 0)]):
-        for word in (chunk,) if is_number_sign(chunk, after) else split_chunk(chunk):
-            words.append(word)
-            offsets.append(offset)
-            offset += len(word)
-    return words, offsets
+def load_segmenter(name: str) -> Segmenter:
+    """Take `jieba`, or MODULE:FUNCTION."""
+    if name == "jieba":
+        return require("jieba", extra="chinese").lcut
+    module, _, function = name.partition(":")
+    try:
+        return getattr(import_module(module), function)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"the segmenter {name!r} is not jieba or MODULE:FUNCTION: {error}"
+        ) from None
 
 
-def is_number_sign(chunk: str, after: str) -> bool:
-    return chunk in ("No.", "no.", "Nos.") and after[:1].isdigit()
+def _is_abbreviation(before: str, word: str, after: str) -> bool:
+    """Say if the full stop that follows `word` belongs to it."""
+    last = word.rpartition("-")[2]  # as in ex-Gov.
+    if last in LEADING or last in ABBREVIATIONS:
+        return True
+    if word.lower() in BEFORE_A_NUMBER and _NUMBER.match(after):
+        return True
+    if word in UNITS and before[-1:].isdigit() and after[:1].islower():
+        return True
+    if len(last) == 1 and last.isupper():  # an initial, unless the sentence ends here
+        goes_on = after[:1].isalpha() and (after.islower() or after.lower() not in OPENERS)
+        return (goes_on or after in ("A", ",")) and not _LABELLED.fullmatch(before)
+    return len(last) > 2 and last[-2] == "." and last[-1].isalpha()  # as in non-U.S.
+
+
+def _segmented(text: str, segmenter: Segmenter) -> Words:
+    found, position = Words([], []), 0
+    for word in filter(None, map(str.strip, segmenter(text))):
+        start = text.find(word, position)
+        if start < 0 or text[position:start].strip():
+            raise InputError(f"the segmenter changed or dropped text at {text[position:][:20]!r}")
+        found.words.append(word)
+        found.offsets.append(start)
+        position = start + len(word)
+    if text[position:].strip():
+        raise InputError(f"the segmenter dropped text at {text[position:][:20]!r}")
+    return found

@@ -14,14 +14,19 @@ class AtomicCheckpointer(Checkpointer):
     """
 
     def _find_all_checkpoints(self) -> set[tuple[int, int]]:
-        return {point for point in super()._find_all_checkpoints() if self._is_whole(point)}
+        return {point for point in self._begun() if self._is_whole(point)}
 
     def save_checkpoint(self, trainer: Trainer) -> None:
         if self._is_primary:  # AllenNLP never overwrites, so a torn file would stay torn
-            for point in super()._find_all_checkpoints() - self._find_all_checkpoints():
+            for point in self._begun() - self._find_all_checkpoints():
                 for path in self._paths(point):
                     Path(path).unlink(missing_ok=True)
         super().save_checkpoint(trainer)
+
+    def _begun(self) -> set[tuple[int, int]]:
+        """AllenNLP would take a folder's name, such as `run[1]`, for a pattern."""
+        files = Path(self._serialization_dir).glob("model_state_e*_b*.th")
+        return {point for file in files if (point := self._parse_model_state_path(file))}
 
     def _paths(self, point: tuple[int, int]) -> tuple[str, str]:
         return self._model_state_path(*point), self._training_state_path(*point)

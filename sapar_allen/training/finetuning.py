@@ -1,116 +1,211 @@
-"""Continue training an archive on another treebank, with new labels, tags and n-grams."""
+"""Continue training an archive on another treebank, with new labels, tags and n-grams.
+
+Until it is finished, the run has a folder `start/`: the unpacked archive, and a copy of the trees.
+"""
 
 import json
+import logging
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import parse_overrides, remove_keys_from_params, with_overrides
 from allennlp.data import DatasetReader, Vocabulary
-from allennlp.nn import Initializer, util
+from allennlp.data.data_loaders import SimpleDataLoader
+from allennlp.models import Model
+from allennlp.models.archival import archive_model
+from allennlp.nn.util import read_state_dict
+from allennlp.training.util import evaluate
 
 from sapar_allen.archive.finding import ready_model
 from sapar_allen.archive.format import kept_temperature
-from sapar_allen.archive.run_files import FOLDER, START
+from sapar_allen.archive.run_files import FOLDER, START, WEIGHTS
 from sapar_allen.archive.unpacking import unpack
 from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.outputs import claimed
+from sapar_allen.predictors.archives import open_archive
+from sapar_allen.training.config_checks import prepare_config
+from sapar_allen.training.examples import Examples
+from sapar_allen.training.growing import check_shapes
+from sapar_allen.training.rewriting import write_archive
+
+logger = logging.getLogger(__name__)
+
+Config = dict[str, Any]
+
+_COMMAND, _PLAN = f"{START}/command.txt", f"{START}/plan.json"
+_SCALE = f"{FOLDER}/rate_scale.json"  # by which a fine-tuned archive's rates are scaled already
+_OF_THE_OLD_DATA = ("test_data_path", "datasets_for_vocab_creation", "validation_dataset_reader")
 
 
-@Initializer.register("grown")
-class GrownInitializer(Initializer):
-    """Like `pretrained`, but a parameter may have gained rows or columns, which stay random."""
-
-    def __init__(self, weights_file_path: str) -> None:
-        self._weights = util.read_state_dict(weights_file_path)
-
-    def __call__(self, tensor: torch.Tensor, parameter_name: str, **_: Any) -> None:
-        old = self._weights[parameter_name]
-        tensor.data[tuple(map(slice, old.shape))] = old
+@dataclass(frozen=True)
+class FineTuning:
+    model: str
+    train: Examples
+    dev: Examples | None = None
+    epochs: int = 8
+    rate_scale: float | None = None
+    overrides: str = ""
 
 
-def finetune(model: str, run: Path, changes: dict[str, Any], rate: float, overrides: str) -> None:
-    """Lay out `run`, a new or empty folder, as a run that has taken no step, and recover it."""
+def finetune(job: FineTuning, run: Path) -> None:
+    """`run` is a new or empty folder, or one in which the same job was cut short."""
     run = run.resolve()  # or `new/..` would pass for a folder that does not exist
-    was_there = run.exists()
-    if was_there and any(run.iterdir()):
+    was_there, command = run.exists(), run / _COMMAND
+    is_ours = command.is_file() and command.read_text("utf-8") == repr(job)
+    if was_there and any(run.iterdir()) and not is_ours:
         raise InputError(f"{run} is not empty. Name a new folder")
-    source, start = ready_model(model), run / START
-    start.mkdir(parents=True)
-    try:
-        unpack(source, start)
-        shutil.copytree(start / FOLDER, run / FOLDER)
-        config = _overridden(_recipe(start, changes, rate), overrides)
-        config["vocabulary"] = _grown_vocabulary(config, run)
-        (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
-        train_model(Params(config), run, recover=True)
-    except BaseException:
-        if not any(run.glob("*.th")):  # nothing to recover, so let the command be run again
-            for made in run.iterdir() if was_there else [run]:
-                (shutil.rmtree if made.is_dir() else Path.unlink)(made)
-        raise
-    shutil.rmtree(start)
+    run.mkdir(parents=True, exist_ok=True)
+    with claimed(run / "model.tar.gz", []):
+        try:
+            if not (run / _PLAN).exists():
+                _clear(run)
+                _lay_out(job, run)
+            train_model(Params.from_file(run / "config.json"), run, recover=True)
+        except BaseException:
+            if not any(run.glob("*.th")):  # nothing to continue, so leave nothing behind
+                _clear(run)
+                if not was_there:
+                    run.rmdir()
+            raise
+        _finish(run)
 
 
-def _overridden(config: dict[str, Any], overrides: str) -> dict[str, Any]:
-    try:
-        return with_overrides(config, parse_overrides(overrides))
-    except (RuntimeError, ValueError) as error:
-        raise ConfigurationError(f"the overrides do not fit: {error}") from None
+def _clear(run: Path) -> None:
+    for made in run.iterdir():
+        (shutil.rmtree if made.is_dir() else Path.unlink)(made)
 
 
-def _recipe(start: Path, changes: dict[str, Any], rate: float) -> dict[str, Any]:
-    """Keep the model, the optimizer and the batches. Scale the rates, and let them decay to 0."""
-    params = Params(json.loads((start / "config.json").read_bytes()))
+def _lay_out(job: FineTuning, run: Path) -> None:
+    """Make `run` a run that has taken no step, which AllenNLP can then recover."""
+    start = run / START
+    start.mkdir()
+    (run / _COMMAND).write_text(repr(job), "utf-8")
+    unpack(ready_model(job.model), start)
     if any(start.rglob("*.onnx")):
-        raise ArchiveError("an int8 model cannot be trained. Give the one that it was made from")
-    remove_keys_from_params(params, ["pretrained_file", "initializer"])
-    config = params.as_dict(quiet=True)
-    for key in (
-        "test_data_path",
-        "datasets_for_vocab_creation",
-        "validation_dataset_reader",
-        "distributed",
-    ):
-        config.pop(key, None)
-    kept = ("token_indexers", "max_words", "function_tags")
-    config["dataset_reader"] = {k: x for k, x in config["dataset_reader"].items() if k in kept}
-    grown = {"type": "grown", "weights_file_path": str(start.absolute() / "weights.th")}
-    config["model"]["initializer"] = {"regexes": [[".*", grown]]}
-    optimizer = config["trainer"]["optimizer"]
-    for group in (optimizer, *(options for _, options in optimizer.get("parameter_groups", []))):
-        if "lr" in group:
-            group["lr"] *= rate
-    config["trainer"] |= {
-        "learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 10},
-        "callbacks": ["calibrate", "keep_freed_memory"],
-        "patience": None,
-        "use_amp": False,
-    }
-    return with_overrides(config, changes)
-
-
-def _grown_vocabulary(config: dict[str, Any], run: Path) -> dict[str, str]:
-    """The new entries come last, so that the old ones keep their rows."""
-    reader = DatasetReader.from_params(
-        Params(config["dataset_reader"]).duplicate(), serialization_dir=str(run)
-    )
-    instances = list(reader.read(config["train_data_path"]))
-    is_partial = any(instance["sentences"].metadata.partial for instance in instances)
-    if is_partial and kept_temperature(str(run)) is None:
+        raise ArchiveError(
+            "an exported model cannot be trained. Give the one that it was made from"
+        )
+    shutil.copytree(start / FOLDER, run / FOLDER)
+    has_partial = any(job.train.copy_to(start / "train"))
+    if has_partial and kept_temperature(str(run)) is None:
         raise ArchiveError(
             "partial trees would ruin a model that is not calibrated. Run `sapar calibrate` first"
         )
-    recipe = dict(config.get("vocabulary") or {})
-    if recipe.get("type") == "from_files":  # a fine-tuned model's own
-        recipe = {"type": "ngram_lexicon", "min_pair_count": 2}
-    folder = str(run.absolute() / START / "vocabulary")
-    vocab = Vocabulary.from_files(folder)
-    new = Vocabulary.from_params(Params(recipe), instances=instances)
+    if job.dev and all(job.dev.copy_to(start / "dev")):
+        raise InputError(
+            f"{job.dev.path} has partial trees only, which give no F1. Leave --dev out"
+        )
+
+    # Nothing holds what partial trees leave open, and at a high rate it drifts.
+    config = _recipe(job, run, job.rate_scale or (0.1 if has_partial else 0.5))
+    config = _overridden(config, job.overrides, start)
+    reader = DatasetReader.from_params(
+        Params(config["dataset_reader"]).duplicate(), serialization_dir=str(run)
+    )
+    before = _f1(start, reader, config["validation_data_path"]) if job.dev else None
+    if before is not None:
+        logger.info("Before fine-tuning, dev F1 is %.2f", before)
+
+    # What the finished archive will say of itself: the lexicon's settings, and the user's paths.
+    final = config | {"train_data_path": job.train.data_path(job.train.path)}
+    final["validation_data_path"] = job.dev and job.dev.data_path(job.dev.path)
+    plan = json.dumps({"config": final, "f1": before})
+    config["vocabulary"] = _grown_vocabulary(config, reader, start)
+    grown = {"type": "grown", "weights_file_path": str(start / WEIGHTS)}
+    config["model"]["initializer"] = {"regexes": [[".*", grown]]}
+    (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
+    (run / _PLAN).write_text(plan, encoding="utf-8")
+
+
+def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
+    """Keep the model, the optimizer and the batches. Scale the rates, and let them decay to 0."""
+    start = run / START
+    params = Params(json.loads((start / "config.json").read_bytes()))
+    remove_keys_from_params(params, ["pretrained_file", "initializer"])
+    config = params.as_dict(quiet=True)
+    for key in (*_OF_THE_OLD_DATA, "distributed"):
+        config.pop(key, None)
+    kept = ("token_indexers", "max_words", "function_tags")
+    reader = {key: x for key, x in config["dataset_reader"].items() if key in kept}
+    config["dataset_reader"] = {"type": "treebank", **reader}
+    config["dataset_reader"]["skip_bad_trees"] = job.train.treebank.skip_bad_trees
+    config["train_data_path"] = job.train.data_path(start / "train")
+    config["validation_data_path"] = job.dev and job.dev.data_path(start / "dev")
+    if (config.get("vocabulary") or {}).get("type") == "from_files":  # as release 0.1.0 left it
+        config["vocabulary"] = {"type": "ngram_lexicon", "min_pair_count": 2}
+
+    earlier = json.loads((run / _SCALE).read_bytes()) if (run / _SCALE).exists() else 1.0
+    (run / _SCALE).write_text(json.dumps(scale))
+    optimizer = config["trainer"]["optimizer"]
+    groups = [optimizer, *(options for _, options in optimizer.get("parameter_groups") or [])]
+    for group in (x for x in groups if "lr" in x):
+        group["lr"] *= scale / earlier
+    logger.info("The rates are %g times those with which the model was first trained", scale)
+    config["trainer"] |= {
+        "num_epochs": job.epochs,
+        "learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 10},
+        "callbacks": ["calibrate", "keep_freed_memory"],
+        "checkpointer": {"type": "atomic", "keep_most_recent_by_count": 1},
+        "cuda_device": None,
+        "patience": None,
+        "use_amp": False,
+    }
+    return config
+
+
+def _overridden(config: Config, overrides: str, start: Path) -> Config:
+    try:
+        changes = parse_overrides(overrides)
+        changed = with_overrides(config, changes)
+    except (RuntimeError, ValueError) as error:
+        raise ConfigurationError(f"the overrides do not fit: {error}") from None
+    if "model_name" in json.dumps(changes):
+        raise ConfigurationError("model_name: fine-tuning keeps the model's encoder")
+    prepare_config(changed)
+    if changed["model"] != config["model"]:
+        vocab = Vocabulary.from_files(start / "vocabulary")
+        params = Params(changed["model"]).duplicate()
+        model = Model.from_params(params, vocab=vocab, serialization_dir=str(start))
+        check_shapes(read_state_dict(start / WEIGHTS), model)
+    return changed
+
+
+def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
+    model = open_archive(start).model
+    instances = sorted(reader.read(data_path), key=lambda x: len(x["tokens"]))
+    batches = SimpleDataLoader(instances, batch_size=16, vocab=model.vocab)
+    return 100 * evaluate(model, batches)["evalb_f1_measure"]
+
+
+def _grown_vocabulary(config: Config, reader: DatasetReader, start: Path) -> dict[str, str]:
+    """The new entries come last, so that the old ones keep their rows."""
+    vocab = Vocabulary.from_files(start / "vocabulary")
+    recipe = Params(config.get("vocabulary") or {}).duplicate()
+    new = Vocabulary.from_params(recipe, instances=reader.read(config["train_data_path"]))
     for namespace in vocab.get_namespaces() & new.get_namespaces():
         vocab.add_tokens_to_namespace(list(new.get_token_to_index_vocabulary(namespace)), namespace)
-    vocab.save_to_files(folder)
+    vocab.save_to_files(folder := str(start / "grown_vocabulary"))
     return {"type": "from_files", "directory": folder}
+
+
+def _finish(run: Path) -> None:
+    """Never pass off a model that is worse on dev than the one that it started from."""
+    plan, archive = json.loads((run / _PLAN).read_bytes()), run / "model.tar.gz"
+    (run / "config.json").write_text(json.dumps(plan["config"], indent=4), encoding="utf-8")
+    archive_model(run, include_in_archive=[FOLDER])
+    if plan["f1"] is None:
+        logger.warning("With no --dev, nothing has checked that the model is better than before")
+    else:
+        metrics = json.loads((run / "metrics.json").read_bytes())
+        after = 100 * metrics["best_validation_evalb_f1_measure"]
+        logger.info("Dev F1 was %.2f before fine-tuning, and is %.2f after", plan["f1"], after)
+        if after < plan["f1"] - 1e-6:
+            worse = archive.replace(run / "worse.tar.gz")
+            write_archive(run / START, archive)
+            logger.warning("So %s is the model as it was. The fine-tuned one is %s", archive, worse)
+    shutil.rmtree(run / START)

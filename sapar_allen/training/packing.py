@@ -10,7 +10,7 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
-from sapar_allen.archive.format import FORMAT_VERSION
+from sapar_allen.archive.format import mark_current_version
 from sapar_allen.archive.hub import encoder_part
 from sapar_allen.archive.packed import (
     HUB_TOKENIZER,
@@ -18,9 +18,9 @@ from sapar_allen.archive.packed import (
     TRAINED,
     checksum,
     piece_tables,
-    read_tensors,
 )
-from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, encoder_file
+from sapar_allen.archive.run_files import ARRAYS, PACKED, WEIGHTS, encoder_file
+from sapar_allen.archive.tensors import read_tensors, write_tensors
 from sapar_allen.errors import ArchiveError
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
 from sapar_allen.outputs import written_whole
@@ -32,8 +32,6 @@ _ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
 
 def pack(model: str, output: Path) -> None:
     """Leave out every tensor that is still the pretrained encoder's, and halve the others."""
-    from safetensors.numpy import save_file  # a classic environment may lack it
-
     with unpacked_for(model, output) as folder:
         state = open_archive(folder).model.state_dict()
         weights = dict(_plain(name, tensor.numpy()) for name, tensor in state.items())
@@ -44,10 +42,11 @@ def pack(model: str, output: Path) -> None:
             prefix = f"text_field_embedder.token_embedder_{key}.transformer."
             encoders.append(_lend(folder, options["model_name"], prefix, weights))
         _drop_training_paths(config)
-        save_file({name: _half(name, x) for name, x in weights.items()}, folder / TRAINED)
-        (folder / WEIGHTS).unlink()
+        write_tensors({name: _half(name, x) for name, x in weights.items()}, folder / TRAINED)
+        for name in (WEIGHTS, ARRAYS):
+            (folder / name).unlink(missing_ok=True)
         (folder / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
-        (folder / FOLDER / "format.json").write_text(json.dumps({"version": FORMAT_VERSION}))
+        mark_current_version(folder)
         (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
         with written_whole(output) as unfinished:
             _write(folder, unfinished)

@@ -22,7 +22,13 @@ class CpuBfloat16(TrainerCallback):
     """Training batches multiply in bfloat16 where it pays. Weights and validation stay fp32."""
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
-        if trainer.cuda_device.type != "cpu" or not multiplies_bfloat16():
+        if trainer.cuda_device.type != "cpu":
+            return
+        if not hasattr(torch.cpu, "get_capabilities"):
+            logger.warning("`cpu_bfloat16` needs a newer torch to ask the CPU. Training is in fp32")
+            return
+        if not multiplies_bfloat16():
+            logger.info("This CPU is no faster in bfloat16, so training is in fp32")
             return
         logger.info("Training batches run in bfloat16")
         in_fp32 = trainer.batch_outputs

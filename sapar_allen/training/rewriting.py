@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from allennlp.models.archival import archive_model
-
 from sapar_allen.archive.finding import find_model, ready_model
-from sapar_allen.archive.run_files import FOLDER, WEIGHTS
+from sapar_allen.archive.run_files import ARRAYS, FOLDER, WEIGHTS
 from sapar_allen.archive.unpacking import unpack
+from sapar_allen.archive.writing import write_members
 from sapar_allen.errors import ArchiveError
-from sapar_allen.outputs import Source, claimed, written_whole
+from sapar_allen.graphs.parts import embedders_of, options_of
+from sapar_allen.outputs import Source, claimed
+
+_MEMBERS = ("config.json", "meta.json", FOLDER, "vocabulary", WEIGHTS, ARRAYS)
 
 
 @contextmanager
@@ -29,14 +31,13 @@ def unpacked_for(model: str, output: Path, also_read: Iterable[Source] = ()) -> 
 
 
 def write_archive(folder: Path, output: Path) -> None:
-    with written_whole(output) as unfinished:
-        archive_model(folder, WEIGHTS, unfinished, include_in_archive=[FOLDER])
+    write_members({name: folder / name for name in _MEMBERS}, output)
 
 
 def word_encoders(config: dict[str, Any], model: str) -> dict[str, dict[str, Any]]:
     """Return the options of each `transformer_words` embedder, by its key."""
-    embedders = config["model"].get("text_field_embedder", {}).get("token_embedders", {})
-    found = {key: x for key, x in embedders.items() if x.get("type") == "transformer_words"}
+    embedders = embedders_of(config).items()
+    found = {key: x for key, x in embedders if options_of(x).get("type") == "transformer_words"}
     if not found:
         raise ArchiveError(f"{model} has no `transformer_words` encoder")
     return found

@@ -19,6 +19,7 @@ _ESCAPES = {
     "\\/": "/",
     "\\*": "*",
     "’": "'",
+    **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),  # soft hyphen, and spaces of no width
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _WHOLE_WORDS = {
@@ -40,7 +41,7 @@ def plain_text(word: str) -> str:
 
 def unescaped(word: str) -> str:
     """Undo a treebank's escapes, and leave quotes and dashes as they are written."""
-    return _ESCAPE.sub(lambda match: match[0] if match[0] == "’" else _ESCAPES[match[0]], word)
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]] if match[0].isascii() else match[0], word)
 
 
 @lru_cache(maxsize=2**15)

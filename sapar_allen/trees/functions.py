@@ -1,13 +1,16 @@
 """Function tags, such as the SBJ of NP-SBJ. A tree that has them keeps them in its labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 
 from sapar_allen.trees.tree import Tree
 
 Functions = tuple[str, ...]  # of one phrase
+# In a label, these follow the others: PP-LOC-CLR, S-NOM-SBJ, ADVP-LOC-PRD-TPC.
+_WRITTEN_LAST = ("SBJ", "LGS", "PRD", "CLR", "TPC")
 
 
 @lru_cache(maxsize=4096)
@@ -23,6 +26,12 @@ def functions_of(label: str) -> Functions:
     """NP-SBJ-1 gives SBJ. Indices are no function tags."""
     parts = re.split("[-=]", label.removeprefix(bare_label(label)))
     return tuple(dict.fromkeys(part for part in parts if part and not part.isdigit()))
+
+
+def in_written_order(tags: Sequence[str], are_chosen: Iterable[bool]) -> Functions:
+    chosen = list(compress(tags, are_chosen))
+    first = sorted(tag for tag in chosen if tag not in _WRITTEN_LAST)
+    return (*first, *(tag for tag in _WRITTEN_LAST if tag in chosen))
 
 
 def full_label(label: str, functions: Sequence[str]) -> str:

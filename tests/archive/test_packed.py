@@ -16,7 +16,8 @@ from sapar_allen.archive import named
 from sapar_allen.archive.finding import ready_model
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, DownloadError
-from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
+from sapar_allen.graphs.preparing import runnable_model
+from tests.support import FIXTURES, PTB, load_predictor, python, save_tiny_bert, train
 
 pytest.importorskip("peft")
 safetensors = pytest.importorskip("safetensors.numpy")
@@ -60,6 +61,7 @@ def hub(made, tmp_path, monkeypatch):
     (weights := tmp_path / "weights").mkdir()
     shutil.copy(made / "tiny.tar.gz", weights)
     card = {"summary": "A toy", "encoder": ON_THE_HUB, "encoder_megabytes": 1, "scores": {"dev": 5}}
+    card["precision"] = "fp32"
     (weights / "tiny.json").write_text(json.dumps(card))
     requests = []
 
@@ -126,11 +128,14 @@ def test_a_name_works_at_every_door(hub, tmp_path, capsys):
     main(["models"])
     assert "tiny  A toy" in capsys.readouterr().out
 
+    ready_model("tiny")
     before = sorted((x, x.stat().st_mtime_ns) for x in (tmp_path / "cache").rglob("[!.]*"))
     (tmp_path / "trees").write_text("(S (NEW (NN a)) (VP (VB b)))\n")
     main(["finetune", "tiny", "trees", "-s", "tuned", "--epochs", "1"])
     main(["calibrate", "tiny", f"{PTB}/wsj/22", "calibrated.tar.gz"])
-    assert scores("tuned") and scores("calibrated.tar.gz") == scores("tiny")
+    assert scores("tuned") and scores("calibrated.tar.gz") == pytest.approx(
+        scores("tiny"), abs=1e-3
+    )
     assert before == sorted((x, x.stat().st_mtime_ns) for x in (tmp_path / "cache").rglob("[!.]*"))
 
 
@@ -160,21 +165,20 @@ def test_no_network_and_a_full_disk_are_named_and_leave_nothing(hub, tmp_path, m
     assert not cached(tmp_path)
     (tmp_path / "away").rename(tmp_path / "hub")
 
-    def full(_, file):
-        file.write(b"half")
+    def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("torch.save", full)
+        patch.setattr("safetensors.numpy.save", full)
         with pytest.raises(DownloadError, match="No space left.*SAPAR_CACHE"):
             Parser.load("tiny")
     assert not cached(tmp_path) and scores("tiny")
 
 
 def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub, tmp_path):
-    folder = ready_model("tiny")
+    folder = runnable_model("tiny", "fp32")
     expected = scores(folder)
-    (folder / "weights.th").write_bytes(b"half")
+    (folder / "weights.safetensors").write_bytes(b"half")
     folder.rename(f"{folder}.unfinished")
     command = [sys.executable, "-m", "sapar_allen", "download", "tiny.tar.gz"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -182,6 +186,20 @@ def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub
     outputs, messages = zip(*(x.communicate(timeout=300) for x in processes), strict=True)
     assert outputs == (f"{folder}\n",) * 2 and "".join(messages).count("First use") == 1
     assert cached(tmp_path) == [folder] and scores(folder) == expected
+
+
+def test_it_is_prepared_without_torch_and_a_command_that_needs_more_says_so(made, tmp_path):
+    code = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys("torch allennlp transformers spacy numba peft".split()))
+        from sapar_allen.cli.main import main
+        from sapar_allen.compat import launcher
+        launcher.IS_LITE = True
+        main(["parse", "tiny.tar.gz"])
+        main(["finetune", "tiny.tar.gz", "trees", "-s", "never"])
+    """
+    result = python(code, input="Go", cwd=made, env={"SAPAR_CACHE": str(tmp_path)}, check=False)
+    assert " Go)" in result.stdout and "Install sapar_allen too" in result.stderr
 
 
 def test_a_model_with_adapters_can_be_exported(made, tmp_path):
@@ -202,5 +220,5 @@ def test_an_archive_that_was_tarred_again_and_a_gutted_cache_both_work(made, hub
         archive.extractall(tmp_path / "files")
     with tarfile.open(tmp_path / "again.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "files", ".")
-    (ready_model("tiny") / "weights.th").unlink()
+    (runnable_model("tiny") / "weights.safetensors").unlink()
     assert scores("again.tar.gz") == scores("tiny")

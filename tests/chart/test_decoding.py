@@ -50,11 +50,8 @@ def phrases(tree):
     return {span: label for span, label in tree.items() if label != EMPTY}
 
 
-@pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize("seed", range(10))
-def test_cyk_equals_brute_force_on_a_ragged_batch(seed, compiled, monkeypatch):
-    if not compiled:
-        monkeypatch.setattr(cyk, "CAN_COMPILE", False)
+def test_cyk_equals_brute_force_on_a_ragged_batch(seed):
     lengths = [7, 1, 2, 8, 3, 4, 5, 6]
     scores = torch.randn(len(lengths), 9, 9, generator=torch.manual_seed(seed))
     before = scores.clone()
@@ -69,9 +66,7 @@ def test_cyk_equals_brute_force_on_a_ragged_batch(seed, compiled, monkeypatch):
     assert torch.equal(scores, before)
 
 
-@pytest.mark.parametrize("compiled", [True, False])
-def test_the_fast_forms_give_the_textbooks_trees_and_break_ties_as_it_does(compiled, monkeypatch):
-    monkeypatch.setattr(cyk, "CAN_COMPILE", compiled)
+def test_the_fast_form_gives_the_textbooks_trees_and_breaks_ties_as_it_does():
     scores = numpy.random.default_rng(0).integers(-1, 2, (4, 41, 41)).astype(float)
     scores[scores < 0] = -1000
     lengths = [40, 1, 17, 33]

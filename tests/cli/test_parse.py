@@ -174,13 +174,12 @@ def test_a_killed_run_resumes_without_losing_or_repeating_a_line(corpus, tmp_pat
     assert len(parsed) < expected.count(b"\n") and os.listdir(tmp_path) == ["out"]
 
 
-def test_an_unfinished_file_of_another_run_is_continued_only_on_request(parse, tmp_path):
-    output, fresh = tmp_path / "out", parse("One\nTwo\n").out.splitlines()
-    for options, expected in [((), fresh), (("--resume",), ["old", fresh[1]])]:
-        output.write_text("old\nhalf")
-        (tmp_path / "out.unfinished").write_text("[]")
-        parse("One\nTwo\n", "-o", str(output), *options)
-        assert output.read_text().splitlines() == expected
+def test_an_unfinished_file_of_another_run_is_not_continued(parse, tmp_path):
+    output = tmp_path / "out"
+    output.write_text("old\nhalf")
+    (tmp_path / "out.unfinished").write_text("[]")
+    parse("One\nTwo\n", "-o", str(output))
+    assert output.read_text() == parse("One\nTwo\n").out
 
 
 def test_a_local_cluster_with_a_worker_killed_writes_the_same_file(corpus, tmp_path):

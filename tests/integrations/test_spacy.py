@@ -1,8 +1,9 @@
 import pickle
+import shutil
 
 import pytest
 import spacy
-from spacy.tokens import DocBin, Span
+from spacy.tokens import Doc, DocBin, Span
 
 from sapar_allen import Parser
 from sapar_allen.integrations.spacy_extensions import NonConstituentError, add_extensions
@@ -98,3 +99,32 @@ def test_another_librarys_attributes_are_pointed_out_and_answer_for_its_own_docs
         add_extensions()
     assert nlp.make_doc("Go")[:]._.labels == "theirs" and isinstance(nlp("Go")[:]._.labels, tuple)
     Span.set_extension("labels", getter=ours[2], force=True)
+
+
+def test_hyphenated_words_are_joined_for_the_model_and_tokens_get_tags(nlp, parser):
+    doc = nlp.make_doc("The well-to-do dog - ate it.")
+    doc[0].tag_ = "MINE"
+    (sentence,) = nlp.get_pipe("sapar")(doc).sents
+    expected = parser.parse(["The", "well-to-do", "dog", "-", "ate", "it", "."])
+    texts = {span.text.replace(" ", "") for span in sentence._.constituents if span._.labels}
+    assert texts == {x.text.replace(" ", "") for x in expected.constituents}
+    word, rest = expected.pos_tags[1], expected.pos_tags[2:]
+    assert [token.tag_ for token in doc] == ["MINE", word, "HYPH", word, "HYPH", word, *rest]
+    for part in (sentence[:3].as_doc(), Doc.from_docs([doc, doc], exclude=["user_data"])):
+        with pytest.raises(ValueError, match="Span.as_doc keep no parse"):
+            _ = part[0]._.labels
+
+
+def test_a_saved_pipeline_stands_alone(quick_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(quick_model, "mine.tar.gz")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sapar", config={"model": "mine.tar.gz"})
+    monkeypatch.chdir(tmp_path.parent)
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "mine.tar.gz").unlink()
+    (tmp_path / "saved").rename(tmp_path / "moved")
+    spacy.load(tmp_path / "moved").to_disk(tmp_path / "moved")
+    assert strings([spacy.load(tmp_path / "moved")(DOCUMENT)]) == strings([nlp(DOCUMENT)])
+    with pytest.raises(FileNotFoundError):
+        spacy.blank("en").add_pipe("sapar", config={"model": "mine.tar.gz"})

@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.parsing.inputs import read_any_lines
-from sapar_allen.text.sentences import split_sentences
-from sapar_allen.text.words import find_words
 from tests.support import C_LOCALE, CONFIGS, PTB, RESAVED, load_predictor, run, train
 
 DEV = [list(tree.words) for tree in PennTreebank().read(f"{PTB}#dev")]
@@ -74,37 +72,6 @@ def test_spacing_and_escapes_do_not_change_the_parse(predictor):
         for text in ('He said " no " ( twice ) .', "He said `` no '' -LRB- twice -RRB- .")
     )
     assert plain == escaped
-
-
-@pytest.mark.parametrize(
-    "text, words",
-    [
-        ("“I don’t,” she said.", "“ I do n’t , ” she said ."),
-        ("The U.S. can't pay $3.50 or 5%.", "The U.S. ca n't pay $ 3.50 or 5 % ."),
-        ("Mr. Li's well-fed dogs' id--lost.", "Mr. Li 's well-fed dogs ' id -- lost ."),
-        ("Li et al. say No. 1 is in Fig. 3. No.", "Li et al. say No. 1 is in Fig. 3 . No ."),
-        ("``No,'' (see 8): so am I.", "`` No , '' ( see 8 ) : so am I ."),
-        (
-            "It rose 1,000.5 in 1990-91... and/or not?",
-            "It rose 1,000.5 in 1990-91 ... and/or not ?",
-        ),
-    ],
-)
-def test_raw_text_is_split_as_in_the_treebank(text, words):
-    assert find_words(text)[0] == words.split()
-
-
-def test_running_text_is_split_into_sentences():
-    lines = [
-        'He said "Stop." Mr. Li left the U.S. The',
-        'end came! "Why?" she asked',
-        "",
-        "A title",
-    ]
-    assert list(split_sentences(lines)) == [
-        *((1, 'He said "Stop."'), (1, "Mr. Li left the U.S."), (1, "The end came!")),
-        *((2, '"Why?" she asked'), (4, "A title")),
-    ]
 
 
 @pytest.mark.parametrize(

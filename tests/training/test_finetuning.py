@@ -1,17 +1,20 @@
 import itertools
 import json
 import shutil
+import sys
 
 import pytest
 import torch
 from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.data import Batch
 from allennlp.models import load_archive
+from allennlp.training import GradientDescentTrainer
 
+from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
 from sapar_allen.trees.syntax import parse_trees
 from sapar_allen.trees.tree import Bracket
-from tests.support import FIXTURES, load_predictor, tensors_of, train
+from tests.support import FIXTURES, PTB, load_predictor, tensors_of, train
 
 NEW = "(TOP (S (NML (GENE zinc) (NN finger)) (VP (VBZ binds)) (. .)))"
 
@@ -133,3 +136,74 @@ def test_a_failure_removes_only_what_it_made(archive, tmp_path, monkeypatch):
         with pytest.raises(SystemExit, match=problem):
             main(["finetune", str(archive), "trees", "-s", folder, "-o", '{"traner.x": 2}'])
         assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine", "trees"]
+
+
+def test_new_labels_and_tags_start_so_that_it_parses_as_it_did(archive, tmp_path):
+    trees = "(NEW (ODD (GENE qq)) (STRANGE (RARE zz)))"
+    finetuned(archive, tmp_path, trees, "--epochs", "1", "--rate-scale", "1e-9")
+    words = [tree.words for tree in read_trees(f"{PTB}#dev", reader="ptb")]
+    before, after = (Parser.load(x).parse_many(words) for x in (archive, tmp_path))
+    assert list(map(str, after)) == list(map(str, before))
+
+
+def test_a_second_time_keeps_the_lexicons_settings_and_scales_the_first_rates(archive, tmp_path):
+    def settings(model):
+        config = load_archive(model).config.as_dict(quiet=True)
+        assert "start" not in json.dumps(config)
+        return config["vocabulary"], config["trainer"]["optimizer"]["lr"]
+
+    overrides = json.dumps({"vocabulary.max_length": 2})
+    finetuned(archive, tmp_path, NEW, "--epochs", "1", "-o", overrides)
+    finetuned(tmp_path / "model.tar.gz", tmp_path / "again", NEW, "--epochs", "1")
+    first, second = (settings(x / "model.tar.gz") for x in (tmp_path, tmp_path / "again"))
+    assert first == second == (settings(archive)[0] | {"max_length": 2}, 0.005)
+
+
+def test_a_worse_model_is_not_passed_off(archive, tmp_path, capsys):
+    dev = ("--dev", f"{PTB}#dev", "--dev-reader", "ptb")
+    after = finetuned(archive, tmp_path, NEW, *steps(30), "--rate-scale", "20", *dev)
+    f1 = json.loads((archive.parent / "metrics.json").read_text())[
+        "best_validation_evalb_f1_measure"
+    ]
+    said = capsys.readouterr().out
+    assert f"Dev F1 was {100 * f1:.2f} before" in said and "worse.tar.gz" in said
+    assert "Epoch 1 of 1" in said and after._model.chains == load_archive(archive).model.chains
+
+
+def test_the_same_command_continues_a_killed_run_from_standard_input(
+    archive, tmp_path, monkeypatch
+):
+    stock, epochs = GradientDescentTrainer._train_epoch, []
+
+    def train_epoch(trainer, epoch):
+        epochs.append(trainer._start_after_epochs_completed)
+        if len(epochs) == 2:
+            raise KeyboardInterrupt
+        return stock(trainer, epoch)
+
+    monkeypatch.setattr(GradientDescentTrainer, "_train_epoch", train_epoch)
+    (tmp_path / "trees").write_text(NEW)
+    command = ["finetune", str(archive), "-", "-s", str(tmp_path / "r[1]"), "--epochs", "2"]
+    with open(tmp_path / "trees") as piped:
+        monkeypatch.setattr(sys, "stdin", piped)
+        with pytest.raises(SystemExit, match="130"):
+            main(command)
+        main(command)
+    assert epochs == [0, 0, 1, 1] and not (tmp_path / "r[1]/start").exists()
+    assert ("NML",) in Parser.load(tmp_path / "r[1]")._engine.backend.abilities.chains
+
+
+@pytest.mark.parametrize(
+    "changes, message",
+    [
+        (
+            {"model.hidden_dim": 64},
+            "change the shape of span_scorer.hidden.bias from .32,. to .64,.",
+        ),
+        ({"model.pos_loss_weight": 0}, "tagger.0.bias from .32,. to nothing"),
+        ({"model_name": "other"}, "keeps the model's encoder"),
+    ],
+)
+def test_overrides_cannot_change_the_models_parts(archive, tmp_path, changes, message):
+    with pytest.raises(SystemExit, match=message):
+        finetuned(archive, tmp_path, NEW, "-o", json.dumps(changes))

@@ -1,9 +1,11 @@
 """The arguments of every subcommand that loads a model."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sapar_allen.archive.finding import model_reference
-from sapar_allen.errors import ModelNotFoundError
+from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.parsing.loading import EngineOptions, prepare_allennlp
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -35,6 +37,7 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
     add = parser.add_argument
     add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
     add("--tagger", type=model_name, metavar="MODEL", help="tags for a model that needs POS tags")
+    add("--segmenter", metavar="NAME", help="splits raw text into words: jieba or MODULE:FUNCTION")
     add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
     add(
         "--ensemble",
@@ -59,10 +62,18 @@ def engine_options(args: argparse.Namespace) -> EngineOptions:
         cuda_device=args.cuda_device,
         max_words=args.max_words,
         head_rules=args.head_rules,
+        segmenter=args.segmenter,
         packages=tuple(args.include_package),
     )
 
 
-def prepare_training_code(args: argparse.Namespace) -> None:
-    """Call this before importing anything of `training`, since AllenNLP may be absent."""
+@contextmanager
+def training_code(args: argparse.Namespace) -> Iterator[None]:
+    """Import anything of `training` within this, since AllenNLP may be absent."""
     prepare_allennlp(tuple(args.include_package))
+    from allennlp.common.checks import ConfigurationError
+
+    try:
+        yield
+    except ConfigurationError as error:
+        raise InputError(str(error)) from None

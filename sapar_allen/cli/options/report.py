@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from sapar_allen.analysis.tables import Table, as_text, write_csv
+from sapar_allen.outputs import claimed, written_whole
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -21,13 +23,17 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def report(args: argparse.Namespace, tables: dict[str, Table], decimals: int = 2) -> None:
+def report(
+    args: argparse.Namespace, tables: dict[str, Table], decimals: int = 2, reads: Sequence[str] = ()
+) -> None:
     texts = (f"{name}\n{as_text(table, decimals)}" for name, table in tables.items())
     print(json.dumps(tables, indent=2) if args.json else "\n\n".join(texts))
     if args.output:
         args.output.mkdir(parents=True, exist_ok=True)
         for name, table in tables.items():
-            write_csv(table, args.output / f"{name}.csv")
+            output = args.output / f"{name}.csv"
+            with claimed(output, filter(os.path.isfile, reads)), written_whole(output) as path:
+                write_csv(table, path)
 
 
 def short_names(paths: Sequence[str]) -> list[str]:

@@ -1,9 +1,8 @@
 """The options of every subcommand that reads a treebank."""
 
 import argparse
-from typing import Any
 
-from sapar_allen.corpora.reading import READERS, reader_name, treebank_for
+from sapar_allen.corpora.reading import READERS, treebank_for
 from sapar_allen.corpora.treebank import Treebank
 
 
@@ -34,11 +33,3 @@ def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
         drop_spare_s=args.drop_spare_s,
         short_tags=args.short_tags,
     )
-
-
-def reader_config(args: argparse.Namespace, data_path: str) -> dict[str, Any]:
-    """Return the same choice as keys of an AllenNLP reader."""
-    chosen_treebank(args, data_path)
-    keys = ("encoding", "drop_spare_s", "short_tags", "skip_bad_trees")
-    options = {key: getattr(args, key) for key in keys}
-    return {"type": reader_name(data_path, args.reader)} | {k: x for k, x in options.items() if x}

@@ -4,11 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sapar_allen.chart.widths import WIDTH_CLASSES, WIDTH_GAIN, width_classes
 from sapar_allen.modules.spans.boundary_difference import Projection, fenceposts_of
-
-_EXACT_WIDTHS = 8  # wider spans share an embedding with others, two to each doubling
-_WIDTH_CLASSES = 20
-_WIDTH_GAIN = 3.0  # makes the embeddings, which start at zero, learn this much faster
 
 
 class BoundaryProduct(nn.Module):
@@ -17,15 +14,13 @@ class BoundaryProduct(nn.Module):
     def __init__(self, input_dim: int, hidden_dim: int) -> None:
         super().__init__()
         self.ends = nn.Linear(input_dim, 2 * hidden_dim)
-        self.widths = nn.Parameter(torch.zeros(_WIDTH_CLASSES, hidden_dim))
+        self.widths = nn.Parameter(torch.zeros(WIDTH_CLASSES, hidden_dim))
 
     def tables(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return both factors, (batch, fences, 2 * hidden), and w, (fences, hidden)."""
         factors = self.ends(fenceposts_of(states, mask))
-        widths = torch.arange(factors.size(1), device=states.device)
-        shared = widths.clamp(min=1).square().double().log2().long() + 2
-        classes = torch.where(widths < _EXACT_WIDTHS, widths, shared.clamp(max=_WIDTH_CLASSES - 1))
-        return factors.to(self.widths), _WIDTH_GAIN * self.widths[classes]
+        classes = torch.from_numpy(width_classes(factors.size(1))).to(states.device)
+        return factors.to(self.widths), WIDTH_GAIN * self.widths[classes]
 
     def forward(self, states: Tensor, mask: Tensor) -> Projection:
         factors, by_width = self.tables(states, mask)

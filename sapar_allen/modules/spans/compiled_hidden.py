@@ -12,8 +12,8 @@ from numpy import ndarray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sapar_allen.chart.jit import compiled
 from sapar_allen.modules.spans.boundary_difference import Projection, SpanTables
+from sapar_allen.modules.spans.jit import compiled
 from sapar_allen.modules.spans.ngram_matches import NO_NGRAM
 
 _LANES = 64  # floats that a compiled loop takes at a time. It takes a remainder far more slowly

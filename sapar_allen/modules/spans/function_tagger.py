@@ -7,14 +7,12 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sapar_allen.data.fields import FUNCTIONS, PHRASES
+from sapar_allen.archive.vocabulary import FUNCTIONS, PHRASES
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
-from sapar_allen.trees.functions import Functions, bare_label, functions_of
+from sapar_allen.trees.functions import Functions, bare_label, functions_of, in_written_order
 from sapar_allen.trees.tree import Bracket
 
 _HIDDEN_DIM = 128
-# In a label, these follow the others: PP-LOC-CLR, S-NOM-SBJ, ADVP-LOC-PRD-TPC.
-_WRITTEN_LAST = ("SBJ", "LGS", "PRD", "CLR", "TPC")
 
 
 class FunctionTagger(nn.Module):
@@ -56,13 +54,7 @@ class FunctionTagger(nn.Module):
         total = functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
         return total / len(gold)
 
-    def predict(
-        self, states: Tensor, mask: Tensor, phrases: Sequence[Sequence[Bracket]]
-    ) -> list[dict[Bracket, Functions]]:
-        rows = iter((self(states, mask, phrases) > 0).tolist())
-        return [{x: self._chosen(next(rows)) for x in brackets} for brackets in phrases]
-
-    def _chosen(self, decisions: list[bool]) -> Functions:
-        tags = [tag for tag, is_chosen in zip(self._tags, decisions, strict=True) if is_chosen]
-        first = sorted(tag for tag in tags if tag not in _WRITTEN_LAST)
-        return (*first, *(tag for tag in _WRITTEN_LAST if tag in tags))
+    def predict(self, states: Tensor, mask: Tensor, phrases: Sequence[Bracket]) -> list[Functions]:
+        """Take one sentence, with no batch axis."""
+        decisions = self(states[None], mask[None], [phrases]) > 0
+        return [in_written_order(self._tags, row) for row in decisions.tolist()]

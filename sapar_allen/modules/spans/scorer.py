@@ -7,7 +7,6 @@ from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sapar_allen.chart.jit import CAN_COMPILE
 from sapar_allen.modules.losses.charts import ScoreFunction
 from sapar_allen.modules.spans.attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_difference import (
@@ -17,6 +16,7 @@ from sapar_allen.modules.spans.boundary_difference import (
 )
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.compiled_hidden import compiled_hidden
+from sapar_allen.modules.spans.jit import CAN_COMPILE
 from sapar_allen.modules.spans.weights import AttentionWeights
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache

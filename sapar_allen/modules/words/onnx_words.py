@@ -8,15 +8,19 @@ from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.extras import require
 from sapar_allen.modules.words.piece_encoder import PieceEncoder
 
-GRAPH_FILE = "int8.onnx"
-
 
 @TokenEmbedder.register("onnx_words")
 class OnnxWordsEmbedder(PieceEncoder):
     """Runs the archive's graph on the CPU, with as many threads as torch has."""
 
     def __init__(
-        self, name: str, width: int, window: int, serialization_dir: str, both_ends: bool = False
+        self,
+        name: str,
+        width: int,
+        window: int,
+        serialization_dir: str,
+        both_ends: bool = False,
+        precision: str = "int8",
     ) -> None:
         super().__init__(width, window, both_ends)
         runtime = require("onnxruntime", extra="onnx")
@@ -24,7 +28,7 @@ class OnnxWordsEmbedder(PieceEncoder):
         options.intra_op_num_threads = torch.get_num_threads()
         # Left spinning, its threads would hold the cores that torch needs next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        graph = encoder_file(serialization_dir, name, GRAPH_FILE)
+        graph = encoder_file(serialization_dir, name, f"{precision}.onnx")
         self._session = runtime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:

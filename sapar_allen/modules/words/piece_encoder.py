@@ -1,10 +1,10 @@
 """From an encoder of word pieces to one vector a word, for input of any length."""
 
-from itertools import pairwise
-
 import torch
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
+
+from sapar_allen.text.pieces import overlapping_windows
 
 _PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input take
 
@@ -15,8 +15,7 @@ class PieceEncoder(TokenEmbedder):
     With `both_ends` it is twice as wide: its even features are its last piece's and its odd ones
     its first's. A fencepost then holds the whole of the two pieces that meet at it.
 
-    An input of more than `window` pieces is encoded in windows that overlap by half. Each piece
-    takes its vector from the window whose middle is nearest.
+    An input of more than `window` pieces is encoded in overlapping windows.
     """
 
     def __init__(self, width: int, window: int, both_ends: bool = False) -> None:
@@ -51,20 +50,15 @@ class PieceEncoder(TokenEmbedder):
     def _in_windows(self, pieces: Tensor, sizes: list[int]) -> Tensor:
         """Return the states of one sentence's pieces, with shape (pieces, width)."""
         prefix, body, suffix = pieces[: sum(sizes)].split(sizes)
-        room = min(len(body), self.window - len(prefix) - len(suffix))
-        starts = [*range(0, len(body) - room, max(1, room // 2)), len(body) - room]
-        windows = torch.stack([torch.cat([prefix, body[s : s + room], suffix]) for s in starts])
-        groups = windows.split(max(1, _PIECES_AT_ONCE // windows.size(1)))
+        windows = overlapping_windows(len(body), self.window - len(prefix) - len(suffix))
+        rows = torch.stack([torch.cat([prefix, body[x.read], suffix]) for x in windows])
+        groups = rows.split(max(1, _PIECES_AT_ONCE // rows.size(1)))
         # Shape: (windows, window, width)
         states = torch.cat([self._encode(group, torch.ones_like(group)) for group in groups])
-        handovers = [0, *((a + b + room) // 2 for a, b in pairwise(starts)), len(body)]
-        kept = [
-            window[len(prefix) + first - start : len(prefix) + last - start]
-            for window, start, (first, last) in zip(
-                states, starts, pairwise(handovers), strict=True
-            )
-        ]
-        return torch.cat([states[0, : len(prefix)], *kept, states[-1, len(prefix) + room :]])
+        kept = [row[len(prefix) :][x.kept] for row, x in zip(states, windows, strict=True)]
+        return torch.cat(
+            [states[0, : len(prefix)], *kept, states[-1, rows.size(1) - len(suffix) :]]
+        )
 
 
 def _first_pieces(lasts: Tensor, sizes: Tensor) -> Tensor:

@@ -1,52 +1,92 @@
 """An output file that a killed run can continue.
 
 While a run is unfinished, `OUTPUT.unfinished` describes it. The same run, started again, keeps the
-whole lines that it finds. Any other run starts the file afresh.
+whole sentences that it finds. A finished file is never written in place: its successor grows as
+`OUTPUT.partial`, and replaces it at the end.
 """
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
+from sapar_allen.errors import InputError
 
-def fingerprint(path: str | Path) -> list[Any]:
+
+def fingerprint(paths: Iterable[Path]) -> list[Any]:
     """Return what changes when a file, or any file in a folder, does."""
-    files = sorted(Path(path).rglob("*")) if Path(path).is_dir() else [Path(path)]
+    files = (x for path in paths for x in (sorted(path.rglob("*")) if path.is_dir() else [path]))
     return [
         [os.path.abspath(f), f.stat().st_size, f.stat().st_mtime_ns] for f in files if f.is_file()
     ]
 
 
-@contextmanager
-def resumable(
-    path: Path, run: Any, *, resume: bool, in_blocks: bool = False
-) -> Iterator[tuple[TextIO, int]]:
-    """Yield the open file and how many sentences it has. `run` is None if it cannot be recognised.
+@dataclass
+class Run:
+    """What a marker says."""
 
-    A sentence is a line or, with `in_blocks`, the lines up to a blank one.
-    """
-    marker = path.with_name(f"{path.name}.unfinished")
-    description = json.dumps(run)
-    is_plain = path.is_file() or not path.exists()  # and not, say, /dev/null
-    same = run is not None and marker.is_file() and marker.read_text("ascii") == description
-    done = _keep_whole_sentences(path, in_blocks) if (same or resume) and path.is_file() else 0
-    with path.open("a" if done else "w", encoding="utf-8", newline="\n") as file:
-        if is_plain and not same:
-            marker.write_text(description, "ascii")
-        yield file, done
-    if is_plain:
-        marker.unlink(missing_ok=True)
+    options: str  # which decide what is written for a sentence
+    files: list[Any] | None  # None if an input is no file, and so cannot be recognised
 
 
-def _keep_whole_sentences(path: Path, in_blocks: bool) -> int:
-    count = size = read = 0
-    with path.open("r+b") as file:
-        for line in file:
-            read += len(line)
-            if line == b"\n" or (line.endswith(b"\n") and not in_blocks):
-                count, size = count + 1, read
-        file.truncate(size)
-    return count
+class ResumableFile:
+    """A sentence is a line or, with `in_blocks`, the lines up to a blank one."""
+
+    def __init__(self, path: Path, run: Run, *, resume: bool, in_blocks: bool) -> None:
+        self._path, self._run, self._in_blocks = path, run, in_blocks
+        self._target = path.resolve()  # a symbolic link stays one
+        self._marker = path.with_name(f"{path.name}.unfinished")
+        partial = self._target.with_name(f"{self._target.name}.partial")
+        earlier = self._earlier_run()
+        if resume and earlier and earlier.options != run.options:
+            raise InputError(
+                f"{path} was begun with other options. Leave out --resume to start anew"
+            )
+        self.continues = resume or (earlier == run and run.files is not None)
+        if earlier is None and partial.exists():
+            raise InputError(f"{partial} is in the way, and is not ours. Move it")
+        is_finished = earlier is None and not resume and path.is_file() and path.stat().st_size
+        self.file = partial if is_finished or partial.exists() else path
+        self._kept_size = 0
+
+    def kept_sentences(self) -> Iterator[str]:
+        """Yield the whole sentences that an earlier run left."""
+        if not (self.continues and self.file.is_file()):
+            return
+        lines: list[bytes] = []
+        with self.file.open("rb") as file:
+            for line in file:
+                lines.append(line)
+                if line == b"\n" or (line.endswith(b"\n") and not self._in_blocks):
+                    self._kept_size += sum(map(len, lines))
+                    yield b"".join(lines).decode(errors="replace")
+                    lines = []
+
+    def open(self) -> TextIO:
+        """Go on after the sentences that were kept."""
+        if not self.continues:  # first, or a kill could leave old lines under the new marker
+            self._marker.unlink(missing_ok=True)
+            if self.file.exists():
+                os.truncate(self.file, 0)
+        self._marker.write_text(json.dumps(vars(self._run)), "ascii")
+        file = self.file.open("a", encoding="utf-8", newline="\n")
+        file.truncate(self._kept_size)
+        return file
+
+    def finish(self) -> None:
+        if self.file != self._path:
+            if self._target.exists():
+                shutil.copymode(self._target, self.file)
+            self.file.replace(self._target)
+        self._marker.unlink()
+
+    def _earlier_run(self) -> Run | None:
+        if not self._marker.is_file():
+            return None
+        try:
+            return Run(**json.loads(self._marker.read_bytes()))
+        except (ValueError, TypeError):  # an earlier release's, of which we can tell nothing
+            return Run(self._run.options, None)

@@ -1,79 +1,106 @@
-"""Parse a file of any size into another: what `sapar parse` does."""
+"""Parse files of any size into another: what `sapar parse` does."""
 
 import logging
 import sys
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import astuple
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from sapar_allen.corpora.datapath import DataPath
-from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.outputs import claimed
+from sapar_allen.outputs import claimed, is_device, refuse_stream_onto
 from sapar_allen.parsing.bulk.cluster import cluster_runner
 from sapar_allen.parsing.bulk.job import Job, Line
-from sapar_allen.parsing.bulk.output import fingerprint, resumable
+from sapar_allen.parsing.bulk.output import ResumableFile, Run, fingerprint
+from sapar_allen.parsing.bulk.pauses import windows_at_pauses
+from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.engine import WINDOW, windows
-from sapar_allen.parsing.inputs import read_input
-from sapar_allen.textfile import STANDARD_INPUT
+from sapar_allen.parsing.records import Record
 
 logger = logging.getLogger(__name__)
 
 
-def parse_file(
+def parse_files(
     job: Job,
-    source: str,
-    output: str | None,
+    sources: Sources,
+    output: Path | None,
     *,
-    input_format: str,
-    treebank: Treebank,
     resume: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> None:
     """With no `output`, write to standard output."""
-    records = read_input(source, input_format, treebank)
-    is_interactive = source == STANDARD_INPUT and sys.stdin.isatty()
-    path = None if output in (None, "-") else Path(output or "")
+    reads = [*sources.files, *job.engine.files()]
     with ExitStack() as stack:
-        if path:
-            stack.enter_context(
-                claimed(path, [*treebank.sources(source, path), *job.engine.files()])
-            )
+        if output is not None:
+            if output.suffix.lower() == ".gz":
+                raise InputError(f"{output}: the output is plain text. Pipe it to gzip instead")
+            sources.check_apart(output)
+            stack.enter_context(claimed(output, reads))
+        elif resume:
+            raise InputError("--resume needs the file to continue: give -o OUTPUT")
+        else:
+            refuse_stream_onto(reads)
         if workers or scheduler:
             run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
         else:
             run = job.local_runner()
         # Meet a bad input, as a bad model was met, before the output file is touched.
+        records = sources.records()
         records = chain(list(islice(records, 1)), records)
-        settings = [astuple(job), repr(treebank), input_format]
-        with _open_output(job, source, path, settings, resume) as (file, done):
-            if done:
-                logger.info("continuing %s after line %d", output, done)
-            # Start again at a window's edge, so that the batches are those of an unbroken run.
-            repeated = 0 if is_interactive else done % WINDOW
-            rest = islice(records, done - repeated, None)
-            _write(run(windows(rest, 1 if is_interactive else None)), file, done, repeated)
+
+        def write(file: TextIO, done: int = 0, again: Iterable[Record] = ()) -> None:
+            if sources.may_pause():
+                _write(run(windows_at_pauses(records)), file, done, 0)
+            else:  # start again at a window's edge, so that the batches are an unbroken run's
+                _write(run(windows(chain(again, records))), file, done, done % WINDOW)
+
+        if output is None:
+            write(sys.stdout)
+        elif is_device(output):
+            write(stack.enter_context(output.open("w", encoding="utf-8")))
+        else:
+            in_blocks = job.output_format == "conllu"
+            target = ResumableFile(
+                output, _this_run(job, sources), resume=resume, in_blocks=in_blocks
+            )
+            done, again = _pass_over(target, records, job)
+            with target.open() as file:
+                write(file, done, again)
+            target.finish()
+    if sources.unread:
+        raise InputError(
+            f"files that could not be read: {len(sources.unread)}. The rest are parsed"
+        )
 
 
-def _open_output(
-    job: Job, source: str, path: Path | None, settings: object, resume: bool
-) -> AbstractContextManager[tuple[TextIO, int]]:
-    if path is None:
-        if resume:
-            raise InputError("--resume needs the file to continue: give -o OUTPUT")
-        return nullcontext((sys.stdout, 0))
-    data = DataPath.parse(source)
-    if path.suffix.lower() == ".gz":
-        raise InputError(f"{path}: the output is plain text. To compress it, pipe it to gzip")
-    files = [] if source == STANDARD_INPUT else fingerprint(data.location)
-    this_run = (
-        [files, list(map(fingerprint, job.engine.files())), settings, data.split] if files else None
-    )
-    return resumable(path, this_run, resume=resume, in_blocks=job.output_format == "conllu")
+def _this_run(job: Job, sources: Sources) -> Run:
+    options = [job.output_format, job.defaults, sources.input_format, sources.text_column]
+    if sources.may_pause():
+        return Run(repr(options), None)
+    files = fingerprint([*sources.files, *job.engine.files()])
+    return Run(repr(options), [repr(job.engine), repr(sources), *files])
+
+
+def _pass_over(
+    target: ResumableFile, records: Iterator[Record], job: Job
+) -> tuple[int, list[Record]]:
+    """Check what was kept against the input. Return its count, and its last window's records."""
+    done, window = 0, []
+    for done, text in enumerate(target.kept_sentences(), start=1):
+        record = next(records, None)
+        if record is None or not job.could_have_written(text, record):
+            raise InputError(
+                f"{target.file} cannot be continued: its sentence {done} is not this run's. "
+                "Move the file away, or name another"
+            )
+        window.append(record)
+        if done % WINDOW == 0:
+            window.clear()
+    if done:
+        logger.info("continuing %s after sentence %d", target.file, done)
+    return done, window
 
 
 def _write(parsed: Iterable[list[Line]], output: TextIO, done: int, repeated: int) -> None:

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.trees.nested import check_depth, to_nltk
 from sapar_allen.trees.tree import Tree
 
 
 def hierplane_tree(tree: Tree) -> dict[str, Any]:
     """It is built by allennlp-models' own predictor, of which the method needs no other part."""
+    ensure_allennlp("`hierplane`")
     from allennlp_models.structured_prediction.predictors import ConstituencyParserPredictor
 
     check_depth(tree)

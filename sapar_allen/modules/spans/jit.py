@@ -14,7 +14,7 @@ CAN_COMPILE = numba is not None
 
 def compiled(function: Callable[..., None]) -> Any:
     """Sums may be reordered, so that they run on vectors."""
-    if not CAN_COMPILE:  # a caller then takes another way, unless the plain loops are quick enough
+    if not CAN_COMPILE:  # the scorer then takes another way
         return function
     kernel = numba.njit(function, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
     with suppress(RuntimeError):  # with no folder to write in, each process compiles it

@@ -1,4 +1,4 @@
-"""Turn a `transformer_words` embedder's encoder into an int8 ONNX graph."""
+"""The graph of a pretrained encoder outside BERT's family, from a trace of its torch code."""
 
 import inspect
 import tempfile
@@ -8,7 +8,11 @@ from typing import Any
 
 import torch
 
+from sapar_allen.errors import ArchiveError
 from sapar_allen.extras import require
+from sapar_allen.parsing.onnx.session import Session
+
+_TOLERANCE = 0.005
 
 
 class _Encoder(torch.nn.Module):
@@ -59,17 +63,42 @@ def float_graph(embedder: Any, path: Path) -> None:
         )
 
 
-def int8_graph(embedder: Any, path: Path) -> None:
+def trace_encoder(embedder: Any, path: Path, *, int8: bool) -> None:
     """This changes the embedder's layers."""
     require("onnx", extra="onnx")
-    quantization = require("onnxruntime.quantization", extra="onnx")
-    for module in list(embedder.modules()):
-        for name, child in module.named_children():
-            if isinstance(child, torch.nn.Linear):
-                setattr(module, name, _RowScaledLinear(child))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if int8:
+        for module in list(embedder.modules()):
+            for name, child in module.named_children():
+                if isinstance(child, torch.nn.Linear):
+                    setattr(module, name, _RowScaledLinear(child))
     with tempfile.TemporaryDirectory() as folder:
-        full = Path(folder, "float.onnx")
-        float_graph(embedder, full)
-        quantization.quantize_dynamic(
-            full, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
-        )
+        full = Path(folder, "float.onnx") if int8 else path
+        try:
+            float_graph(embedder, full)
+            error = _largest_error(embedder, full)
+        except Exception as failure:  # tracing fails in many ways
+            raise _untraceable(embedder, str(failure).partition("\n")[0]) from failure
+        if not error < _TOLERANCE:
+            raise _untraceable(embedder, f"its graph's states are off by {error:.2g}")
+        if int8:
+            require("onnxruntime.quantization", extra="onnx").quantize_dynamic(
+                full, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+            )
+
+
+@torch.no_grad()
+def _largest_error(embedder: Any, path: Path) -> float:
+    """A trace keeps the branches that it took. So try shapes other than the traced one."""
+    session, errors = Session(path), []
+    for length in (5, 23, min(embedder.window, 300)):
+        mask = torch.arange(length) < torch.tensor([[length], [length // 2], [3]])
+        pieces = (5 + torch.arange(length) % 11) * mask
+        found = session({"pieces": pieces.numpy(), "mask": mask.long().numpy()})["states"]
+        errors.append((embedder._encode(pieces, mask) - torch.from_numpy(found))[mask].abs().max())
+    return float(torch.stack(errors).max())
+
+
+def _untraceable(embedder: Any, reason: str) -> ArchiveError:
+    kind = embedder.transformer.config.model_type
+    return ArchiveError(f"the encoder, a `{kind}`, cannot be exported: {reason}")

@@ -1,0 +1,62 @@
+"""Where a packed archive is kept once it has been completed."""
+
+import hashlib
+import logging
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from sapar_allen.archive.run_files import has_weights
+from sapar_allen.archive.unpacking import unpack
+from sapar_allen.errors import DownloadError, SaparError
+
+logger = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("SAPAR_CACHE"):
+        return Path(chosen).expanduser().absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sapar_allen")
+
+
+def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
+    """Return the folder of this form of the archive. The first time, unpack and `finish` it."""
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()[:16]
+    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{digest}-{form}"
+    if has_weights(folder):
+        return folder
+    try:
+        _build_once(archive, folder, finish)
+    except SaparError:
+        raise
+    except OSError as error:
+        raise DownloadError(
+            f"could not store {archive.name} in {folder.parent}: {error.strerror or error}. "
+            "Make room there, or set SAPAR_CACHE to another folder"
+        ) from error
+    return folder
+
+
+def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> None:
+    """The folder appears whole or not at all. Of several processes, one builds and others wait."""
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = folder.with_name(f"{folder.name}.unfinished")
+    with FileLock(folder.with_name(f"{folder.name}.lock")):
+        if has_weights(folder):
+            return
+        logger.warning("First use: fetching the model's encoder, and keeping it in %s", folder)
+        shutil.rmtree(unfinished, ignore_errors=True)  # left by a process that was killed
+        shutil.rmtree(folder, ignore_errors=True)  # or by a user who deleted the weights
+        try:
+            unfinished.mkdir()
+            unpack(archive, unfinished)
+            finish(unfinished)
+            for file in filter(Path.is_file, unfinished.rglob("*")):
+                with file.open("r+b") as written:
+                    os.fsync(written.fileno())
+            unfinished.rename(folder)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)

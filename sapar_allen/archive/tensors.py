@@ -1,0 +1,34 @@
+"""Files of tensors that can be read and written without torch."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy
+from numpy import ndarray
+
+from sapar_allen.archive.run_files import ARRAYS, WEIGHTS
+from sapar_allen.errors import ArchiveError
+
+
+def read_tensors(file: Path) -> dict[str, ndarray]:
+    import safetensors.numpy  # a classic environment may lack it
+
+    try:
+        return safetensors.numpy.load_file(file)
+    except (safetensors.SafetensorError, TypeError) as error:
+        raise ArchiveError(f"{file} cannot be read: {error}. Delete it and try again") from None
+
+
+def write_tensors(tensors: Mapping[str, ndarray], file: Path) -> None:
+    import safetensors.numpy
+
+    # The library would write a transposed array as it lies in memory.
+    file.write_bytes(
+        safetensors.numpy.save({x: numpy.asarray(tensors[x], order="C") for x in tensors})
+    )
+
+
+def save_arrays(weights: Mapping[str, ndarray], folder: Path) -> None:
+    """Make these the weights of an unpacked archive."""
+    write_tensors(weights, folder / ARRAYS)
+    (folder / WEIGHTS).unlink(missing_ok=True)

@@ -1,0 +1,49 @@
+"""Train a small, fast parser on text that a larger one has parsed.
+
+The teacher parses TEXT. The student then learns from those model-labelled trees, and
+from any gold ones. If a run is killed, the same command continues it. The result is
+RUN/model.tar.gz, which `sapar export` makes faster still.
+
+examples:
+  sapar distill en sentences.txt -s runs/fast
+  sapar distill runs/big reports/ --input-format text -s runs/fast --gold mine#train --dev mine#dev
+  sapar distill runs/german text.txt -s runs/fast -o '{"model_name": "my-small-german-encoder"}'
+"""
+
+import argparse
+from pathlib import Path
+
+from sapar_allen.cli.configs import config_folder
+from sapar_allen.cli.options.model import add_engine_options, engine_options, training_code
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.parsing.bulk.sources import Sources
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_engine_options(parser)
+    add("text", metavar="TEXT", nargs="+", help="files or folders, in UTF-8")
+    add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="RUN")
+    add("--input-format", choices=("lines", "text", "tokens"), default="lines", help="of TEXT")
+    add("--gold", action="append", default=[], metavar="TREES", help="can be repeated")
+    add("--dev", metavar="TREES", help="default: some of the teacher's trees")
+    add("--config", type=Path, metavar="FILE", help="the student's (default: student.jsonnet)")
+    add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
+    add_treebank_options(parser, "reading --gold and --dev", can_skip=True)
+
+
+def run(args: argparse.Namespace) -> None:
+    with training_code(args):
+        from sapar_allen.training.distillation import Distillation, distill
+        from sapar_allen.training.examples import Examples
+
+        job = Distillation(
+            teacher=engine_options(args),
+            text=Sources(args.text, args.input_format, Treebank(), segmenter=args.segmenter),
+            config=args.config or config_folder() / "student.jsonnet",
+            gold=[Examples(path, chosen_treebank(args, path)) for path in args.gold],
+            dev=args.dev and Examples(args.dev, chosen_treebank(args, args.dev)),
+            overrides=args.overrides,
+        )
+        distill(job, args.folder)

@@ -1,0 +1,38 @@
+"""Answer HTTP requests with trees, and show a page on which to try the parser.
+
+POST /parse takes JSON with `text`, `sentence`, `tokens` or `records`, and answers with
+the records of `sapar parse`. /health gives the limits, and /docs describes the routes.
+The server has no passwords, so think before you let other machines reach it.
+
+examples:
+  sapar serve en
+  curl localhost:8000/parse -d '{"text": "The ferry left. Birds sang."}'
+"""
+
+import argparse
+from pathlib import Path
+
+from sapar_allen.cli.options.model import add_engine_options, engine_options, positive
+from sapar_allen.extras import require
+from sapar_allen.integrations.server.app import make_app
+from sapar_allen.integrations.server.schema import Limits
+from sapar_allen.parsing.loading import load_engine
+from sapar_allen.process import tune_for_parsing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_engine_options(parser)
+    add("--host", default="127.0.0.1", help="default: %(default)s, which is this machine alone")
+    add("--port", type=int, default=8000, help="default: %(default)s")
+    for name, default in Limits()._asdict().items():
+        flag = f"--{name.replace('_', '-')}"
+        add(flag, type=positive, default=default, metavar="N", help="default: %(default)s")
+
+
+def run(args: argparse.Namespace) -> None:
+    uvicorn = require("uvicorn", extra="serve")
+    limits = Limits(args.max_bytes, args.max_sentences, args.max_waiting)
+    app = make_app(load_engine(engine_options(args)), Path(args.model).name, limits)
+    tune_for_parsing()
+    uvicorn.run(app, host=args.host, port=args.port, access_log=False)

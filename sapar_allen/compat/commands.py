@@ -1,0 +1,87 @@
+"""`allennlp predict` and `allennlp evaluate`, for our archives: guarded files, and final scores."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sapar_allen.compat.archives import is_our_archive
+from sapar_allen.compat.imports import Overlay
+from sapar_allen.corpora.datapath import DataPath
+from sapar_allen.errors import InputError
+from sapar_allen.outputs import Source, claimed, written_whole
+
+GOLD_TAGS = (
+    "this model learned from predicted POS tags, and is given gold ones, which flatter it. "
+    """Give the data as '{"trees": "PATH", "tags": "FILE"}'"""
+)
+
+
+def guard_predict(predict: Any) -> None:
+    stock_command = predict._predict
+
+    def _predict(args: Any) -> None:
+        if not is_our_archive(args.archive_file):
+            stock_command(args)
+            return
+        options = json.loads(args.predictor_args.strip() or "{}")
+        models = [options.get("tagger"), options.get("head_rules"), *options.get("ensemble", ())]
+        with _guarded(args, ["output_file"], [args.input_file], models):
+            stock_command(args)
+
+    predict._predict = _predict
+
+
+def repair_evaluate(evaluate: Any) -> None:
+    stock_command, stock_loader = evaluate.evaluate_from_args, evaluate.DataLoader
+
+    def from_params(params: Any, reader: Any, data_path: Any) -> Any:
+        if getattr(reader, "needs_pos_tags", None) is not None and params.get("batch_size", None):
+            params.pop("batch_sampler", None)  # so that --batch-size can take its place
+        if getattr(reader, "expects_predicted_tags", False) and not isinstance(data_path, dict):
+            evaluate.logger.warning(GOLD_TAGS)
+        return stock_loader.from_params(params=params, reader=reader, data_path=data_path)
+
+    def evaluate_from_args(args: Any) -> Any:
+        if not is_our_archive(args.archive_file):
+            return stock_command(args)
+        outputs = ["output_file", "predictions_output_file"] if args.auto_names == "NONE" else []
+        with _guarded(args, outputs, _data_paths(args.input_file), [], separator=","):
+            metrics = stock_command(args)
+        print(json.dumps(metrics, indent=2))
+        return metrics
+
+    evaluate.DataLoader = Overlay(stock_loader, from_params=from_params)
+    evaluate.evaluate_from_args = evaluate_from_args
+
+
+def _data_paths(argument: str) -> list[str]:
+    try:
+        items = json.loads(f"[{argument}]")
+    except ValueError:
+        return argument.split(",")
+    return [str(x) for item in items for x in (item.values() if isinstance(item, dict) else [item])]
+
+
+@contextmanager
+def _guarded(
+    args: Any, options: list[str], inputs: list[str], models: list[Any], separator: str = "\0"
+) -> Iterator[None]:
+    """Where an output exists, its option names a stand-in until the command has ended well."""
+    try:
+        with ExitStack() as stack:
+            reads: list[Source] = [DataPath.parse(x).location for x in inputs if "://" not in x]
+            reads += filter(None, [args.archive_file, args.weights_file, *models])
+            for option in filter(vars(args).get, options):
+                names = []
+                for output in map(Path, getattr(args, option).split(separator)):
+                    stack.enter_context(claimed(output, reads))
+                    names.append(
+                        stack.enter_context(written_whole(output)) if output.exists() else output
+                    )
+                setattr(args, option, separator.join(map(str, names)))
+            yield
+    except InputError as error:
+        sys.exit(str(error))

@@ -1,0 +1,1 @@
+"""`sapar serve`: the engine behind HTTP."""

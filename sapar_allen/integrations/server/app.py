@@ -1,0 +1,145 @@
+"""The routes. docs/server.md describes them."""
+
+import asyncio
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sapar_allen.drawing.svg import svg_document
+from sapar_allen.errors import InputError
+from sapar_allen.extras import require
+from sapar_allen.integrations.server.batching import Batcher
+from sapar_allen.integrations.server.schema import PARSE_ROUTE, Limits
+from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.inputs import json_record, read_text
+from sapar_allen.parsing.records import SWITCHES, Record, checked_wishes
+from sapar_allen.parsing.request import Refusal, Request
+from sapar_allen.parsing.result import Result
+
+_FILES = Path(__file__).parent
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; connect-src 'self'; "
+    "img-src data:; frame-ancestors 'none'"
+)
+_SMALL = 5000  # bytes of a request. A larger one is read and answered off the event loop
+_INPUTS = ("text", "sentence", "tokens", "records")
+_OPTIONS = ("k_best", *SWITCHES)
+_OTHER_KEYS = ("id", "pos_tags", "require", "forbid", "svg")
+
+
+class _RefusedError(Exception):
+    """Takes an HTTP status and a message."""
+
+
+def make_app(engine: Engine, model: str, limits: Limits) -> Any:
+    fastapi = require("fastapi", extra="serve")
+    app = fastapi.FastAPI(title="sapar", description="Phrase-structure trees.", redoc_url=None)
+    batcher, waiting = Batcher(engine), 0
+
+    def reply(status: int, content: Any) -> Any:
+        return fastapi.Response(json.dumps(content), status, media_type="application/json")
+
+    @app.post("/parse", summary="Parse text, a sentence, tokens or records", **PARSE_ROUTE)
+    async def parse(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+        nonlocal waiting
+        if waiting >= limits.max_waiting:
+            busy = reply(503, {"error": f"{waiting} requests are waiting, which is the limit"})
+            busy.headers["Retry-After"] = "1"
+            return busy
+        try:
+            body = await _body(request, limits.max_bytes)
+        except _RefusedError as error:
+            return reply(error.args[0], {"error": error.args[1]})
+        run = _at_once if len(body) < _SMALL else asyncio.to_thread
+        waiting += 1
+        try:
+            requests, with_svg = await run(_requests, engine, body, limits)
+            results = await batcher.parse(requests)
+            return await run(
+                lambda: reply(200, {"sentences": [_record(x, with_svg) for x in results]})
+            )
+        except _RefusedError as error:
+            return reply(error.args[0], {"error": error.args[1]})
+        finally:
+            waiting -= 1
+
+    @app.get("/health", summary="Say that the model is loaded, and what it can do")
+    async def health() -> dict[str, Any]:
+        abilities = engine.backend.abilities
+        return {
+            "status": "ok",
+            "model": model,
+            "waiting": waiting,
+            "limits": limits._asdict() | {"max_words": engine.max_words},
+            "confidence": abilities.chains is not None,
+            "function_tags": abilities.gives_functions,
+        }
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Any:
+        headers = {"Content-Security-Policy": _POLICY}
+        return fastapi.Response((_FILES / "page.html").read_bytes(), 200, headers, "text/html")
+
+    @app.get("/page.js", include_in_schema=False)
+    async def script() -> Any:
+        return fastapi.Response((_FILES / "page.js").read_bytes(), media_type="text/javascript")
+
+    return app
+
+
+async def _at_once(function: Any, *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+async def _body(request: Any, limit: int) -> bytes:
+    too_large = _RefusedError(413, f"the request is over the limit of {limit:,} bytes")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for part in request.stream():
+        body += part
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request | Refusal], bool]:
+    """Return the sentences, and whether their drawings are wanted."""
+    given = json_record(body.decode("utf-8-sig", "surrogateescape"), "the request")
+    keys = given.keys
+    try:
+        if given.problem:
+            raise InputError(f"the request is {given.problem}")
+        if unknown := keys.keys() - {*_INPUTS, *_OPTIONS, *_OTHER_KEYS}:
+            raise InputError(f"the request has an unknown key, {unknown.pop()!r}")
+        options = {key: keys[key] for key in _OPTIONS if key in keys}
+        checked_wishes(options, 0)
+        records = list(islice(_records(engine, keys), limits.max_sentences + 1))
+    except InputError as error:
+        raise _RefusedError(400, str(error)) from None
+    if len(records) > limits.max_sentences:
+        raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
+    return [engine.request(record, options) for record in records], keys.get("svg") is True
+
+
+def _records(engine: Engine, keys: dict[str, Any]) -> Any:
+    given = [key for key in _INPUTS if key in keys]
+    if len(given) != 1:
+        raise InputError("give one of `text`, `sentence`, `tokens` and `records`")
+    if given[0] in ("sentence", "tokens"):
+        return [Record(keys, "the request")]
+    if misplaced := keys.keys() & {"pos_tags", "require", "forbid"}:
+        raise InputError(f"`{misplaced.pop()}` goes with one sentence, not with `{given[0]}`")
+    if isinstance(keys.get("text"), str):
+        kept = {"id": keys["id"]} if "id" in keys else {}
+        return read_text(keys["text"], "the text", kept, engine.request.segmenter)
+    if isinstance(keys.get("records"), list):
+        return (Record(x, f"record {k}") for k, x in enumerate(keys["records"], start=1))
+    raise InputError("`text` must be a string, and `records` a list")
+
+
+def _record(result: Result, with_svg: bool) -> dict[str, Any]:
+    if result.error or not with_svg:
+        return result.to_json()
+    return result.record | {"svg": svg_document([result.drawing()], percentages=True)}

@@ -1,0 +1,44 @@
+"""spaCy's tokens as the words that a model learned, and that model's parse over the tokens."""
+
+from typing import Any
+
+Word = list[Any]  # the tokens that make one word
+
+_LINKS = ("-", "‐", "‑", "/")
+
+
+def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
+    """spaCy makes three tokens of `well-known`, which is one word in the Penn Treebank's style."""
+    words: list[Word] = []
+    for place, token in enumerate(tokens):
+        if not splits_hyphens and (_is_link(tokens, place) or _is_link(tokens, place - 1)):
+            words[-1].append(token)
+        else:
+            words.append([token])
+    return words
+
+
+def over_tokens(record: dict[str, Any], words: list[Word]) -> dict[str, Any]:
+    """Return the tags and phrases by token. A joined word's parts share its tag."""
+    fences = [0]
+    for word in words:
+        fences.append(fences[-1] + len(word))
+    tags = [
+        "HYPH" if len(word) > 1 and token.text in _LINKS else tag
+        for word, tag in zip(words, record["pos_tags"], strict=True)
+        for token in word
+    ]
+    phrases = [
+        x
+        | {"start": fences[x["start"]], "end": fences[x["end"]], "head": fences[x["head"] + 1] - 1}
+        for x in record["constituents"]
+    ]
+    return {"pos_tags": tags, "constituents": phrases}
+
+
+def _is_link(tokens: list[Any], place: int) -> bool:
+    if not 0 < place < len(tokens) - 1 or tokens[place].text not in _LINKS:
+        return False
+    before, link, after = tokens[place - 1 : place + 2]
+    touch = before.idx + len(before) == link.idx and link.idx + 1 == after.idx
+    return touch and before.text[-1].isalnum() and after.text[0].isalnum()

@@ -1,0 +1,42 @@
+"""The engine's back end for exported models."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sapar_allen.chart.scores import averaged
+from sapar_allen.parsing.backend import Parse, Prepared
+from sapar_allen.parsing.decoding import annotate, decode_requests, with_tags
+from sapar_allen.parsing.onnx.model import ExportedModel
+from sapar_allen.parsing.onnx.session import thread_count
+from sapar_allen.parsing.request import Request
+
+_CPU_PIECES = 256  # a batch of this size stays in a core's cache
+_GPU_PIECES = 8192
+
+
+class OnnxBackend:
+    """Several models are an ensemble. Its tags and explanations are the first one's."""
+
+    def __init__(self, models: Sequence[ExportedModel], *, on_gpu: bool = False) -> None:
+        self.models = models
+        needs_tags = any(model.abilities.needs_tags for model in models)
+        self.abilities = replace(models[0].abilities, needs_tags=needs_tags)
+        self.batch_pieces = _GPU_PIECES if on_gpu else _CPU_PIECES
+        self.threads = thread_count()
+
+    def use_threads(self, count: int) -> None:
+        self.threads = count
+
+    def prepare(self, request: Request) -> Prepared:
+        inputs = [model.inputs(request) for model in self.models]
+        return Prepared(request, len(inputs[0].framed.pieces), inputs)
+
+    def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
+        by_model = zip(*(item.inputs for item in batch), strict=True)
+        first, *others = map(ExportedModel.read, self.models, by_model)
+        requests = [with_tags(item.request, first.tags(row)) for row, item in enumerate(batch)]
+        scores = averaged([reading.span_scores() for reading in (first, *others)])
+        temperatures = [model.temperature for model in self.models]
+        parses = decode_requests(requests, scores, self.models[0].chains, temperatures)
+        annotate(parses, requests, first.attention, first.functions)
+        return parses

@@ -1,0 +1,50 @@
+"""Word pieces to their states, for input of any length."""
+
+from collections.abc import Sequence
+
+import numpy
+from numpy import ndarray
+
+from sapar_allen.parsing.onnx.session import Session
+from sapar_allen.text.pieces import WordPieces, overlapping_windows
+
+
+def padded(rows: Sequence[Sequence[int]]) -> ndarray:
+    table = numpy.zeros((len(rows), max(1, *map(len, rows))), numpy.int64)
+    for target, row in zip(table, rows, strict=True):
+        target[: len(row)] = row
+    return table
+
+
+def mask_of(rows: Sequence[Sequence[int]]) -> ndarray:
+    lengths = numpy.array(list(map(len, rows)))
+    return numpy.arange(lengths.max()) < lengths[:, None]
+
+
+class Encoder:
+    """The twin of `modules/words/piece_encoder.py`."""
+
+    def __init__(self, session: Session, pieces: WordPieces, window: int) -> None:
+        self._session, self._pieces, self._window = session, pieces, window
+
+    def __call__(self, sentences: Sequence[list[int]]) -> ndarray:
+        """Return the shape (batch, pieces, width)."""
+        longest = max(map(len, sentences))
+        if longest <= self._window:
+            return self._encode(sentences)
+        rows = map(self._in_windows, sentences)
+        return numpy.stack([numpy.pad(x, ((0, longest - len(x)), (0, 0))) for x in rows])
+
+    def _encode(self, sentences: Sequence[list[int]]) -> ndarray:
+        mask = mask_of(sentences).astype(numpy.int64)
+        return self._session({"pieces": padded(sentences), "mask": mask})["states"]
+
+    def _in_windows(self, pieces: list[int]) -> ndarray:
+        prefix, suffix = self._pieces.prefix, self._pieces.suffix
+        body = pieces[len(prefix) : len(pieces) - len(suffix)]
+        kept: list[ndarray] = []
+        for window in overlapping_windows(len(body), self._window - len(prefix) - len(suffix)):
+            (states,) = self._encode([prefix + body[window.read] + suffix])
+            kept = kept or [states[: len(prefix)]]
+            kept.append(states[len(prefix) :][window.kept])
+        return numpy.concatenate([*kept, states[len(states) - len(suffix) :]])

@@ -1,0 +1,104 @@
+"""Group a document's lines into blocks, which no sentence crosses: items, headings, and prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sapar_allen.text.english import DANGLING, LEADING, OPENERS
+from sapar_allen.text.words import find_words
+from sapar_allen.textfile import LongLine
+
+_LONGEST_BLOCK = 1_000_000  # characters. No sentence is so long, and memory must be bounded
+_LIST_MARK = re.compile(
+    r"(?:[-*+•‣◦▪▫●○■□·–—☐☑✓✔➢→]|"
+    r"\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\)|\[\d+\])\s|•"
+)
+_LETTER_MARK = re.compile(r"(?:[A-Z]|[IVX]{2,4})\.\s")  # or it is an initial
+_STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$")  # a heading or a rule, as in Markdown
+_STOP = re.compile(r"""(?:\w\.["'”’)]*|[?!。？！])$""")
+_FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
+_TITLE_WORDS = 6
+_GREETING = 20  # characters, at most, in a line such as `Dear Ann,`
+
+
+class Block(NamedTuple):
+    text: str  # as saved, with its line ends
+    start: int  # its offset in the document
+    line: int  # the number of its first line
+    is_too_long: bool = False  # it is one line, which was not read
+
+
+def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
+    """A block that plainly ends with its line is yielded at once, since the next may never come."""
+    held: list[str] = []
+    start = size = first_line = width = 0
+    before, in_list = "", False
+    for number, saved in enumerate(lines, start=1):
+        line = saved.lstrip("\ufeff").strip()
+        is_item = _is_item(line, before if held else "", in_list, width)
+        if held and (is_item or size > _LONGEST_BLOCK or _breaks(before, line, len(held), width)):
+            yield Block("".join(held), start, first_line)
+            held, start, size = [], start + size, 0
+        if isinstance(saved, LongLine):
+            yield Block("", start, number, is_too_long=True)
+            start += saved.size
+            continue
+        first_line = first_line if held else number
+        held.append(saved)
+        size += len(saved)
+        if not line or _STANDS_ALONE.match(line) or _ends_sentence(line):
+            yield Block("".join(held), start, first_line)
+            held, start, size = [], start + size, 0
+        before, in_list = line, bool(line) and (in_list or is_item)
+        width = max(width, len(line)) if line else 0
+    if held:
+        yield Block("".join(held), start, first_line)
+
+
+def _ends_sentence(line: str) -> bool:
+    """After a question in quotes, or an abbreviation, it takes the next line to tell."""
+    if not _STOP.search(line[-10:]):
+        return False
+    # Before a number or a name, the full stop of an abbreviation stays a part of its word.
+    words = (x for after in ("1", "Li") for x in find_words(f"{line[-40:]} {after}").words[-3:])
+    return not any(len(word) > 1 and word.endswith(".") for word in words)
+
+
+def _is_item(line: str, before: str, in_list: bool, width: int) -> bool:
+    """Wrapping can bring a dash, or a number that ends a sentence, to the start of a line."""
+    expected = in_list or before.endswith(":")
+    if _LETTER_MARK.match(line):
+        return expected
+    if not _LIST_MARK.match(line):
+        return False
+    is_bullet = not line[0].isascii() and line[0] not in "–—"
+    if expected or is_bullet or not before:
+        return True
+    return not _runs_on(before) and _is_short(before, line, width)
+
+
+def _breaks(before: str, line: str, lines_held: int, width: int) -> bool:
+    """Say if the writer broke the line, as after a heading, and not the margin."""
+    if not line or _STANDS_ALONE.match(line):
+        return True
+    first = line.split(maxsplit=1)[0].lstrip("\"'“‘(").rstrip(",")
+    if _runs_on(before) or not (first[:1].isupper() or first[:1].isdigit() or not first.isascii()):
+        return False
+    if first.islower() or before[-1] in "\"'”’":
+        return False
+    words = before.split(maxsplit=_TITLE_WORDS)
+    is_title = lines_held == 1 and len(words) <= _TITLE_WORDS
+    is_title = is_title and all(x[0].isupper() or x[0].isdigit() or x in DANGLING for x in words)
+    is_opener = first[0].isupper() and first.lower() in OPENERS and not before.isupper()
+    return is_title or is_opener or (lines_held == 1 and _is_short(before, line, width))
+
+
+def _runs_on(line: str) -> bool:
+    last = line.rsplit(maxsplit=1)[-1]
+    if last[-1] == ",":
+        return len(line) > _GREETING
+    return last in DANGLING or last[-1] in "-–—(“‘&/" or last.removesuffix(".") in LEADING
+
+
+def _is_short(before: str, line: str, width: int) -> bool:
+    return len(before) + 1 + len(line.split(maxsplit=1)[0]) < _FITTED * max(width, len(line))

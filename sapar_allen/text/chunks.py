@@ -1,0 +1,62 @@
+"""Split a run of text with no white space in it. The full stop of an abbreviation is left apart."""
+
+from functools import lru_cache
+
+import regex
+
+from sapar_allen.text.english import DOMAINS, FUSED
+
+LONGEST_CHUNK = 300  # characters. A longer run is no prose, and stays whole
+
+_UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]"
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*"
+_LINK = r"[-‐‑/'’&_+@=*\\]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"  # within a word
+_KINDS = (
+    # An address, less the punctuation that follows it.
+    r"""(?i:https?://|ftp://|www\.|mailto:)(?:\([^()]*\)|[^<>"“”()\[\]])+(?<![.,;:!?'’*])""",
+    r"[\w.+-]+(?<=\w\.*)@[\w-]+(?:\.[\w-]+)+",
+    r"(?:[:;=]-?[()]+|[:;]-?[DPp]|<3|\^_*\^)(?!\w)",  # a smiley
+    r"(?<!\w)['’](?:\d0s|\d\d(?!['’])|(?i:em|til|cause|tis|twas|n['’]?|s|re|ve|ll|d|m))(?!\w)",
+    r"(?:[A-Z]{1,3}\$|[A-Z](?:\+\+|\#))(?!\p{L})",  # US$, C++
+    r"(?:\p{L}\.){2,}(?![-\p{L}])",  # U.S.
+    rf"(?P<word>(?:(?<!\w)[@\#](?=\p{{L}})|(?<![^(\[$])[-.](?=\d))?"
+    rf"{_LETTERS}(?:(?:{_LINK}){_LETTERS})*)",
+    r"[.?!]{2,}|``|''|(?P<mark>[-*=_~+\#$<>/^])(?P=mark)+",
+    r"\X",  # any other character, with its accents, or a whole emoji
+)
+_TOKEN = regex.compile("|".join(_KINDS))
+_INVISIBLE = regex.compile(f"{_UNSEEN}+")
+_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
+_TIME = regex.compile(r"(?i)(\d\d?(?::\d\d)?)([ap]m)")
+_RUN_ON = regex.compile(
+    r"([^.@/]*[\p{Ll}\d]\p{Ll}|\p{Lu}\p{Ll}|\d{4})\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?"
+)
+
+
+@lru_cache(maxsize=2**16)
+def split_chunk(chunk: str) -> tuple[tuple[str, int], ...]:
+    """Return each word with its offset. What cannot be seen is in no word, or inside one."""
+    if len(chunk) > LONGEST_CHUNK:
+        return () if _INVISIBLE.fullmatch(chunk) else ((chunk, 0),)
+    found = []
+    for match in _TOKEN.finditer(chunk):
+        offset, text = match.start(), match[0]
+        if _INVISIBLE.fullmatch(text):
+            continue
+        for word in _parts(text) if match["word"] or text[0] in "'’" else [text]:
+            found.append((word, offset))
+            offset += len(word)
+    return tuple(found)
+
+
+def _parts(word: str) -> list[str]:
+    """Take off clitics, and part a sentence from the next where the space was forgotten."""
+    if cut := FUSED.get(word.lower().replace("’", "'")):
+        return [word] if word in ("IM", "HES", "SHES") else [word[:cut], word[cut:]]
+    if clitic := _CLITIC.search(word):
+        return [*_parts(word[: clitic.start()]), clitic[0]]
+    if time := _TIME.fullmatch(word):
+        return list(time.groups())
+    if (run_on := _RUN_ON.fullmatch(word)) and run_on[2].lower() not in DOMAINS:
+        return [run_on[1], ".", word[run_on.start(2) :]]
+    return [word]

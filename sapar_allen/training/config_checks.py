@@ -1,0 +1,151 @@
+"""Refuse, before training starts, a config that would give a wrong number and say nothing."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import transformers
+from allennlp.common.checks import ConfigurationError
+
+from sapar_allen.graphs.parts import options_of
+from sapar_allen.training.config_keys import key_mistakes, nearest
+
+logger = logging.getLogger(__name__)
+
+Config = dict[str, Any]
+
+SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+_PRETRAINED = ("transformer_words", "zen_words")
+_EMBEDDERS = "model.text_field_embedder.token_embedders"
+_METRICS = ("loss", "evalb_precision", "evalb_recall", "evalb_f1_measure", "evalb_complete_match")
+# The recipes have these for any model, with or without an encoder and adapters.
+_STOCK_PATTERNS = (r"\.transformer\.", r"\.lora_", r"\.transformer\.(?!.*\.lora_)")
+
+
+def prepare_config(config: Config) -> None:
+    """Spell out our two short keys in place, and raise one error that lists every mistake."""
+    if (seed := config.pop("seed", None)) is not None:
+        config.update(dict.fromkeys(SEEDS, seed))
+    if (name := config.pop("model_name", None)) is not None:
+        _set_encoder(config, name)
+    mistakes = key_mistakes(config) or [
+        *_input_mistakes(config),
+        *_tag_mistakes(config),
+        *_metric_mistakes(config),
+    ]
+    if mistakes:
+        raise ConfigurationError("\n".join(mistakes))
+    if "random_seed" in config and "pytorch_seed" not in config:
+        logger.warning("`random_seed` alone leaves the first weights as they were. Set `seed`")
+
+
+def check_trainer(trainer: Any, config: Config) -> None:
+    """What can be told only once the model and the batches exist."""
+    names = [name for name, _ in trainer.model.named_parameters()]
+    groups = options_of(config["trainer"].get("optimizer")).get("parameter_groups") or []
+    for pattern in (x for patterns, _ in groups for x in patterns if x not in _STOCK_PATTERNS):
+        if not any(re.search(pattern, name) for name in names):
+            advice = nearest(pattern, {part for name in names for part in name.split(".")})
+            raise ConfigurationError(
+                f"trainer.optimizer.parameter_groups: no weight's name matches {pattern!r}{advice}"
+            )
+    warmup = getattr(trainer._learning_rate_scheduler, "warmup_steps", 0)
+    if warmup and (steps := _steps(trainer)) and warmup >= steps:
+        logger.warning(
+            "trainer.learning_rate_scheduler.warmup_steps is %d, and the whole run has %d steps, "
+            "so the rate never reaches its peak",
+            *(warmup, steps),
+        )
+
+
+def _steps(trainer: Any) -> int | None:
+    if planned := getattr(trainer._learning_rate_scheduler, "total_steps", None):
+        return planned
+    try:
+        batches = len(trainer.data_loader)
+    except TypeError:  # a lazy loader
+        return None
+    return trainer._num_epochs * batches // trainer._num_gradient_accumulation_steps
+
+
+def _readers(config: Config) -> Iterator[tuple[str, Config]]:
+    """Yield each reader's key, with its indexers."""
+    for key in ("dataset_reader", "validation_dataset_reader"):
+        if indexers := options_of(config.get(key)).get("token_indexers"):
+            yield key, indexers
+
+
+def _embedders(config: Config) -> Config:
+    return options_of(options_of(config.get("model")).get("text_field_embedder")).get(
+        "token_embedders", {}
+    )
+
+
+def _set_encoder(config: Config, name: str) -> None:
+    parts = [_embedders(config), *(indexers for _, indexers in _readers(config))]
+    chosen = [x for own in parts for x in own.values() if options_of(x).get("type") in _PRETRAINED]
+    if not chosen:
+        raise ConfigurationError("model_name: this config has no pretrained encoder to swap")
+    for part in chosen:
+        part["model_name"] = name
+
+
+def _input_mistakes(config: Config) -> Iterator[str]:
+    embedders = _embedders(config)
+    for reader, indexers in _readers(config) if embedders else ():
+        if indexers.keys() != embedders.keys():
+            yield (
+                f"{reader}.token_indexers has the keys {', '.join(indexers)}, "
+                f"but {_EMBEDDERS} has {', '.join(embedders)}. They must be the same"
+            )
+            continue
+        for key, part in indexers.items():
+            ours, theirs = (options_of(x).get("model_name") for x in (part, embedders[key]))
+            if ours and theirs and ours != theirs and not _have_same_pieces(ours, theirs):
+                yield (
+                    f"{reader}.token_indexers.{key}.model_name is {ours}, but "
+                    f"{_EMBEDDERS}.{key}.model_name is {theirs}, whose word pieces differ. "
+                    """To swap the encoder, use -o '{"model_name": "NAME"}'"""
+                )
+
+
+def _have_same_pieces(indexers: str, embedders: str) -> bool:
+    try:
+        first, second = map(transformers.AutoTokenizer.from_pretrained, (indexers, embedders))
+    except (OSError, ValueError, TypeError):  # a folder of weights alone can borrow a tokenizer
+        logger.warning("could not check that %s reads the word pieces of %s", embedders, indexers)
+        return True
+    return first.get_vocab() == second.get_vocab()
+
+
+def _tag_mistakes(config: Config) -> Iterator[str]:
+    indexers = [x for _, own in _readers(config) for x in own.values()]
+    takes_tags = any(options_of(x).get("feature_name") == "tag_" for x in indexers)
+    for key, path in config.items():
+        if (
+            key.endswith("_data_path")
+            and isinstance(path, dict)
+            and "tags" in path
+            and not takes_tags
+        ):
+            yield f"{key}.tags would be ignored, since the model takes no POS tags. Set `pos_dim`"
+
+
+def _metric_mistakes(config: Config) -> Iterator[str]:
+    """A model of the user's may have metrics of its own."""
+    model = options_of(config.get("model"))
+    if model.get("type") not in ("chart_parser", "sequence_parser", "stock_parser"):
+        return
+    known = list(_METRICS)
+    if model.get("pos_loss_weight") != 0:
+        known.append("pos_accuracy")
+    if model["type"] == "sequence_parser":
+        known.append("repair_rate")
+    elif options_of(model.get("span_extractor")).get("type") != "boundary_difference":
+        known.append("attention_entropy")
+    signed = [sign + name for sign in "+-" for name in known]
+    chosen = options_of(config.get("trainer")).get("validation_metric", [])
+    for metric in [chosen] if isinstance(chosen, str) else chosen:
+        if metric not in signed:
+            yield f"trainer.validation_metric: there is no {metric!r}{nearest(str(metric), signed)}"

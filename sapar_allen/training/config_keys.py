@@ -1,0 +1,117 @@
+"""Hold every key of a config against the constructor that it is meant for, before any is called."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, get_args, get_origin
+
+from allennlp.commands.train import TrainModel
+from allennlp.common import FromParams, Lazy, Registrable, from_params
+from allennlp.common.checks import ConfigurationError
+from allennlp.training import GradientDescentTrainer
+from allennlp.training.optimizers import Optimizer
+
+_SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+_TAKEN_EARLIER = (*_SEEDS, "distributed", "evaluation", "include_in_archive")  # by `train`
+_PLAIN = {int: (int, bool), bool: (int, bool), float: (int, float), str: (str,)}
+_NAMES = {int: "a whole number", bool: "true or false", float: "a number", str: "a string"}
+_OF_ANY_GROUP = ("requires_grad", "fused")
+
+
+def key_mistakes(config: Mapping[str, Any]) -> list[str]:
+    return list(_part(TrainModel, config, "", also=_TAKEN_EARLIER))
+
+
+def nearest(wrong: str, choices: Iterable[str]) -> str:
+    """Return the end of a message."""
+    found = get_close_matches(wrong, list(choices), n=1, cutoff=0.4)
+    return f". Did you mean `{found[0]}`?" if found else ""
+
+
+def _value(kind: Any, value: Any, path: str) -> Iterator[str]:
+    kind = from_params.remove_optional(kind)
+    origin, arguments = get_origin(kind), get_args(kind)
+    if value is None:
+        return
+    if kind in _PLAIN:
+        if type(value) not in _PLAIN[kind] and not hasattr(value, "__fspath__"):
+            yield f"{path} must be {_NAMES[kind]}, and is {value!r}"
+    elif origin is Lazy:
+        yield from _value(arguments[0], value, path)
+    elif origin is dict and isinstance(value, dict) and _has_parts(arguments[-1]):
+        for key, inner in value.items():
+            yield from _value(arguments[-1], inner, f"{path}.{key}")
+    elif origin is list and isinstance(value, list) and _has_parts(arguments[0]):
+        for index, inner in enumerate(value):
+            yield from _value(arguments[0], inner, f"{path}.{index}")
+    elif _has_parts(kind):
+        if isinstance(value, (str, dict)):
+            yield from _part(kind, {"type": value} if isinstance(value, str) else value, f"{path}.")
+        else:
+            yield f"{path} must be a name or an object, and is {value!r}"
+
+
+def _has_parts(kind: Any) -> bool:
+    return get_origin(kind) is Lazy or (isinstance(kind, type) and issubclass(kind, FromParams))
+
+
+def _part(
+    base: Any, given: Mapping[str, Any], prefix: str, also: Iterable[str] = ()
+) -> Iterator[str]:
+    if "_pretrained" in given:
+        return
+    cls, constructor = base, None
+    if base in Registrable._registry:
+        name = given.get("type", base.default_implementation)
+        if name is None:
+            slips = get_close_matches("type", list(given), n=1, cutoff=0.5)
+            slip = f"{prefix}{slips[0]} is no key. Did you mean `type`?" if slips else ""
+            yield slip or f"{prefix}type is missing"
+            return
+        try:
+            cls, constructor = base.resolve_class_name(str(name))
+        except ConfigurationError:
+            advice = nearest(str(name), base.list_available())
+            yield f"{prefix}type: no {base.__name__} is called {name!r}{advice}"
+            return
+    parameters = _parameters(cls, constructor)
+    if parameters is None:
+        return
+    known = ["type", *parameters, *also]
+    for key, value in given.items():
+        if key not in known:
+            yield f"{prefix}{key} is no key{nearest(key, known)}"
+        elif key == "parameter_groups" and issubclass(cls, Optimizer):
+            yield from _groups(cls, value or [], prefix + key)
+        elif key in parameters:
+            yield from _value(parameters[key].annotation, value, prefix + key)
+
+
+def _parameters(cls: Any, constructor: str | None) -> dict[str, inspect.Parameter] | None:
+    """Return None for a class that reads its own keys."""
+    if (
+        getattr(getattr(cls, "from_params", None), "__func__", None)
+        is not FromParams.from_params.__func__
+    ):
+        return None
+    found = from_params.infer_constructor_params(cls, constructor and getattr(cls, constructor))
+    if cls is GradientDescentTrainer:  # it would take any key, and pass it on to be ignored
+        found = from_params.infer_constructor_params(cls) | found
+    elif not cls.__module__.startswith("sapar_allen.") and any(
+        x.kind == x.VAR_KEYWORD for x in found.values()
+    ):
+        return None
+    return {name: x for name, x in found.items() if x.kind != x.VAR_KEYWORD and name != "self"}
+
+
+def _groups(optimizer: type, groups: list[Any], path: str) -> Iterator[str]:
+    """torch keeps any option that a group has, and reads only those that it knows."""
+    bases = (x for x in optimizer.__mro__ if "__init__" in vars(x))
+    known = {name for x in bases for name in inspect.signature(x.__init__).parameters}  # type: ignore[misc]
+    known = known - {"self", "args", "kwargs"} | {*_OF_ANY_GROUP}
+    for index, group in enumerate(groups):
+        if not (isinstance(group, list) and [type(x) for x in group] == [list, dict]):
+            yield f'{path}.{index} must have the form [["PATTERN"], {{"lr": 0.001}}]'
+            continue
+        for key in group[1].keys() - known:
+            yield f"{path}.{index}.1.{key} is no option of the optimizer{nearest(key, known)}"

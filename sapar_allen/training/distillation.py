@@ -1,0 +1,116 @@
+"""Train a small student on text that a teacher has parsed, and on any gold trees.
+
+The stages are the files and folders of the run. Each appears once it is finished, or continues
+where it was cut short: `model-labelled.trees`, then `data/`, then `student/` and `model.tar.gz`.
+"""
+
+import logging
+import random
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from allennlp.commands.train import train_model
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.params import parse_overrides, with_overrides
+
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.outputs import claimed, written_whole
+from sapar_allen.parsing.bulk.job import Job, engine_of
+from sapar_allen.parsing.bulk.run import parse_files
+from sapar_allen.parsing.bulk.sources import Sources
+from sapar_allen.parsing.loading import EngineOptions
+from sapar_allen.training.config_checks import prepare_config
+from sapar_allen.training.examples import Examples
+
+logger = logging.getLogger(__name__)
+
+LONGEST = 70  # words. Longer sentences cost the most, and the teacher is least sure of them
+_DEV_TREES, _DEV_SHARE = 500, 0.1  # held out, at most, if no gold trees are given for dev
+
+
+@dataclass(frozen=True)
+class Distillation:
+    teacher: EngineOptions
+    text: Sources
+    config: Path
+    gold: Sequence[Examples] = ()
+    dev: Examples | None = None
+    overrides: str = ""
+
+
+def distill(job: Distillation, run: Path) -> None:
+    run = run.resolve()
+    # The student's config and overrides may change from one attempt to the next.
+    command, description = run / "command.txt", repr(replace(job, config=Path(), overrides=""))
+    is_ours = command.is_file() and command.read_text("utf-8") == description
+    if run.exists() and any(run.iterdir()) and not is_ours:
+        raise InputError(f"{run} is not empty, and is not this command's. Name a new folder")
+    labelled, data, student = run / "model-labelled.trees", run / "data", run / "student"
+    params = _student_config(job, data)
+    for examples in filter(None, [*job.gold, job.dev]):  # meet bad paths before hours of parsing
+        examples.treebank.sources(examples.path, labelled)
+    job.text.check_apart(labelled)
+    logger.info("Reading text from %d files", len(job.text.files))
+    run.mkdir(parents=True, exist_ok=True)
+    command.write_text(description, "utf-8")
+
+    with claimed(run / "model.tar.gz", []):
+        if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
+            _label(job, labelled)
+        if not data.exists():
+            _gather(job, labelled, data)
+        if not ((student / "metrics.json").exists() and (student / "model.tar.gz").exists()):
+            recover = any(student.glob("training_state_*.th"))
+            train_model(params, student, recover=recover, force=not recover)
+        with written_whole(run / "model.tar.gz") as archive:
+            shutil.copy(student / "model.tar.gz", archive)
+    logger.info("The student is %s", run / "model.tar.gz")
+
+
+def _student_config(job: Distillation, data: Path) -> Params:
+    try:
+        config = Params.from_file(job.config).params
+        config["dataset_reader"]["type"] = "treebank"
+        config |= {
+            "train_data_path": str(data / "train"),
+            "validation_data_path": str(data / "dev"),
+        }
+        config |= {"test_data_path": None, "evaluate_on_test": False}
+        config = with_overrides(config, parse_overrides(job.overrides))
+    except (RuntimeError, ValueError, KeyError) as error:
+        raise ConfigurationError(f"{job.config}: {error}") from None
+    prepare_config(config)
+    return Params(config)
+
+
+def _label(job: Distillation, labelled: Path) -> None:
+    """The student learns function tags too, if the teacher has them."""
+    parsing = Job.of(job.teacher, "trees", {})
+    if engine_of(parsing).backend.abilities.gives_functions:
+        parsing = replace(parsing, defaults=(("function_tags", True),))
+    parse_files(parsing, job.text, labelled)
+
+
+def _gather(job: Distillation, labelled: Path, data: Path) -> None:
+    unfinished = data.with_name("data.unfinished")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    for number, examples in enumerate(job.gold, start=1):
+        examples.copy_to(unfinished / "train" / f"gold-{number}")
+    read = Treebank(function_tags=True).read(labelled)
+    trees = list({tree.words: tree for tree in read if len(tree.words) <= LONGEST}.values())
+    random.Random(1).shuffle(trees)
+    held = 0 if job.dev else max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
+    if job.dev:
+        job.dev.copy_to(unfinished / "dev")
+    else:
+        logger.warning("With no --dev, the dev scores measure agreement with the teacher")
+    for part, chosen in (("dev", trees[:held]), ("train", trees[held:])):
+        if chosen:
+            (unfinished / part).mkdir(parents=True, exist_ok=True)
+            lines = "".join(f"{tree}\n" for tree in chosen)
+            (unfinished / part / "model-labelled.trees").write_text(lines, encoding="utf-8")
+    unfinished.rename(data)

@@ -1,0 +1,52 @@
+"""A trained model's weights under a larger vocabulary, such that it parses as it did."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.nn import Initializer, util
+from torch import Tensor
+
+# Against the empty label's 0, and against a function tag's threshold of 0.
+_NEVER_CHOSEN = re.compile(r"(span_scorer|function_tagger)\.output\.(weight|bias)")
+# Against each other. The mean of the old scores, less a margin, is never the highest.
+_RIVALS = re.compile(r"(tagger\.3|.*projection_layer.*)\.(weight|bias)")
+_SILENT = re.compile(r".*\.(ngram_embeddings\.weight|log_delta)")
+_WAS_UNKNOWN = re.compile(r".*token_embedder_\w+(\._embedding\._module)?\.weight")
+_MARGIN = 0.1  # a wider one would take longer to unlearn
+_UNKNOWN_ROW = 1
+
+
+@Initializer.register("grown")
+class GrownInitializer(Initializer):
+    """Like `pretrained`, but a parameter may have gained rows for new labels, tags and n-grams."""
+
+    def __init__(self, weights_file_path: str) -> None:
+        self._weights = util.read_state_dict(weights_file_path)
+
+    def __call__(self, tensor: Tensor, parameter_name: str, **_: Any) -> None:
+        name, old = parameter_name, self._weights[parameter_name]
+        tensor.data[tuple(map(slice, old.shape))] = old
+        if tensor.shape[:1] == old.shape[:1]:
+            return
+        new, margin = tensor.data[len(old) :], _MARGIN if name.endswith("bias") else 0.0
+        if _NEVER_CHOSEN.fullmatch(name) or _SILENT.fullmatch(name):
+            new[:] = -margin
+        elif _RIVALS.fullmatch(name):
+            new[:] = old.mean(0) - margin
+        elif _WAS_UNKNOWN.fullmatch(name):
+            new[:] = old[_UNKNOWN_ROW]
+
+
+def check_shapes(trained: Mapping[str, Tensor], changed: torch.nn.Module) -> None:
+    """`changed` has the user's overrides, and the trained model's own vocabulary."""
+    shapes = {name: tuple(x.shape) for name, x in changed.state_dict().items()}
+    before = {name: tuple(x.shape) for name, x in trained.items()}
+    for name in sorted(shapes.keys() | before.keys()):
+        if shapes.get(name) != before.get(name):
+            raise ConfigurationError(
+                f"the overrides change the shape of {name} from {before.get(name, 'nothing')} to "
+                f"{shapes.get(name, 'nothing')}. Fine-tuning keeps the model's parts and sizes"
+            )

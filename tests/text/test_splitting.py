@@ -1,0 +1,127 @@
+import io
+import unicodedata
+
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sapar_allen.errors import InputError
+from sapar_allen.text.sentences import split_sentences
+from sapar_allen.text.words import find_words
+from sapar_allen.textfile import saved_lines
+
+FAMILY, THUMB, HEART, FLAG = "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇳🇴"
+
+
+def sentences(text):
+    return list(split_sentences(io.StringIO(text, newline="")))
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("“I don’t,” she said.", "“ I do n’t , ” she said ."),
+        ("The U.S. can't pay $3.50 or 5%.", "The U.S. ca n't pay $ 3.50 or 5 % ."),
+        ("Mr. Li's well-fed dogs' id--lost.", "Mr. Li 's well-fed dogs ' id -- lost ."),
+        ("Li et al. say No. 1 is in Fig. 3. No.", "Li et al. say No. 1 is in Fig. 3 . No ."),
+        ("``No,'' (see 8): so am I.", "`` No , '' ( see 8 ) : so am I ."),
+        ("Up 1,000.5 in 1990-91... and/or not?", "Up 1,000.5 in 1990-91 ... and/or not ?"),
+        ("THEY DON'T KNOW.", "THEY DO N'T KNOW ."),
+        ("The cat'll eat it. I wanna go.", "The cat 'll eat it . I wan na go ."),
+        ("She shouldn't've; cannot, dont.", "She should n't 've ; can not , do nt ."),
+        ('He left—"for good"—on Monday.', 'He left — " for good " — on Monday .'),
+        ("See example.com, Shop.Com and file.txt.", "See example.com , Shop.Com and file.txt ."),
+        ("Ask a.b@c.org (https://c.org/a_(b)?q=1).", "Ask a.b@c.org ( https://c.org/a_(b)?q=1 ) ."),
+        ("We chose plan B.", "We chose plan B ."),
+        ("J. Smith and J.R. Lee met at 5pm.", "J. Smith and J.R. Lee met at 5 pm ."),
+        ("A U.S.-based, non-U.S. firm, AT&T.", "A U.S.-based , non-U.S. firm , AT&T ."),
+        ("'Tis the '80s, 'cause O'Hara said 'no'.", "'T is the '80s , 'cause O'Hara said ' no ' ."),
+        ("It is -5 or .5 in C++, #1 at #home :)", "It is -5 or .5 in C++ , # 1 at #home :)"),
+        (f"Yes{FAMILY}{THUMB} {HEART}{FLAG}!", f"Yes {FAMILY} {THUMB} {HEART} {FLAG} !"),
+        ("a zero\u200bwidth \u200b \ufeffword\u200d", "a zero\u200bwidth word\u200d"),
+    ],
+)
+def test_words_are_split_as_in_the_treebank(text, words):
+    assert find_words(text).words == words.split(" ")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        'He said "Stop." |Mr. Li left the U.S. |The\nend came! |"Why?" she asked\n\n|A title',
+        "It was late.|We went home to example.com at ten.",
+        "The bridge fell in 1940.[12] |It was rebuilt.[3][citation needed] |Cars came.¹ |More did.",
+        "We chose plan B. |It worked for J. Smith. |Take vitamin C. |Doctors do.",
+        "Go to Mt. Fuji, Ft. Worth or 5 Elm St. in Salem, Mass. by Jan. 5. |Bring 2 lbs. of rice.",
+        "See Sec. 4, Art. 12, pp. 3-4, ch. 2, Eq. 5 and Fig. S2 too.",
+        "Buy approx. 5 in. boards. |No. |Stop.",
+        "He lives on Elm St. |The house is red. |They came in. |5 people left.",
+        "Steps:\n|1. Mix the flour\n|2. Bake it. |Then wait.\n",
+        "- Serve\n  warm\n|• Eat\n|(a) Rest\n|iv. Go",
+        "Steps: 1 cup. |2. Bake it.",
+        "Introduction\n|Ferries leave at dawn, and they come\nback from Port\nErin at dusk.",
+        "Why the ferry left early\n|The captain saw a storm.",
+        "# Notes\n|on the ferry\n|-----\n|It left.",
+        "Dear Ann,\n|The ferry left.",
+        "It is all on page\n12. |Read it, as I told President\nMary Lee.",
+        '"Is it late?" said Ann. |“Is it?” Ann said.',
+        '"Why?" Mr. Li asked softly. |"No!" |Ann said nothing.',
+        '"Is it late?"\nAnn said. |He said, “Go. ” |Then he left. |"Fine." |"Good."',
+        "It works (really!) and Yahoo! agrees... mostly. |mRNA does too. |Great :) |See you.",
+        "i left. |then i slept. |why? |no idea",
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_sentences_end_where_the_bars_are(marked, end, tmp_path):
+    (tmp_path / "in").write_bytes(marked.replace("|", "").replace("\n", end).encode())
+    found = [" ".join(x.text.split()) for x in split_sentences(saved_lines(tmp_path / "in"))]
+    assert found == [" ".join(x.split()) for x in marked.split("|")]
+
+
+def test_a_sentence_knows_its_line():
+    assert [x.line for x in sentences("One. Two\r\nlines. Three?\n\n\nFour")] == [1, 1, 2, 5]
+
+
+BITS = [*" \n\t\r.?!,'\"“”’()[]-—…@/:1a\u00a0\u2028\u200b\u200d\ufeff\u0301\x1c", "\r\n", "\n\n"]
+BITS += [
+    "Mr.",
+    "The",
+    "n't",
+    "U.S.",
+    "1.",
+    "[3]",
+    "http://",
+    "said",
+    FAMILY,
+    THUMB,
+    FLAG,
+    "。",
+    "-----",
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(BITS) | st.characters(codec="utf-8"), max_size=40).map("".join))
+def test_offsets_slice_back_and_no_visible_character_is_lost(text):
+    def is_visible(x):
+        hidden = unicodedata.category(x) in ("Cc", "Cf") or regex.match(r"\p{DI}|\p{Cf}", x)
+        return not (x.isspace() or hidden)
+
+    covered, position = set(), 0
+    for sentence in sentences(text):
+        assert text[sentence.start :].startswith(sentence.text)
+        for word, offset in zip(*sentence.found, strict=True):
+            start = sentence.start + offset
+            assert start >= position and text[start : start + len(word)] == word
+            assert any(map(is_visible, word)) and word.split() == [word]
+            position = start + len(word)
+            covered |= set(range(start, position))
+    assert {k for k, x in enumerate(text) if is_visible(x)} <= covered
+
+
+def test_a_segmenter_gives_the_words_and_may_not_lose_any():
+    found = list(split_sentences(["他说：“好。”我 走！\n"], list))
+    assert [x.found.words for x in found] == [list("他说：“好。”"), list("我走！")]
+    with pytest.raises(InputError, match="dropped text"):
+        find_words("我们走", lambda text: ["我", "走"])

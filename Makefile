@@ -2,9 +2,12 @@ PYTHON ?= python3
 # AllenNLP's own pins need Python 3.10 or older.
 CLASSIC_PYTHON ?= PYENV_VERSION=3.10 python3.10
 BIN = .venv/bin
+# For test-gpu: a GPU's number or -1, and a Python that has this package, pytest and hypothesis.
+DEVICE ?= 0
+GPU_PYTHON ?= $(BIN)/python
 export ORT_DISABLE_TELEMETRY ?= 1
 
-.PHONY: demo demo-train test test-classic test-install
+.PHONY: demo demo-train test test-classic test-gpu test-install
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
@@ -28,6 +31,10 @@ test: .venv/ready
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-gpu: $(if $(filter $(BIN)/python,$(GPU_PYTHON)),.venv/ready)
+	SAPAR_DEVICE=$(DEVICE) $(GPU_PYTHON) -m pytest tests/on_a_device.py
+	$(GPU_PYTHON) benchmarks/large_parser.py --cuda-device $(DEVICE)
 
 .venv-classic/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-classic

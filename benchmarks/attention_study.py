@@ -36,7 +36,8 @@ LONG = 30  # words
 
 
 def counts_file(args: argparse.Namespace, system: str, seed: int) -> Path:
-    return COUNTS / args.config / f"{system}-{seed}.json.gz"
+    setting = f"{args.config}-{args.epochs}-epochs" if args.epochs else args.config
+    return COUNTS / setting / f"{system}-{seed}.json.gz"
 
 
 def train(args: argparse.Namespace, run: Path, system: str, seed: int) -> None:
@@ -44,6 +45,7 @@ def train(args: argparse.Namespace, run: Path, system: str, seed: int) -> None:
     changes: dict[str, Any] = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
     changes |= {"model.span_extractor": SYSTEMS[system], "evaluate_on_test": False}
     changes |= {"trainer.callbacks": ["keep_freed_memory"]}
+    changes |= {"trainer.num_epochs": args.epochs} if args.epochs else {}
     start = "--recover" if any(run.glob("training_state_*.th")) else "--force"
     command = [sys.executable, "-m", "allennlp", "train", CONFIGS / f"{args.config}.jsonnet"]
     command += ["-s", run, "-o", json.dumps(changes), start, "--include-package", "sapar_allen"]
@@ -108,6 +110,7 @@ def main() -> None:
     add("folder", type=Path, metavar="FOLDER", help="for the runs")
     add("--test", nargs=2, action="append", required=True, metavar=("NAME", "TREES"))
     add("--config", default="wsj_sample_catsa", help="a shipped config (default: %(default)s)")
+    add("--epochs", type=int, help="default: the config's")
     add("--systems", nargs="+", choices=SYSTEMS, default=["none", "uniform", "catsa"])
     add("--seeds", nargs="+", type=int, default=[1, 2, 3])
     add("--jobs", type=int, default=1, help="how many runs to train at a time")

@@ -1,5 +1,6 @@
 """Time and peak memory for one long sentence, each length in a process of its own (Linux)."""
 
+import os
 import re
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -7,21 +8,20 @@ from pathlib import Path
 
 from common import THREADS, options, read_trees, report, seconds
 
+from sapar_allen import Parser
+
 
 def megabytes(field: str) -> float:
     return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
 def measure(model: str, words: list[str]) -> dict[str, float]:
-    import torch
-    from allennlp.predictors import Predictor
-
-    torch.set_num_threads(THREADS)
-    predictor = Predictor.from_path(model, import_plugins=False)
-    predictor.predict_json({"tokens": words[:3]})
+    os.environ["OMP_NUM_THREADS"] = str(THREADS)
+    parser = Parser.load(model)
+    parser.parse(words[:3])
     loaded, peak_in_loading = megabytes("VmRSS"), megabytes("VmHWM")
     Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
-    elapsed = seconds(lambda: predictor.predict_json({"tokens": words})["trees"])
+    elapsed = seconds(lambda: parser.parse(words).brackets)
     return {
         "seconds": elapsed,
         "mb_above_loaded_model": megabytes("VmHWM") - loaded,

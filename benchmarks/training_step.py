@@ -14,7 +14,7 @@ import torch
 from common import THREADS, options, race, read_trees, report
 from rival import LIKE_BENEPAR, MINILM, Benepar, untrained
 
-from sapar_allen.data.fields import LABELS
+from sapar_allen.archive.vocabulary import LABELS
 from sapar_allen.training.precision import multiplies_bfloat16
 from sapar_allen.trees.tree import Tree
 

@@ -2,9 +2,12 @@
 
 import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from sapar_allen.errors import MissingLibraryError
+
+IS_LITE = Path(__file__).parent.name == "sapar_allen_lite"  # see lite/setup.py
 
 
 def require(module: str, *, extra: str) -> Any:
@@ -13,6 +16,7 @@ def require(module: str, *, extra: str) -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
+        target = f"./lite[{extra}]" if IS_LITE else f".[{extra}]"
         raise MissingLibraryError(
-            f'this needs {error.name}. In a clone of sapar_allen, run: pip install ".[{extra}]"'
+            f'this needs {error.name}. In a clone of sapar_allen, run: pip install "{target}"'
         ) from None

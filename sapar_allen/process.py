@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
-_COMMANDS = ("sapar", "sapar_allen", "allennlp")
+_COMMANDS = ("sapar", "sapar-lite", "sapar_allen", "allennlp")
 
 
 def is_own_command() -> bool:

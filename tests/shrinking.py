@@ -14,6 +14,8 @@ from allennlp.common import Params
 from sapar_allen.corpora.ptb import PennTreebank
 from tests.support import CONFIGS, PTB, save_tiny_bert
 
+FAMILIES = ["ptb_catsa", "ptb_self_attentive_charlstm", "ptb_lstm_chart"]
+FAMILIES += ["ptb_seq2seq", "ptb_stock_parser"]
 ZEN_NGRAMS = ["of the", "the a", "of the b", "b to c in", "a"]
 
 
@@ -46,7 +48,7 @@ def shrinking_overrides(config, width, encoder=None):
     return changes
 
 
-def overfitted(config, folder):
+def overfitted(config, folder, **more):
     trees = [tree for tree in PennTreebank().read(f"{PTB}#train") if len(tree.words) < 9][:30]
     (folder / "trees").write_text("".join(f"{tree}\n" for tree in trees))
     changes = shrinking_overrides(config, 32, save_tiny_bert(folder / "bert"))
@@ -58,6 +60,7 @@ def overfitted(config, folder):
     }
     changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "trainer.grad_norm": 1.0}
     changes |= {"trainer.learning_rate_scheduler": None}
+    changes |= {f"trainer.{key}": value for key, value in more.items()}
     handlers = logging.getLogger().handlers[:]
     train_model_from_file(CONFIGS / config, folder / "run", changes)
     logging.getLogger().handlers[:] = handlers

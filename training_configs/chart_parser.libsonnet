@@ -73,8 +73,8 @@ local inputs = import 'inputs.libsonnet';
     ] } },
   },
 
-  // Add this to a whole config, to train in mixed precision on a GPU.
-  mixed_precision:: { trainer+: { use_amp: true } },
+  // Add this to a whole config, to train in bfloat16, as on a recent GPU.
+  mixed_precision:: { trainer+: { callbacks+: ['bfloat16'] } },
 
   // Add this to a whole config, to train it as `short_recipe` does.
   schedule(epochs, rate, batch_pieces):: {

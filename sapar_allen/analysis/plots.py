@@ -6,10 +6,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-from matplotlib.figure import Figure
-
 from sapar_allen.drawing.letters import inert
+from sapar_allen.extras import require
 from sapar_allen.outputs import written_whole
 from sapar_allen.scoring.table import Table
 
@@ -85,8 +83,8 @@ def attention(
 
 @contextmanager
 def _axes(path: Path, x: str, y: str, size: tuple[float, float] = (7, 4)) -> Iterator[Any]:
-    with matplotlib.rc_context(_SETTINGS):
-        figure = Figure(size, layout="constrained")
+    with require("matplotlib", extra="plots").rc_context(_SETTINGS):
+        figure = require("matplotlib.figure", extra="plots").Figure(size, layout="constrained")
         yield figure.add_subplot(xlabel=x, ylabel=y)
         for suffix in (".png", ".svg"):
             with written_whole(path.with_suffix(suffix)) as unfinished:

@@ -2,7 +2,8 @@
 
 `sapar/packed.json` lists each encoder: its name, a checksum of what is taken from it, and which of
 its tensors have which of the model's names. `sapar/trained.safetensors` has all the other weights,
-in half precision. There, an adapter on the weight NAME is the pair NAME.up and NAME.down.
+in half precision. There, an adapter on the encoder's matrix NAME is the pair NAME.up and NAME.down.
+A matrix that was trained itself is the hub's plus NAME.change, in whole multiples of NAME.step.
 """
 
 import hashlib
@@ -50,8 +51,13 @@ def whole_weights(folder: Path) -> dict[str, ndarray]:
         weights = {name: _full(tensor) for name, tensor in read_tensors(folder / TRAINED).items()}
         for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
             weights |= _borrowed(folder, encoder)
-        for name in [name.removesuffix(".up") for name in weights if name.endswith(".weight.up")]:
-            weights[name] = weights[name] + weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
+        for name in list(weights):
+            if f"{name}.change" in weights:
+                change = weights.pop(f"{name}.change") * weights.pop(f"{name}.step")
+                weights[name] = weights[name] + change
+            if f"{name}.up" in weights:
+                change = weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
+                weights[name] = weights[name] + change
     except (KeyError, TypeError, json.JSONDecodeError, FileNotFoundError) as error:
         raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
     (folder / "vocabulary/.lock").touch()  # without it, AllenNLP cannot read a read-only cache

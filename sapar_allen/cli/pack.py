@@ -1,7 +1,7 @@
 """Make a small copy of a model, for sharing, with only the weights that were trained.
 
-It suits a model with adapters, or with a frozen encoder. Whoever loads the copy fetches the
-encoder by its name, as for `en`. The weights are rounded to half precision.
+Whoever loads the copy fetches the encoder by its name, as for `en`. Changes to the
+encoder take a byte each, or far less with adapters. Other weights take two.
 
 examples:
   sapar pack runs/mine model.tar.gz

@@ -14,10 +14,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sapar_allen.errors import MissingLibraryError
+from sapar_allen.extras import IS_LITE
 
 WHEELS = Path(__file__).with_name("allennlp-wheels.txt")
 OPT_OUT = "SAPAR_NO_INSTALL"
-IS_LITE = Path(__file__).parents[1].name == "sapar_allen_lite"  # see lite/setup.py
 
 
 def ensure_allennlp(needed_for: str = "this") -> None:

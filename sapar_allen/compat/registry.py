@@ -40,6 +40,7 @@ NAMES = {
     ),
     "TrainerCallback": {
         "calibrate": "training.calibration",
+        "bfloat16": "training.precision",
         "cpu_bfloat16": "training.precision",
         "keep_freed_memory": "training.memory",
     },

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import END_SYMBOL, START_SYMBOL
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
@@ -38,6 +39,9 @@ class SequenceParser(TreeModel):
 
     `well_formed` keeps the search to trees over the sentence's words. Without it, what the search
     finds is repaired, and the metric `repair_rate` says how often.
+
+    An `alignment_loss_weight` above 0 teaches the attention to look at the next word that has no
+    leaf yet (Kamigaito et al. 2017). It takes much longer to find that out alone.
     """
 
     def __init__(
@@ -53,6 +57,7 @@ class SequenceParser(TreeModel):
         dropout: float = 0.0,
         pos_loss_weight: float = 1.0,
         initializer: InitializerApplicator | None = None,
+        alignment_loss_weight: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -70,6 +75,9 @@ class SequenceParser(TreeModel):
             bidirectional_input=self.encoder is not None and self.encoder.is_bidirectional(),
         )
         self._attends = getattr(net, "attends", False)
+        if alignment_loss_weight and not self._attends:
+            raise ConfigurationError("`alignment_loss_weight` needs a decoder with attention")
+        self._alignment_loss_weight = alignment_loss_weight
         embedding = Embedding(symbol_dim, len(self.symbols))
         self.decoder = AutoRegressiveSeqDecoder(target, net, embedding, _SYMBOLS)
         self._add_tagger(width, width, pos_loss_weight)
@@ -90,7 +98,18 @@ class SequenceParser(TreeModel):
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
-        return self.decoder._forward_loss(self._start(encoded), {"": {"tokens": targets}})["loss"]
+        if not self._alignment_loss_weight:
+            state = self._start(encoded)
+            return self.decoder._forward_loss(state, {"": {"tokens": targets}})["loss"]
+        written, is_due = targets[:, :-1], targets[:, 1:] > 0
+        outputs, attention = self._follow(encoded, written)
+        logits = self.decoder._output_projection_layer(outputs)
+        # Shape: (batch, symbols, 1). The first word is number 1, after the sentence's edge.
+        next_words = 1 + (written == self._ids[LEAF]).cumsum(1).unsqueeze(2)
+        on_next_word = attention.gather(2, next_words).squeeze(2)[is_due].float()
+        alignment = -on_next_word.clamp(min=1e-9).log().mean()
+        loss = self.decoder._get_loss(logits, targets, targets > 0)
+        return loss + self._alignment_loss_weight * alignment
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         lengths = members[0].lengths.tolist()
@@ -111,19 +130,21 @@ class SequenceParser(TreeModel):
             parses.append(Parse(tree))
         asked = [request.explain for request in requests]
         if any(asked):
-            weights = self._attention(members[0], [parse.tree for parse in parses])
+            targets = self._targets([parse.tree for parse in parses], members[0])
+            _, weights = self._follow(members[0], targets)
             for parse, rows in compress(zip(parses, weights, strict=True), asked):
                 symbols = linearise(parse.tree)
                 rows = rows[: len(symbols), : len(parse.tree.words) + 2]
                 parse.extras["attention"] = {"symbols": symbols, "weights": rows.tolist()}
         return parses
 
-    def _attention(self, encoded: Encoded, trees: list[Tree]) -> Tensor:
-        """Return the weights, (batch, symbols, words + 2 edges), as these trees are written."""
-        state, targets = self._start(encoded), self._targets(trees, encoded)
-        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(targets))
-        state, _ = self.decoder._decoder_net(state, *inputs, targets > 0)
-        return self._turned(state["attention"].transpose(1, 2), encoded.mask).transpose(1, 2)
+    def _follow(self, encoded: Encoded, symbols: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the decoder's outputs, and its attention, (batch, symbols, words + 2 edges)."""
+        state = self._start(encoded)
+        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(symbols))
+        state, outputs = self.decoder._decoder_net(state, *inputs, symbols > 0)
+        by_word = self._turned(state["attention"].transpose(1, 2), encoded.mask)
+        return outputs, by_word.transpose(1, 2)
 
     def _turned(self, states: Tensor, mask: Tensor) -> Tensor:
         return masked_flip(states, mask.sum(1).tolist()) if self._reverse else states

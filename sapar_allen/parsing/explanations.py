@@ -30,7 +30,7 @@ class Attention(NamedTuple):
         """Return each phrase's n-grams, the heaviest first."""
         return [
             [
-                _ngram(*self.matches[k], float(row[k]))
+                _ngram(self.matches[k], float(row[k]))
                 for k in (-row).argsort(kind="stable")
                 if row[k]
             ]
@@ -50,5 +50,6 @@ def warn_if_uniform(batch: Sequence[Attention]) -> None:
         warnings.warn(UNIFORM_ADVICE, stacklevel=1)
 
 
-def _ngram(ngram: str, start: int, end: int, weight: float) -> Ngram:
+def _ngram(match: tuple[str, int, int], weight: float) -> Ngram:
+    ngram, start, end = match
     return {"ngram": ngram, "start": start, "end": end, "weight": weight}

@@ -28,10 +28,11 @@ from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.rewriting import unpacked_for, word_encoders
 
 _ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
+_MOST_STEPS = 63  # in a change to the encoder. Its error is then far below that of int8 parsing
 
 
 def pack(model: str, output: Path) -> None:
-    """Leave out every tensor that is still the pretrained encoder's, and halve the others."""
+    """Keep only the changes to the pretrained encoder, and halve the other tensors."""
     with unpacked_for(model, output) as folder:
         state = open_archive(folder).model.state_dict()
         weights = dict(_plain(name, tensor.numpy()) for name, tensor in state.items())
@@ -73,9 +74,16 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
         modern = their_name.replace(".gamma", ".weight").replace(".beta", ".bias")
         # A checkpoint with a head of its own has a prefix, such as `roberta.`, before each name.
         for ours in (prefix + modern, prefix + modern.partition(".")[2]):
-            if ours in weights and numpy.array_equal(weights[ours], tensor):
-                names[ours] = their_name
-    borrowed = {ours: weights.pop(ours) for ours in names}
+            if ours not in weights or weights[ours].shape != tensor.shape:
+                continue
+            change = weights[ours] - tensor
+            if change.any() and change.ndim != 2:  # a vector is small enough to keep whole
+                continue
+            if change.any():
+                weights[f"{ours}.change"], weights[f"{ours}.step"] = _in_steps(change)
+            del weights[ours]
+            names[ours] = their_name
+    borrowed = {ours: theirs[their_name] for ours, their_name in names.items()}
 
     file = encoder_file(str(folder), name, "pieces.json")
     pieces = json.loads(file.read_bytes())
@@ -89,6 +97,13 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
         "sha256": checksum(borrowed, tables),
         "tensors": names,
     }
+
+
+def _in_steps(change: ndarray) -> tuple[ndarray, ndarray]:
+    """Return whole numbers, and the step of each row."""
+    step = abs(change).max(axis=1, keepdims=True) / _MOST_STEPS
+    step = step.clip(min=numpy.finfo(numpy.float16).tiny).astype(numpy.float16)
+    return numpy.rint(change / step).astype(numpy.int8), step
 
 
 def _half(name: str, tensor: ndarray) -> ndarray:

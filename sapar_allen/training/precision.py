@@ -1,4 +1,4 @@
-"""Mixed precision for CPU training. AllenNLP's `use_amp` is for GPUs alone."""
+"""Training in bfloat16. AllenNLP's `use_amp` gives float16, and is for GPUs alone."""
 
 import logging
 from typing import Any
@@ -17,9 +17,24 @@ def multiplies_bfloat16() -> bool:
     return known.get(needed, False)
 
 
+@TrainerCallback.register("bfloat16")
+class Bfloat16(TrainerCallback):
+    """Training batches multiply in bfloat16, on any device. Weights and validation stay fp32."""
+
+    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+        logger.info("Training batches run in bfloat16")
+        in_fp32 = trainer.batch_outputs
+
+        def batch_outputs(batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
+            with torch.autocast(trainer.cuda_device.type, torch.bfloat16, enabled=for_training):
+                return in_fp32(batch, for_training)
+
+        trainer.batch_outputs = batch_outputs
+
+
 @TrainerCallback.register("cpu_bfloat16")
-class CpuBfloat16(TrainerCallback):
-    """Training batches multiply in bfloat16 where it pays. Weights and validation stay fp32."""
+class CpuBfloat16(Bfloat16):
+    """The same, but only on a CPU where it pays."""
 
     def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
         if trainer.cuda_device.type != "cpu":
@@ -30,11 +45,4 @@ class CpuBfloat16(TrainerCallback):
         if not multiplies_bfloat16():
             logger.info("This CPU is no faster in bfloat16, so training is in fp32")
             return
-        logger.info("Training batches run in bfloat16")
-        in_fp32 = trainer.batch_outputs
-
-        def batch_outputs(batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
-            with torch.autocast("cpu", torch.bfloat16, enabled=for_training):
-                return in_fp32(batch, for_training)
-
-        trainer.batch_outputs = batch_outputs
+        super().on_start(trainer, is_primary, **kwargs)

@@ -14,6 +14,7 @@ import spacy
 from sapar_allen import Parser
 from sapar_allen.archive import named
 from sapar_allen.archive.finding import ready_model
+from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, DownloadError
 from sapar_allen.graphs.preparing import runnable_model
@@ -222,3 +223,23 @@ def test_an_archive_that_was_tarred_again_and_a_gutted_cache_both_work(made, hub
         archive.add(tmp_path / "files", ".")
     (runnable_model("tiny") / "weights.safetensors").unlink()
     assert scores("again.tar.gz") == scores("tiny")
+
+
+def test_a_wholly_trained_encoder_is_packed_as_its_changes(tmp_path, monkeypatch):
+    import transformers
+
+    monkeypatch.setenv("SAPAR_CACHE", str(tmp_path / "cache"))
+    encoder = save_tiny_bert(tmp_path / "bert")
+    transformers.AutoTokenizer.from_pretrained(encoder).save_pretrained(encoder)
+    run = train(tmp_path / "run", encoder, trainer__optimizer={"type": "adam", "lr": 0.1})
+    main(["pack", str(run), str(tmp_path / "packed.tar.gz")])
+    with tarfile.open(tmp_path / "packed.tar.gz") as archive:
+        kept = safetensors.load(archive.extractfile("sapar/trained.safetensors").read())
+    theirs = safetensors.load_file(tmp_path / "bert/model.safetensors")
+    trained = load_predictor(run)._model.state_dict()
+    rebuilt = safetensors.load_file(ready_model(str(tmp_path / "packed.tar.gz")) / ARRAYS)
+    changed = [name.removesuffix(".change") for name in kept if name.endswith(".change")]
+    assert len(changed) >= 6 and not set(changed) & set(kept)
+    for name in changed:
+        change = abs(trained[name].numpy() - theirs[name.partition(".transformer.")[2]]).max()
+        assert abs(trained[name].numpy() - rebuilt[name]).max() < change / 100

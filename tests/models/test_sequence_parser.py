@@ -146,3 +146,16 @@ def test_the_attention_matrix_has_a_row_for_each_symbol(overfit, tmp_path, capsy
     assert [row.pop("symbol") for row in rows].count("XX") == 5
     assert all(len(row) == 7 and sum(row.values()) == pytest.approx(1) for row in rows)
     assert ">paid<" in (tmp_path / "attention.svg").read_text()
+
+
+def test_the_alignment_loss_turns_attention_to_the_next_word(overfit):
+    def share_on_the_next_word(config):
+        predictor, hits = load_predictor(overfit(config)), []
+        for tree in parse_trees((overfit(config).parents[1] / "trees").read_text()):
+            found = predictor.predict_json({"tokens": tree.words, "explain": True})["attention"]
+            for step, row in enumerate(found["weights"]):
+                hits.append(row.index(max(row)) == 1 + found["symbols"][:step].count("XX"))
+        return sum(hits) / len(hits)
+
+    assert share_on_the_next_word("student_seq2seq.jsonnet") > 0.95
+    assert share_on_the_next_word(CONFIG) < 0.6

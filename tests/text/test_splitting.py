@@ -64,7 +64,7 @@ def test_words_are_split_as_in_the_treebank(text, words):
         "Why the ferry left early\n|The captain saw a storm.",
         "# Notes\n|on the ferry\n|-----\n|It left.",
         "Dear Ann,\n|The ferry left.",
-        "It is all on page\n12. |Read it, as I told President\nMary Lee.",
+        "You will find all of it on page\n12. |Read it, as I told President\nMary Lee.",
         '"Is it late?" said Ann. |“Is it?” Ann said.',
         '"Why?" Mr. Li asked softly. |"No!" |Ann said nothing.',
         '"Is it late?"\nAnn said. |He said, “Go. ” |Then he left. |"Fine." |"Good."',

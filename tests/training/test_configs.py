@@ -7,12 +7,10 @@ from allennlp.common import Params
 
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.trees.syntax import parse_trees
-from tests.shrinking import save_tiny_elmo, save_tiny_zen, shrinking_overrides
+from tests.shrinking import FAMILIES, save_tiny_elmo, save_tiny_zen, shrinking_overrides
 from tests.support import CONFIGS, FIXTURES, PTB, load_predictor
 
 RECORD = {"tokens": ["The", "old", "dog", "(", "."], "pos_tags": ["DT", "JJ", "NN", "X", "."]}
-FAMILIES = ["ptb_catsa", "ptb_self_attentive_charlstm", "ptb_lstm_chart"]
-FAMILIES += ["ptb_seq2seq", "ptb_stock_parser"]
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
@@ -52,7 +52,7 @@ def read_table(
             yield from records or [Record({}, row.where, "there are no words to parse", kept=kept)]
 
 
-def _text_column(names: Iterable[str], wanted: str | None) -> str | None:
+def _text_column(names: Collection[str], wanted: str | None) -> str | None:
     """The exact name wins over one in another letter case."""
     if wanted in names:
         return wanted
@@ -107,7 +107,8 @@ def _header(line: str, column: str | None, where: str) -> tuple[str, list[str]]:
                 x if x and x not in names[:k] else f"{x or 'column'}_{k + 1}"
                 for k, x in enumerate(names)
             ]
-    found = ", ".join(max(readings.values(), key=len))[:200]
+    most_columns = max(readings.values(), key=len)
+    found = ", ".join(most_columns)[:200]
     raise InputError(
         f"{where}: no column is called {column or 'text'}. Give --text-column one of: {found}"
     )

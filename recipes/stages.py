@@ -1,0 +1,49 @@
+"""The stages that the recipes share. Each is skipped once it is done."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from en_data import write_data
+
+CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    for corpus in ("masc", "craft", "mctb"):
+        parser.add_argument(f"--{corpus}", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("-o", "--overrides", default="", help="as for `allennlp train`")
+    return parser
+
+
+def call(module: str, *arguments: str | Path, data: Path) -> None:
+    command = [sys.executable, "-m", module, *arguments]
+    if subprocess.run(command, env=os.environ | {"EN_DIR": str(data)}).returncode:
+        sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
+
+
+def data_stage(args: argparse.Namespace) -> Path:
+    data = args.folder.absolute() / "data"
+    if not data.exists():
+        unfinished = data.with_name("data.unfinished")
+        write_data(unfinished, args.masc, args.craft, args.mctb)
+        unfinished.rename(data)
+    return data
+
+
+def training_stage(config: Path, run: Path, data: Path, overrides: str) -> None:
+    # Ctrl-C leaves an archive too, but only a finished run has its metrics.
+    if not ((run / "metrics.json").exists() and (run / "model.tar.gz").exists()):
+        start = "--recover" if any(run.glob("training_state_*.th")) else "--force"
+        options = ("-s", run, start, "-o", overrides, "--include-package", "sapar_allen")
+        call("allennlp", "train", config, *options, data=data)
+
+
+def pack_stage(run: Path, packed: Path, data: Path) -> None:
+    if not packed.exists():
+        call("sapar_allen", "pack", run, packed, data=data)
+    print(packed)

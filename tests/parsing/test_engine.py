@@ -7,7 +7,7 @@ import pytest
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.backend import Abilities, Parse, Prepared
 from sapar_allen.parsing.engine import WINDOW, Engine
-from sapar_allen.parsing.records import Record, to_request
+from sapar_allen.parsing.records import Record, RequestMaker
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.trees.tree import Span, Tree
 
@@ -92,7 +92,7 @@ def test_a_tagger_fills_in_only_the_tags_that_are_missing():
 
 
 def test_the_tokenisers_offsets_are_carried_to_the_result():
-    request = to_request(Record({"sentence": "\t a  a's (a)"}), {}, 10)
+    request = RequestMaker(10, None)(Record({"sentence": "\t a  a's (a)"}), {})
     assert list(request.offsets) == [2, 5, 6, 9, 10, 11]
     (phrase,) = Engine(Flat()).parse([request])[0].constituents
     assert (phrase.start_char, phrase.end_char, phrase.text) == (2, 3, "a")

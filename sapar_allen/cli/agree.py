@@ -12,7 +12,7 @@ examples:
 import argparse
 import logging
 
-from sapar_allen.cli.options.model import positive
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError

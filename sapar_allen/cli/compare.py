@@ -15,9 +15,9 @@ examples:
 
 import argparse
 
-from sapar_allen.cli.options.model import positive
 from sapar_allen.cli.options.report import add_report_options, report, short_names
 from sapar_allen.cli.options.scoring import add_scoring_options, chosen_scorer
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.errors import InputError
 
 

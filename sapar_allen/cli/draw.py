@@ -17,7 +17,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sapar_allen.analysis.parses import drawn_parses
-from sapar_allen.cli.options.model import add_engine_options, engine_options, positive
+from sapar_allen.cli.options.model import add_engine_options, engine_options
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.drawing.documents import KINDS, chosen, document, of_entries, with_gold
 from sapar_allen.drawing.drawing import Drawing

@@ -14,8 +14,9 @@ import argparse
 from dataclasses import replace
 
 from sapar_allen.analysis.parses import ngram_weights
-from sapar_allen.cli.options.model import add_engine_options, engine_options, model_name, positive
+from sapar_allen.cli.options.model import add_engine_options, engine_options, model_name
 from sapar_allen.cli.options.report import add_report_options, report, short_names
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.inputs import FORMATS, read_input

@@ -22,7 +22,8 @@ examples:
 import argparse
 from pathlib import Path
 
-from sapar_allen.cli.options.model import add_engine_options, engine_options, positive
+from sapar_allen.cli.options.model import add_engine_options, engine_options
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.bulk.job import Job

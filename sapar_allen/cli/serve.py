@@ -12,7 +12,8 @@ examples:
 import argparse
 from pathlib import Path
 
-from sapar_allen.cli.options.model import add_engine_options, engine_options, positive
+from sapar_allen.cli.options.model import add_engine_options, engine_options
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.extras import require
 from sapar_allen.integrations.server.app import make_app
 from sapar_allen.integrations.server.schema import Limits

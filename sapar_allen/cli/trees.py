@@ -13,7 +13,7 @@ examples:
 import argparse
 import logging
 
-from sapar_allen.cli.options.model import add_head_option
+from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.trees.constraints import check_listed, keep_labels

@@ -41,7 +41,7 @@ from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)
 
-_ATTENTION_OPTIONS = ("scale_logits", "vector_dropout", "ngram_dim")  # that shipped configs set
+ATTENTION_OPTIONS = ("scale_logits", "vector_dropout", "ngram_dim")  # that shipped configs set
 
 
 @Model.register("chart_parser")
@@ -189,7 +189,7 @@ def _build_extractor(lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary) -
     """Overriding `type` alone swaps the extractor, though the config has options for attention."""
     if isinstance(lazy._params, Params) and (name := lazy._params.params.get("type")):
         accepted = infer_constructor_params(SpanExtractor.resolve_class_name(name)[0])
-        for option in _ATTENTION_OPTIONS:
+        for option in ATTENTION_OPTIONS:
             if option not in accepted:
                 lazy._params.params.pop(option, None)
     return lazy.construct(input_dim=width, vocab=vocab)

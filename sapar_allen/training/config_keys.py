@@ -8,8 +8,11 @@ from typing import Any, get_args, get_origin
 from allennlp.commands.train import TrainModel
 from allennlp.common import FromParams, Lazy, Registrable, from_params
 from allennlp.common.checks import ConfigurationError
+from allennlp.modules.span_extractors import SpanExtractor
 from allennlp.training import GradientDescentTrainer
 from allennlp.training.optimizers import Optimizer
+
+from sapar_allen.models.chart_parser import ATTENTION_OPTIONS
 
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _TAKEN_EARLIER = (*_SEEDS, "distributed", "evaluation", "include_in_archive")  # by `train`
@@ -78,6 +81,8 @@ def _part(
     if parameters is None:
         return
     known = ["type", *parameters, *also]
+    if base is SpanExtractor:  # the model drops these if `type` alone was overridden
+        known += ATTENTION_OPTIONS
     for key, value in given.items():
         if key not in known:
             yield f"{prefix}{key} is no key{nearest(key, known)}"

@@ -9,8 +9,11 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.nn import Initializer, util
 from torch import Tensor
 
-# Against the empty label's 0, and against a function tag's threshold of 0.
-_NEVER_CHOSEN = re.compile(r"(span_scorer|function_tagger)\.output\.(weight|bias)")
+# A new label starts just below the commonest one. So it never wins, yet it knows a phrase from
+# a mere span, and learns much sooner than it would from zeros.
+_LABELS = re.compile(r"span_scorer\.output\.(weight|bias)")
+# Just below the threshold of 0.
+_FUNCTIONS = re.compile(r"function_tagger\.output\.(weight|bias)")
 # Against each other. The mean of the old scores, less a margin, is never the highest.
 _RIVALS = re.compile(r"(tagger\.3|.*projection_layer.*)\.(weight|bias)")
 _SILENT = re.compile(r".*\.(ngram_embeddings\.weight|log_delta)")
@@ -32,7 +35,9 @@ class GrownInitializer(Initializer):
         if tensor.shape[:1] == old.shape[:1]:
             return
         new, margin = tensor.data[len(old) :], _MARGIN if name.endswith("bias") else 0.0
-        if _NEVER_CHOSEN.fullmatch(name) or _SILENT.fullmatch(name):
+        if _LABELS.fullmatch(name):
+            new[:] = old[0] - margin
+        elif _FUNCTIONS.fullmatch(name) or _SILENT.fullmatch(name):
             new[:] = -margin
         elif _RIVALS.fullmatch(name):
             new[:] = old.mean(0) - margin

@@ -11,7 +11,7 @@ from sapar_allen.cli.main import main
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.parsing.bulk.job import Job
 from sapar_allen.parsing.engine import WINDOW
-from tests.support import C_LOCALE, PTB, RESAVED, sapar
+from tests.support import C_LOCALE, FIXTURES, PTB, RESAVED, sapar
 
 TEXTS = [" ".join(tree.words) for tree in PennTreebank().read(f"{PTB}#train")]
 
@@ -44,8 +44,8 @@ def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp
     main(command)
     assert capsys.readouterr().out == expected
     with pytest.raises(SystemExit):
-        main([*command, "spare"])
-    assert "unrecognized arguments: spare" in capsys.readouterr().err
+        main([*command, "--spare"])
+    assert "unrecognized arguments: --spare" in capsys.readouterr().err
     with pytest.raises(SystemExit):
         main(["--resume", "parse", str(archive)])
     assert "unrecognized arguments: --resume" in capsys.readouterr().err
@@ -129,7 +129,8 @@ def test_a_mistake_leaves_existing_files_alone(archive, tmp_path):
     for model, source, problem in [
         (archive, kept, "would be overwritten"),
         (archive, tmp_path / "absent", "no such file"),
-        (kept, archive, "no model archive"),
+        (kept, archive, "would be overwritten"),
+        (FIXTURES / "sentences.txt", archive, "no model archive"),
     ]:
         with pytest.raises(SystemExit, match=problem):
             main(["parse", str(model), str(source), "-o", str(kept)])

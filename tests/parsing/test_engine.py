@@ -15,7 +15,7 @@ from sapar_allen.trees.tree import Span, Tree
 class Flat:
     """Puts X over the words. It runs out of memory past `most` sentences, and fails on "bomb"."""
 
-    batch_pieces = 100
+    batch_pieces, threads = 100, 1
 
     def __init__(self, most=1000, needs_tags=False):
         self.abilities, self.most, self.batches = Abilities(needs_tags), most, []
@@ -48,7 +48,7 @@ def test_results_keep_their_order_and_batches_their_budget():
     lengths, backend = [30, 2, 60, 3, 2, 45, 120], Flat()
     results = Engine(backend).parse([Request(["a"] * length) for length in lengths])
     assert [len(result.tokens) for result in results] == lengths
-    assert backend.batches == [[2, 2, 3], [30, 45], [60], [120]]
+    assert backend.batches == [[120], [60], [30, 45], [2, 2, 3]]
 
 
 def test_a_batch_that_is_too_large_is_split_and_nothing_is_lost():

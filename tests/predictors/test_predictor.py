@@ -3,6 +3,7 @@ import sys
 
 import nltk
 import pytest
+import regex
 from allennlp.commands.predict import _PredictManager
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import Model
@@ -133,6 +134,10 @@ RECORDS = st.dictionaries(
 TOKENS = st.fixed_dictionaries({"tokens": st.lists(st.text(min_size=1), min_size=1)})
 
 
+def visible(words):
+    return regex.sub(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]", "", "".join(words))
+
+
 @settings(max_examples=400)
 @given(st.text() | st.text("a.'\"(){}[]\\-$ ") | (RECORDS | TOKENS).map(json.dumps))
 def test_any_line_gives_a_readable_tree_or_an_error(predictor, line):
@@ -142,7 +147,8 @@ def test_any_line_gives_a_readable_tree_or_an_error(predictor, line):
     if "trees" in result:
         assert len(leaves(result)) == len(result["tokens"]) == len(result["pos_tags"])
         given = record.get("tokens") or record["sentence"].split()
-        assert "".join(result["tokens"]) == "".join(given)
+        assert visible(result["tokens"]) == visible(given)
+        assert not record.get("tokens") or result["tokens"] == given
 
 
 @pytest.mark.parametrize("way", RESAVED)
@@ -226,7 +232,7 @@ def test_a_subclass_can_add_keys_in_its_forward(archive):
 def test_a_batch_size_bounds_how_far_standard_input_is_read_ahead(predictor, monkeypatch):
     read = []
     lines = (read.append(k) or "Go\n" for k in range(9))
-    monkeypatch.setattr("sapar_allen.parsing.inputs.read_lines", lambda _: lines)
+    monkeypatch.setattr("sapar_allen.parsing.inputs.read_lines", lambda *_, **__: lines)
     manager, answered = _PredictManager(predictor, "-", None, 2, False, False), []
     manager._maybe_print_to_console_and_file = lambda *_: answered.append(len(read))
     manager.run()

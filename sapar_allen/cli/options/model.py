@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sapar_allen.archive.finding import model_reference
+from sapar_allen.cli.options.simple import add_head_option, positive
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.parsing.loading import EngineOptions, prepare_allennlp
 from sapar_allen.trees.tree import MAX_WORDS
@@ -15,12 +16,6 @@ def model_name(text: str) -> str:
         return model_reference(text)
     except ModelNotFoundError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return int(text)
 
 
 def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
@@ -47,11 +42,6 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
         metavar="MODEL",
         help="a further model that parses together with the first; can be repeated",
     )
-
-
-def add_head_option(parser: argparse.ArgumentParser) -> None:
-    kinds = "english, chinese, nltk, or a table's file (default: by the tags)"
-    parser.add_argument("--head-rules", metavar="RULES", help=kinds)
 
 
 def engine_options(args: argparse.Namespace) -> EngineOptions:

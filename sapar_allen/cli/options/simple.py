@@ -1,0 +1,14 @@
+"""Arguments that commands with no model take too. These start without numpy."""
+
+import argparse
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return int(text)
+
+
+def add_head_option(parser: argparse.ArgumentParser) -> None:
+    kinds = "english, chinese, nltk, or a table's file (default: by the tags)"
+    parser.add_argument("--head-rules", metavar="RULES", help=kinds)

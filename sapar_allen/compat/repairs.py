@@ -52,6 +52,11 @@ def _repair_archival(module: Any) -> None:
     archives.write_whole(module)
 
 
+def _repair_util(module: Any) -> None:
+    archives.load_tensors_only(module)
+    training.know_bfloat16(module)
+
+
 # Modules that load, and what to change in them once they have.
 PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.commands.evaluate": commands.repair_evaluate,
@@ -62,7 +67,7 @@ PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.common.from_params": annotations.read_unions,
     "allennlp.common.registrable": registry.offer_our_names,
     "allennlp.models.archival": _repair_archival,
-    "allennlp.nn.util": archives.load_tensors_only,
+    "allennlp.nn.util": _repair_util,
     "allennlp.training.gradient_descent_trainer": distributed.keep_workers_in_step,
     "allennlp.training.learning_rate_schedulers.pytorch_lr_schedulers": training.drop_verbose,
 }

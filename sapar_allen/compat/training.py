@@ -22,6 +22,12 @@ TRACEBACK = "SAPAR_TRACEBACK"
 _ASKED_FOR_MORE = ("ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG")
 
 
+def know_bfloat16(util: Any) -> None:
+    """Its masked softmax and its losses refuse bfloat16, which has the range of fp32."""
+    tiny_value, torch = util.tiny_value_of_dtype, util.torch
+    util.tiny_value_of_dtype = lambda x: tiny_value(torch.float if x == torch.bfloat16 else x)
+
+
 def drop_verbose(schedulers: Any) -> None:
     """`reduce_on_plateau` passes `verbose`, which torch 2.7 removed."""
     torch = schedulers.torch

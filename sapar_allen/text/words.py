@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.process import is_own_command
 from sapar_allen.text.chunks import split_chunk
 from sapar_allen.text.english import ABBREVIATIONS, BEFORE_A_NUMBER, LEADING, OPENERS, UNITS
 
@@ -52,7 +53,10 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
 def load_segmenter(name: str) -> Segmenter:
     """Take `jieba`, or MODULE:FUNCTION."""
     if name == "jieba":
-        return require("jieba", extra="chinese").lcut
+        jieba = require("jieba", extra="chinese")
+        if is_own_command():
+            jieba.setLogLevel("WARNING")
+        return jieba.lcut
     module, _, function = name.partition(":")
     try:
         return getattr(import_module(module), function)

@@ -2,13 +2,14 @@ import json
 import shutil
 
 import pytest
+import torch
 from allennlp.commands.train import train_model_from_file
 from allennlp.common import Params
 
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.trees.syntax import parse_trees
 from tests.shrinking import FAMILIES, save_tiny_elmo, save_tiny_zen, shrinking_overrides
-from tests.support import CONFIGS, FIXTURES, PTB, load_predictor
+from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, tensors_of
 
 RECORD = {"tokens": ["The", "old", "dog", "(", "."], "pos_tags": ["DT", "JJ", "NN", "X", "."]}
 
@@ -76,3 +77,19 @@ def test_any_cell_of_the_grid_is_one_call(tmp_path):
     config = Params.from_file(tmp_path / "cell.jsonnet").as_flat_dict()
     assert config["test_data_path.tags"] == "t/test.tags"
     assert config["model.text_field_embedder.token_embedders.pos.embedding_dim"] == 8
+
+
+@pytest.mark.skipif(torch.__version__ < (2, 0), reason="CPU autocast lacks operators")
+@pytest.mark.parametrize("family", FAMILIES)
+def test_each_family_parses_alike_in_bfloat16(overfit, family):
+    predictor = load_predictor(overfit(f"{family}.jsonnet"))
+    tree = next(iter(PennTreebank().read(overfit(f"{family}.jsonnet").parents[1] / "trees")))
+    batch = tensors_of(
+        predictor, [predictor._dataset_reader.text_to_instance(tree.words, gold=tree)]
+    )
+    with torch.autocast("cpu", torch.bfloat16):
+        loss, found = (
+            predictor._model(**batch)["loss"],
+            predictor.predict_json({"tokens": tree.words}),
+        )
+    assert loss.isfinite() and found == predictor.predict_json({"tokens": tree.words})

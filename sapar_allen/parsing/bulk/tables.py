@@ -110,7 +110,8 @@ def _header(line: str, column: str | None, where: str) -> tuple[str, list[str]]:
     most_columns = max(readings.values(), key=len)
     found = ", ".join(most_columns)[:200]
     raise InputError(
-        f"{where}: no column is called {column or 'text'}. Give --text-column one of: {found}"
+        f"{where}: no column is called {column or 'text'}. Give --text-column one of: {found}. "
+        "If that is no header, remove the lines above the header"
     )
 
 

@@ -2,10 +2,13 @@
 
 import gzip
 import logging
+import os
 import re
+import stat
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,6 +22,8 @@ STANDARD_INPUT = "-"
 MAX_LINE = 10_000_000  # characters in a line that is to be parsed. A long novel has a third of that
 TOO_LONG = f"a line of over {MAX_LINE:,} characters. Break it into shorter ones"
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")  # as UTF-8 reads them
+_being_written: list[os.stat_result] = []
 
 
 class LongLine(str):
@@ -31,6 +36,18 @@ def place(path: str | Path, line: int) -> str:
     return f"{'standard input' if str(path) == STANDARD_INPUT else path}, line {line}"
 
 
+@contextmanager
+def never_reading(output: TextIO) -> Iterator[None]:
+    """Within this, refuse the file that `output` goes to, which would grow without end."""
+    with suppress(OSError, ValueError):  # it may be closed, or no file
+        if stat.S_ISREG((status := os.fstat(output.fileno())).st_mode):
+            _being_written.append(status)
+    try:
+        yield
+    finally:
+        _being_written.clear()
+
+
 def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:
     """Yield lines with their ends, as saved. Bad bytes are kept, for `is_undecodable` to find."""
     source = sys.stdin.fileno() if str(path) == STANDARD_INPUT else path
@@ -41,7 +58,11 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
             if str(path).lower().endswith(".gz")
             else open(source, closefd=source is path, **options)
         ) as file:
+            if any(os.path.samestat(os.fstat(file.fileno()), x) for x in _being_written):
+                raise InputError(f"standard output goes to {path}, which is read. Name a new file")
             lines = peekable(_bounded_lines(file, limit))
+            if lines.peek("").startswith(_UTF16_MARKS):
+                raise InputError(f"{path} is not UTF-8. Set the `encoding` option to utf-16")
             for line in lines:
                 # Some programs on Windows end their lines in CR CR LF.
                 yield line + next(lines) if line[-1] == "\r" and lines.peek("") == "\r\n" else line

@@ -109,3 +109,30 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(folder):
     with written_whole(folder / "soft.txt") as path:
         path.write_text("new")
     assert (folder / "soft.txt").is_symlink() and (folder / "a.txt").read_text() == "new"
+
+
+@pytest.mark.parametrize("command", ["trees a.txt", "search NP hard.txt", "agree a.txt a.txt"])
+def test_no_command_reads_its_own_standard_output(folder, monkeypatch, command):
+    with open("a.txt", "a") as appended:
+        monkeypatch.setattr(sys, "stdout", appended)
+        with pytest.raises(SystemExit, match="Name a new file"):
+            main(command.split())
+    assert (folder / "a.txt").read_text() == TREE
+
+
+@pytest.mark.parametrize("name, more", [("y.unfinished", []), ("y", ["--resume"])])
+def test_a_file_that_is_not_ours_is_not_taken_for_an_unfinished_run(
+    folder, quick_model, name, more
+):
+    (folder / name).write_text("my notes")
+    with pytest.raises(SystemExit, match="Move it"):
+        main(["parse", str(quick_model), "a.txt", "-o", "y", *more])
+    assert (folder / name).read_text() == "my notes"
+
+
+def test_resuming_refuses_records_that_lack_what_is_now_asked(folder, quick_model):
+    (folder / "in").write_text("The dog ate the bread.\n")
+    command = ["parse", str(quick_model), "in", "-o", "out", "--output-format", "jsonl"]
+    main(command)
+    with pytest.raises(SystemExit, match="cannot be continued"):
+        main([*command, "--resume", "--confidence"])

@@ -11,6 +11,7 @@ from importlib import import_module
 
 from sapar_allen.errors import SaparError
 from sapar_allen.process import is_own_command
+from sapar_allen.textfile import never_reading
 
 _COMMANDS = (
     *("parse", "serve", "models", "download", "draw", "search", "trees", "score", "compare"),
@@ -53,7 +54,8 @@ def main(argv: list[str] | None = None) -> None:
     if is_own_command():  # leave as for Ctrl-C, so that temporary files are removed
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        args.run(args)
+        with never_reading(sys.stdout):
+            args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `sapar trees ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

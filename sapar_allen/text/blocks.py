@@ -13,11 +13,17 @@ _LIST_MARK = re.compile(
     r"(?:[-*+•‣◦▪▫●○■□·–—☐☑✓✔➢→]|"
     r"\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\)|\[\d+\])\s|•"
 )
-_LETTER_MARK = re.compile(r"(?:[A-Z]|[IVX]{2,4})\.\s")  # or it is an initial
-_STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$")  # a heading or a rule, as in Markdown
-_STOP = re.compile(r"""(?:\w\.["'”’)]*|[?!。？！])$""")
+# Outside a list, these could be an initial, a fraction, or a broken word.
+_DOUBTFUL_MARK = re.compile(r"(?:[A-Z]|[IVX]{2,4})\.\s|(?:\d+(?:\.\d+)+\s+|\d\d?[.)]|[-*])[A-Z]")
+# A speaker or a header, as in `MARY:`, `[00:12] Speaker 2:` and `Subject:`.
+_LABEL = re.compile(
+    r"(?:[\[(]?\d\d?(?::\d\d)+[\])]? )?[A-Z][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2}:\s"
+)
+# A heading, a rule or a table's row, as in Markdown.
+_STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
+_STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！])$""")
 _FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
-_TITLE_WORDS = 6
+_TITLE_WORDS, _TITLE_WIDTH = 6, 40
 _GREETING = 20  # characters, at most, in a line such as `Dear Ann,`
 
 
@@ -67,7 +73,7 @@ def _ends_sentence(line: str) -> bool:
 def _is_item(line: str, before: str, in_list: bool, width: int) -> bool:
     """Wrapping can bring a dash, or a number that ends a sentence, to the start of a line."""
     expected = in_list or before.endswith(":")
-    if _LETTER_MARK.match(line):
+    if _DOUBTFUL_MARK.match(line):
         return expected
     if not _LIST_MARK.match(line):
         return False
@@ -81,6 +87,8 @@ def _breaks(before: str, line: str, lines_held: int, width: int) -> bool:
     """Say if the writer broke the line, as after a heading, and not the margin."""
     if not line or _STANDS_ALONE.match(line):
         return True
+    if _LABEL.match(line) and (not _runs_on(before) or before.endswith(("--", "—"))):
+        return True
     first = line.split(maxsplit=1)[0].lstrip("\"'“‘(").rstrip(",")
     if _runs_on(before) or not (first[:1].isupper() or first[:1].isdigit() or not first.isascii()):
         return False
@@ -88,6 +96,7 @@ def _breaks(before: str, line: str, lines_held: int, width: int) -> bool:
         return False
     words = before.split(maxsplit=_TITLE_WORDS)
     is_title = lines_held == 1 and len(words) <= _TITLE_WORDS
+    is_title = is_title and len(before) <= max(_TITLE_WIDTH, _FITTED * len(line))
     is_title = is_title and all(x[0].isupper() or x[0].isdigit() or x in DANGLING for x in words)
     is_opener = first[0].isupper() and first.lower() in OPENERS and not before.isupper()
     return is_title or is_opener or (lines_held == 1 and _is_short(before, line, width))

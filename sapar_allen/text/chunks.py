@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import regex
 
-from sapar_allen.text.english import DOMAINS, FUSED
+from sapar_allen.text.english import DOMAINS, FUSED, OPENERS
 
 LONGEST_CHUNK = 300  # characters. A longer run is no prose, and stays whole
 
 _UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*"
-_LINK = r"[-‐‑/'’&_+@=*\\]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"  # within a word
+_LINK = r"[-‐‑/'’´&_+@=*\\]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"  # within a word
 _KINDS = (
     # An address, less the punctuation that follows it.
     r"""(?i:https?://|ftp://|www\.|mailto:)(?:\([^()]*\)|[^<>"“”()\[\]])+(?<![.,;:!?'’*])""",
@@ -26,11 +26,9 @@ _KINDS = (
 )
 _TOKEN = regex.compile("|".join(_KINDS))
 _INVISIBLE = regex.compile(f"{_UNSEEN}+")
-_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
+_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’´]t|['’´](?:s|m|d|re|ve|ll))$")
 _TIME = regex.compile(r"(?i)(\d\d?(?::\d\d)?)([ap]m)")
-_RUN_ON = regex.compile(
-    r"([^.@/]*[\p{Ll}\d]\p{Ll}|\p{Lu}\p{Ll}|\d{4})\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?"
-)
+_RUN_ON = regex.compile(r"([^.@/]*\p{L}\p{L}|\d+)\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?")
 
 
 @lru_cache(maxsize=2**16)
@@ -57,6 +55,11 @@ def _parts(word: str) -> list[str]:
         return [*_parts(word[: clitic.start()]), clitic[0]]
     if time := _TIME.fullmatch(word):
         return list(time.groups())
-    if (run_on := _RUN_ON.fullmatch(word)) and run_on[2].lower() not in DOMAINS:
+    if (run_on := _RUN_ON.fullmatch(word)) and _are_apart(run_on[1], run_on[2].lower()):
         return [run_on[1], ".", word[run_on.start(2) :]]
     return [word]
+
+
+def _are_apart(before: str, after: str) -> bool:
+    """`Paris.We` is two sentences' words, and `React.Component` is a name."""
+    return after not in DOMAINS and (after in OPENERS or after == "i" or not before[0].isupper())

@@ -17,7 +17,7 @@ Jr Sr Esq Ph.D Inc Corp Co Cos Ltd Bros Assn Assoc Dept Univ Inst Govt Intl Natl
 St Sts Ave Av Blvd Rd Ln Ct Pl Sq Hwy Pkwy Rte Terr Apt Bldg Rm Ctr Pk Pt Twp
 Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Mon Tue Tues Wed Thu Thur Thurs Fri
 Ala Ariz Ark Calif Cal Colo Conn Del Fla Ga Ill Ind Kan Kans Ky La Md Mass Mich Minn Miss Mo Mont
-Neb Nev Okla Ore Pa Tenn Tex Va Vt Wash Wis Wisc Wyo Ont Que Cir Supp Stat
+Neb Nev Okla Ore Pa Tenn Tex Va Vt Wash Wis Wisc Wyo Ont Que Cir Supp Suppl Stat Civ Crim Evid
 etc al ibid Ibid op cit seq pp eds dept govt inc corp misc resp spp subsp ave blvd
 lb lbs oz qt tsp tbsp Tbsp ft yd yds sq cu hr hrs yr yrs wk wks pkg doz
 """)
@@ -26,6 +26,8 @@ BEFORE_A_NUMBER = _set("""
 no nos nr num fig figs eq eqs eqn tab tbl vol vols ch chap chaps sec secs sect art arts para paras
 par pg p pt pts ref refs ex ed ver rev app appx suppl supp ext tel ph apt ste rm fl bk op c b d
 fn n est max min avg jan feb mar apr jun jul aug sep sept oct nov dec sat sun rs
+prop thm lem cor def defn alg reg regs cl cls subsec sched exh amend const proc res ser pl illus
+exod lev deut ps psa prov eccl isa jer ezek matt rom gal eph heb
 """)
 # These are abbreviations only between a number and a lower-case word, as in `5 in. tall`.
 UNITS = _set("in mi min mins sec secs gal pt mo mos km cm mm m kg g mg ml l mph deg")
@@ -36,6 +38,7 @@ the a an this that these those there here it he she we they you my our your his 
 but and so yet or if when while where what why how who which although though because since after
 before as at in on for from with by to then now however also thus please thanks some many most all
 each every both no not yes one do does did is are was were can could would should have has had
+nobody nothing none everyone everybody everything someone somebody something anyway finally later
 """)
 # A line that ends in such a word runs on.
 DANGLING = _set("""
@@ -45,7 +48,8 @@ been has have had will would my our your his its their into about between said
 SPEECH_VERBS = _set("""
 said says asked asks replied replies answered cried shouted whispered exclaimed demanded called
 yelled screamed muttered murmured added continued wondered inquired enquired snapped gasped sighed
-laughed repeated insisted protested thought wrote writes
+laughed repeated insisted protested thought wrote writes roared sobbed growled hissed begged pleaded
+barked bellowed shrieked groaned moaned stammered queried retorted echoed urged teased joked
 """)
 PREPOSITIONS = _set("to in with at as from after again aloud back when while and")
 DOMAINS = _set("com org net edu gov mil int io co uk de txt pdf doc docx xls csv html js py exe")

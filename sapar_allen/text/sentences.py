@@ -17,10 +17,15 @@ _RULE = re.compile(r"([-=_*~])\1{4,}")
 _CLOSERS = {*")]}”’»」』）》", "''"}
 _STRAIGHT = ('"', "'")
 _FACE = regex.compile(r"[:;=]-?[()DPp]+|<3|\p{Extended_Pictographic}.*|[¹²³⁰-⁹†‡]+")
-_FOOTNOTE = re.compile(r"\[(?:\d[\d,–\- ]{0,15}|[a-z]|(?:note|nb) \d+|[a-z]+ needed)\]")
+_FOOTNOTE = re.compile(
+    r"\[(?:\d[\d,–\- ]{0,15}|\^\w{1,30}|[a-z]|(?:note|nb) \d+|[a-z ]{1,30}(?: needed|\?))\]"
+    r"(?::\d[\d–-]*)?"  # a page
+)
+_EMPHASIS = re.compile(r"[*_]{1,3}|`")  # Markdown's
 _MARK = re.compile(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
 _LONGEST_ABBREVIATION = 5  # letters, of those that no list of ours has
-_NAME_WORDS = 3
+_NAME_WORDS = 4
+_POSSESSIVES = ("'s", "’s", "The", "His", "Her", "My")
 _AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
 
 
@@ -59,6 +64,8 @@ def sentence_ends(text: str, found: Words) -> list[int]:
     for place, word in enumerate(words):
         if place < ends[-1] or word.isalnum():
             continue
+        if _is_in_footnote(text, found.offsets[place]):
+            continue
         if word[-1] in ".?!…。？！" or _FACE.fullmatch(word):
             end = _after_closers(text, found, ends[-1], place + 1)
             if end < len(words) and _ends_here(words, ends[-1], place, end):
@@ -77,6 +84,13 @@ def is_plainly_several(text: str, found: Words) -> bool:
         2 < end < len(words) - 2 and words[end].istitle() and words[end - 1] in (".", "?", "!")
         for end in sentence_ends(text, found)
     )
+
+
+def _is_in_footnote(text: str, offset: int) -> bool:
+    """As the question mark of `[when?]` is."""
+    if not text.startswith("?]", offset):
+        return False
+    return bool(_FOOTNOTE.match(text, text.rfind("[", max(0, offset - 32), offset)))
 
 
 def _sentences_of(block: Block, found: Words) -> Iterator[Sentence]:
@@ -106,6 +120,9 @@ def _after_closers(text: str, found: Words, first: int, place: int) -> int:
             touches_next = text[start + 1 : start + 2].isalnum()
             is_open = words[max(first, place - 200) : place].count(word) % 2
             if not (is_open if touches_stop == touches_next else touches_stop):
+                break
+        elif _EMPHASIS.fullmatch(word):
+            if text[start - 1].isspace():
                 break
         elif not (word in _CLOSERS or _STOP.fullmatch(word) or _FACE.fullmatch(word)):
             break
@@ -152,9 +169,11 @@ def _could_start(words: list[str], first: int, stop: int, after: str) -> bool:
 
 
 def _tells_who_spoke(words: list[str], place: int) -> bool:
-    """As `Ann said.` and `Mr. Li asked softly` do, and `Ann said nothing` does not."""
+    """As `Ann said.` and `Li's aunt softly asked him` do, and `Ann said nothing` does not."""
     for verb in range(place + 1, min(place + _NAME_WORDS + 1, len(words))):
-        if not words[verb - 1][0].isupper():
+        word, is_owned = words[verb - 1], words[verb - 2] in _POSSESSIVES
+        is_aside = word.endswith("ly") or word in ("had", "then", *_POSSESSIVES)
+        if not (word[0].isupper() or is_owned or is_aside):
             return False
         if words[verb] in SPEECH_VERBS:
             after = words[verb + 1] if verb + 1 < len(words) else "."

@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")
 # After such a word, a single letter is a label, and no initial.
 _LABELLED = re.compile(
     "(?i)plan|vitamin|type|option|appendix|exhibit|section|part|class|grade|group|table|figure|"
-    "hepatitis|point|annex|schedule|category|war|am|was|did|do|than"
+    "hepatitis|point|annex|schedule|category|war|an?|am|was|did|do|than"
 )
 
 

@@ -261,3 +261,22 @@ def test_a_cluster_notices_a_new_model_and_says_when_it_is_stuck(parse, quick_mo
         monkeypatch.setattr(cluster, "PATIENCE", 0.05)
         with pytest.raises(SystemExit, match="paused for memory"):
             parse("a", "--scheduler", own.scheduler_address)
+
+
+def test_a_folder_of_tables_is_read_as_tables_and_loses_no_column(parse):
+    files = {"tables/a.csv": "text,input_file,file\nGo home.,x,y\n", "b.txt": "Go."}
+    (record,) = parse("tables", files=files)
+    assert (record["input_file"], record["input_input_file"]) == ("x", "y")
+    with pytest.raises(SystemExit, match="some of the input is CSV"):
+        parse("tables", "b.txt")
+
+
+def test_a_missing_number_in_a_table_costs_no_parse(parse):
+    files = {"a.jsonl": '{"text": "Go home.", "score": NaN}\n'}
+    (record,) = parse("a.jsonl", "--text-column", "text", files=files)
+    assert record["score"] is None and "trees" in record
+
+
+def test_a_quote_that_takes_in_later_rows_is_pointed_out(parse, caplog):
+    parse("a.tsv", files={"a.tsv": 'id\ttext\n3\t"Go\n4\tok.\n5\tHe said go"\n'})
+    assert "a.tsv, line 2: a quote takes in" in caplog.text

@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import json_record
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.records import Record, RequestMaker
-from sapar_allen.parsing.request import Refusal
+from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.process import tune_for_parsing
 from sapar_allen.trees.escapes import leaf_text
@@ -21,6 +21,12 @@ from sapar_allen.trees.escapes import leaf_text
 _LOCK = threading.Lock()  # a cluster's worker may run several tasks at once
 _LEAF = re.compile(r"\([^\s()]+ ([^\s()]+)\)")
 _NO_PARSE = {"conllu": "# no parse\n"}
+_ANSWERS = {
+    "k_best": "k_best",
+    "confidence": "probability",
+    "heads": "head",
+    "function_tags": "functions",
+}
 
 
 class Line(NamedTuple):
@@ -60,11 +66,11 @@ class Job:
     def could_have_written(self, text: str, record: Record) -> bool:
         """Say if a sentence of output is in this format, and has this record's words."""
         maker = RequestMaker(self.engine.max_words, self.engine.word_finder(), warns=False)
-        request = maker(record, {})
+        request = maker(record, dict(self.defaults))
         words = None if isinstance(request, Refusal) else list(request.words)
         if self.output_format == "jsonl":
             keys = json_record(text, "").keys
-            return "error" in keys or keys.get("tokens", ()) == words
+            return "error" in keys or (keys.get("tokens", ()) == words and _answers(keys, request))
         if text == _NO_PARSE.get(self.output_format, "") + "\n":
             return True
         if self.output_format == "conllu":
@@ -78,6 +84,13 @@ class Job:
         if result.error is None:
             return result.written_as(self.output_format)
         return _NO_PARSE.get(self.output_format, "")
+
+
+def _answers(keys: Mapping[str, Any], request: Request | Refusal) -> bool:
+    """Say if a record has all that was asked for."""
+    given = {*keys, *(key for phrase in keys.get("constituents", ()) for key in phrase)}
+    asked = [key for wish, key in _ANSWERS.items() if getattr(request, wish, False)]
+    return not keys.get("constituents") or given.issuperset(asked)
 
 
 def engine_of(job: Job) -> Engine:

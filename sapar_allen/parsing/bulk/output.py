@@ -7,13 +7,18 @@ whole sentences that it finds. A finished file is never written in place: its su
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
 from sapar_allen.errors import InputError
+
+# Release 0.1.0's, or one that a kill cut short. We can tell nothing of their runs.
+_EARLIER_MARKER = re.compile(rb'\[|null$|\{"options|$')
 
 
 def fingerprint(paths: Iterable[Path]) -> list[Any]:
@@ -50,7 +55,7 @@ class ResumableFile:
             raise InputError(f"{partial} is in the way, and is not ours. Move it")
         is_finished = earlier is None and not resume and path.is_file() and path.stat().st_size
         self.file = partial if is_finished or partial.exists() else path
-        self._kept_size = 0
+        self._kept_size, self._is_marked = 0, earlier is not None
 
     def kept_sentences(self) -> Iterator[str]:
         """Yield the whole sentences that an earlier run left."""
@@ -64,6 +69,8 @@ class ResumableFile:
                     self._kept_size += sum(map(len, lines))
                     yield b"".join(lines).decode(errors="replace")
                     lines = []
+        if lines and not (self._kept_size or self._is_marked):
+            raise InputError(f"{self.file} cannot be continued: it has no whole sentence. Move it")
 
     def open(self) -> TextIO:
         """Go on after the sentences that were kept."""
@@ -86,7 +93,9 @@ class ResumableFile:
     def _earlier_run(self) -> Run | None:
         if not self._marker.is_file():
             return None
-        try:
-            return Run(**json.loads(self._marker.read_bytes()))
-        except (ValueError, TypeError):  # an earlier release's, of which we can tell nothing
-            return Run(self._run.options, None)
+        saved = self._marker.read_bytes()
+        with suppress(ValueError, TypeError):
+            return Run(**json.loads(saved))
+        if not _EARLIER_MARKER.match(saved):
+            raise InputError(f"{self._marker} is in the way, and is not ours. Move it")
+        return Run(self._run.options, None)

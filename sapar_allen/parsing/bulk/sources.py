@@ -24,10 +24,13 @@ _OFFICE_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".
 
 def format_of(paths: list[str], text_column: str | None) -> str:
     """Say what format to take where the user names none."""
-    suffixes = {_suffix(Path(path)) for path in paths}
-    if text_column and suffixes <= set(_SUFFIXES["jsonl"]):
-        return "jsonl"
-    return "csv" if text_column or suffixes <= set(_SUFFIXES["csv"]) else "lines"
+    suffixes = {suffix for path in paths for suffix in _suffixes_at(Path(path))}
+    tables = suffixes.intersection(_SUFFIXES["csv"])
+    if text_column:
+        return "jsonl" if suffixes.intersection(_SUFFIXES["jsonl"]) and not tables else "csv"
+    if tables and tables != suffixes:
+        raise InputError("some of the input is CSV and some is not. Give --input-format")
+    return "csv" if tables else "lines"
 
 
 @dataclass
@@ -128,6 +131,14 @@ class Sources:
 
 def _each(files: list[Path]) -> list[tuple[str, list[Path]]]:
     return [(str(file), [file]) for file in files]
+
+
+def _suffixes_at(path: Path) -> set[str]:
+    """In a folder, plain text wins over tables, and those over all else."""
+    if not path.is_dir():
+        return {_suffix(path)}
+    found = set(map(_suffix, files_below(path)))
+    return found & {".txt", ".text"} or found.intersection(_SUFFIXES["csv"]) or found
 
 
 def _suffix(file: Path) -> str:

@@ -1,6 +1,8 @@
 """CSV and JSONL files with a column of running text. Each sentence keeps the other columns."""
 
 import csv
+import logging
+import math
 import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
@@ -19,6 +21,8 @@ from sapar_allen.textfile import (
     read_lines,
     saved_lines,
 )
+
+logger = logging.getLogger(__name__)
 
 _USUAL_NAMES = ("text", "sentence")
 _DELIMITERS = ",\t;|"
@@ -42,7 +46,7 @@ def read_table(
     )
     for number, row in enumerate(rows, start=1):
         name = _text_column(row.keys, column)
-        others = {f"input_{x}" if x in _OUR_KEYS else x: row.keys[x] for x in row.keys if x != name}
+        others = {_free_name(x, row.keys): _finite(row.keys[x]) for x in row.keys if x != name}
         kept, text = others | {"file": path, "row": number}, row.keys.get(name)
         if row.problem or not isinstance(text, str):
             problem = row.problem or f"there is no text under {column!r}"
@@ -50,6 +54,18 @@ def read_table(
         else:
             records = list(read_text(text, row.where, kept, segmenter))
             yield from records or [Record({}, row.where, "there are no words to parse", kept=kept)]
+
+
+def _free_name(name: str, names: Collection[str]) -> str:
+    free = name
+    while free in _OUR_KEYS or (free != name and free in names):
+        free = f"input_{free}"
+    return free
+
+
+def _finite(value: Any) -> Any:
+    """Python writes NaN for a missing number, where JSON has null."""
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _text_column(names: Collection[str], wanted: str | None) -> str | None:
@@ -82,6 +98,8 @@ def _csv_rows(path: str, column: str | None, encoding: str) -> Iterator[Record]:
             problem = f"{len(cells)} cells, under a header of {len(names)}. Is a quote missing?"
         if any(map(is_undecodable, cells)):
             problem = _NOT_UTF8
+        if delimiter == "\t" and any("\t" in cell.partition("\n")[2] for cell in cells):
+            logger.warning("%s: a quote takes in what look like later rows", place(path, line))
         if problem:
             yield Record({}, place(path, line), problem)
         elif any(map(str.strip, cells)):

@@ -29,7 +29,7 @@ def main() -> None:
     parser = options(__doc__)
     add = parser.add_argument
     add("--text", type=Path, required=True, metavar="FILE", help="source, licence, sentence")
-    add("--sentences", type=int, default=60_000, metavar="N", help="default: %(default)s")
+    add("--sentences", type=int, default=30_000, metavar="N", help="default: %(default)s")
     args = parser.parse_args()
     folder = args.folder.absolute()
     data, gold, taught = data_stage(args), folder / "gold", folder / "taught"

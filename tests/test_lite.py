@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import FIXTURES, ROOT, run
 
-LEFT_OUT = ("torch", "allennlp", "transformers", "spacy", "numba", "scipy", "sklearn", "matplotlib")
+LEFT_OUT = "torch allennlp transformers spacy numba scipy sklearn matplotlib nltk".split()
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +48,4 @@ def test_its_help_and_its_message_for_an_extra(lite, tmp_path):
     (trees := tmp_path / "trees").write_text("(S (NN a) (NN b))\n" * 10)
     result = lite("compare", trees, trees, "-o", tmp_path / "report", check=False)
     assert 'pip install "./lite[plots]"' in result.stderr
+    assert 'pip install "./lite[nltk]"' in lite("draw", trees, check=False).stderr

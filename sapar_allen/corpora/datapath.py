@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
+from sapar_allen.extras import require
 from sapar_allen.textfile import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
@@ -42,9 +43,7 @@ class DataPath(NamedTuple):
 
 
 def _find_nltk_sample() -> str:
-    import nltk.data
-
-    for root in nltk.data.path:
+    for root in require("nltk.data", extra="nltk").path:
         folder = os.path.join(root, "corpora", "treebank", "combined")
         if os.path.isdir(folder):
             return folder

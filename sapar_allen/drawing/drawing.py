@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.errors import InputError
+from sapar_allen.extras import require
 from sapar_allen.trees.nested import check_depth, to_nltk
 from sapar_allen.trees.tree import Bracket, Tree, are_right
 
@@ -38,8 +39,6 @@ class Drawing(NamedTuple):
 
 
 def terminal_text(drawing: Drawing) -> str:
-    from nltk.tree import TreePrettyPrinter
-
     tree = drawing.tree
     check_depth(tree)
     if len(tree.words) > _TERMINAL_WORDS:
@@ -54,7 +53,8 @@ def terminal_text(drawing: Drawing) -> str:
     words = [inert(word) for word in tree.words]
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
     shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
-    text = TreePrettyPrinter(shape).text(unicodelines=True, nodedist=2, maxwidth=None)
+    printer = require("nltk.tree", extra="nltk").TreePrettyPrinter(shape)
+    text = printer.text(unicodelines=True, nodedist=2, maxwidth=None)
     remaining = iter(words)
     lines = [line.rstrip() for line in re.sub("\0+", lambda _: next(remaining), text).split("\n")]
     missing = [

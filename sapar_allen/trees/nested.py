@@ -3,6 +3,7 @@
 from typing import Any
 
 from sapar_allen.errors import InputError
+from sapar_allen.extras import require
 from sapar_allen.trees.tree import Tree
 
 MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50
@@ -34,8 +35,7 @@ def check_depth(tree: Tree) -> None:
 
 
 def to_nltk(tree: Tree) -> Any:
-    import nltk
-
+    nltk = require("nltk", extra="nltk")
     nodes = [nltk.Tree(bracket.label, []) for bracket in tree.brackets]
     leaves = [nltk.Tree(tag, [word]) for tag, word in zip(tree.tags, tree.words, strict=True)]
     of_brackets, of_words = parents(tree)

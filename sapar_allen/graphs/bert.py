@@ -53,11 +53,10 @@ def _embedded(graph: Graph, config: Config, weights: Weights, pieces: str) -> st
 
 def _layer(graph: Graph, config: Config, weights: Weights, states: str, mask: str) -> str:
     def add_and_norm(name: str, inner: str, outer: str) -> str:
-        product = graph.linear(inner, weights[f"{name}.dense.weight"])
-        keys = ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        constants = [weights[f"{name}.{key}"] for key in keys]
-        epsilon = config["layer_norm_eps"]
-        return graph.op("SkipLayerNormalization", product, outer, *constants, epsilon=epsilon)
+        """The runtime's fused SkipLayerNormalization is four times slower than these steps."""
+        dense = weights[f"{name}.dense.weight"], weights[f"{name}.dense.bias"]
+        summed = graph.op("Add", graph.linear(inner, *dense), outer)
+        return graph.norm(summed, weights, f"{name}.LayerNorm", config["layer_norm_eps"])
 
     names = [f"attention.self.{role}" for role in ("query", "key", "value")]
     # Shape, each: (batch, length, width)

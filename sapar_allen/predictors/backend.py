@@ -14,7 +14,7 @@ from sapar_allen.parsing.backend import Abilities, Parse, Prepared
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
-_CPU_PIECES = 1024
+_CPU_PIECES = 512  # larger batches lose more to padding than they gain
 _GPU_PIECES = 8192
 _RECORD_KEYS = ("trees", "tokens", "pos_tags", "constituents")
 
@@ -34,7 +34,7 @@ class Member(NamedTuple):
         return instance
 
     def tensors(self, instances: Sequence[Instance]) -> dict[str, Any]:
-        device = self.model._get_prediction_device()
+        device = next(self.model.parameters()).device
         return move_to_device(Batch(instances).as_tensor_dict(), device)
 
     def encode(self, instances: Sequence[Instance]) -> Encoded:

@@ -72,4 +72,5 @@ class TransformerWordsEmbedder(PieceEncoder):
         if self._last_layers == 1:
             return self.transformer(**inputs)[0]
         layers = self.transformer(**inputs, output_hidden_states=True).hidden_states
-        return torch.stack(layers[-self._last_layers :]).mean(0)
+        first, *others = layers[-self._last_layers :]
+        return sum(others, first) / (1 + len(others))

@@ -10,7 +10,8 @@ import pytest
 
 from tests.support import FIXTURES, ROOT, run
 
-LEFT_OUT = "torch allennlp transformers spacy numba scipy sklearn matplotlib nltk".split()
+LEFT_OUT = ["torch", "allennlp", "transformers", "spacy", "numba", "scipy", "sklearn"]
+LEFT_OUT += ["matplotlib", "nltk"]  # its extras
 
 
 @pytest.fixture(scope="module")

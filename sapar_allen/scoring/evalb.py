@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sapar_allen.scoring.rules import Pairs, Rules
 from sapar_allen.scoring.totals import Totals
+from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.tree import Bracket, Tree
 
 _QUOTE_WORDS = ("'", '"', "/")
@@ -41,7 +42,7 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
         return error_sentence(f"{sum(kept)} words count, but {sum(gold_kept)} in the gold tree")
     words = zip(_counted(gold.words, gold_kept), _counted(predicted.words, kept), strict=True)
     for gold_word, word in words:
-        if not _equal(gold_word, word, rules.equal_words):
+        if not _equal(gold_word, word, rules.equal_words) and leaf_text(gold_word) != word:
             return error_sentence(f"the word {word!r} is {gold_word!r} in the gold tree")
 
     gold_brackets = _counted_brackets(gold, gold_kept, rules)

@@ -180,3 +180,9 @@ def test_predictions_may_leave_out_the_gold_trees_that_have_no_words(score, endi
     gold = f"{CATS}\n(S (-NONE- *))\n(X (UH Hi))\n{BARE}\n"
     result = score(gold, f"{CATS}\n\n{BARE}\n{ending}", "--clean")
     assert (result["valid_sentences"], result["error_sentences"]) == (2, 0)
+
+
+def test_a_gold_word_matches_the_form_in_which_the_parser_writes_it():
+    gold, predicted = parse_trees("(S (NN a) (SYM \\ )) (S (NN a) (SYM -BSL-))")
+    found = compare(gold, predicted, load_rules("collins"))
+    assert found.totals.matched == 1 and not found.problem

@@ -16,7 +16,7 @@ export ORT_DISABLE_TELEMETRY ?= 1
 	touch $@
 
 demo: .venv/ready
-	$(BIN)/sapar parse en fixtures/sentences.txt
+	$(BIN)/sapar parse en_fast fixtures/sentences.txt
 
 demo-train: .venv/ready
 	mkdir -p runs

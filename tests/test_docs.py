@@ -16,13 +16,13 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_python_examples_run_and_their_assertions_hold(name, monkeypatch):
-    """A tiny model with the same abilities stands in for `en`."""
+    """A tiny model with the same abilities stands in for `en` and `en_fast`."""
     pytest.importorskip("peft")
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     model = str(FIXTURES / "archives/v2.tar.gz")
     code = re.sub(
-        r'(load\(|"model": |"--model", )"en"|"runs/demo/model.tar.gz"',
+        r'(load\(|"model": |"--model", )"en(?:_fast)?"|"runs/demo/model.tar.gz"',
         rf'\1"{model}"',
         EXAMPLES[name],
     )

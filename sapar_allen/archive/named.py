@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).with_name("weights")
-DEFAULT_MODEL = "en"
+DEFAULT_MODEL = "en_fast"
 
 
 class NamedModel(NamedTuple):

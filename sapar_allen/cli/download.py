@@ -15,7 +15,9 @@ from sapar_allen.graphs.preparing import runnable_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="NAME", type=model_name, help="en, or hf://USER/REPO")
+    parser.add_argument(
+        "model", metavar="NAME", type=model_name, help="en, en_fast, or hf://USER/REPO"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

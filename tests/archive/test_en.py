@@ -1,25 +1,31 @@
-"""The real `en`. On a new machine, these fetch its encoder from the hub."""
+"""The real `en` and `en_fast`. On a new machine, these fetch their encoders from the hub."""
 
 import json
 import os
+import sys
 
 import pytest
 
 from sapar_allen import read_trees, score
 from sapar_allen.archive.named import named_models
-from tests.support import PTB, sapar
+from tests.support import PTB, run, sapar
 
 ONLINE = {"HF_HUB_OFFLINE": "0", "TRANSFORMERS_OFFLINE": "0"}
 FERRY = "(TOP (S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .)))"
 GOLD = list(read_trees(f"{PTB}#dev", reader="ptb"))
 
 
-@pytest.fixture(scope="module")
-def answers():
-    fetched = sapar("download", "en", env=ONLINE, check=False)
+@pytest.fixture(scope="module", params=["en", "en_fast"])
+def name(request):
+    fetched = sapar("download", request.param, env=ONLINE, check=False)
     if "could not fetch" in fetched.stderr and not os.environ.get("CI"):
         pytest.skip("the hub cannot be reached")
     assert fetched.returncode == 0, fetched.stderr
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def answers(name):
     records = [
         {"sentence": "The ferry didn't leave."},
         {"sentence": "“The well-fed cat slept at noon,” said Ann.", "function_tags": True},
@@ -30,7 +36,7 @@ def answers():
     ]
     lines = "".join(json.dumps(record) + "\n" for record in records)
     result = sapar(
-        "parse", "en", "--input-format", "jsonl", "--output-format", "jsonl", input=lines
+        "parse", name, "--input-format", "jsonl", "--output-format", "jsonl", input=lines
     )
     assert "uniform" not in result.stderr and "not calibrated" not in result.stderr
     return list(map(json.loads, result.stdout.splitlines()))
@@ -46,5 +52,17 @@ def test_it_gives_function_tags_in_the_penn_style(answers):
         assert part in answers[1]["trees"]
 
 
+@pytest.mark.parametrize("name", ["en_fast"], indirect=True)
+def test_the_default_is_en_fast_and_loads_no_torch(name):
+    pytest.importorskip("onnxruntime")
+    program = """import sys, sapar_allen
+default, named = sapar_allen.Parser.load(), sapar_allen.Parser.load("en_fast")
+assert default.parse("We won.", k_best=3).record == named.parse("We won.", k_best=3).record
+print(default.parse("The ferry didn't leave."), {"torch", "allennlp"} & set(sys.modules))
+"""
+    assert run(sys.executable, "-c", program).stdout.strip() == f"{FERRY} set()"
+
+
 def test_what_ships_is_small():
-    assert named_models()["en"].file.stat().st_size < 12e6
+    sizes = {name: model.file.stat().st_size for name, model in named_models().items()}
+    assert sizes["en"] < 12e6 and sum(sizes.values()) < 25e6

@@ -14,7 +14,7 @@ from sapar_allen.parsing.backend import Abilities, Parse, Prepared
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
-_CPU_PIECES = 512  # larger batches lose more to padding than they gain
+_CPU_PIECES = 1024
 _GPU_PIECES = 8192
 _RECORD_KEYS = ("trees", "tokens", "pos_tags", "constituents")
 

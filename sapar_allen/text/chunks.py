@@ -10,13 +10,15 @@ LONGEST_CHUNK = 300  # characters. A longer run is no prose, and stays whole
 
 _UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*"
-_LINK = r"[-‐‑/'’´&_+@=*\\]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"  # within a word
+# Within a word. The treebank writes 1/2 as 1\/2.
+_LINK = r"[-‐‑/'’´&_+@=*\\]|\\[/*]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"
 _KINDS = (
     # An address, less the punctuation that follows it.
     r"""(?i:https?://|ftp://|www\.|mailto:)(?:\([^()]*\)|[^<>"“”()\[\]])+(?<![.,;:!?'’*])""",
     r"[\w.+-]+(?<=\w\.*)@[\w-]+(?:\.[\w-]+)+",
     r"(?:[:;=]-?[()]+|[:;]-?[DPp]|<3|\^_*\^)(?!\w)",  # a smiley
     r"(?<!\w)['’](?:\d0s|\d\d(?!['’])|(?i:em|til|cause|tis|twas|n['’]?|s|re|ve|ll|d|m))(?!\w)",
+    r"-[LR][RSC]B-",  # a bracket, as the treebank writes it
     r"(?:[A-Z]{1,3}\$|[A-Z](?:\+\+|\#))(?!\p{L})",  # US$, C++
     r"(?:\p{L}\.){2,}(?![-\p{L}])",  # U.S.
     rf"(?P<word>(?:(?<!\w)[@\#](?=\p{{L}})|(?<![^(\[$])[-.](?=\d))?"

@@ -33,6 +33,7 @@ def sentences(text):
         ('He left—"for good"—on Monday.', 'He left — " for good " — on Monday .'),
         ("See example.com, Shop.Com and file.txt.", "See example.com , Shop.Com and file.txt ."),
         ("Ask a.b@c.org (https://c.org/a_(b)?q=1).", "Ask a.b@c.org ( https://c.org/a_(b)?q=1 ) ."),
+        ("Up 1\\/2 -LRB- A\\*B -RRB- -LCB-.", "Up 1\\/2 -LRB- A\\*B -RRB- -LCB- ."),
         ("We chose plan B.", "We chose plan B ."),
         ("J. Smith and J.R. Lee met at 5pm.", "J. Smith and J.R. Lee met at 5 pm ."),
         ("A U.S.-based, non-U.S. firm, AT&T.", "A U.S.-based , non-U.S. firm , AT&T ."),

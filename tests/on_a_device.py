@@ -3,9 +3,9 @@
 import os
 
 import pytest
-import torch
 
 from sapar_allen import Parser, read_trees, score
+from sapar_allen.training.precision import in_bfloat16
 from tests.shrinking import FAMILIES, overfitted
 
 DEVICE = int(os.environ["SAPAR_DEVICE"])
@@ -23,7 +23,7 @@ def test_it_learns_on_the_device_and_parses_as_on_the_cpu(family, precision, tmp
     assert score(gold, on_cpu).f1 >= 90
 
     parser = Parser.load(archive, cuda_device=DEVICE)
-    with torch.autocast(KIND, torch.bfloat16, enabled=precision == "bfloat16"):
+    with in_bfloat16(KIND, enabled=precision == "bfloat16"):
         on_device = [x.brackets for x in parser.parse_many(records)]
     changed = sum(ours != theirs for ours, theirs in zip(on_device, on_cpu, strict=True))
     assert changed <= (1 if precision == "bfloat16" else 0)  # rounding may turn a close decision

@@ -1,6 +1,8 @@
 """Training in bfloat16. AllenNLP's `use_amp` gives float16, and is for GPUs alone."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
@@ -17,6 +19,16 @@ def multiplies_bfloat16() -> bool:
     return known.get(needed, False)
 
 
+@contextmanager
+def in_bfloat16(device: str, *, enabled: bool = True) -> Iterator[None]:
+    """Autocast would give an LSTM to oneDNN even on a CPU where that has no bfloat16, and fail."""
+    with ExitStack() as stack:
+        if enabled and device == "cpu" and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+            stack.enter_context(torch.backends.mkldnn.flags(enabled=False))
+        stack.enter_context(torch.autocast(device, torch.bfloat16, enabled=enabled))
+        yield
+
+
 @TrainerCallback.register("bfloat16")
 class Bfloat16(TrainerCallback):
     """Training batches multiply in bfloat16, on any device. Weights and validation stay fp32."""
@@ -26,7 +38,7 @@ class Bfloat16(TrainerCallback):
         in_fp32 = trainer.batch_outputs
 
         def batch_outputs(batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
-            with torch.autocast(trainer.cuda_device.type, torch.bfloat16, enabled=for_training):
+            with in_bfloat16(trainer.cuda_device.type, enabled=for_training):
                 return in_fp32(batch, for_training)
 
         trainer.batch_outputs = batch_outputs

@@ -7,6 +7,7 @@ from allennlp.commands.train import train_model_from_file
 from allennlp.common import Params
 
 from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.training.precision import in_bfloat16
 from sapar_allen.trees.syntax import parse_trees
 from tests.shrinking import FAMILIES, save_tiny_elmo, save_tiny_zen, shrinking_overrides
 from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, tensors_of
@@ -87,7 +88,7 @@ def test_each_family_parses_alike_in_bfloat16(overfit, family):
     batch = tensors_of(
         predictor, [predictor._dataset_reader.text_to_instance(tree.words, gold=tree)]
     )
-    with torch.autocast("cpu", torch.bfloat16):
+    with in_bfloat16("cpu"):
         loss, found = (
             predictor._model(**batch)["loss"],
             predictor.predict_json({"tokens": tree.words}),

@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# AllenNLP's own pins need Python 3.10 or older.
+# The oldest Python that we support, and the newest that AllenNLP's own pins allow.
 CLASSIC_PYTHON ?= PYENV_VERSION=3.10 python3.10
 BIN = .venv/bin
 # For test-gpu: a GPU's number or -1, and a Python that has this package, pytest and hypothesis.
@@ -7,7 +7,7 @@ DEVICE ?= 0
 GPU_PYTHON ?= $(BIN)/python
 export ORT_DISABLE_TELEMETRY ?= 1
 
-.PHONY: demo demo-train test test-classic test-gpu test-install
+.PHONY: demo demo-train test test-classic test-gpu test-install test-lowest
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
@@ -45,6 +45,16 @@ test-gpu: $(if $(filter $(BIN)/python,$(GPU_PYTHON)),.venv/ready)
 
 test-classic: .venv-classic/ready .venv/ready
 	SAPAR_OTHER_PYTHON=$(abspath $(BIN)/python) .venv-classic/bin/pytest
+
+.venv-lowest/ready: pyproject.toml setup.py
+	$(CLASSIC_PYTHON) -m venv .venv-lowest
+	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml | tee .venv-lowest/bounds.txt
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/bounds.txt --editable '.[dev,dask,serve]'
+	.venv-lowest/bin/allennlp --version
+	touch $@
+
+test-lowest: .venv-lowest/ready
+	.venv-lowest/bin/pytest --numprocesses 2 --dist loadfile
 
 test-install:
 	PYTHON=$(PYTHON) bash tests/install.sh

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 import pytest
+import torch
+from allennlp.modules.span_extractors import EndpointSpanExtractor, SpanExtractor
 
 from sapar_allen.cli.main import main
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.scoring.comparison import differences, over_seeds
 from sapar_allen.scoring.totals import Totals
 from sapar_allen.trees.syntax import parse_trees
-from tests.support import PTB, RESAVED
+from tests.support import PTB, RESAVED, train
 
 TREES = list(PennTreebank().read(f"{PTB}#train"))
 
@@ -124,3 +126,16 @@ def test_ngrams_averages_the_predictors_weights(sapar, archive, predictor, tmp_p
     top = [row["mean_weight"] for row in tables["top_ngrams"] if row["length"] == 1]
     assert top == pytest.approx(sorted(means.values())[::-1][:3])
     assert (tmp_path / "weight_by_length.png").stat().st_size > 1000
+
+
+@SpanExtractor.register("with_attention_of_its_own")
+class WithAttentionOfItsOwn(EndpointSpanExtractor):
+    def __init__(self, input_dim: int):
+        super().__init__(input_dim)
+        self.attention = torch.nn.Linear(input_dim, 1)
+
+
+def test_ngrams_is_not_misled_by_a_part_called_attention(sapar, tiny_bert, tmp_path):
+    model = train(tmp_path, tiny_bert, model__span_extractor={"type": "with_attention_of_its_own"})
+    with pytest.raises(SystemExit, match="has no span attention"):
+        sapar("ngrams", model, f"{PTB}#dev", "--reader", "ptb")

@@ -39,6 +39,11 @@ def predictions(archive):
     return [predictor.predict(sentence) for sentence in SENTENCES]
 
 
+def test_no_time_is_spent_on_compressing_an_archive(archive):
+    with tarfile.open(archive) as members:
+        assert archive.stat().st_size > sum(member.size for member in members)
+
+
 def test_an_archive_needs_no_data_encoder_cache_or_network(tmp_path):
     sources = tmp_path / "sources"
     encoder = save_tiny_bert(sources / "bert")

@@ -10,6 +10,7 @@ import os
 import shlex
 import subprocess
 import sys
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def ensure_allennlp(needed_for: str = "this") -> None:
     options = ["install", "--no-deps", "--require-hashes", "-r", str(WHEELS)]
     command = [sys.executable, "-m", "pip", *options]
     isolated = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()
-    if find_spec("pip") is None:
+    # The plain `find_spec` would tell setuptools that pip is running, and it then fails to import.
+    if PathFinder.find_spec("pip") is None:
         raise MissingLibraryError(
             "AllenNLP is not installed, and this environment has no pip. With uv, run:\n"
             + shlex.join(["uv", "pip", *options, "--python", sys.executable])

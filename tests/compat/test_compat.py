@@ -123,12 +123,12 @@ def test_allennlps_own_transformer_indexer_works(tiny_bert):
 
 
 @pytest.fixture
-def commands(monkeypatch):
+def commands(monkeypatch, tmp_path):
     """Make AllenNLP seem absent from a virtual environment, and record what would be run."""
     commands = []
-    monkeypatch.setattr(
-        launcher, "find_spec", lambda name: None if name == "allennlp" else object()
-    )
+    monkeypatch.setattr(launcher, "find_spec", lambda x: None if x == "allennlp" else find_spec(x))
+    (tmp_path / "pip.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "base_prefix", "elsewhere")
     monkeypatch.delenv(launcher.OPT_OUT, raising=False)
     monkeypatch.setattr(
@@ -146,6 +146,14 @@ def test_the_launcher_installs_two_pinned_wheels_and_says_so_in_one_line(command
     ]
     assert pins == ["allennlp==2.10.1", "allennlp-models==2.10.1"]
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_the_launcher_looks_for_pip_unseen_by_the_import_hook_of_setuptools(commands, monkeypatch):
+    asked = []
+    hook = SimpleNamespace(find_spec=lambda name, *_: asked.append(name))
+    monkeypatch.setattr(sys, "meta_path", [hook, *sys.meta_path])
+    launcher.ensure_allennlp()
+    assert commands and "pip" not in asked
 
 
 @pytest.mark.parametrize("reason", ["opted out", "system Python"])

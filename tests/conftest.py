@@ -20,9 +20,11 @@ settings.load_profile("seeded")
 def _restore_logging():
     """`allennlp train` and `sapar` both install handlers, on streams that pytest then closes."""
     root = logging.getLogger()
-    before = root.handlers[:], root.level
+    theirs = logging.getLogger("allennlp")
+    before = root.handlers[:], root.level, theirs.level
     yield
-    root.handlers[:], root.level = before
+    root.handlers[:], root.level, level = before
+    theirs.setLevel(level)
 
 
 @pytest.fixture(scope="session")

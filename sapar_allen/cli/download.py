@@ -4,8 +4,8 @@ After this, the model needs no network. The path stands alone: it can be copied 
 machine, and given to any command, AllenNLP's too. SAPAR_CACHE chooses where it is kept.
 
 examples:
-  sapar download en
-  allennlp predict "$(sapar download en)" sentences.txt
+  sapar download en_fast
+  allennlp predict "$(sapar download en_fast)" sentences.txt
 """
 
 import argparse

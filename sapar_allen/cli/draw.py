@@ -7,7 +7,7 @@ ones listed. A bracket is right only over exactly the gold words, punctuation in
 examples:
   sapar draw trees.txt --only 3
   sapar draw predicted.txt --gold gold.txt -o errors.html
-  echo "The ferry left at dawn." | sapar draw --model en -o tree.svg
+  echo "The ferry left at dawn." | sapar draw --model en_fast -o tree.svg
   sapar draw gold.txt --model model.tar.gz --input-format trees --gold gold.txt -o page.html
 """
 

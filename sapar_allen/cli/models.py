@@ -5,7 +5,7 @@ the Hugging Face hub. docs/english.md tells how the scores were measured.
 
 examples:
   sapar models
-  echo "The ferry didn't leave." | sapar parse en
+  echo "The ferry didn't leave." | sapar parse en_fast
 """
 
 import argparse

@@ -13,13 +13,14 @@ line gives a blank line, or an `error` record, and a message on standard error.
 If a run from files to a file is killed, the same command continues it.
 
 examples:
-  echo "The ferry left at dawn." | sapar parse en
-  sapar parse en essays/ --input-format text --output-format jsonl -o essays.jsonl
-  sapar parse en reviews.csv --text-column review -o reviews.jsonl
+  echo "The ferry left at dawn." | sapar parse en_fast
+  sapar parse en_fast essays/ --input-format text --output-format jsonl -o essays.jsonl
+  sapar parse en_fast reviews.csv --text-column review -o reviews.jsonl
   sapar parse model.tar.gz gold.txt --input-format trees | sapar score gold.txt -
 """
 
 import argparse
+import logging
 from pathlib import Path
 
 from sapar_allen.cli.options.model import add_engine_options, engine_options
@@ -34,11 +35,14 @@ from sapar_allen.parsing.records import SWITCHES, checked_wishes
 from sapar_allen.textfile import STANDARD_INPUT
 from sapar_allen.trees.conversions import FORMS
 
+logger = logging.getLogger(__name__)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_engine_options(parser)
-    add("inputs", metavar="INPUT", nargs="*", help="files or folders (default: standard input)")
+    kinds = "files or folders (default: standard input)"
+    add("inputs", metavar="INPUT", nargs="*", default=[], help=kinds)
     add("-o", "--output", help="default: standard output")
     add("--input-format", choices=(*FORMATS, "csv"))
     add("--text-column", metavar="NAME", help="of a table (default for CSV: text or sentence)")
@@ -68,6 +72,8 @@ def run(args: argparse.Namespace) -> None:
     treebank = chosen_treebank(args, paths[0])
     sources = Sources(paths, input_format, treebank, args.text_column, args.segmenter, args.tags)
     output_format = args.output_format or ("jsonl" if sources.is_table else "trees")
+    if not (args.output_format or sources.is_table) and str(args.output).lower().endswith(".jsonl"):
+        logger.warning("%s gets brackets. For records, add --output-format jsonl", args.output)
 
     asked = {key: getattr(args, key) for key in ("k_best", *SWITCHES) if getattr(args, key)}
     checked_wishes(asked, 0)

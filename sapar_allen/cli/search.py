@@ -11,8 +11,8 @@ Trees keep their function tags, so NP does not find NP-SBJ, and @NP finds both.
 examples:
   sapar search 'VP < PP' trees.txt
   sapar search '@NP < (JJ=adjective $+ NN)' corpus/ --show adjective --words
-  sapar search '@SBAR' essays/ --model en --count
-  sapar search --patterns complexity.txt essays/ --model en --count
+  sapar search '@SBAR' essays/ --model en_fast --count
+  sapar search --patterns complexity.txt essays/ --model en_fast --count
 """
 
 import argparse

@@ -5,7 +5,7 @@ the records of `sapar parse`. /health gives the limits, and /docs describes the 
 The server has no passwords, so think before you let other machines reach it.
 
 examples:
-  sapar serve en
+  sapar serve en_fast
   curl localhost:8000/parse -d '{"text": "The ferry left. Birds sang."}'
 """
 

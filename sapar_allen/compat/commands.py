@@ -1,6 +1,7 @@
 """`allennlp predict` and `allennlp evaluate`, for our archives: guarded files, and final scores."""
 
 import json
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,9 +10,11 @@ from typing import Any
 
 from sapar_allen.compat.archives import is_our_archive
 from sapar_allen.compat.imports import Overlay
+from sapar_allen.compat.training import asked_for_more
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.errors import InputError
 from sapar_allen.outputs import Source, claimed, written_whole
+from sapar_allen.process import is_own_command
 
 GOLD_TAGS = (
     "this model learned from predicted POS tags, and is given gold ones, which flatter it. "
@@ -26,6 +29,7 @@ def guard_predict(predict: Any) -> None:
         if not is_our_archive(args.archive_file):
             stock_command(args)
             return
+        _quieten()
         options = json.loads(args.predictor_args.strip() or "{}")
         models = [options.get("tagger"), options.get("head_rules"), *options.get("ensemble", ())]
         with _guarded(args, ["output_file"], [args.input_file], models):
@@ -47,6 +51,7 @@ def repair_evaluate(evaluate: Any) -> None:
     def evaluate_from_args(args: Any) -> Any:
         if not is_our_archive(args.archive_file):
             return stock_command(args)
+        _quieten()
         outputs = ["output_file", "predictions_output_file"] if args.auto_names == "NONE" else []
         with _guarded(args, outputs, _data_paths(args.input_file), [], separator=","):
             metrics = stock_command(args)
@@ -55,6 +60,12 @@ def repair_evaluate(evaluate: Any) -> None:
 
     evaluate.DataLoader = Overlay(stock_loader, from_params=from_params)
     evaluate.evaluate_from_args = evaluate_from_args
+
+
+def _quieten() -> None:
+    """AllenNLP would list every option of the model."""
+    if is_own_command() and not asked_for_more():
+        logging.getLogger("allennlp").setLevel(logging.WARNING)
 
 
 def _data_paths(argument: str) -> list[str]:

@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +20,9 @@ from sapar_allen.compat.registry import NAMES
 from sapar_allen.errors import SaparError
 
 TRACEBACK = "SAPAR_TRACEBACK"
-_ASKED_FOR_MORE = ("ALLENNLP_LOG_LEVEL", "ALLENNLP_DEBUG")
+# Our own check knows which parameter groups may match nothing, and a recipe may want every epoch.
+_NEEDLESS = ("does not match any parameter name", "patience was set to None")
+_ERASE_LINE = "\r\033[K"  # a progress bar may stand there
 
 
 def know_bfloat16(util: Any) -> None:
@@ -73,17 +76,24 @@ def check_and_narrate(train: Any) -> None:
     train.train_model, loop_class.run, loop_class.finish = train_model, run, finish
 
 
+def asked_for_more() -> bool:
+    return bool(os.environ.get("ALLENNLP_LOG_LEVEL") or os.environ.get("ALLENNLP_DEBUG"))
+
+
 def keep_the_console_short(common_logging: Any) -> None:
     """Only warnings and our own messages are shown. The log file gets everything."""
     stock_prepare = common_logging.prepare_global_logging
 
     def prepare_global_logging(serialization_dir: Any, *args: Any, **kwargs: Any) -> None:
         stock_prepare(serialization_dir, *args, **kwargs)
-        if _our_config(serialization_dir) and not any(map(os.environ.get, _ASKED_FOR_MORE)):
-            for handler in logging.getLogger().handlers:
-                if not isinstance(handler, logging.FileHandler):
-                    handler.addFilter(_is_for_the_console)
-                    handler.setFormatter(logging.Formatter("%(message)s"))
+        if not _our_config(serialization_dir) or asked_for_more():
+            return
+        warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
+        start = _ERASE_LINE if sys.stdout.isatty() and sys.stderr.isatty() else ""
+        for handler in logging.getLogger().handlers:
+            if not isinstance(handler, logging.FileHandler):
+                handler.addFilter(_is_for_the_console)
+                handler.setFormatter(logging.Formatter(f"{start}%(message)s"))
 
     common_logging.prepare_global_logging = prepare_global_logging
 
@@ -112,8 +122,7 @@ def shorten_mistakes(train: Any) -> None:
 
 
 def _is_for_the_console(record: logging.LogRecord) -> bool:
-    # Our own check of the parameter groups knows which patterns may match nothing.
-    if record.name == "allennlp.training.optimizers" and "does not match" in str(record.msg):
+    if any(text in str(record.msg) for text in _NEEDLESS):
         return False
     return record.levelno >= logging.WARNING or record.name.startswith("sapar_allen")
 

@@ -96,7 +96,10 @@ def _trees_of(file: Path, split: str, treebank: Treebank) -> Iterator[Tree | Non
         if bad == 20 and not trees:
             break
     if bad and not trees:
-        raise InputError(f"{file} has no trees. To search plain text, give a model: --model en")
+        raise InputError(
+            f"{file} has no trees that are written in brackets alone. "
+            "To search plain text, give a model: --model en_fast"
+        )
 
 
 def _one_each(trees: Iterable[object], treebank: Treebank) -> Iterator[Tree | None]:

@@ -27,7 +27,11 @@ def unpacked_for(model: str, output: Path, also_read: Iterable[Source] = ()) -> 
         if output.is_file() and output.stat().st_size and not tarfile.is_tarfile(output):
             raise ArchiveError(f"{output} is there already, and is no archive. Name a new file")
         unpack(ready_model(model), Path(name))
-        yield Path(name)
+        try:
+            yield Path(name)
+        except ArchiveError as error:  # the user knows the model, and not our copy of it
+            error.args = (str(error).replace(name, str(model)),)
+            raise
 
 
 def write_archive(folder: Path, output: Path) -> None:

@@ -51,6 +51,13 @@ def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp
     assert "unrecognized arguments: --resume" in capsys.readouterr().err
 
 
+def test_brackets_in_a_file_named_jsonl_get_a_warning(parse, tmp_path, caplog):
+    parse("Go", "-o", str(tmp_path / "a.jsonl"), "--output-format", "jsonl")
+    assert "gets brackets" not in caplog.text
+    parse("Go", "-o", str(tmp_path / "b.jsonl"))
+    assert "b.jsonl gets brackets" in caplog.text
+
+
 def test_a_stray_carriage_return_shifts_no_line(parse):
     assert parse("[ ] One\rline.\nTwo.\r\r\n").out == parse("[ ] One line.\nTwo.\n").out
 

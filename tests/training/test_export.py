@@ -192,6 +192,15 @@ def test_a_damaged_graph_is_named(exported, tmp_path):
         Parser.load(tmp_path)
 
 
+def test_an_error_names_the_model_and_not_our_copy_of_it(archive, tmp_path):
+    with tarfile.open(archive) as files:
+        files.extractall(tmp_path / "mine")
+    config = tmp_path / "mine/config.json"
+    config.write_text(config.read_text().replace("categorical_span_attention", "unknown"))
+    with pytest.raises(SystemExit, match="/mine could not be loaded"):
+        export(tmp_path / "mine", tmp_path)
+
+
 def test_exporting_twice_or_over_the_model_is_refused(archive, exported, tmp_path):
     with pytest.raises(SystemExit, match="no `transformer_words` encoder"):
         main(["export", str(exported), str(tmp_path / "again.tar.gz")])

@@ -17,7 +17,7 @@ from allennlp.training import GradientDescentTrainer
 
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
-from tests.support import CONFIGS, PTB, run, save_tiny_bert, shrunk, train, train_command
+from tests.support import CONFIGS, FIXTURES, PTB, run, save_tiny_bert, shrunk, train, train_command
 
 DEMO = Params.from_file(CONFIGS / "demo.jsonnet").as_dict(quiet=True)
 LIB = f"local lib = import '{CONFIGS}/chart_parser.libsonnet'; "
@@ -63,6 +63,7 @@ def test_misspelling_any_key_of_the_demo_is_an_error_that_names_it(tmp_path):
         ({"trainer.validation_metric": "evalb_f1_measure"}, "validation_metric: there is no"),
         ({"trainer.num_epochs": "3"}, "trainer.num_epochs must be a whole number"),
         ({"model.span_extractor.type": "span_atention"}, "Did you mean `span_attention`"),
+        ({"sead": 2}, "sead is no key. Did you mean `seed`"),
         ({"traner.num_epochs": 2}, "unused keys: .'traner.num_epochs"),
         ({"trainer.optimizer.parameter_groups.0.0": ["transfromer"]}, "Did you mean `transformer`"),
         ({"train_data_path": {"trees": PTB, "tags": "x"}}, "train_data_path.tags would be ignored"),
@@ -121,6 +122,7 @@ def test_the_library_passes_on_seeds_and_the_recipes_options():
 def test_an_epoch_prints_few_lines_and_the_log_has_the_rest(tiny_bert, tmp_path):
     changes = {"evaluate_on_test": True, "trainer.callbacks": DEMO["trainer"]["callbacks"]}
     result = run(*train_command(tmp_path / "run[1]", tiny_bert, **changes))
+    assert "Warning" not in result.stderr and "patience" not in result.stdout + result.stderr
     lines = [x for x in (result.stdout + result.stderr).splitlines() if x.strip()]
     lines = [x for x in lines if "it/s" not in x and "s/it" not in x]
     assert len(lines) <= 40, "\n".join(lines)
@@ -128,6 +130,12 @@ def test_an_epoch_prints_few_lines_and_the_log_has_the_rest(tiny_bert, tmp_path)
         assert part in result.stdout
     assert "trainer.num_epochs = 1" in (tmp_path / "run[1]/out.log").read_text()
     assert Parser.load(tmp_path / "run[1]").parse("Go").tokens == ["Go"]
+
+
+def test_predict_does_not_list_the_options_of_the_model(archive):
+    result = run(sys.executable, "-m", "allennlp", "predict", archive, FIXTURES / "sentences.txt")
+    assert result.stdout.count("prediction:") == 4
+    assert "allennlp.common.params" not in result.stdout + result.stderr
 
 
 def test_the_archive_after_ctrl_c_is_whole(tiny_bert, tmp_path, monkeypatch):

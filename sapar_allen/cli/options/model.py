@@ -20,7 +20,7 @@ def model_name(text: str) -> str:
 
 def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
     add = parser.add_argument
-    kinds = "a name such as en, an archive, a run's folder, or hf://USER/REPO"
+    kinds = "a name such as en_fast, an archive, a run's folder, or hf://USER/REPO"
     add(name, metavar="MODEL", type=model_name, help=kinds)
     add("--include-package", action="append", default=[], metavar="NAME", help="for your own parts")
 

@@ -1,5 +1,6 @@
 """Settings for a whole process. They are made for our own commands, never for a user's program."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -24,6 +25,7 @@ def tune_for_parsing() -> None:
         keep_few_kernels(4)
         keep_freed_memory()
         gc.freeze()  # or every full collection would search all that the libraries have loaded
+        atexit.register(gc.unfreeze)  # or triton would report its own objects as leaked
 
 
 def tune_for_training() -> None:

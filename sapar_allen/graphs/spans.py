@@ -46,7 +46,7 @@ def _attention(graph: Graph, starts: str, ends: str) -> str:
     kinds = graph.input("categories", numpy.float64, "matches", "kinds")  # one-hot
     # A category with no n-gram in the span gives zeros, and not NaN.
     sums = graph.op("Max", graph.op("MatMul", terms, kinds), numpy.array(1e-300))
-    by_match = graph.op("MatMul", sums, graph.op("Transpose", kinds))
+    by_match = graph.op("Gemm", sums, kinds, transB=1)
     return graph.cast(graph.op("Div", terms, by_match), numpy.float32)
 
 

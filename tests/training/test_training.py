@@ -221,7 +221,7 @@ def test_mixed_precision_gives_nearly_the_same_loss_in_fp32(tmp_path, tiny_bert,
 @pytest.mark.skipif(torch.__version__ < (2, 0), reason="CPU autocast lacks operators")
 @pytest.mark.parametrize("able", [True, False])
 def test_only_training_on_an_able_cpu_is_in_bfloat16(tmp_path, tiny_bert, monkeypatch, able):
-    monkeypatch.setattr("sapar_allen.training.precision.multiplies_bfloat16", lambda: able)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able}, raising=False)
     seen = set()
 
     def note(module, _, output):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy
+from numpy import ndarray
 
 from sapar_allen.graphs.builder import Graph, Weights, under
 
@@ -52,22 +53,31 @@ def _embedded(graph: Graph, config: Config, weights: Weights, pieces: str) -> st
 
 
 def _layer(graph: Graph, config: Config, weights: Weights, states: str, mask: str) -> str:
+    def dense(name: str) -> tuple[ndarray, ndarray]:
+        return weights[f"{name}.weight"], weights[f"{name}.bias"]
+
     def add_and_norm(name: str, inner: str, outer: str) -> str:
         """The runtime's fused SkipLayerNormalization is four times slower than these steps."""
-        dense = weights[f"{name}.dense.weight"], weights[f"{name}.dense.bias"]
-        summed = graph.op("Add", graph.linear(inner, *dense), outer)
+        summed = graph.op("Add", inner, outer)
         return graph.norm(summed, weights, f"{name}.LayerNorm", config["layer_norm_eps"])
 
-    names = [f"attention.self.{role}" for role in ("query", "key", "value")]
+    # The keys' bias cannot change a softmax, and the values' passes through to the output's.
+    key_weight, _ = dense("attention.self.key")
+    value_weight, value_bias = dense("attention.self.value")
+    output_weight, output_bias = dense("attention.output.dense")
+    queries = graph.linear(states, *dense("attention.self.query"))
+    keys, values = graph.linear(states, key_weight), graph.linear(states, value_weight)
     # Shape, each: (batch, length, width)
-    roles = [graph.like(graph.linear(states, weights[f"{x}.weight"]), mask) for x in names]
-    biases = numpy.concatenate([weights[f"{x}.bias"] for x in names])
+    roles = [graph.like(x, mask) for x in (queries, keys, values)]
     heads = config["num_attention_heads"]
-    mixed = graph.op("MultiHeadAttention", *roles, biases, mask, num_heads=heads)
-    states = add_and_norm("attention.output", graph.flat(mixed, config["hidden_size"]), states)
+    mixed = graph.op("MultiHeadAttention", *roles, "", mask, num_heads=heads)
+    mixed = graph.flat(mixed, config["hidden_size"])
+    mixed = graph.linear(mixed, output_weight, output_bias + output_weight @ value_bias)
+    states = add_and_norm("attention.output", mixed, states)
 
-    wide = graph.linear(states, weights["intermediate.dense.weight"])
-    wide = graph.op("BiasGelu", wide, weights["intermediate.dense.bias"])
+    wide_weight, wide_bias = dense("intermediate.dense")
+    gelu = "FastGelu" if graph.int8 else "BiasGelu"  # its error is far below that of rounding
+    wide = graph.op(gelu, graph.linear(states, wide_weight), wide_bias)
     if graph.int8:
         graph.round_rows(wide, lowest=_LOWEST_GELU)  # saves a pass over the widest tensor
-    return add_and_norm("output", wide, states)
+    return add_and_norm("output", graph.linear(wide, *dense("output.dense")), states)

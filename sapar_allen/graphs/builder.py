@@ -13,7 +13,7 @@ from sapar_allen.extras import require
 Weights = Mapping[str, ndarray]
 
 _OPSETS = {"": 18, "com.microsoft": 1}
-_FUSED = ("BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
 # Without VNNI, a CPU adds pairs of products in 16 bits, which weights of 8 bits could overflow.

@@ -8,7 +8,7 @@ import pytest
 
 from sapar_allen import read_trees, score
 from sapar_allen.archive.named import named_models
-from tests.support import PTB, run, sapar
+from tests.support import PTB, ROOT, run, sapar
 
 ONLINE = {"HF_HUB_OFFLINE": "0", "TRANSFORMERS_OFFLINE": "0"}
 FERRY = "(TOP (S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .)))"
@@ -66,3 +66,11 @@ print(default.parse("The ferry didn't leave."), {"torch", "allennlp"} & set(sys.
 def test_what_ships_is_small():
     sizes = {name: model.file.stat().st_size for name, model in named_models().items()}
     assert sizes["en"] < 12e6 and sum(sizes.values()) < 25e6
+
+
+def test_the_listed_scores_are_those_of_the_card():
+    card = (ROOT / "docs/english.md").read_text("utf-8").replace("*", "").splitlines()
+    models = named_models()
+    for data, ours in models["en"].scores.items():
+        cells = f"| {ours:.2f} | {models['en_fast'].scores[data]:.2f} |"
+        assert any(data in row and cells in row for row in card), data

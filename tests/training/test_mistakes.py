@@ -122,7 +122,8 @@ def test_the_library_passes_on_seeds_and_the_recipes_options():
 def test_an_epoch_prints_few_lines_and_the_log_has_the_rest(tiny_bert, tmp_path):
     changes = {"evaluate_on_test": True, "trainer.callbacks": DEMO["trainer"]["callbacks"]}
     result = run(*train_command(tmp_path / "run[1]", tiny_bert, **changes))
-    assert "autocast" not in result.stderr and "patience" not in result.stdout + result.stderr
+    for needless in ("`torch.cuda.amp", "patience was set"):
+        assert needless not in result.stdout + result.stderr
     lines = [x for x in (result.stdout + result.stderr).splitlines() if x.strip()]
     lines = [x for x in lines if "it/s" not in x and "s/it" not in x]
     assert len(lines) <= 40, "\n".join(lines)

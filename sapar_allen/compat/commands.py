@@ -29,7 +29,6 @@ def guard_predict(predict: Any) -> None:
         if not is_our_archive(args.archive_file):
             stock_command(args)
             return
-        _quieten()
         options = json.loads(args.predictor_args.strip() or "{}")
         models = [options.get("tagger"), options.get("head_rules"), *options.get("ensemble", ())]
         with _guarded(args, ["output_file"], [args.input_file], models):
@@ -51,7 +50,6 @@ def repair_evaluate(evaluate: Any) -> None:
     def evaluate_from_args(args: Any) -> Any:
         if not is_our_archive(args.archive_file):
             return stock_command(args)
-        _quieten()
         outputs = ["output_file", "predictions_output_file"] if args.auto_names == "NONE" else []
         with _guarded(args, outputs, _data_paths(args.input_file), [], separator=","):
             metrics = stock_command(args)
@@ -60,12 +58,6 @@ def repair_evaluate(evaluate: Any) -> None:
 
     evaluate.DataLoader = Overlay(stock_loader, from_params=from_params)
     evaluate.evaluate_from_args = evaluate_from_args
-
-
-def _quieten() -> None:
-    """AllenNLP would list every option of the model."""
-    if is_own_command() and not asked_for_more():
-        logging.getLogger("allennlp").setLevel(logging.WARNING)
 
 
 def _data_paths(argument: str) -> list[str]:
@@ -81,6 +73,8 @@ def _guarded(
     args: Any, options: list[str], inputs: list[str], models: list[Any], separator: str = "\0"
 ) -> Iterator[None]:
     """Where an output exists, its option names a stand-in until the command has ended well."""
+    if is_own_command() and not asked_for_more():  # AllenNLP would list every option of the model
+        logging.getLogger("allennlp").setLevel(logging.WARNING)
     try:
         with ExitStack() as stack:
             reads: list[Source] = [DataPath.parse(x).location for x in inputs if "://" not in x]

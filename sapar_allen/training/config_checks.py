@@ -9,13 +9,12 @@ import transformers
 from allennlp.common.checks import ConfigurationError
 
 from sapar_allen.graphs.parts import options_of
-from sapar_allen.training.config_keys import key_mistakes, nearest
+from sapar_allen.training.config_keys import SEEDS, key_mistakes, nearest
 
 logger = logging.getLogger(__name__)
 
 Config = dict[str, Any]
 
-SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _PRETRAINED = ("transformer_words", "zen_words")
 _EMBEDDERS = "model.text_field_embedder.token_embedders"
 _METRICS = ("loss", "evalb_precision", "evalb_recall", "evalb_f1_measure", "evalb_complete_match")

@@ -14,9 +14,9 @@ from allennlp.training.optimizers import Optimizer
 
 from sapar_allen.models.chart_parser import ATTENTION_OPTIONS
 
-_SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _OUR_SHORT_KEYS = ("seed", "model_name")
-_TAKEN_EARLIER = (*_SEEDS, *_OUR_SHORT_KEYS, "distributed", "evaluation", "include_in_archive")
+_TAKEN_EARLIER = (*SEEDS, *_OUR_SHORT_KEYS, "distributed", "evaluation", "include_in_archive")
 _PLAIN = {int: (int, bool), bool: (int, bool), float: (int, float), str: (str,)}
 _NAMES = {int: "a whole number", bool: "true or false", float: "a number", str: "a string"}
 _OF_ANY_GROUP = ("requires_grad", "fused")

@@ -1,17 +1,49 @@
-"""Train the ready model `en`: write its data, train, and pack it as FOLDER/en.tar.gz.
+"""Train one stage of the ready model `en`, and pack it as FOLDER/en.tar.gz.
 
-Run it again after an interruption. It skips the stages that are done, and training goes on from
-its last checkpoint. docs/english.md says where to get the three corpora.
+Stage 1 starts from RoBERTa. A later one starts from the adapters of --start, which the stage
+before it packed. After an interruption, the same command goes on from its last checkpoint.
+docs/english.md says where to get the three corpora.
 """
 
-from stages import CONFIGS, data_stage, options, pack_stage, training_stage
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from stages import CONFIGS, call, data_stage, is_trained, options, pack_stage, training_stage
+
+
+class Stage(NamedTuple):
+    rate_scale: float  # of the rates in en.jsonnet
+    mctb_repeats: int  # it is small, and the only corpus that was bracketed in the Penn style
+
+
+STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.6, 1), 4: Stage(0.4, 2)}
+_LATER_STAGES = {
+    "trainer.learning_rate_scheduler.warmup_steps": 60,
+    "trainer.checkpointer.save_every_num_batches": 100,
+    "vocabulary.min_ngram_count": 10,  # the grown trees repeat phrases
+}
+
+
+def further_stage(start: str, stage: Stage, run: Path, data: Path, overrides: str) -> None:
+    if not is_trained(run):
+        changes = json.dumps(_LATER_STAGES | json.loads(overrides or "{}"))
+        trees = (data / "train", "--dev", data / "dev", "--no-long-trees")  # it has them already
+        schedule = ("--epochs", "1", "--rate-scale", str(stage.rate_scale), "-o", changes)
+        call("sapar_allen", "finetune", start, *trees, "-s", run, *schedule, data=data)
 
 
 def main() -> None:
-    args = options(__doc__).parse_args()
-    folder = args.folder.absolute()
-    data = data_stage(args)
-    training_stage(CONFIGS / "en.jsonnet", folder / "run", data, args.overrides)
+    parser = options(__doc__)
+    parser.add_argument("--stage", type=int, choices=STAGES, default=1)
+    parser.add_argument("--start", default="en", metavar="MODEL", help="default: the shipped one")
+    args = parser.parse_args()
+    folder, stage = args.folder.absolute(), STAGES[args.stage]
+    data = data_stage(args, args.stage, stage.mctb_repeats)
+    if args.stage == 1:
+        training_stage(CONFIGS / "en.jsonnet", folder / "run", data, args.overrides)
+    else:
+        further_stage(args.start, stage, folder / "run", data, args.overrides)
     pack_stage(folder / "run", folder / "en.tar.gz", data)
 
 

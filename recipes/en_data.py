@@ -2,12 +2,18 @@
 
 import random
 from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
+
+from made import made_trees
 
 from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
-from sapar_allen.corpora.penn_style import from_mctb, from_revised
+from sapar_allen.corpora.penn_style import from_mctb, from_revised, with_regular_questions
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.lengthening import LONGEST
 from sapar_allen.trees.tree import Tree
 
 # By PubMed id. The text of these articles is under CC BY, as their trees are.
@@ -23,41 +29,80 @@ CRAFT_DEV = """
 MCTB_DOMAINS = ("dialogue", "forum", "law")
 MCTB_LINES = {"train": slice(0, 700), "dev": slice(700, 800), "test": slice(800, 1000)}
 
-_LONGEST = 70  # words. Longer sentences are few, and cost the most
-_CRAFT_TREES = 2500  # of 14,045: one genre must not outweigh the others
-_MCTB_REPEATS = 2  # it is small, and the only corpus that was bracketed in the Penn style
-_SHORT, _SHORT_SHARE = 4, 0.5  # MASC abounds in headers and one-word turns
+_LONG = 70  # words. Such trees are few, so every stage has all of them
+_CRAFT_TREES = 2000  # a stage, of 14,045: one genre must not outweigh the others
+_SHORT, _SHORT_SHARE = 4, 0.4  # MASC abounds in headers and one-word turns
 _SPLIT_SHARE = 0.1  # of the trees keep their words split at hyphens, as spaCy's tokens are
-_DEV_TREES = {"masc": 500, "craft": 100}  # checked during training, with all the MCTB's
+_MASC_HELD_OUT = 5  # every fifth tree of MASC's dev split. The others are learned
+_DEV_TREES = {"masc": 300, "craft": 50}  # checked during training, with all the MCTB's
+_RARE_LABELS, _RARE_LONGEST = {"SINV", "UCP", "SQ", "RRC"}, 25  # such trees stand twice
 
 
-def write_data(folder: Path, masc: Path, craft: Path, mctb: Path) -> None:
-    """Write train/ and dev/ for the trainer, and scoring/ for the model card."""
-    chance = random.Random(1)
-    corpus = Masc(function_tags=True)
-    revised = {
-        "masc": list(corpus.read(f"{masc}#train")),
-        "craft": chance.sample(_craft(craft, CRAFT_TRAIN), _CRAFT_TREES),
-    }
-    for name, trees in revised.items():
-        unique = {tree.words: tree for tree in trees if len(tree.words) <= _LONGEST}.values()
-        kept = [x for x in unique if len(x.words) > _SHORT or chance.random() < _SHORT_SHARE]
-        styled = (from_revised(x, whole_words=chance.random() > _SPLIT_SHARE) for x in kept)
-        _write(folder / "train" / f"{name}.trees", styled)
+@dataclass(frozen=True)
+class Corpora:
+    masc: Path
+    craft: Path
+    mctb: Path
 
-    dev = {"masc": list(corpus.read(f"{masc}#dev")), "craft": _craft(craft, CRAFT_DEV)}
-    for name, trees in dev.items():
-        sample = chance.sample(trees, _DEV_TREES[name])
+
+def write_training(folder: Path, corpora: Corpora, stage: int, mctb_repeats: int) -> None:
+    """Write train/ and dev/. Each stage has other trees of CRAFT, and other made ones."""
+    chance = random.Random(stage)
+    masc_dev, spare = _masc_dev(corpora)
+    masc = _styled([*_masc(corpora, "train"), *spare], chance)
+    rare = [tree for tree in masc if _is_rare(tree)]
+    _write(folder / "train/masc.trees", masc + rare)
+    _write(folder / "train/made.trees", made_trees(masc, chance))
+
+    craft = _craft(corpora.craft, CRAFT_TRAIN)
+    random.Random(0).shuffle(craft)
+    drawn = islice(cycle(craft), (stage - 1) * _CRAFT_TREES, stage * _CRAFT_TREES)
+    long = [tree for tree in craft if len(tree.words) > _LONG]
+    _write(folder / "train/craft.trees", _styled([*drawn, *long], chance))
+
+    for name, trees in {"masc": masc_dev, "craft": _craft(corpora.craft, CRAFT_DEV)}.items():
+        sample = random.Random(0).sample(trees, _DEV_TREES[name])
         _write(folder / "dev" / f"{name}.trees", map(from_revised, sample))
-    _write(folder / "scoring/masc.trees", map(from_revised, corpus.read(f"{masc}#test")))
-    _write(folder / "scoring/craft.trees", map(from_revised, dev["craft"]))
-
     for domain in MCTB_DOMAINS:
-        trees = list(Treebank().read(mctb / f"{domain}.txt"))
-        train = trees[MCTB_LINES["train"]] * _MCTB_REPEATS
-        _write(folder / "train" / f"{domain}.trees", map(from_mctb, train))
-        _write(folder / "dev" / f"{domain}.trees", map(from_mctb, trees[MCTB_LINES["dev"]]))
-        _write(folder / "scoring" / f"{domain}.trees", trees[MCTB_LINES["test"]])  # as published
+        for split, repeats in (("train", mctb_repeats), ("dev", 1)):
+            mended = map(from_mctb, _mctb(corpora, domain, split) * repeats)
+            _write(folder / split / f"{domain}.trees", map(with_regular_questions, mended))
+
+
+def write_scoring(folder: Path, corpora: Corpora) -> None:
+    """Write the sets on which the card scores a model."""
+    _write(folder / "masc.trees", map(from_revised, _masc(corpora, "test")))
+    _write(folder / "craft.trees", map(from_revised, _craft(corpora.craft, CRAFT_DEV)))
+    for domain in MCTB_DOMAINS:
+        _write(folder / f"{domain}.trees", _mctb(corpora, domain, "test"))  # as published
+
+
+def _styled(trees: Iterable[Tree], chance: random.Random) -> list[Tree]:
+    unique = {tree.words: tree for tree in trees if len(tree.words) <= LONGEST}.values()
+    kept = [tree for tree in unique if len(tree.words) > _SHORT or chance.random() < _SHORT_SHARE]
+    styled = (from_revised(tree, whole_words=chance.random() > _SPLIT_SHARE) for tree in kept)
+    return list(map(with_regular_questions, styled))
+
+
+def _is_rare(tree: Tree) -> bool:
+    labels = {bare_label(bracket.label) for bracket in tree.brackets}
+    return len(tree.words) <= _RARE_LONGEST and bool(labels & _RARE_LABELS)
+
+
+def _masc(corpora: Corpora, split: str) -> list[Tree]:
+    return list(Masc(function_tags=True).read(f"{corpora.masc}#{split}"))
+
+
+def _masc_dev(corpora: Corpora) -> tuple[list[Tree], list[Tree]]:
+    """Return the trees that are held out, and those that are not."""
+    trees = _masc(corpora, "dev")
+    held_out = trees[::_MASC_HELD_OUT]
+    taken = {tree.words for tree in held_out}
+    return held_out, [tree for tree in trees if tree.words not in taken]
+
+
+def _mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
+    return list(Treebank().read(corpora.mctb / f"{domain}.txt"))[MCTB_LINES[split]]
 
 
 def _craft(folder: Path, articles: str) -> list[Tree]:

@@ -32,7 +32,7 @@ def main() -> None:
     add("--sentences", type=int, default=30_000, metavar="N", help="default: %(default)s")
     args = parser.parse_args()
     folder = args.folder.absolute()
-    data, gold, taught = data_stage(args), folder / "gold", folder / "taught"
+    data, gold, taught = data_stage(args, 1, mctb_repeats=2), folder / "gold", folder / "taught"
 
     training_stage(CONFIGS / "en_fast.jsonnet", gold, data, args.overrides)
     if not (folder / "text.txt").exists():

@@ -2,11 +2,14 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from en_data import write_data
+from en_data import Corpora, write_training
+
+from sapar_allen.training.examples import add_long_trees
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
@@ -26,18 +29,28 @@ def call(module: str, *arguments: str | Path, data: Path) -> None:
         sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
 
 
-def data_stage(args: argparse.Namespace) -> Path:
+def corpora_of(args: argparse.Namespace) -> Corpora:
+    return Corpora(args.masc, args.craft, args.mctb)
+
+
+def data_stage(args: argparse.Namespace, stage: int, mctb_repeats: int) -> Path:
     data = args.folder.absolute() / "data"
     if not data.exists():
         unfinished = data.with_name("data.unfinished")
-        write_data(unfinished, args.masc, args.craft, args.mctb)
+        shutil.rmtree(unfinished, ignore_errors=True)
+        write_training(unfinished, corpora_of(args), stage, mctb_repeats)
+        add_long_trees(unfinished / "train")
         unfinished.rename(data)
     return data
 
 
+def is_trained(run: Path) -> bool:
+    """Ctrl-C leaves an archive too, but only a finished run has its metrics."""
+    return (run / "metrics.json").exists() and (run / "model.tar.gz").exists()
+
+
 def training_stage(config: Path, run: Path, data: Path, overrides: str) -> None:
-    # Ctrl-C leaves an archive too, but only a finished run has its metrics.
-    if not ((run / "metrics.json").exists() and (run / "model.tar.gz").exists()):
+    if not is_trained(run):
         start = "--recover" if any(run.glob("training_state_*.th")) else "--force"
         options = ("-s", run, start, "-o", overrides, "--include-package", "sapar_allen")
         call("allennlp", "train", config, *options, data=data)

@@ -45,8 +45,8 @@ def complete(folder: Path) -> None:
     save_arrays(whole_weights(folder), folder)
 
 
-def whole_weights(folder: Path) -> dict[str, ndarray]:
-    """Return all weights, with the adapters merged. The folder's packed files are used up."""
+def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, ndarray]:
+    """Return all weights. The folder's packed files are used up."""
     try:
         weights = {name: _full(tensor) for name, tensor in read_tensors(folder / TRAINED).items()}
         for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
@@ -55,7 +55,7 @@ def whole_weights(folder: Path) -> dict[str, ndarray]:
             if f"{name}.change" in weights:
                 change = weights.pop(f"{name}.change") * weights.pop(f"{name}.step")
                 weights[name] = weights[name] + change
-            if f"{name}.up" in weights:
+            if merge_adapters and f"{name}.up" in weights:
                 change = weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
                 weights[name] = weights[name] + change
     except (KeyError, TypeError, json.JSONDecodeError, FileNotFoundError) as error:

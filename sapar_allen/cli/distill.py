@@ -15,6 +15,7 @@ from pathlib import Path
 
 from sapar_allen.cli.configs import config_folder
 from sapar_allen.cli.options.model import add_engine_options, engine_options, training_code
+from sapar_allen.cli.options.simple import add_long_trees_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.parsing.bulk.sources import Sources
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gold", action="append", default=[], metavar="TREES", help="can be repeated")
     add("--dev", metavar="TREES", help="default: some of the teacher's trees")
     add("--config", type=Path, metavar="FILE", help="the student's (default: student.jsonnet)")
+    add_long_trees_option(parser)
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
     add_treebank_options(parser, "reading --gold and --dev", can_skip=True)
 
@@ -45,5 +47,6 @@ def run(args: argparse.Namespace) -> None:
             gold=[Examples(path, chosen_treebank(args, path)) for path in args.gold],
             dev=args.dev and Examples(args.dev, chosen_treebank(args, args.dev)),
             overrides=args.overrides,
+            long_trees=args.long_trees,
         )
         distill(job, args.folder)

@@ -15,7 +15,7 @@ import argparse
 from pathlib import Path
 
 from sapar_allen.cli.options.model import add_model_options, training_code
-from sapar_allen.cli.options.simple import positive
+from sapar_allen.cli.options.simple import add_long_trees_option, positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.reading import READERS, treebank_for
 from sapar_allen.errors import InputError
@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dev-tags", metavar="FILE", help="the same for DEV")
     add("--epochs", type=positive, default=8, metavar="N", help="default: %(default)s")
     add("--rate-scale", type=float, metavar="X", help="default: 0.5, or 0.1 with partial trees")
+    add_long_trees_option(parser)
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
     add_treebank_options(parser, "reading TRAIN and DEV", can_skip=True)
 
@@ -49,5 +50,6 @@ def run(args: argparse.Namespace) -> None:
             if args.dev_reader:
                 treebank = treebank_for(args.dev, reader=args.dev_reader)
             dev = Examples(args.dev, treebank, args.dev_tags)
-        job = FineTuning(args.model, train, dev, args.epochs, args.rate_scale, args.overrides)
+        settings = (args.epochs, args.rate_scale, args.overrides, args.long_trees)
+        job = FineTuning(args.model, train, dev, *settings)
         finetune(job, args.folder)

@@ -24,11 +24,11 @@ from sapar_allen.parsing.bulk.run import parse_files
 from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.loading import EngineOptions
 from sapar_allen.training.config_checks import prepare_config
-from sapar_allen.training.examples import Examples
+from sapar_allen.training.examples import Examples, add_long_trees
+from sapar_allen.trees.lengthening import LONGEST
 
 logger = logging.getLogger(__name__)
 
-LONGEST = 70  # words. Longer sentences cost the most, and the teacher is least sure of them
 _DEV_TREES, _DEV_SHARE = 500, 0.1  # held out, at most, if no gold trees are given for dev
 
 
@@ -40,6 +40,7 @@ class Distillation:
     gold: Sequence[Examples] = ()
     dev: Examples | None = None
     overrides: str = ""
+    long_trees: bool = True
 
 
 def distill(job: Distillation, run: Path) -> None:
@@ -101,6 +102,7 @@ def _gather(job: Distillation, labelled: Path, data: Path) -> None:
     for number, examples in enumerate(job.gold, start=1):
         examples.copy_to(unfinished / "train" / f"gold-{number}")
     read = Treebank(function_tags=True).read(labelled)
+    # A longer line is seldom one sentence, and its chart would cost the most.
     trees = list({tree.words: tree for tree in read if len(tree.words) <= LONGEST}.values())
     random.Random(1).shuffle(trees)
     held = 0 if job.dev else max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
@@ -113,4 +115,6 @@ def _gather(job: Distillation, labelled: Path, data: Path) -> None:
             (unfinished / part).mkdir(parents=True, exist_ok=True)
             lines = "".join(f"{tree}\n" for tree in chosen)
             (unfinished / part / "model-labelled.trees").write_text(lines, encoding="utf-8")
+    if job.long_trees:
+        add_long_trees(unfinished / "train")
     unfinished.rename(data)

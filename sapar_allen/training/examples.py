@@ -1,5 +1,7 @@
 """Trees that are read once, and kept in a run for its trainer."""
 
+import logging
+import random
 from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,6 +11,9 @@ from typing import Any
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.functions import functions_of
+from sapar_allen.trees.lengthening import long_trees
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,3 +48,15 @@ class Examples:
             if self.tags
             else str(trees)
         )
+
+
+def add_long_trees(folder: Path) -> None:
+    """Put grown trees beside each file of trees, so that a model stays sound on long sentences."""
+    chance, count = random.Random(1), 0
+    for file in sorted(folder.rglob("*.trees")):
+        grown = long_trees(list(Treebank(function_tags=True).read(file)), chance)
+        count += len(grown)
+        if grown:
+            lines = "".join(f"{tree}\n" for tree in grown)
+            file.with_suffix(".long.trees").write_text(lines, encoding="utf-8")
+    logger.info("Added %d long trees, grown from the phrases of the others", count)

@@ -21,16 +21,15 @@ from allennlp.models.archival import archive_model
 from allennlp.nn.util import read_state_dict
 from allennlp.training.util import evaluate
 
-from sapar_allen.archive.finding import ready_model
 from sapar_allen.archive.format import kept_temperature
 from sapar_allen.archive.run_files import FOLDER, START, WEIGHTS
-from sapar_allen.archive.unpacking import unpack
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.outputs import claimed
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.config_checks import prepare_config
-from sapar_allen.training.examples import Examples
+from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.growing import check_shapes
+from sapar_allen.training.packing import unpack_for_training
 from sapar_allen.training.rewriting import write_archive
 
 logger = logging.getLogger(__name__)
@@ -50,6 +49,7 @@ class FineTuning:
     epochs: int = 8
     rate_scale: float | None = None
     overrides: str = ""
+    long_trees: bool = True
 
 
 def finetune(job: FineTuning, run: Path) -> None:
@@ -85,13 +85,15 @@ def _lay_out(job: FineTuning, run: Path) -> None:
     start = run / START
     start.mkdir()
     (run / _COMMAND).write_text(repr(job), "utf-8")
-    unpack(ready_model(job.model), start)
+    unpack_for_training(job.model, start)
     if any(start.rglob("*.onnx")):
         raise ArchiveError(
             "an exported model cannot be trained. Give the one that it was made from"
         )
     shutil.copytree(start / FOLDER, run / FOLDER)
     has_partial = any(job.train.copy_to(start / "train"))
+    if job.long_trees and not job.train.tags:  # a grown tree would have no line of tags
+        add_long_trees(start / "train")
     if has_partial and kept_temperature(str(run)) is None:
         raise ArchiveError(
             "partial trees would ruin a model that is not calibrated. Run `sapar calibrate` first"

@@ -1,4 +1,4 @@
-"""Write a packed archive: what `archive/packed.py` reads."""
+"""Write a packed archive, which `archive/packed.py` reads, and open one to train it further."""
 
 import io
 import json
@@ -10,6 +10,7 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
+from sapar_allen.archive.finding import find_model, is_packed
 from sapar_allen.archive.format import mark_current_version
 from sapar_allen.archive.hub import encoder_part
 from sapar_allen.archive.packed import (
@@ -18,9 +19,11 @@ from sapar_allen.archive.packed import (
     TRAINED,
     checksum,
     piece_tables,
+    whole_weights,
 )
 from sapar_allen.archive.run_files import ARRAYS, PACKED, WEIGHTS, encoder_file
-from sapar_allen.archive.tensors import read_tensors, write_tensors
+from sapar_allen.archive.tensors import read_tensors, save_arrays, write_tensors
+from sapar_allen.archive.unpacking import unpack
 from sapar_allen.errors import ArchiveError
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
 from sapar_allen.outputs import written_whole
@@ -40,8 +43,7 @@ def pack(model: str, output: Path) -> None:
         encoders = []
         for key, options in word_encoders(config, model).items():
             options.pop("adapter_rank", None)  # they will be merged
-            prefix = f"text_field_embedder.token_embedder_{key}.transformer."
-            encoders.append(_lend(folder, options["model_name"], prefix, weights))
+            encoders.append(_lend(folder, options["model_name"], _prefix(key), weights))
         _drop_training_paths(config)
         write_tensors({name: _half(name, x) for name, x in weights.items()}, folder / TRAINED)
         for name in (WEIGHTS, ARRAYS):
@@ -51,6 +53,36 @@ def pack(model: str, output: Path) -> None:
         (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
         with written_whole(output) as unfinished:
             _write(folder, unfinished)
+
+
+def unpack_for_training(model: str, folder: Path) -> None:
+    """Unpack any archive. A packed one gets its adapters back, so that it can be packed again."""
+    path = find_model(model)
+    unpack(path, folder)
+    if not is_packed(path):
+        return
+    weights = whole_weights(folder, merge_adapters=False)
+    config = json.loads((folder / "config.json").read_bytes())
+    for key, options in word_encoders(config, model).items():
+        adapted = [x for x in weights if x.startswith(_prefix(key)) and x.endswith(".weight.up")]
+        for layer in (name.removesuffix(".weight.up") for name in adapted):
+            options["adapter_rank"] = len(weights[f"{layer}.weight.down"])
+            _restore_adapter(layer, weights)
+    save_arrays(weights, folder)
+    (folder / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
+
+
+def _restore_adapter(layer: str, weights: dict[str, ndarray]) -> None:
+    """Undo `_plain` for one linear layer."""
+    weights[f"{layer}.lora_A.default.weight"] = weights.pop(f"{layer}.weight.down")
+    weights[f"{layer}.lora_B.default.weight"] = weights.pop(f"{layer}.weight.up") / ADAPTER_GAIN
+    for part in ("weight", "bias"):
+        if f"{layer}.{part}" in weights:
+            weights[f"{layer}.base_layer.{part}"] = weights.pop(f"{layer}.{part}")
+
+
+def _prefix(key: str) -> str:
+    return f"text_field_embedder.token_embedder_{key}.transformer."
 
 
 def _plain(name: str, tensor: ndarray) -> tuple[str, ndarray]:

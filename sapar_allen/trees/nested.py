@@ -26,12 +26,17 @@ def parents(tree: Tree) -> tuple[list[int], list[int]]:
     return of_brackets, of_words
 
 
-def check_depth(tree: Tree) -> None:
+def depth(tree: Tree) -> int:
+    """Count the brackets around the deepest word, the root among them."""
     depths: list[int] = []
     for parent in parents(tree)[0]:
         depths.append(1 if parent < 0 else depths[parent] + 1)
-    if max(depths) > MAX_DEPTH:
-        raise InputError(f"the tree is {max(depths)} deep, over the limit of {MAX_DEPTH}")
+    return max(depths)
+
+
+def check_depth(tree: Tree) -> None:
+    if (deepest := depth(tree)) > MAX_DEPTH:
+        raise InputError(f"the tree is {deepest} deep, over the limit of {MAX_DEPTH}")
 
 
 def to_nltk(tree: Tree) -> Any:

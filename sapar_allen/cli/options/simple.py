@@ -12,3 +12,12 @@ def positive(text: str) -> int:
 def add_head_option(parser: argparse.ArgumentParser) -> None:
     kinds = "english, chinese, nltk, or a table's file (default: by the tags)"
     parser.add_argument("--head-rules", metavar="RULES", help=kinds)
+
+
+def add_long_trees_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-long-trees",
+        dest="long_trees",
+        action="store_false",
+        help="do not add long trees that are grown from the phrases of the others",
+    )

@@ -8,6 +8,7 @@ from sapar_allen.corpora.penn_style.asides import mark_asides
 from sapar_allen.corpora.penn_style.phrases import drop_wrappers, restyle_phrases
 from sapar_allen.corpora.penn_style.punctuation import place_punctuation
 from sapar_allen.corpora.penn_style.quantities import restyle_quantities
+from sapar_allen.corpora.penn_style.questions import restyle_questions
 from sapar_allen.corpora.penn_style.slips import mend_slips
 from sapar_allen.corpora.penn_style.words import join_hyphens, penn_tags
 from sapar_allen.trees.nodes import from_nodes, to_nodes
@@ -23,6 +24,12 @@ def from_revised(tree: Tree, *, whole_words: bool = True) -> Tree:
     place_punctuation(root)
     restyle_quantities(root)
     restyle_phrases(root)
+    return from_nodes(root)
+
+
+def with_regular_questions(tree: Tree) -> Tree:
+    root = to_nodes(tree)
+    restyle_questions(root)
     return from_nodes(root)
 
 

@@ -1,0 +1,40 @@
+"""The trees that rules make for one stage, of the kinds that the treebanks have too seldom."""
+
+import random
+from collections.abc import Sequence
+from itertools import islice
+
+from constructions import Constructions
+from questions import Questions
+from statements import Material
+
+from sapar_allen.trees.tree import Tree
+
+_TRIES = 60  # for each tree, since a rule fits only some statements
+_LONGEST = 24  # words
+
+
+def made_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
+    material = Material(gold)
+    questions, others = Questions(material, chance), Constructions(material, chance)
+    counts = {
+        questions.yes_or_no: 100,
+        questions.about_subject: 350,
+        questions.about_predicate: 450,
+        questions.about_circumstance: 120,
+        questions.about_identity: 120,
+        others.command: 300,
+        others.gapping: 120,
+        others.unlike_coordination: 100,
+        others.quotation: 40,
+        others.fronted_place: 40,
+        others.fronted_negative: 40,
+        others.inverted_condition: 25,
+    }
+    trees: dict[tuple[str, ...], Tree] = {}
+    for rule, count in counts.items():
+        made = filter(None, (rule() for _ in range(_TRIES * count)))
+        new = (tree for tree in made if len(tree.words) <= _LONGEST and tree.words not in trees)
+        for tree in islice(new, count):
+            trees[tree.words] = tree
+    return list(trees.values())

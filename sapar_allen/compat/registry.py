@@ -42,6 +42,7 @@ NAMES = {
         "calibrate": "training.calibration",
         "bfloat16": "training.precision",
         "cpu_bfloat16": "training.precision",
+        "cpu_int8": "training.int8_encoder",
         "keep_freed_memory": "training.memory",
     },
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},

@@ -13,6 +13,10 @@ class PatternError(InputError):
     """A search pattern is wrong. The message points at the place."""
 
 
+class IncompleteError(InputError):
+    """Some records or files failed, and each was named. All the others are done."""
+
+
 class ParseError(SaparError, ValueError):
     """A sentence has no parse. The message says why."""
 

@@ -8,6 +8,7 @@ from typing import Any
 from sapar_allen.errors import MissingLibraryError
 
 IS_LITE = Path(__file__).parent.name == "sapar_allen_lite"  # see lite/setup.py
+_EXTRAS = ("chinese", "dask", "serve", *(("nltk", "plots") if IS_LITE else ()))
 
 
 def require(module: str, *, extra: str) -> Any:
@@ -16,7 +17,9 @@ def require(module: str, *, extra: str) -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        target = f"./lite[{extra}]" if IS_LITE else f".[{extra}]"
+        target = "./lite" if IS_LITE else "."
+        if extra in _EXTRAS:
+            target += f"[{extra}]"
         raise MissingLibraryError(
             f'this needs {error.name}. In a clone of sapar_allen, run: pip install "{target}"'
         ) from None

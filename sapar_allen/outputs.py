@@ -3,6 +3,7 @@
 import getpass
 import hashlib
 import os
+import re
 import shutil
 import stat
 import sys
@@ -16,21 +17,27 @@ from sapar_allen.textfile import STANDARD_INPUT
 
 Source = str | Path  # a file, a folder, or - for standard input
 
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+/fd")
+
 
 @contextmanager
 def claimed(output: Path, reads: Iterable[Source]) -> Iterator[None]:
     """Refuse an output that the command reads, or that another run is writing."""
     from filelock import FileLock, Timeout
 
-    if is_device(output):
-        yield
-        return
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name the file to write")
+    if output.is_file() and _is_among(output.stat(), reads):
+        raise InputError(f"{output} would be overwritten while it is read. Name a new file")
+    if is_stream(output):
+        yield
+        return
     if not output.parent.is_dir():
         raise InputError(f"{output}: there is no folder {output.parent}")
-    if output.exists() and _is_among(output.stat(), reads):
-        raise InputError(f"{output} would be overwritten while it is read. Name a new file")
+    # Replacing a file needs no right to write to it, and root has every right.
+    if output.exists() and not (os.access(output, os.W_OK) and output.stat().st_mode & _WRITABLE):
+        raise InputError(f"{output} is read-only. Name another file")
     name = hashlib.sha256(os.fsencode(f"{_user()} {output.resolve()}")).hexdigest()[:24]
     lock = FileLock(Path(tempfile.gettempdir(), f"sapar-{name}.lock"))
     try:
@@ -56,8 +63,14 @@ def refuse_stream_onto(reads: Iterable[Source]) -> None:
 @contextmanager
 def written_whole(output: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `output` only if all goes well."""
-    if is_device(output):
+    if is_stream(output) and not output.is_file():
         yield output
+        return
+    if is_stream(output):  # opening it for writing would erase what the shell means to keep
+        with tempfile.TemporaryDirectory() as folder:
+            yield (unfinished := Path(folder, "output"))
+            with unfinished.open("rb") as written, output.open("ab") as stream:
+                shutil.copyfileobj(written, stream)
         return
     target = output.resolve()  # a symbolic link stays one
     unfinished = target.with_name(f".{target.name}.{os.getpid()}.unfinished")
@@ -70,9 +83,15 @@ def written_whole(output: Path) -> Iterator[Path]:
         unfinished.unlink(missing_ok=True)
 
 
-def is_device(output: Path) -> bool:
-    """As /dev/null and a pipe are."""
-    return output.exists() and not (output.is_file() or output.is_dir())
+def is_stream(output: Path) -> bool:
+    """As /dev/null and a pipe are, and /dev/stdout, even where the shell has sent it to a file."""
+    if not output.exists() or output.is_dir():
+        return False
+    while not _DESCRIPTORS.fullmatch(output.parent.resolve().as_posix()):
+        if not output.is_symlink():
+            return not output.is_file()
+        output = output.parent / output.readlink()
+    return True
 
 
 def _is_among(file: os.stat_result, reads: Iterable[Source]) -> bool:

@@ -9,14 +9,23 @@ import sys
 from pathlib import Path
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
-_COMMANDS = ("sapar", "sapar-lite", "sapar_allen", "allennlp")
+_SAPAR = ("sapar", "sapar-lite", "sapar_allen")
 
 
 def is_own_command() -> bool:
     """Say if this process, or the one that spawned it as a worker, is `sapar` or `allennlp`."""
+    return _program() in (*_SAPAR, "allennlp")
+
+
+def option_name(name: str) -> str:
+    """Spell an option as the reader of a message would give it: as a flag, or as in Python."""
+    return f"--{name.replace('_', '-')}" if _program() in _SAPAR else f"`{name}`"
+
+
+def _program() -> str:
     program = Path(sys.argv[0] if sys.argv else "")
     name = program.parent.name if program.name == "__main__.py" else program.name
-    return name.removesuffix(".exe") in _COMMANDS
+    return name.removesuffix(".exe")
 
 
 def tune_for_parsing() -> None:

@@ -1,6 +1,8 @@
 """Lines of text from a file, a gzip file or standard input."""
 
+import codecs
 import gzip
+import io
 import logging
 import os
 import re
@@ -15,6 +17,7 @@ from typing import Any, TextIO
 from more_itertools import peekable
 
 from sapar_allen.errors import InputError
+from sapar_allen.process import option_name
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +25,14 @@ STANDARD_INPUT = "-"
 MAX_LINE = 10_000_000  # characters in a line that is to be parsed. A long novel has a third of that
 TOO_LONG = f"a line of over {MAX_LINE:,} characters. Break it into shorter ones"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")  # as UTF-8 reads them
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",  # first, since it begins as the mark of UTF-16 does
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BEYOND_CHANCE = 4  # characters of a multi-byte encoding, which also happen to be UTF-8
 _being_written: list[os.stat_result] = []
 
 
@@ -49,25 +59,23 @@ def never_reading(output: TextIO) -> Iterator[None]:
 
 
 def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:
-    """Yield lines with their ends, as saved. Bad bytes are kept, for `is_undecodable` to find."""
-    source = sys.stdin.fileno() if str(path) == STANDARD_INPUT else path
-    options: Any = {"encoding": encoding, "errors": "surrogateescape", "newline": ""}
+    """Yield lines with their ends, as saved. Bad bytes are kept, for `is_undecodable` to find.
+
+    A byte order mark wins over `encoding`.
+    """
     try:
-        with (
-            gzip.open(path, "rt", **options)
-            if str(path).lower().endswith(".gz")
-            else open(source, closefd=source is path, **options)
-        ) as file:
-            if any(os.path.samestat(os.fstat(file.fileno()), x) for x in _being_written):
+        with _opened(path) as binary:
+            if any(os.path.samestat(os.fstat(binary.fileno()), x) for x in _being_written):
                 raise InputError(f"standard output goes to {path}, which is read. Name a new file")
-            lines = peekable(_bounded_lines(file, limit))
-            if lines.peek("").startswith(_UTF16_MARKS):
-                raise InputError(f"{path} is not UTF-8. Set the `encoding` option to utf-16")
+            start = binary.peek(4)
+            encoding = next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), encoding)
+            file = io.TextIOWrapper(binary, encoding, "surrogateescape", newline="")
+            lines = peekable(_unless_utf8(_bounded_lines(file, limit), path, encoding))
             for line in lines:
                 # Some programs on Windows end their lines in CR CR LF.
                 yield line + next(lines) if line[-1] == "\r" and lines.peek("") == "\r\n" else line
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path}: {error}. Check the `encoding` option") from None
+        raise InputError(f"{path}: {error}. Check {option_name('encoding')}") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
@@ -106,10 +114,38 @@ def is_undecodable(text: str) -> bool:
     return not text.isascii() and _SURROGATE.search(text) is not None
 
 
-def refuse_utf8(path: Path, encoding: str) -> None:
-    """Stop if a file declared as, say, GB18030 is UTF-8, which would often decode to nonsense."""
-    if encoding.lower().startswith("utf") or not path.is_file():  # a pipe can be read only once
-        return
-    fits = [not is_undecodable(line) for line in read_lines(path) if not line.isascii()]
-    if 2 * sum(fits) > len(fits):
-        raise InputError(f"{path} is UTF-8, not {encoding}. Set the `encoding` option to utf-8")
+def wrong_encoding() -> str:
+    return (
+        "the text does not fit its encoding, or holds a NUL character. "
+        f"Save it as UTF-8, or give its {option_name('encoding')}"
+    )
+
+
+def _opened(path: str | Path) -> Any:
+    if str(path) == STANDARD_INPUT:
+        return open(sys.stdin.fileno(), "rb", closefd=False)
+    return gzip.open(path) if str(path).lower().endswith(".gz") else open(path, "rb")
+
+
+def _unless_utf8(lines: Iterator[str], path: str | Path, encoding: str) -> Iterator[str]:
+    """Stop if text that is declared as, say, cp1252 is UTF-8, which would decode to nonsense."""
+    problem = f"is UTF-8, not {encoding}. Set {option_name('encoding')} to utf-8"
+    if codecs.lookup(encoding).name.startswith("utf"):
+        yield from lines
+    elif str(path) != STANDARD_INPUT and Path(path).is_file():
+        fits = [not is_undecodable(x) for x in saved_lines(path, limit=MAX_LINE) if not x.isascii()]
+        if 2 * sum(fits) > len(fits):
+            raise InputError(f"{path} {problem}")
+        yield from lines
+    else:  # a pipe can be read only once
+        for number, line in enumerate(lines, start=1):
+            if _is_plainly_utf8(line, encoding):
+                raise InputError(f"{place(path, number)} {problem}")
+            yield line
+
+
+def _is_plainly_utf8(line: str, encoding: str) -> bool:
+    saved = line.encode(encoding, "surrogateescape")
+    if saved.isascii() or is_undecodable(saved.decode("utf-8", "surrogateescape")):
+        return False
+    return len(saved) == len(line) or len(saved) - len(line) >= _BEYOND_CHANCE

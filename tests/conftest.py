@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
 
 os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_OFFLINE="1", PTB_DIR=PTB, OMP_NUM_THREADS="1")
+os.environ["PTB_TAGS"] = "gold"
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 settings.register_profile(

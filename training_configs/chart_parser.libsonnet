@@ -4,15 +4,15 @@ local inputs = import 'inputs.libsonnet';
 {
   inputs:: inputs,
 
-  // Span extractors whose attention learns. With the bare names, its weights stay uniform.
-  sa:: { type: 'span_attention', scale_logits: false },
-  catsa:: { type: 'categorical_span_attention', scale_logits: false },
+  sa:: { type: 'span_attention' },
+  catsa:: { type: 'categorical_span_attention' },
 
   // `tags` is a folder with train.tags, dev.tags and test.tags, for a model that takes POS tags.
+  // To give that model the trees' own tags, which flatter it, say 'gold'.
   data(corpus, tags=null):: {
     local path(split) =
       if tags == null then corpus + '#' + split
-      else { trees: corpus + '#' + split, tags: tags + '/' + split + '.tags' },
+      else { trees: corpus + '#' + split, tags: if tags == 'gold' then tags else tags + '/' + split + '.tags' },
 
     train_data_path: path('train'),
     validation_data_path: path('dev'),
@@ -62,7 +62,6 @@ local inputs = import 'inputs.libsonnet';
     },
 
   // A `short_recipe` or `tuned_recipe` that trains low-rank adapters, and leaves the encoder as it is.
-  // The recipe's own `encoder_rate` is kept for `sapar finetune` on the merged model.
   with_adapters(recipe, rank=16, rate=6e-4):: recipe + {
     local groups = recipe.trainer.optimizer.parameter_groups,
     embedder+: { adapter_rank: rank, piece_dropout: 0.03 },
@@ -87,11 +86,11 @@ local inputs = import 'inputs.libsonnet';
     corpus,  // a folder in which the reader finds the splits #train, #dev and #test
     transformer,  // a Hugging Face name or folder, or else a sum of `inputs`
     reader='ptb',
-    span_extractor='categorical_span_attention',  // a name or a whole config: give `catsa` for this one
+    span_extractor='categorical_span_attention',  // a name or a whole config
     factored_layers=0,
     pos_dim=0,  // above 0, POS tags are an input, embedded at this width
-    min_pair_count=1,
-    lexicon_from=['train', 'validation'],
+    min_pair_count=2,
+    lexicon_from=['train'],
     evalb_rules='nk',
     recipe=self.paper_recipe(),
     tags=null,
@@ -150,6 +149,7 @@ local inputs = import 'inputs.libsonnet';
     factored_layers=3,
     pos_dim=pos_dim,
     tags=tags,
+    min_pair_count=1,
     lexicon_from=lexicon_from,
     evalb_rules=evalb_rules,
     recipe=$.paper_recipe(rate),
@@ -158,7 +158,7 @@ local inputs = import 'inputs.libsonnet';
 
     vocabulary+: { count_in_text: true },
     model+: {
-      span_extractor+: if std.objectHas(super.span_extractor, 'scale_logits') then { vector_dropout: 0.5 } else {},
+      span_extractor+: if std.member([$.sa.type, $.catsa.type], super.span_extractor.type) then { vector_dropout: 0.5 } else {},
       // The paper has no POS head. Ours tags the output, unless the tags are an input.
       [if pos_dim > 0 then 'pos_loss_weight']: 0,
     },

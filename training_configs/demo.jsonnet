@@ -5,8 +5,5 @@ local here = std.substr(std.thisFile, 0, std.length(std.thisFile) - std.length('
 lib.parser(
   here + '../fixtures/ptb',
   'sentence-transformers/all-MiniLM-L6-v2',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.short_recipe(epochs=12, warmup_steps=30, batch_pieces=200),
 )

@@ -5,9 +5,6 @@ lib.parser(
   std.extVar('EN_DIR'),
   'FacebookAI/roberta-base',
   reader='treebank',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.with_adapters(lib.tuned_recipe(epochs=1, encoder_rate=3e-5, warmup_steps=100, batch_pieces=440)),
 ) + {
   test_data_path: null,

@@ -5,9 +5,6 @@ lib.parser(
   std.extVar('MCTB_DIR'),
   'google-bert/bert-base-chinese',
   reader='treebank',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   evalb_rules='spmrl_nk',
   recipe=lib.tuned_recipe(epochs=3, encoder_rate=8e-5, warmup_steps=100),
 )

@@ -1,4 +1,5 @@
-// ptb_catsa with POS input. The paper's tags are predicted: for comparable scores, add tags='FOLDER'.
+// ptb_catsa with POS input.
+// PTB_TAGS is a folder of predicted tags, as in the paper, or else the word gold.
 local lib = import 'chart_parser.libsonnet';
 
-lib.paper(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased', pos_dim=64)
+lib.paper(std.extVar('PTB_DIR'), 'google-bert/bert-large-cased', pos_dim=64, tags=std.extVar('PTB_TAGS'))

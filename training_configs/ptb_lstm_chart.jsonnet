@@ -5,7 +5,6 @@ lib.parser(
   std.extVar('PTB_DIR'),
   lib.inputs.word_table(100) + lib.inputs.char_lstm(200, char_dim=50),
   span_extractor='bidirectional_endpoint',
-  lexicon_from=['train'],
   recipe=lib.paper_recipe(rate=1e-3, batch_size=10),
 ) + {
   model+: {

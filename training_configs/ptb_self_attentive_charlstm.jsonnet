@@ -7,6 +7,5 @@ lib.parser(
   lib.inputs.char_lstm(512),
   span_extractor='boundary_difference',
   factored_layers=8,
-  lexicon_from=['train'],
   recipe=lib.paper_recipe(rate=8e-4, batch_size=250),
 )

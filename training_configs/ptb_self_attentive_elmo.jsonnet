@@ -6,6 +6,5 @@ lib.parser(
   lib.inputs.elmo(std.extVar('ELMO_OPTIONS'), std.extVar('ELMO_WEIGHTS')),
   span_extractor='boundary_difference',
   factored_layers=4,
-  lexicon_from=['train'],
   recipe=lib.paper_recipe(rate=8e-4, batch_size=250),
 )

@@ -5,7 +5,6 @@ local lib = import 'chart_parser.libsonnet';
 local base = lib.parser(
   std.extVar('PTB_DIR'),
   lib.inputs.word_table(512),
-  lexicon_from=['train'],
   recipe=lib.paper_recipe(rate=1e-3, batch_size=64),
 );
 

@@ -6,8 +6,6 @@ lib.parser(
   lib.inputs.transformer('sentence-transformers/all-MiniLM-L6-v2') + lib.inputs.letter_case(16),
   reader='treebank',
   span_extractor=lib.catsa { ngram_dim: 64 },
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.tuned_recipe(epochs=3),
 ) + {
   dataset_reader+: { function_tags: true },

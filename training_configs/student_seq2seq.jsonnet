@@ -5,7 +5,6 @@ local base = lib.parser(
   'data',
   lib.inputs.transformer('sentence-transformers/all-MiniLM-L6-v2', { train_pieces: false, piece_dropout: 0.03 }),
   reader='treebank',
-  lexicon_from=['train'],
   recipe=lib.short_recipe(epochs=1, rate=4e-3, batch_pieces=400),
 );
 

@@ -4,8 +4,5 @@ local lib = import 'chart_parser.libsonnet';
 lib.parser(
   'nltk:treebank',
   'sentence-transformers/all-MiniLM-L6-v2',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.tuned_recipe(),
 )

@@ -6,7 +6,6 @@ lib.parser(
   lib.inputs.char_lstm(128, char_dim=32),
   span_extractor='boundary_difference',
   factored_layers=4,
-  lexicon_from=['train'],
   recipe=lib.short_recipe(epochs=40, batch_pieces=800),
 ) + {
   model+: {

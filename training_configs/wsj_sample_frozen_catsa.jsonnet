@@ -4,9 +4,6 @@ local lib = import 'chart_parser.libsonnet';
 lib.parser(
   'nltk:treebank',
   'sentence-transformers/all-MiniLM-L6-v2',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.short_recipe(epochs=4) + {
     embedder: { last_layers: 3, train_parameters: false },
     trainer+: { callbacks: ['keep_freed_memory'] },

@@ -4,8 +4,5 @@ local lib = import 'chart_parser.libsonnet';
 lib.parser(
   'nltk:treebank',
   'FacebookAI/roberta-base',
-  span_extractor=lib.catsa,
-  min_pair_count=2,
-  lexicon_from=['train'],
   recipe=lib.tuned_recipe(epochs=4, encoder_rate=8e-5, warmup_steps=100),
 )

@@ -1,26 +1,27 @@
 """Parse in order to look at the results: as drawings, or as tables of what a model attends to."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from sapar_allen.analysis.ngram_weights import NgramWeights
-from sapar_allen.corpora.datapath import DataPath
-from sapar_allen.corpora.searching import Document
-from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.corpora.searching import Document, Subject
 from sapar_allen.drawing.documents import caption
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
+from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.inputs import read_input
 from sapar_allen.parsing.records import Record
+from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import Result
-
-logger = logging.getLogger(__name__)
 
 
 def drawn_parses(
-    engine: Engine, records: Iterable[tuple[int, Record]], *, function_tags: bool = False
+    engine: Engine,
+    records: Iterable[tuple[int, Record]],
+    failures: Failures,
+    *,
+    function_tags: bool = False,
 ) -> Iterator[Drawing]:
     """Draw numbered records, with all that the model can say of each phrase."""
     abilities = engine.backend.abilities
@@ -28,7 +29,8 @@ def drawn_parses(
     results = _results(
         engine,
         (record for _, record in copy),
-        confidence=abilities.chains is not None,
+        failures,
+        confidence=abilities.gives_probabilities,
         explain=abilities.explanation == "ngrams",
         function_tags=function_tags,
     )
@@ -38,21 +40,23 @@ def drawn_parses(
 
 
 def parsed_documents(
-    engine: Engine, data_path: str, input_format: str, treebank: Treebank, function_tags: bool
+    engine: Engine, sources: Sources, failures: Failures, *, function_tags: bool
 ) -> Iterator[Document]:
-    """Parse a file, or each file in a folder, for a search."""
-    path = DataPath.parse(data_path)
-    for file in treebank.some_files(path):
-        records = read_input(str(file), input_format, treebank, engine.request.segmenter)
-        results = _results(engine, records, function_tags=function_tags)
-        yield Document(str(file), (None if x.error else x.flat_tree() for x in results))
+    """Parse each file for a search."""
+    engine.backend.abilities.check(Request((), function_tags=function_tags))
+    for file, records in sources.by_file():
+        results = _results(engine, records, failures, function_tags=function_tags)
+        trees = (None if x.error else Subject(x.flat_tree(), is_parsed=True) for x in results)
+        yield Document(file, trees)
 
 
-def ngram_weights(engine: Engine, records: Iterable[Record], model: str) -> NgramWeights:
+def ngram_weights(
+    engine: Engine, records: Iterable[Record], model: str, failures: Failures
+) -> NgramWeights:
     if engine.backend.abilities.explanation != "ngrams":
         raise InputError(f"{model} has no span attention")
     weights = NgramWeights()
-    for result in _results(engine, records, explain=True):
+    for result in _results(engine, records, failures, explain=True):
         if result.error is None:
             weights.add(result.constituents)
     return weights
@@ -70,10 +74,12 @@ def decoder_attention(
     return ["(start)", *result.tokens, "(end)"], attention["symbols"], attention["weights"]
 
 
-def _results(engine: Engine, records: Iterable[Record], **wishes: bool) -> Iterator[Result]:
+def _results(
+    engine: Engine, records: Iterable[Record], failures: Failures, **wishes: bool
+) -> Iterator[Result]:
     """The wishes win over a record's own keys."""
     wished = (record._replace(keys=record.keys | wishes) for record in records)
     for result in engine.stream(engine.request(x, {}) for x in wished):
-        if result.error:
-            logger.warning("%s", result.error)
+        if result.error and not result.is_blank:
+            failures.add(result.error)
         yield result

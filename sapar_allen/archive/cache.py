@@ -7,9 +7,10 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from sapar_allen.archive.run_files import has_weights
-from sapar_allen.archive.unpacking import unpack
-from sapar_allen.errors import DownloadError, SaparError
+from sapar_allen.archive.manifest import MANIFEST, write_manifest
+from sapar_allen.archive.unpacking import check_unpacked, unpack
+from sapar_allen.errors import ArchiveError, DownloadError, SaparError
+from sapar_allen.version import VERSION
 
 logger = logging.getLogger(__name__)
 
@@ -21,10 +22,13 @@ def cache_folder() -> Path:
 
 
 def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
-    """Return the folder of this form of the archive. The first time, unpack and `finish` it."""
+    """Return the folder of this form of the archive. If it is absent or damaged, build it.
+
+    Each release builds its own, so that a fault in an earlier one's graphs is not kept.
+    """
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()[:16]
-    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{digest}-{form}"
-    if has_weights(folder):
+    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{VERSION}-{digest}-{form}"
+    if _is_sound(folder):
         return folder
     try:
         _build_once(archive, folder, finish)
@@ -38,6 +42,14 @@ def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
     return folder
 
 
+def _is_sound(folder: Path) -> bool:
+    try:
+        check_unpacked(folder, folder)
+    except ArchiveError:
+        return False
+    return (folder / MANIFEST).is_file()
+
+
 def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> None:
     """The folder appears whole or not at all. Of several processes, one builds and others wait."""
     from filelock import FileLock
@@ -45,15 +57,17 @@ def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> 
     folder.parent.mkdir(parents=True, exist_ok=True)
     unfinished = folder.with_name(f"{folder.name}.unfinished")
     with FileLock(folder.with_name(f"{folder.name}.lock")):
-        if has_weights(folder):
+        if _is_sound(folder):
             return
-        logger.warning("First use: fetching the model's encoder, and keeping it in %s", folder)
+        cause = "The cached model is damaged" if folder.exists() else "First use"
+        logger.warning("%s: fetching the model's encoder, and keeping it in %s", cause, folder)
         shutil.rmtree(unfinished, ignore_errors=True)  # left by a process that was killed
-        shutil.rmtree(folder, ignore_errors=True)  # or by a user who deleted the weights
+        shutil.rmtree(folder, ignore_errors=True)  # or damaged since
         try:
             unfinished.mkdir()
             unpack(archive, unfinished)
             finish(unfinished)
+            write_manifest(unfinished)
             for file in filter(Path.is_file, unfinished.rglob("*")):
                 with file.open("r+b") as written:
                     os.fsync(written.fileno())

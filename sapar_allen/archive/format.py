@@ -4,20 +4,22 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.archive.run_files import FOLDER, write_once
+from sapar_allen.archive.run_files import FOLDER, has_weights, write_once
 from sapar_allen.errors import ArchiveError
 from sapar_allen.scoring.rules import NAMED_RULES, Rules, load_rules
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _TEMPERATURE = "temperature.json"  # absent, or null, until a model is calibrated
+# What a config meant by leaving these options out, before version 3.
+_EARLIER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "span_extractor": {"scale_logits": True},
+    "vocabulary": {"min_pair_count": 1},
+}
 
 
 def check_version(serialization_dir: str | Path) -> None:
-    """Version 2 added packed and exported archives. A version 1 archive needs no change."""
-    saved = _saved_json(Path(serialization_dir, FOLDER, "format.json"), {"version": 1})
-    version = saved.get("version") if isinstance(saved, dict) else None
-    if not isinstance(version, int):
-        raise ArchiveError("the model's format.json is damaged: it has no version")
+    """Version 2 added packed and exported archives, and version 3 the manifest and new defaults."""
+    version = _saved_format(serialization_dir)["version"]
     if not 1 <= version <= FORMAT_VERSION:
         raise ArchiveError(
             f"This model has format version {version}, and this release of sapar_allen reads "
@@ -25,8 +27,20 @@ def check_version(serialization_dir: str | Path) -> None:
         )
 
 
+def earlier_defaults(serialization_dir: str | Path) -> dict[str, dict[str, Any]]:
+    """Return, by part, the defaults that a stored model was trained under and that have changed."""
+    saved = _saved_format(serialization_dir)
+    return _EARLIER_DEFAULTS if saved.get("trained_under", saved["version"]) < 3 else {}
+
+
 def mark_current_version(folder: Path) -> None:
-    (folder / FOLDER / "format.json").write_text(json.dumps({"version": FORMAT_VERSION}))
+    """For a rewritten archive, whose config keeps the meaning that it had."""
+    saved = _saved_format(folder)
+    marks = {
+        "version": FORMAT_VERSION,
+        "trained_under": saved.get("trained_under", saved["version"]),
+    }
+    (folder / FOLDER / "format.json").write_text(json.dumps(marks))
 
 
 def kept_rules(name: str, serialization_dir: str | None) -> Rules:
@@ -40,10 +54,10 @@ def kept_rules(name: str, serialization_dir: str | None) -> Rules:
     return load_rules(str(copy))
 
 
-def learned_predicted_tags(serialization_dir: str | Path | None) -> bool:
-    """Say if the model was trained on a file of predicted POS tags."""
-    config = _saved_json(Path(serialization_dir, "config.json"), {}) if serialization_dir else {}
-    return isinstance(config.get("train_data_path"), dict) and "tags" in config["train_data_path"]
+def learned_probabilities(folder: Path) -> bool:
+    """Say if a model's loss was the tree CRF, which makes its scores log probabilities."""
+    loss = _saved_json(folder / "config.json", {})["model"].get("loss")
+    return (loss.get("type") if isinstance(loss, dict) else loss) == "tree_crf"
 
 
 def kept_temperature(serialization_dir: str | None) -> float | None:
@@ -59,6 +73,16 @@ def save_temperature(serialization_dir: str | Path, temperature: float | None) -
     file = Path(serialization_dir, FOLDER, _TEMPERATURE)
     file.unlink(missing_ok=True)
     write_once(file, json.dumps(temperature))
+
+
+def _saved_format(serialization_dir: str | Path) -> dict[str, int]:
+    """A run that has not yet written its version is a new one."""
+    folder = Path(serialization_dir)
+    default = {"version": 1 if has_weights(folder) else FORMAT_VERSION}
+    saved = _saved_json(folder / FOLDER / "format.json", default)
+    if not (isinstance(saved, dict) and isinstance(saved.get("version"), int)):
+        raise ArchiveError("the model's format.json is damaged: it has no version")
+    return saved
 
 
 def _saved_json(file: Path, default: Any) -> Any:

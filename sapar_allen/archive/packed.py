@@ -33,7 +33,10 @@ def checksum(tensors: Mapping[str, ndarray], tables: Mapping[str, Any]) -> str:
 
 
 def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
-    model = json.loads(tokenizer_file.read_bytes())["model"]
+    try:
+        model = json.loads(tokenizer_file.read_bytes())["model"]
+    except (ValueError, KeyError) as error:
+        raise ArchiveError(f"{tokenizer_file} is damaged: {error!r}") from None
     tables = {key: model[key] for key in PIECE_TABLES if key in model}
     if "merges" in tables:  # in the older spelling, which all versions of tokenizers read
         tables["merges"] = [x if isinstance(x, str) else " ".join(x) for x in tables["merges"]]
@@ -68,21 +71,30 @@ def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, nda
 
 def _borrowed(folder: Path, encoder: Mapping[str, Any]) -> dict[str, ndarray]:
     """Return the encoder's own tensors under the model's names, and fill in its tokenizer."""
-    name, revision = encoder["name"], encoder["revision"]
-    tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision))
-    weights_file = encoder_part(name, HUB_WEIGHTS, revision)
-    theirs = read_tensors(weights_file)
-    tensors = {ours: _full(theirs[x]) for ours, x in encoder["tensors"].items() if x in theirs}
-    if checksum(tensors, tables) != encoder["sha256"]:
-        raise ArchiveError(
-            f"{name} is not the encoder that this model was trained on. If the copy in "
-            f"{weights_file.parent} is damaged, delete it and try again"
-        )
-    file = encoder_file(str(folder), name, "pieces.json")
+    try:
+        tensors, tables = _checked_parts(encoder, afresh=False)
+    except ArchiveError:
+        if Path(encoder["name"]).is_dir():
+            raise
+        tensors, tables = _checked_parts(encoder, afresh=True)  # the hub's copy may be damaged
+    file = encoder_file(str(folder), encoder["name"], "pieces.json")
     pieces = json.loads(file.read_bytes())
     pieces["tokenizer"]["model"] |= tables
     file.write_text(json.dumps(pieces), encoding="utf-8")
     return tensors
+
+
+def _checked_parts(
+    encoder: Mapping[str, Any], *, afresh: bool
+) -> tuple[dict[str, ndarray], dict[str, Any]]:
+    """Return the encoder's tensors, and the tables of its tokenizer."""
+    name, revision = encoder["name"], encoder["revision"]
+    tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision, afresh=afresh))
+    theirs = read_tensors(encoder_part(name, HUB_WEIGHTS, revision, afresh=afresh))
+    tensors = {ours: _full(theirs[x]) for ours, x in encoder["tensors"].items() if x in theirs}
+    if checksum(tensors, tables) != encoder["sha256"]:
+        raise ArchiveError(f"{name} is not the encoder that this model was trained on")
+    return tensors, tables
 
 
 def _full(tensor: ndarray) -> ndarray:

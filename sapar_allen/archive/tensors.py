@@ -16,7 +16,7 @@ def read_tensors(file: Path) -> dict[str, ndarray]:
     try:
         return safetensors.numpy.load_file(file)
     except (safetensors.SafetensorError, TypeError) as error:
-        raise ArchiveError(f"{file} cannot be read: {error}. Delete it and try again") from None
+        raise ArchiveError(f"{file} cannot be read: {error}") from None
 
 
 def write_tensors(tensors: Mapping[str, ndarray], file: Path) -> None:

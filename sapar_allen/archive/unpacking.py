@@ -13,9 +13,14 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sapar_allen.archive.format import check_version
+from sapar_allen.archive.manifest import MANIFEST, check_manifest
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, has_weights
 from sapar_allen.errors import ArchiveError
 
+MAX_BYTES = 20 * 10**9  # unpacked. A parser over XLM-R XL, the largest in use, takes 14 GB
+MAX_MEMBERS = 10_000
+MAX_CONFIG_BYTES = 10**7
+_MOST_PADDING = 2**20  # bytes after the last member
 _PLAIN_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules", "namespace")
 
 
@@ -28,6 +33,20 @@ def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
         raise ArchiveError(f"{path} is cut short, damaged or no model archive: {error}") from None
 
 
+def members_of(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    """A header states its member's size, so the limits are met before anything is unpacked."""
+    total = 0
+    for count, member in enumerate(archive, start=1):
+        total += member.size
+        is_huge_config = name_of(member) == "config.json" and member.size > MAX_CONFIG_BYTES
+        if total > MAX_BYTES or count > MAX_MEMBERS or is_huge_config:
+            raise ArchiveError(
+                f"{archive.name!s}: refused, because a model can have {MAX_MEMBERS:,} files, "
+                f"{MAX_BYTES // 10**9} GB in all, and a config of {MAX_CONFIG_BYTES // 10**6} MB"
+            )
+        yield member
+
+
 def name_of(member: tarfile.TarInfo) -> str:
     """`./sapar/x` and `sapar\\x` are both `sapar/x`."""
     return PureWindowsPath(member.name).as_posix()
@@ -37,8 +56,9 @@ def has_member(path: Path, name: str) -> bool:
     """An archive that has `weights.th` is neither packed nor exported, so the search ends there."""
     if path.is_dir():
         return (path / name).is_file()
-    with opened(path) as members:
-        return next((x for x in map(name_of, members) if x in (name, WEIGHTS)), None) == name
+    with opened(path) as archive:
+        names = map(name_of, members_of(archive))
+        return next((x for x in names if x in (name, WEIGHTS)), None) == name
 
 
 def leaves_folder(member: tarfile.TarInfo) -> bool:
@@ -47,16 +67,27 @@ def leaves_folder(member: tarfile.TarInfo) -> bool:
 
 
 def unpack(path: str | Path, folder: Path) -> None:
-    """Copy an archive, or the folder of an unpacked one, into `folder`, and check it."""
+    """Copy an archive, or the folder of an unpacked one, into `folder`, and check it.
+
+    The copy may then be changed, so it keeps no manifest.
+    """
     if Path(path).is_dir():
         shutil.copytree(path, folder, dirs_exist_ok=True)
     else:
         _extract(path, folder)
     (folder / FOLDER).mkdir(exist_ok=True)  # marks it as ours, so that its weights are checked
     check_unpacked(folder, path)
+    (folder / MANIFEST).unlink(missing_ok=True)
 
 
 def check_unpacked(folder: Path, name: str | Path) -> None:
+    check_all_but_weights(folder, name)
+    if not (has_weights(folder) or (folder / PACKED).is_file()):
+        raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
+
+
+def check_all_but_weights(folder: Path, name: str | Path) -> None:
+    """AllenNLP can load a run's folder, with weights from elsewhere."""
     check_version(folder)  # before a later release's layout can confuse anything
     try:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
@@ -65,13 +96,12 @@ def check_unpacked(folder: Path, name: str | Path) -> None:
     _refuse_calls(config, name)
     if not (folder / FOLDER).is_dir():
         raise ArchiveError(f"{name} is no model archive: it has no folder {FOLDER}")
-    if not (has_weights(folder) or (folder / PACKED).is_file()):
-        raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
+    check_manifest(folder, name)
 
 
 def _extract(path: str | Path, folder: Path) -> None:
     with opened(path) as archive:
-        for member in archive:
+        for member in members_of(archive):
             if leaves_folder(member) or not (member.isfile() or member.isdir()):
                 raise ArchiveError(
                     f"{path}: refused, because its member {member.name!r} is a link, "
@@ -82,8 +112,9 @@ def _extract(path: str | Path, folder: Path) -> None:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with target.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-        while archive.fileobj.read(2**16):  # gzip checks its sum at the very end
-            pass
+        # gzip checks its sum at the very end.
+        if len(archive.fileobj.read(_MOST_PADDING)) == _MOST_PADDING:
+            raise ArchiveError(f"{path}: refused, because it goes on past its last member")
 
 
 def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:

@@ -1,10 +1,12 @@
 """Write an archive whole, and quickly."""
 
 import gzip
+import io
 import tarfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from sapar_allen.archive.manifest import MANIFEST, manifest_of
 from sapar_allen.outputs import written_whole
 
 
@@ -21,3 +23,6 @@ def write_members(members: Mapping[str, Path], output: Path) -> None:
         for name, path in members.items():
             if path.exists():
                 archive.add(path, name)
+        manifest, content = tarfile.TarInfo(MANIFEST), manifest_of(members)
+        manifest.size = len(content)
+        archive.addfile(manifest, io.BytesIO(content))

@@ -1,7 +1,7 @@
 """Copy a chart parser, with its confidence fitted to a treebank.
 
 Training with the shipped configs does this on the dev set. Use this command for
-another domain, or for a model that warns that it is not calibrated. Give trees that
+another domain, or for a model that is not calibrated. Give trees that
 the model was not trained on: a few hundred are enough. The best trees do not change.
 
 examples:
@@ -19,11 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     parser.add_argument("dev", metavar="DEV")
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
+    parser.add_argument("--tags", metavar="FILE", help="predicted POS tags for the model, or gold")
     add_treebank_options(parser, "reading DEV", can_skip=True)
 
 
 def run(args: argparse.Namespace) -> None:
     with training_code(args):
         from sapar_allen.training.calibration import calibrate
+        from sapar_allen.training.examples import Examples
 
-        calibrate(args.model, chosen_treebank(args, args.dev), args.dev, args.output)
+        dev = Examples(args.dev, chosen_treebank(args, args.dev), args.tags)
+        calibrate(args.model, dev, args.output)

@@ -11,14 +11,15 @@ examples:
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from sapar_allen.cli.configs import config_folder
+from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options, training_code
 from sapar_allen.cli.options.simple import add_long_trees_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.parsing.bulk.sources import Sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
     add("text", metavar="TEXT", nargs="+", help="files or folders, in UTF-8")
     add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="RUN")
-    add("--input-format", choices=("lines", "text", "tokens"), default="lines", help="of TEXT")
+    add_input_options(parser, "lines")
     add("--gold", action="append", default=[], metavar="TREES", help="can be repeated")
     add("--dev", metavar="TREES", help="default: some of the teacher's trees")
     add("--config", type=Path, metavar="FILE", help="the student's (default: student.jsonnet)")
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
 
         job = Distillation(
             teacher=engine_options(args),
-            text=Sources(args.text, args.input_format, Treebank(), segmenter=args.segmenter),
+            text=replace(chosen_sources(args, args.text), treebank=Treebank()),
             config=args.config or config_folder() / "student.jsonnet",
             gold=[Examples(path, chosen_treebank(args, path)) for path in args.gold],
             dev=args.dev and Examples(args.dev, chosen_treebank(args, args.dev)),

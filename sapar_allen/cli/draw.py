@@ -17,14 +17,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sapar_allen.analysis.parses import drawn_parses
+from sapar_allen.cli.options.inputs import (
+    add_input_options,
+    chosen_sources,
+    refuse_text_without_model,
+)
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.drawing.documents import KINDS, chosen, document, of_entries, with_gold
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.outputs import claimed, written_whole
-from sapar_allen.parsing.inputs import FORMATS, read_input
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.textfile import STANDARD_INPUT
 
@@ -40,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--only", type=positive, nargs="+", metavar="N", help="draw these sentences, from 1")
     add("--function-tags", action="store_true", help="show labels such as NP-SBJ")
     add_engine_options(parser, "--model")
-    add("--input-format", choices=FORMATS, help="with --model, as for `sapar parse`")
+    add_input_options(parser, "lines")
     add_treebank_options(parser, "reading INPUT and GOLD")
 
 
@@ -51,35 +56,40 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"{args.output}: end the name in .svg, .html, .tex or .txt, or give --format"
         )
-    if args.input_format not in (None, "trees") and not args.model:
-        raise InputError(f"--input-format {args.input_format} needs --model")
+    refuse_text_without_model(args)
+    failures = Failures()
     if args.output is None:
-        sys.stdout.writelines(_document(args, kind))
-        return
+        sys.stdout.writelines(_document(args, kind, failures))
+    else:
+        with claimed(args.output, _reads(args)), written_whole(args.output) as path:
+            pieces = _document(args, kind, failures)
+            with path.open("w", encoding="utf-8") as file:
+                file.writelines(pieces)
+    failures.raise_if_any()
+
+
+def _reads(args: argparse.Namespace) -> list[Path]:
     reads = engine_options(args).files() if args.model else []
     for source in filter(None, (args.input, args.gold)):
         reads += chosen_treebank(args, source).sources(source, args.output)
-    with claimed(args.output, reads), written_whole(args.output) as path:
-        pieces = _document(args, kind)
-        with path.open("w", encoding="utf-8") as file:
-            file.writelines(pieces)
+    return reads + chosen_sources(args, [args.input]).files if args.model else reads
 
 
-def _document(args: argparse.Namespace, kind: str) -> Iterable[str]:
-    drawings = _drawings(args)
+def _document(args: argparse.Namespace, kind: str, failures: Failures) -> Iterable[str]:
+    drawings = _drawings(args, failures)
     if args.gold:
         treebank = chosen_treebank(args, args.gold)
         treebank.skip_bad_trees, treebank.function_tags = True, args.function_tags
         drawings = with_gold(drawings, treebank.read(args.gold))
-    return document(drawings, kind, gold=bool(args.gold), notes=bool(args.model))
+    return document(drawings, kind, failures, gold=bool(args.gold), notes=bool(args.model))
 
 
-def _drawings(args: argparse.Namespace) -> Iterator[Drawing]:
-    treebank, only = chosen_treebank(args, args.input), args.only or ()
-    treebank.function_tags = args.function_tags
+def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]:
+    only = args.only or ()
     if not args.model:
-        return of_entries(chosen(treebank.entries(args.input), only))
+        treebank = chosen_treebank(args, args.input)
+        treebank.function_tags = args.function_tags
+        return of_entries(chosen(treebank.entries(args.input), only, failures), failures)
+    records = chosen(chosen_sources(args, [args.input]).records(), only, failures)
     engine = load_engine(engine_options(args))
-    form = args.input_format or "lines"
-    records = read_input(args.input, form, treebank, engine.request.segmenter)
-    return drawn_parses(engine, chosen(records, only), function_tags=args.function_tags)
+    return drawn_parses(engine, records, failures, function_tags=args.function_tags)

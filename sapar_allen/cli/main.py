@@ -9,9 +9,10 @@ import sys
 import warnings
 from importlib import import_module
 
-from sapar_allen.errors import SaparError
+from sapar_allen.errors import InputError, SaparError
 from sapar_allen.process import is_own_command
 from sapar_allen.textfile import never_reading
+from sapar_allen.version import VERSION
 
 _COMMANDS = (
     *("parse", "serve", "models", "download", "draw", "search", "trees", "score", "compare"),
@@ -20,12 +21,34 @@ _COMMANDS = (
 )
 
 
+class _Closed(io.TextIOBase):
+    """Stands for a standard stream that the shell has closed, for which Python has None."""
+
+    def __init__(self, name: str) -> None:
+        self._problem = f"standard {name} is closed"
+
+    def fileno(self) -> int:
+        raise InputError(self._problem)
+
+    def write(self, text: str) -> int:
+        raise InputError(self._problem)
+
+
+def _stand_in_for_closed_streams() -> None:
+    stand_ins = {"stdin": _Closed("input"), "stdout": _Closed("output"), "stderr": io.StringIO()}
+    for name, stand_in in stand_ins.items():
+        if getattr(sys, name) is None:
+            setattr(sys, name, stand_in)
+
+
 def main(argv: list[str] | None = None) -> None:
+    _stand_in_for_closed_streams()
     parser = argparse.ArgumentParser(
         prog="sapar",
         description="Work with phrase-structure trees. To train a parser, use `allennlp train`.",
         epilog="`sapar COMMAND --help` gives examples.",
     )
+    parser.add_argument("--version", action="version", version=f"sapar {VERSION}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     argv = sys.argv[1:] if argv is None else argv
     for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:  # each costs imports

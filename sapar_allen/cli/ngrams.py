@@ -14,12 +14,13 @@ import argparse
 from dataclasses import replace
 
 from sapar_allen.analysis.parses import ngram_weights
+from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options, model_name
 from sapar_allen.cli.options.report import add_report_options, report, short_names
 from sapar_allen.cli.options.simple import positive
-from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.cli.options.treebank import add_treebank_options
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.inputs import FORMATS, read_input
+from sapar_allen.failures import Failures
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.scoring.table import Table
 from sapar_allen.textfile import STANDARD_INPUT
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_engine_options(parser)
     add("corpus", metavar="CORPUS")
-    add("--input-format", choices=FORMATS, default="trees", help="default: %(default)s")
+    add_input_options(parser, "trees")
     add("--beside", type=model_name, action="append", default=[], metavar="MODEL", help="another")
     add("--top", type=positive, default=10, metavar="N", help="of each length (default: 10)")
     add("--min-sentences", type=positive, default=2, metavar="N", help="to be listed (default: 2)")
@@ -42,11 +43,10 @@ def run(args: argparse.Namespace) -> None:
     if args.beside and args.corpus == STANDARD_INPUT:
         raise InputError("standard input can be read for one model only. Give a file")
     tables: dict[str, Table] = {"weight_by_length": [], "top_ngrams": []}
+    sources, failures = chosen_sources(args, [args.corpus]), Failures()
     for name, model in zip(short_names(models), models, strict=True):
         engine = load_engine(replace(engine_options(args), model=model))
-        treebank = chosen_treebank(args, args.corpus)
-        records = read_input(args.corpus, args.input_format, treebank, engine.request.segmenter)
-        weights = ngram_weights(engine, records, model)
+        weights = ngram_weights(engine, sources.records(), model, failures)
         found = weights.by_length(), weights.top(args.top, args.min_sentences)
         if not found[0]:
             raise InputError(f"{args.corpus}: no phrase has an n-gram of the lexicon of {model}")
@@ -57,3 +57,4 @@ def run(args: argparse.Namespace) -> None:
         from sapar_allen.analysis import plots
 
         plots.weight_by_length(tables["weight_by_length"], args.output / "weight_by_length")
+    failures.raise_if_any()

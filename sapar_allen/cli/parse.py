@@ -1,41 +1,41 @@
 """Parse files, folders or standard input, of any size.
 
 input formats:
-  lines   one sentence a line, as people type it (the default)
+  lines   one sentence a line, as people type it (the default for plain text)
   text    running text, which is split into sentences. JSONL output has their offsets
   tokens  one sentence a line, already split into words by spaces
   jsonl   one record a line, as for `allennlp predict`, or a table with --text-column
+          (the default for .jsonl)
   csv     a table with a column of running text (the default for .csv and .tsv)
   trees   a treebank, as for `sapar trees`. Its words and tags are kept
+          (the default for .mrg and .trees)
 
 With lines, tokens and jsonl, output line k belongs to input line k. A blank or bad
-line gives a blank line, or an `error` record, and a message on standard error.
+line gives a blank line, or an `error` record. A bad one also gives a message, and
+the exit status 1 once the others are done.
 If a run from files to a file is killed, the same command continues it.
 
 examples:
   echo "The ferry left at dawn." | sapar parse en_fast
-  sapar parse en_fast essays/ --input-format text --output-format jsonl -o essays.jsonl
+  sapar parse en_fast essays/ --input-format text -o essays.jsonl
   sapar parse en_fast reviews.csv --text-column review -o reviews.jsonl
   sapar parse model.tar.gz gold.txt --input-format trees | sapar score gold.txt -
 """
 
 import argparse
-import logging
 from pathlib import Path
 
+from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
-from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.cli.options.treebank import add_treebank_options
 from sapar_allen.errors import InputError
+from sapar_allen.parsing.bulk.formats import output_format_of
 from sapar_allen.parsing.bulk.job import Job
 from sapar_allen.parsing.bulk.run import parse_files
-from sapar_allen.parsing.bulk.sources import Sources, format_of
-from sapar_allen.parsing.inputs import FORMATS
 from sapar_allen.parsing.records import SWITCHES, checked_wishes
 from sapar_allen.textfile import STANDARD_INPUT
 from sapar_allen.trees.conversions import FORMS
-
-logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,10 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = "files or folders (default: standard input)"
     add("inputs", metavar="INPUT", nargs="*", default=[], help=kinds)
     add("-o", "--output", help="default: standard output")
-    add("--input-format", choices=(*FORMATS, "csv"))
-    add("--text-column", metavar="NAME", help="of a table (default for CSV: text or sentence)")
-    add("--tags", metavar="FILE", help="with trees: predicted POS tags, to give the model")
-    add("--output-format", choices=(*FORMS, "jsonl"), help="default: trees, or jsonl for a table")
+    add_input_options(parser, "lines")
+    defaults = "default: by OUTPUT's suffix, or else jsonl for a table, and trees otherwise"
+    add("--output-format", choices=(*FORMS, "jsonl"), help=defaults)
     add("--function-tags", action="store_true", help="write labels such as NP-SBJ and PP-TMP")
     add("--resume", action="store_true", help="continue OUTPUT, though the input is new or a pipe")
     more = parser.add_argument_group("further output, with --output-format jsonl").add_argument
@@ -63,28 +62,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    paths = args.inputs or [STANDARD_INPUT]
-    input_format = args.input_format or format_of(paths, args.text_column)
-    if args.text_column and input_format not in ("csv", "jsonl"):
-        raise InputError("--text-column goes with --input-format csv or jsonl")
-    if args.tags and (input_format != "trees" or len(paths) > 1):
-        raise InputError("--tags goes with one INPUT, and --input-format trees")
-    treebank = chosen_treebank(args, paths[0])
-    sources = Sources(paths, input_format, treebank, args.text_column, args.segmenter, args.tags)
-    output_format = args.output_format or ("jsonl" if sources.is_table else "trees")
-    if not (args.output_format or sources.is_table) and str(args.output).lower().endswith(".jsonl"):
-        logger.warning("%s gets brackets. For records, add --output-format jsonl", args.output)
+    sources = chosen_sources(args, args.inputs or [STANDARD_INPUT])
+    output = None if args.output in (None, "-") else Path(args.output)
+    named_format = args.output_format or (output and output_format_of(output))
+    output_format = named_format or ("jsonl" if sources.has_table else "trees")
 
     asked = {key: getattr(args, key) for key in ("k_best", *SWITCHES) if getattr(args, key)}
     checked_wishes(asked, 0)
     need_jsonl = asked.keys() - {"function_tags"}
     if need_jsonl and output_format != "jsonl":
         raise InputError(f"--{min(need_jsonl).replace('_', '-')} needs --output-format jsonl")
-    parse_files(
-        Job.of(engine_options(args), output_format, asked),
-        sources,
-        None if args.output in (None, "-") else Path(args.output),
-        resume=args.resume,
-        workers=args.workers,
-        scheduler=args.scheduler,
-    )
+    job = Job.of(engine_options(args), output_format, asked)
+    cluster = {"workers": args.workers, "scheduler": args.scheduler}
+    parse_files(job, sources, output, resume=args.resume, **cluster).raise_if_any()

@@ -1,10 +1,10 @@
 """Score predicted trees against gold trees, as EVALB does.
 
 Trees are paired by order, and can span lines. A blank line, or (()), stands for a
-sentence with no parse. Like EVALB, this leaves error and skipped sentences out of
-the scores; it counts them, and names each on standard error.
+sentence with no parse. By default the rules are collins, but such a sentence counts
+against recall, and no root counts as a bracket. With --rules, the scores are EVALB's
+to the last digit: those sentences are left out, and a root other than TOP counts.
 
-Two files are scored as they stand, so a root other than TOP counts as a bracket.
 --clean first cleans both as `sapar trees` does. So does any option for reading
 GOLD, or a GOLD that is a folder or a split.
 
@@ -38,7 +38,9 @@ _SCORE_NAMES = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD")
-    parser.add_argument("predicted", metavar="PREDICTED", help="in UTF-8; - for standard input")
+    parser.add_argument(
+        "predicted", metavar="PREDICTED", help="in UTF-8 or UTF-16; - for standard input"
+    )
     parser.add_argument("--align", action="store_true", help="match by characters: see below")
     parser.add_argument("--by-label", action="store_true", help="also score each phrase label")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores in percent")
@@ -46,8 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    report = chosen_scorer(args).score(args.predicted, align=args.align)
+    scorer = chosen_scorer(args)
+    report = scorer.score(args.predicted, align=args.align)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
+    scorer.check_all_were_read()
 
 
 def _counts(totals: Totals) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Find constructions in trees, by Tregex's patterns.
 
 Each match is a line: its file, its sentence's number, and its brackets, parted by tabs.
-Trees keep their function tags, so NP does not find NP-SBJ, and @NP finds both.
+In a treebank, NP does not find NP-SBJ, and @NP finds both. With --model, NP finds both.
 
   A < B    A is the parent of B        A << B   A is above B       A <# B   B is A's head child
   A . B    A ends where B starts       A .. B   A is before B      A $ B    they are sisters
@@ -21,6 +21,11 @@ from collections.abc import Iterator
 
 from sapar_allen.analysis.parses import parsed_documents
 from sapar_allen.analysis.tables import write_rows
+from sapar_allen.cli.options.inputs import (
+    add_input_options,
+    chosen_sources,
+    refuse_text_without_model,
+)
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.searching import (
@@ -31,7 +36,7 @@ from sapar_allen.corpora.searching import (
     read_patterns,
 )
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.inputs import FORMATS
+from sapar_allen.failures import Failures
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.textfile import STANDARD_INPUT
 from sapar_allen.trees.heads import load_head_rules
@@ -56,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--traces", action="store_true", help="keep empty elements and indices")
     add_engine_options(parser, "--model")
-    add("--input-format", choices=FORMATS, help="with --model (default: text)")
+    add_input_options(parser, "text")
     add("--function-tags", action="store_true", help="with --model: have it give NP-SBJ and such")
     add_treebank_options(parser, "reading PATH")
 
@@ -74,30 +79,32 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("give a PATTERN, such as 'VP < PP'")
     else:
         patterns = {"count": Pattern(args.pattern, rules)}
-    documents = _documents(args, paths or [STANDARD_INPUT])
-    if args.count:
-        rows = ([file, *counts] for file, counts in counts_in(patterns, documents))
-        write_rows(["file", *patterns], rows, sys.stdout, line_end="\n")
-        return
-    if unknown := set(args.show or ()) - patterns["count"].names:
+    if unknown := set(args.show or ()) - {x for one in patterns.values() for x in one.names}:
         raise InputError(f"--show: the pattern has no node called {unknown.pop()}")
-    for match in matches_in(patterns["count"], documents):
-        shown = [match.named.get(name) for name in args.show] if args.show else [match]
-        print(match.file, match.sentence, *(_text(x, args.words) for x in shown), sep="\t")
+    failures = Failures()
+    documents = _documents(args, paths or [STANDARD_INPUT], failures)
+    if args.count:
+        rows = ([file, *counts] for file, counts in counts_in(patterns, documents, failures))
+        write_rows(["file", *patterns], rows, sys.stdout, line_end="\n")
+    else:
+        for match in matches_in(patterns["count"], documents):
+            shown = [match.named.get(name) for name in args.show] if args.show else [match]
+            print(match.file, match.sentence, *(_text(x, args.words) for x in shown), sep="\t")
+    failures.raise_if_any()
 
 
-def _documents(args: argparse.Namespace, paths: list[str]) -> Iterator[Document]:
-    if args.input_format not in (None, "trees") and not args.model:
-        raise InputError(f"--input-format {args.input_format} needs --model")
-    engine = load_engine(engine_options(args)) if args.model else None
+def _documents(
+    args: argparse.Namespace, paths: list[str], failures: Failures
+) -> Iterator[Document]:
+    refuse_text_without_model(args)
+    if args.model:
+        sources, engine = chosen_sources(args, paths), load_engine(engine_options(args))
+        yield from parsed_documents(engine, sources, failures, function_tags=args.function_tags)
+        return
     for path in paths:
         treebank = chosen_treebank(args, path)
         treebank.function_tags, treebank.traces = True, args.traces
-        if engine is None:
-            yield from documents_at(path, treebank)
-        else:
-            form = args.input_format or "text"
-            yield from parsed_documents(engine, path, form, treebank, args.function_tags)
+        yield from documents_at(path, treebank, failures)
 
 
 def _text(match: Match | None, as_words: bool) -> str:

@@ -20,12 +20,16 @@ from sapar_allen.integrations.server.schema import Limits
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.process import tune_for_parsing
 
+_SECONDS_TO_FINISH = 5  # for the requests in hand, once the server is told to stop
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_engine_options(parser)
     add("--host", default="127.0.0.1", help="default: %(default)s, which is this machine alone")
     add("--port", type=int, default=8000, help="default: %(default)s")
+    names = "a further name that requests may use or come from, such as a proxy's"
+    add("--allow-host", action="append", default=[], metavar="NAME", help=names)
     for name, default in Limits()._asdict().items():
         flag = f"--{name.replace('_', '-')}"
         add(flag, type=positive, default=default, metavar="N", help="default: %(default)s")
@@ -34,6 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     uvicorn = require("uvicorn", extra="serve")
     limits = Limits(args.max_bytes, args.max_sentences, args.max_waiting)
-    app = make_app(load_engine(engine_options(args)), Path(args.model).name, limits)
+    engine = load_engine(engine_options(args))
+    app = make_app(engine, Path(args.model).name, limits, args.host, args.allow_host)
     tune_for_parsing()
-    uvicorn.run(app, host=args.host, port=args.port, access_log=False)
+    uvicorn.run(
+        app,
+        host=args.host,
+        port=args.port,
+        access_log=False,
+        workers=1,  # whatever WEB_CONCURRENCY says: the engine has a thread for each core
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )

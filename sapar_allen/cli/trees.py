@@ -16,6 +16,7 @@ import logging
 from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.trees.conversions import FORMS, written_as
 from sapar_allen.trees.heads import load_head_rules
@@ -46,6 +47,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("partial trees have no heads, so --keep goes with --output-format trees")
     rules = load_head_rules(args.head_rules) if args.head_rules else None
     rows, unseen = [], set(args.keep or ())
+    failures = Failures()
     for path in args.paths:
         treebank = chosen_treebank(args, path)
         treebank.function_tags = args.function_tags and not args.keep
@@ -54,11 +56,15 @@ def run(args: argparse.Namespace) -> None:
             mean = sum(lengths) / len(lengths)
             rows.append(f"{len(lengths):9} {sum(lengths):9} {mean:11.1f} {max(lengths):7}  {path}")
         else:
-            for tree in treebank.read(path):
+            for number, tree in enumerate(treebank.read(path), start=1):
                 kept = keep_labels(tree, args.keep) if args.keep else tree
-                print(written_as(args.output_format, kept, rules))
+                try:
+                    print(written_as(args.output_format, kept, rules))
+                except InputError as error:
+                    failures.add(f"{path}, tree {number}: {error}")
                 unseen.difference_update(bracket.label for bracket in tree.brackets)
     if unseen and not args.stats:
         logger.warning("--keep: no tree has %s", ", ".join(sorted(unseen)))
     if rows:
         print("sentences    tokens mean length longest  path", *rows, sep="\n")
+    failures.raise_if_any()

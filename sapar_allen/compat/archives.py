@@ -7,24 +7,38 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from sapar_allen.archive.run_files import ARRAYS, FOLDER, PACKED, WEIGHTS
-from sapar_allen.archive.unpacking import leaves_folder, name_of, opened, unpack
+from sapar_allen.archive.unpacking import (
+    check_all_but_weights,
+    leaves_folder,
+    members_of,
+    name_of,
+    opened,
+    unpack,
+)
 from sapar_allen.archive.writing import write_members
 from sapar_allen.compat.registry import NAMES
 from sapar_allen.errors import ArchiveError
 
 
 def check_before_unpacking(archival: Any) -> None:
-    stock_extraction = archival.extracted_archive
+    stock_extraction, stock_load = archival.extracted_archive, archival.load_archive
 
     def extracted_archive(path: str, cleanup: bool = True) -> Any:
         return (_checked_extraction if _is_ours(path) else stock_extraction)(path, cleanup)
 
-    archival.extracted_archive = extracted_archive
+    @wraps(stock_load)
+    def load_archive(archive_file: Any, *args: Any, **kwargs: Any) -> Any:
+        if Path(archive_file).is_dir() and is_our_archive(archive_file):
+            check_all_but_weights(Path(archive_file), archive_file)
+        return stock_load(archive_file, *args, **kwargs)
+
+    archival.extracted_archive, archival.load_archive = extracted_archive, load_archive
 
 
 def write_whole(archival: Any) -> None:
@@ -54,13 +68,16 @@ def write_whole(archival: Any) -> None:
 
 def is_our_archive(path: str) -> bool:
     """Take what a user gave a command: a file, a folder, or something that does not exist."""
+    config = Path(path, "config.json")
+    if config.is_file() and _model_type(config.read_bytes()) in NAMES["Model"]:
+        return True
     return Path(path, FOLDER).is_dir() or (Path(path).is_file() and _is_ours(path))
 
 
 def _is_ours(path: str) -> bool:
     """A path that leaves the folder is in nobody's sound archive, so that one is checked too."""
     with opened(path) as archive:
-        for member in archive:
+        for member in members_of(archive):
             if name_of(member).partition("/")[0] == FOLDER or leaves_folder(member):
                 return True
             config = (

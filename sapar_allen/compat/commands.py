@@ -12,13 +12,14 @@ from sapar_allen.compat.archives import is_our_archive
 from sapar_allen.compat.imports import Overlay
 from sapar_allen.compat.training import asked_for_more
 from sapar_allen.corpora.datapath import DataPath
-from sapar_allen.errors import InputError
-from sapar_allen.outputs import Source, claimed, written_whole
+from sapar_allen.corpora.tagfile import GOLD
+from sapar_allen.errors import IncompleteError, InputError, SaparError
+from sapar_allen.outputs import Source, claimed, is_stream, written_whole
 from sapar_allen.process import is_own_command
 
 GOLD_TAGS = (
-    "this model learned from predicted POS tags, and is given gold ones, which flatter it. "
-    """Give the data as '{"trees": "PATH", "tags": "FILE"}'"""
+    "this model takes POS tags, and the gold ones would flatter it. Give the data as "
+    """'{"trees": "PATH", "tags": "FILE"}', with predicted tags, or with "gold" for FILE"""
 )
 
 
@@ -43,8 +44,8 @@ def repair_evaluate(evaluate: Any) -> None:
     def from_params(params: Any, reader: Any, data_path: Any) -> Any:
         if getattr(reader, "needs_pos_tags", None) is not None and params.get("batch_size", None):
             params.pop("batch_sampler", None)  # so that --batch-size can take its place
-        if getattr(reader, "expects_predicted_tags", False) and not isinstance(data_path, dict):
-            evaluate.logger.warning(GOLD_TAGS)
+        if getattr(reader, "needs_pos_tags", False) and not isinstance(data_path, dict):
+            raise InputError(GOLD_TAGS)
         return stock_loader.from_params(params=params, reader=reader, data_path=data_path)
 
     def evaluate_from_args(args: Any) -> Any:
@@ -75,18 +76,27 @@ def _guarded(
     """Where an output exists, its option names a stand-in until the command has ended well."""
     if is_own_command() and not asked_for_more():  # AllenNLP would list every option of the model
         logging.getLogger("allennlp").setLevel(logging.WARNING)
+    incomplete, stand_ins = None, {}
     try:
         with ExitStack() as stack:
-            reads: list[Source] = [DataPath.parse(x).location for x in inputs if "://" not in x]
+            local = [x for x in inputs if "://" not in x and x != GOLD]
+            reads: list[Source] = [DataPath.parse(x).location for x in local]
             reads += filter(None, [args.archive_file, args.weights_file, *models])
             for option in filter(vars(args).get, options):
-                names = []
-                for output in map(Path, getattr(args, option).split(separator)):
+                outputs = [Path(name) for name in getattr(args, option).split(separator)]
+                for output in outputs:
                     stack.enter_context(claimed(output, reads))
-                    names.append(
-                        stack.enter_context(written_whole(output)) if output.exists() else output
-                    )
-                setattr(args, option, separator.join(map(str, names)))
-            yield
-    except InputError as error:
+                    if output.exists():
+                        stand_ins[output] = stack.enter_context(written_whole(output))
+                setattr(args, option, separator.join(str(stand_ins.get(x, x)) for x in outputs))
+            try:
+                yield
+            except IncompleteError as error:
+                incomplete = error
+            for output, stand_in in stand_ins.items():
+                if not is_stream(output) and output.stat().st_size and not stand_in.stat().st_size:
+                    raise InputError(f"no sentence was parsed, so {output} stays as it was")
+    except SaparError as error:
         sys.exit(str(error))
+    if incomplete:
+        sys.exit(str(incomplete))

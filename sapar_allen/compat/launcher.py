@@ -16,13 +16,14 @@ from pathlib import Path
 
 from sapar_allen.errors import MissingLibraryError
 from sapar_allen.extras import IS_LITE
+from sapar_allen.process import is_own_command
 
 WHEELS = Path(__file__).with_name("allennlp-wheels.txt")
 OPT_OUT = "SAPAR_NO_INSTALL"
 
 
 def ensure_allennlp(needed_for: str = "this") -> None:
-    """Install the two pinned wheels into the active environment, or say what to run."""
+    """Our own commands install the two pinned wheels. Anyone else is told what to run."""
     spec = find_spec("allennlp")
     if spec is not None and spec.origin is not None:  # a mere folder of that name has no origin
         return
@@ -40,7 +41,7 @@ def ensure_allennlp(needed_for: str = "this") -> None:
             "AllenNLP is not installed, and this environment has no pip. With uv, run:\n"
             + shlex.join(["uv", "pip", *options, "--python", sys.executable])
         )
-    if not isolated or os.environ.get(OPT_OUT, "") not in ("", "0"):
+    if not (isolated and is_own_command()) or os.environ.get(OPT_OUT, "") not in ("", "0"):
         raise MissingLibraryError(
             f"AllenNLP is not installed. To install it, run:\n{shlex.join(command)}"
         )

@@ -6,7 +6,10 @@ one line at a time by default, several times slower than need be.
 """
 
 import json
+from contextlib import nullcontext
 from typing import Any
+
+from sapar_allen.errors import InputError
 
 
 def read_any_line(predict: Any) -> None:
@@ -17,6 +20,11 @@ def read_any_line(predict: Any) -> None:
         if not hasattr(predictor, "needs_pos_tags") or not hasattr(predictor, "predict_file"):
             stock_run(manager)
         elif manager._dataset_reader is not None:
+            if getattr(manager._dataset_reader, "needs_pos_tags", False):
+                raise InputError(
+                    "this model takes POS tags, and a treebank's own would flatter it. "
+                    "Use `sapar parse --input-format trees`, with --tags or --tagger"
+                )
             if manager._batch_size == 1:
                 from sapar_allen.parsing.engine import WINDOW
 
@@ -28,10 +36,9 @@ def read_any_line(predict: Any) -> None:
                 # On standard input, someone may wait for each answer before sending more.
                 manager._batch_size if path == "-" or manager._batch_size > 1 else None,
             )
-            for index, (record, answer) in enumerate(pairs):
-                line = predictor.dump_line(answer)
-                manager._maybe_print_to_console_and_file(index, line, json.dumps(record))
-            if manager._output_file is not None:
-                manager._output_file.close()
+            with manager._output_file or nullcontext():
+                for index, (record, answer) in enumerate(pairs):
+                    line = predictor.dump_line(answer)
+                    manager._maybe_print_to_console_and_file(index, line, json.dumps(record))
 
     predict._PredictManager.run = run

@@ -3,9 +3,11 @@
 Our own checks and messages need torch, so they are imported by name, once a run is known as ours.
 """
 
+import inspect
 import json
 import logging
 import os
+import re
 import sys
 import traceback
 import warnings
@@ -22,6 +24,7 @@ from sapar_allen.errors import SaparError
 TRACEBACK = "SAPAR_TRACEBACK"
 # Our own check knows which parameter groups may match nothing, and a recipe may want every epoch.
 _NEEDLESS = ("does not match any parameter name", "patience was set to None")
+_UNSET = re.compile(r"(?i)undefined external variable: (\w+)")
 _ERASE_LINE = "\r\033[K"  # a progress bar may stand there
 
 
@@ -54,10 +57,12 @@ def check_and_narrate(train: Any) -> None:
     stock_train, loop_class = train.train_model, train.TrainModel
     stock_run, stock_finish = loop_class.run, loop_class.finish
 
-    def train_model(params: Any, *args: Any, **kwargs: Any) -> Any:
-        if is_our_config(params.params):
-            _ours("config_checks").prepare_config(params.params)
-        return stock_train(params, *args, **kwargs)
+    def train_model(*args: Any, **kwargs: Any) -> Any:
+        given = inspect.signature(stock_train).bind(*args, **kwargs).arguments
+        if is_our_config(given["params"].params):
+            recovered = Path(given["serialization_dir"]) if given.get("recover") else None
+            _ours("config_checks").prepare_config(given["params"].params, recovered)
+        return stock_train(*args, **kwargs)
 
     def run(loop: Any) -> Any:
         config = _our_config(loop.serialization_dir)
@@ -114,6 +119,8 @@ def shorten_mistakes(train: Any) -> None:
             if not _is_our_command(train, args):
                 raise
             message = str(error) if is_expected else f"{type(error).__name__}: {error}"
+            if unset := _UNSET.search(message):
+                sys.exit(f"{args.param_path} needs the environment variable {unset[1]}. Set it")
             sys.exit(
                 f"{_key_path(frames)}{message.strip()}\n(For the traceback, set {TRACEBACK}=1)"
             )
@@ -130,8 +137,8 @@ def _is_for_the_console(record: logging.LogRecord) -> bool:
 def _is_our_command(train: Any, args: Any) -> bool:
     try:
         return is_our_config(train.Params.from_file(args.param_path).params)
-    except (RuntimeError, OSError):  # the file cannot tell
-        return "sapar_allen" in args.include_package
+    except (RuntimeError, OSError) as error:  # jsonnet's trace names the files that it was in
+        return "sapar_allen" in args.include_package or "chart_parser.libsonnet" in str(error)
 
 
 def _key_path(frames: list[Any]) -> str:

@@ -14,7 +14,7 @@ from sapar_allen.trees.tree import Tree
 
 _FILE = re.compile(r".*\.psd")
 _MARKUP = ("ID", "CODE", "LB", "METADATA", "VERSION")
-_EMPTY = re.compile(r"\*([A-Za-z]+\*)?([-=]\d+)?|0([-=]\d+)?")
+_EMPTY = re.compile(r"\*(\S+\*)?([-=]\d+)?|0([-=]\d+)?")
 _COMMENT = re.compile(r"^/(~?)\*\s*$.*?^\*\1/\s*$", re.MULTILINE | re.DOTALL)  # CorpusSearch's
 _LEMMA_SHARE = 0.9  # of a file's words have a hyphen inside, if they are written word-lemma
 

@@ -8,12 +8,16 @@ from sapar_allen.textfile import is_undecodable, read_lines
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.tree import Tree
 
+GOLD = "gold"  # in the place of a file, this asks for the trees' own tags
 # A tag such as NOUN_PROP has a `_` too, but after no small letter and nothing outside ASCII.
 _HAS_A_WORD = re.compile(r"(?=[^_/]*[a-z\x80-\U0010ffff]|[^A-Z]).+[_/][^_/a-z]+")
 
 
 def with_tags(trees: Iterable[Tree], path: str) -> Iterator[tuple[Tree, list[str]]]:
     """Pair each tree with its line of the file: tags, or word_TAG or word/TAG items."""
+    if path == GOLD:
+        yield from ((tree, list(tree.tags)) for tree in trees)
+        return
     lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
     for count, tree in enumerate(trees, start=1):
         number, line = next(lines, (0, ""))

@@ -9,7 +9,8 @@ from typing import ClassVar
 
 from sapar_allen.corpora.datapath import DataPath, named_part, tree_files, would_hold_trees
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import read_lines, refuse_utf8
+from sapar_allen.process import option_name
+from sapar_allen.textfile import read_lines
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.foreign import refuse_markup
@@ -54,7 +55,7 @@ class Treebank:
             else:
                 raise InputError(
                     f"{entry.where}: {entry.problem}. "
-                    "To leave such trees out, set `skip_bad_trees` (--skip-bad-trees)"
+                    f"To leave such trees out, set {option_name('skip_bad_trees')}"
                 )
         reasons = "".join(f"; {reason}: {number}" for reason, number in skipped.items())
         summary = f"read {count} trees from {len(files)} files, skipped {skipped.total()}{reasons}"
@@ -87,7 +88,6 @@ class Treebank:
         return named_part(files, path) if path.split else files
 
     def lines(self, file: Path, split: str) -> Iterator[str]:
-        refuse_utf8(file, self.encoding)
         return read_lines(file, self.encoding)
 
     def prepare(self, line: str) -> str:

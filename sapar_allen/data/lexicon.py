@@ -25,7 +25,7 @@ class NgramLexicon(Vocabulary):
         threshold: float = 0.0,
         max_length: int = 5,
         min_ngram_count: int = 2,
-        min_pair_count: int = 1,
+        min_pair_count: int = 2,
         min_count: dict[str, int] | None = None,
         pretrained_files: dict[str, str] | None = None,
         tokens_to_add: dict[str, list[str]] | None = None,
@@ -33,10 +33,10 @@ class NgramLexicon(Vocabulary):
     ) -> "NgramLexicon":
         """Segment the words of every `NgramField`, and keep the short, repeated segments.
 
-        On a small corpus nearly every pair that occurs has a PMI above 0, so that little is ever
-        cut. `min_pair_count=2` mends that. `count_in_text` counts all of a segment's occurrences
-        towards `min_ngram_count`, as the paper's code does, and not only the times that it was cut.
-        The three options before it are `from_instances`'s.
+        The paper's `min_pair_count` is 1, but on a small corpus nearly every pair that occurs has
+        a PMI above 0, so that little would be cut. `count_in_text` counts all of a segment's
+        occurrences towards `min_ngram_count`, as the paper's code does, and not only the times
+        that it was cut. The three options before it are `from_instances`'s.
         """
         if max_length < 1:
             raise ConfigurationError(f"max_length must be 1 or more, not {max_length}")
@@ -50,7 +50,8 @@ class NgramLexicon(Vocabulary):
         if count_in_text:
             counts = count_occurrences(sentences, list(counts), max_length)
         counter[NAMESPACE] = {x: count for x, count in counts.items() if count >= min_ngram_count}
-        _log_summary(counter[NAMESPACE], sentences, max_length)
+        if _logged_coverage(counter[NAMESPACE], sentences, max_length) < 0.5 and min_pair_count < 2:
+            logger.warning("The lexicon covers few words. On a small corpus, raise min_pair_count")
         # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.
         ordered = {name: dict(sorted(counts.items())) for name, counts in counter.items()}
         vocab = cls(
@@ -60,7 +61,7 @@ class NgramLexicon(Vocabulary):
         return vocab
 
 
-def _log_summary(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> None:
+def _logged_coverage(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> float:
     by_length = Counter(ngram.count(" ") + 1 for ngram in lexicon)
     covered = sum(
         len(
@@ -77,5 +78,4 @@ def _log_summary(lexicon: dict[str, int], sentences: list[list[str]], max_length
         "The lexicon has %d n-grams (by length: %s), and covers %.1f%% of the words",
         *(len(lexicon), dict(sorted(by_length.items())), 100 * share),
     )
-    if share < 0.5:
-        logger.warning("The lexicon covers few words. On a small corpus, set min_pair_count to 2")
+    return share

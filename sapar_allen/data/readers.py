@@ -13,7 +13,6 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from sapar_allen.archive.format import learned_predicted_tags
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
@@ -73,7 +72,6 @@ class TreebankReader(DatasetReader):
             encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s, function_tags
         )
         self.max_words = max_words
-        self.expects_predicted_tags = learned_predicted_tags(self.serialization_dir)
 
     @property
     def needs_pos_tags(self) -> bool:

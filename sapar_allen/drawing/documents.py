@@ -10,6 +10,7 @@ from sapar_allen.drawing.drawing import Drawing, terminal_text
 from sapar_allen.drawing.latex import latex_trees
 from sapar_allen.drawing.svg import html_page, svg_document
 from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.syntax import Entry
@@ -21,7 +22,9 @@ Item = TypeVar("Item")
 KINDS = ("text", "svg", "html", "latex")
 
 
-def document(drawings: Iterator[Drawing], kind: str, *, gold: bool, notes: bool) -> Iterable[str]:
+def document(
+    drawings: Iterator[Drawing], kind: str, failures: Failures, *, gold: bool, notes: bool
+) -> Iterable[str]:
     """Return the pieces of one of the `KINDS`. The flags say what a page's key must explain."""
     first = list(islice(drawings, 1))
     if not first:
@@ -31,10 +34,12 @@ def document(drawings: Iterator[Drawing], kind: str, *, gold: bool, notes: bool)
         return latex_trees(drawings)
     if kind == "html":
         return html_page(drawings, gold=gold, notes=notes)
-    return [svg_document(list(drawings)), "\n"] if kind == "svg" else _texts(drawings)
+    return [svg_document(list(drawings)), "\n"] if kind == "svg" else _texts(drawings, failures)
 
 
-def chosen(items: Iterable[Item], numbers: Collection[int]) -> Iterator[tuple[int, Item]]:
+def chosen(
+    items: Iterable[Item], numbers: Collection[int], failures: Failures
+) -> Iterator[tuple[int, Item]]:
     """Yield the items with these numbers, from 1, or all if there are no numbers."""
     wanted = set(numbers)
     for number, item in enumerate(islice(items, max(wanted, default=None)), start=1):
@@ -42,12 +47,14 @@ def chosen(items: Iterable[Item], numbers: Collection[int]) -> Iterator[tuple[in
             wanted.discard(number)
             yield number, item
     if wanted:
-        logger.warning("the input has no sentence %d", min(wanted))
+        failures.add(f"the input has no sentence {min(wanted)}")
 
 
-def of_entries(entries: Iterable[tuple[int, Entry]]) -> Iterator[Drawing]:
+def of_entries(entries: Iterable[tuple[int, Entry]], failures: Failures) -> Iterator[Drawing]:
     for number, entry in entries:
-        if entry.tree is None:
+        if entry.malformed:
+            failures.add(f"{entry.where}: {entry.problem}")
+        elif entry.tree is None:
             logger.warning("%s: %s", entry.where, entry.problem)
         else:
             yield Drawing(entry.tree, caption=caption(entry.where), number=number)
@@ -73,9 +80,9 @@ def caption(where: str) -> str:
     return Path(where).name
 
 
-def _texts(drawings: Iterable[Drawing]) -> Iterator[str]:
+def _texts(drawings: Iterable[Drawing], failures: Failures) -> Iterator[str]:
     for number, drawing in enumerate(drawings):
         try:
             yield "\n" * bool(number) + terminal_text(drawing)
         except InputError as error:
-            logger.warning("%s: %s", drawing.caption, error)
+            failures.add(f"{drawing.caption}: {error}")

@@ -126,6 +126,8 @@ class Graph:
 
     def _constant(self, array: ndarray) -> str:
         name = f"constant{len(self._constants)}"
+        if array.dtype == numpy.int32:  # the default integer of numpy 1 on Windows
+            array = array.astype(numpy.int64)
         if array.nbytes < _SMALL:
             self._constants.append(self._onnx.numpy_helper.from_array(array, name))
             return name

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.archive.format import mark_current_version
+from sapar_allen.archive.format import earlier_defaults, mark_current_version
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import Runtime, graph_path
 from sapar_allen.archive.tensors import save_arrays
@@ -65,7 +65,10 @@ def export_folder(
 
 def _export_heads(folder: Path, config: Any, weights: Weights, encoder: dict[str, Any]) -> None:
     int8, scorer = encoder["precision"] == "int8", under(weights, "span_scorer")
-    attention = options_of(config["model"]["span_extractor"])["type"]
+    extractor = options_of(config["model"]["span_extractor"])
+    earlier = earlier_defaults(folder).get("span_extractor", {})
+    config["model"]["span_extractor"] = {**earlier, **extractor}
+    attention = extractor["type"]
     attends, by_length = attention != "boundary_difference", "extractor.log_delta" in scorer
     categories = [by_length * entry.count(" ") for entry in entries(folder, NAMESPACE)]
     with graph_file(graph_path(folder, "tables"), int8=int8) as graph:

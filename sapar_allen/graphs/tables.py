@@ -118,7 +118,7 @@ def _logit_scale(config: Json, width: int) -> float:
     options = options_of(config["model"]["span_extractor"])
     if options.get("uniform_weights"):
         return 0.0
-    return width**-0.5 if options.get("scale_logits", True) else 1.0
+    return width**-0.5 if options.get("scale_logits") else 1.0
 
 
 def _deltas(extractor: Weights) -> ndarray:

@@ -3,20 +3,23 @@
 spaCy imports this module whenever it builds any pipeline, so importing it must stay cheap.
 """
 
+import io
 import os
 import shutil
-import sys
 import tempfile
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Optional, Union
 
+import numpy
+from spacy.attrs import SENT_START
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
-from spacy.util import minibatch
+from spacy.util import load_config, minibatch
 
 from sapar_allen.archive.named import DEFAULT_MODEL
+from sapar_allen.archive.run_files import has_weights
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
 from sapar_allen.integrations.spacy_words import Word, over_tokens, words_of
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
@@ -29,7 +32,6 @@ _DEFAULTS = {
     "head_rules": None,
     "max_words": MAX_WORDS,
 }
-_SAVED = "sapar_models"  # in `nlp.meta`: the models that each component was made with
 _HEAD_RULES = "head_rules.txt"
 
 
@@ -41,18 +43,13 @@ def make_component(
     cuda_device: int,
     confidence: bool,
     max_words: int,
-    function_tags: bool = False,
-    head_rules: Optional[str] = None,  # noqa: UP045
+    function_tags: bool,
+    head_rules: Optional[str],  # noqa: UP045
 ) -> "SaparComponent":
-    models = [model] if isinstance(model, str) else model
-    # `spacy.load` builds the component before it calls `from_disk`, and the paths may be gone.
-    made = nlp.meta.setdefault(_SAVED, {})
-    is_being_restored, made[name] = made.get(name) == models, models
     return SaparComponent(
-        models,
+        _listed(model),
         confidence,
         function_tags,
-        load_now=not is_being_restored,
         cuda_device=cuda_device,
         max_words=max_words,
         head_rules=head_rules,
@@ -60,23 +57,23 @@ def make_component(
 
 
 class SaparComponent:
-    """Parses each sentence's tokens, less white space. Without sentences, it first marks them."""
+    """Parses each sentence's tokens, less white space. Without sentences, it first marks them.
 
-    _function_tags = False  # for a component that release 0.1.0 pickled
+    The model is loaded when it is first needed: `spacy.load` builds a component before it calls
+    `from_disk`, and the path in its config may be gone.
+    """
 
     def __init__(
-        self,
-        models: list[str],
-        confidence: bool,
-        function_tags: bool = False,
-        load_now: bool = True,
-        **options: Any,
+        self, models: list[str], confidence: bool, function_tags: bool, **options: Any
     ) -> None:
-        self._models, self._confidence, self._options = models, confidence, options
-        self._function_tags = function_tags
+        self._models = list(map(_anchored, models))
+        self._configured = {"model": models, "head_rules": options["head_rules"]}
+        self._confidence, self._function_tags = confidence, function_tags
+        self._options = options
+        if options["head_rules"]:
+            self._options["head_rules"] = _anchored(options["head_rules"])
         self._loaded: tuple[int, Any] | None = None
-        if load_now:
-            self._parser()
+        add_extensions()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_loaded": None}
@@ -95,7 +92,7 @@ class SaparComponent:
                 for _, words in rows
             ]
             results = parser.parse_many(
-                records, confidence=self._confidence, function_tags=self._function_tags, heads=True
+                records, confidence=self._confidence, function_tags=self._function_tags
             )
             for doc, rows in zip(batch, sentences, strict=True):
                 store(doc, [_annotated(span, words, next(results)) for span, words in rows])
@@ -119,28 +116,43 @@ class SaparComponent:
             new.rename(path)
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "SaparComponent":
-        """A pipeline that release 0.1.0 saved has no models, and keeps its config's."""
+        """Take the saved model and head rules, unless `spacy.load` was given others."""
         path = Path(path).absolute()
-        if (path / "model-0").exists():
+        config = path.parent / "config.cfg"
+        saved = self._configured
+        if config.is_file():
+            saved = saved | load_config(config, interpolate=True)["components"].get(path.name, {})
+        if (path / "model-0").exists() and _listed(saved["model"]) == self._configured["model"]:
             self._models = [str(path / f"model-{k}") for k in range(len(self._models))]
-            self._loaded = None
-        if (path / _HEAD_RULES).exists():
+        if (path / _HEAD_RULES).exists() and saved["head_rules"] == self._configured["head_rules"]:
             self._options["head_rules"] = str(path / _HEAD_RULES)
+        self._loaded = None
         self._parser()
         return self
 
     def _parser(self) -> Any:
         """Load once in each process. A forked one would hang on its parent's thread pools."""
-        from sapar_allen.archive.finding import model_reference
+        from sapar_allen.parsing.loading import EngineOptions
         from sapar_allen.parsing.parser import Parser
 
         if self._loaded is None or self._loaded[0] != os.getpid():
-            if self._loaded is not None and "torch" in sys.modules:
-                sys.modules["torch"].set_num_threads(1)
             add_extensions()
-            self._models = list(map(model_reference, self._models))  # the working folder may change
-            self._loaded = os.getpid(), Parser.load(*self._models, **self._options)
+            first, *others = self._models
+            options = EngineOptions(first, tuple(others), **self._options)
+            self._loaded = os.getpid(), Parser(options.for_this_process())
         return self._loaded[1]
+
+
+def _listed(model: str | list[str]) -> list[str]:
+    return [model] if isinstance(model, str) else list(model)
+
+
+def _anchored(name: str) -> str:
+    """The working folder may change before the file is read."""
+    is_path = (
+        Path(name).is_file() or Path(name, "model.tar.gz").is_file() or has_weights(Path(name))
+    )
+    return os.path.abspath(name) if is_path else name
 
 
 def _record(words: list[Word], *, with_tags: bool) -> dict[str, list[str]]:
@@ -151,9 +163,22 @@ def _record(words: list[Word], *, with_tags: bool) -> dict[str, list[str]]:
 def _sentences(doc: Any, splits_hyphens: bool) -> list[tuple[Any, list[Word]]]:
     """Return each sentence that has words, with them."""
     if not doc.has_annotation("SENT_START"):
-        Sentencizer()(doc)
+        _mark_sentences(doc)
     rows = ((span, [token for token in span if not token.is_space]) for span in doc.sents)
     return [(span, words_of(x, splits_hyphens=splits_hyphens)) for span, x in rows if x]
+
+
+def _mark_sentences(doc: Any) -> None:
+    """spaCy's own sentencizer would give an opening quote or parenthesis to the sentence before."""
+    from sapar_allen.text.sentences import Sentence, split_sentences
+
+    sentences = split_sentences(io.StringIO(doc.text, newline=""))
+    starts = [sentence.start for sentence in sentences if isinstance(sentence, Sentence)]
+    offsets = [token.idx for token in doc]
+    firsts = {0, *(bisect_left(offsets, start) for start in starts[1:])}
+    # Setting each token's own attribute would take quadratic time.
+    marks = numpy.array([1 if token.i in firsts else -1 for token in doc])
+    doc.from_array([SENT_START], marks.astype(numpy.uint64))
 
 
 def _annotated(span: Any, words: list[Word], result: Any) -> dict[str, Any]:
@@ -164,12 +189,13 @@ def _annotated(span: Any, words: list[Word], result: Any) -> dict[str, Any]:
         "error": result.error,
         "offsets": [token.idx for token in tokens],
         "bounds": [span.start, span.end],
+        "follows_tokens": True,  # for its tags. A doc of release 0.2.0 or before keeps ours
     }
     if result.error:
         where = f"the sentence at character {span.start_char} has no parse"
         warnings.warn(f"{where}: {result.error}", stacklevel=3)
         return saved
-    parse = over_tokens(result.record, words)
+    parse = over_tokens(result, words)
     for token, tag in zip(tokens, parse["pos_tags"], strict=True):
         if not token.tag_ and tag != UNKNOWN_TAG:
             token.tag_ = tag

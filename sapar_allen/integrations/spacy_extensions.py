@@ -1,8 +1,11 @@
 """benepar's attributes of spaCy spans and tokens, read from plain data in `doc.user_data`."""
 
+import sys
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from spacy.tokens import Span, Token
@@ -24,6 +27,8 @@ def store(doc: Any, sentences: list[dict[str, Any]]) -> None:
 
 def add_extensions() -> None:
     """The component calls this. Call it yourself to read saved docs without a model."""
+    if not any(isinstance(finder, _RoomForBenepar) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _RoomForBenepar())
     taken = []
     for name in _GETTERS:
         for kind in (Span,) if name in ("constituents", "children") else (Span, Token):
@@ -40,6 +45,28 @@ def add_extensions() -> None:
             "On a doc that the `sapar` component has parsed, these now tell of its parse",
             stacklevel=2,
         )
+
+
+class _RoomForBenepar:
+    """benepar sets the same attributes as it is imported, and fails if they are taken."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name == "benepar" else None
+        if spec and spec.origin:
+            spec.loader = _WithoutOurAttributes(name, spec.origin)
+        return spec
+
+
+class _WithoutOurAttributes(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        for kind in (Span, Token):
+            for name in _GETTERS:
+                if (found := kind.get_extension(name)) and isinstance(found[2], _Getter):
+                    kind.remove_extension(name)
+        try:
+            super().exec_module(module)
+        finally:
+            add_extensions()
 
 
 class _Getter(NamedTuple):
@@ -115,8 +142,10 @@ def _node(span: Any) -> _Node | None:
 
 def _subtree(node: _Node, *, rooted: bool = False) -> Tree:
     _, sentence, start, end = node
-    words = tuple(node.doc[index].text for index in sentence["tokens"][start:end])
-    tags = tuple(sentence["pos_tags"][start:end])
+    tokens = [node.doc[index] for index in sentence["tokens"][start:end]]
+    words, tags = tuple(token.text for token in tokens), tuple(sentence["pos_tags"][start:end])
+    if sentence.get("follows_tokens"):
+        tags = tuple(token.tag_ or ours for token, ours in zip(tokens, tags, strict=True))
     brackets = [Bracket(_label(x), x["start"] - start, x["end"] - start) for x in node.phrases()]
     if rooted or (end - start > 1 and not node.own()):  # or a sentence of several parts
         brackets.insert(0, Bracket(ROOT, 0, end - start))
@@ -128,10 +157,12 @@ def _label(phrase: dict[str, Any]) -> str:
 
 
 def _head(node: _Node) -> Any:
-    """A doc from an earlier release has no heads stored, so they are worked out."""
+    """A word, a sentence of several parts, and a doc of release 0.1.0 have no head stored."""
     sentence, own = node.sentence, node.own()
     if own and "head" in own[0]:
         return node.doc[sentence["tokens"][own[0]["head"]]]
+    if node.end - node.start == 1:
+        return node.doc[sentence["tokens"][node.start]]
     return node.doc[sentence["tokens"][node.start + head_words(_subtree(node, rooted=True))[0]]]
 
 

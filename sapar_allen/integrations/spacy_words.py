@@ -18,21 +18,21 @@ def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
     return words
 
 
-def over_tokens(record: dict[str, Any], words: list[Word]) -> dict[str, Any]:
+def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:
     """Return the tags and phrases by token. A joined word's parts share its tag."""
     fences = [0]
     for word in words:
         fences.append(fences[-1] + len(word))
     tags = [
         "HYPH" if len(word) > 1 and token.text in _LINKS else tag
-        for word, tag in zip(words, record["pos_tags"], strict=True)
+        for word, tag in zip(words, result.pos_tags, strict=True)
         for token in word
     ]
-    phrases = [
-        x
-        | {"start": fences[x["start"]], "end": fences[x["end"]], "head": fences[x["head"] + 1] - 1}
-        for x in record["constituents"]
-    ]
+    phrases = []
+    for keys, phrase in zip(result.record["constituents"], result.constituents, strict=True):
+        phrases.append(keys | {"start": fences[phrase.start], "end": fences[phrase.end]})
+        if phrase.head is not None:
+            phrases[-1]["head"] = fences[phrase.head + 1] - 1
     return {"pos_tags": tags, "constituents": phrases}
 
 

@@ -18,7 +18,7 @@ from allennlp.nn.util import get_text_field_mask
 from numpy import ndarray
 from torch import Tensor, nn
 
-from sapar_allen.archive.format import kept_temperature
+from sapar_allen.archive.format import earlier_defaults, kept_temperature
 from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask
 from sapar_allen.chart.scores import SpanScores, averaged
@@ -26,7 +26,7 @@ from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.losses.charts import LabelledSpans, tempered
 from sapar_allen.modules.losses.functions import partial_loss
-from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss
+from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss, TreeCrfLoss
 from sapar_allen.modules.spans.attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.function_tagger import FunctionTagger
@@ -74,7 +74,7 @@ class ChartParser(TreeModel):
         width = self._add_encoder(text_field_embedder, encoder)
         self.dropout = nn.Dropout(dropout)
         self._ngram_dropout = ngram_dropout
-        extractor = _build_extractor(span_extractor, width, vocab)
+        extractor = _build_extractor(span_extractor, width, vocab, self.serialization_dir)
         product = BoundaryProduct(width, hidden_dim) if boundary_product else None
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
         self._add_tagger(width, hidden_dim, pos_loss_weight)
@@ -103,6 +103,7 @@ class ChartParser(TreeModel):
         return replace(
             super().abilities(needs_tags),
             gives_functions=self.function_tagger is not None,
+            gives_probabilities=bool(self.temperature) or isinstance(self._span_loss, TreeCrfLoss),
             chains=self.chains,
             explanation="ngrams" if self._attends else None,
         )
@@ -185,10 +186,15 @@ class ChartParser(TreeModel):
         return torch.cat(losses).mean()
 
 
-def _build_extractor(lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary) -> SpanExtractor:
+def _build_extractor(
+    lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary, folder: str | None
+) -> SpanExtractor:
     """Overriding `type` alone swaps the extractor, though the config has options for attention."""
     if isinstance(lazy._params, Params) and (name := lazy._params.params.get("type")):
         accepted = infer_constructor_params(SpanExtractor.resolve_class_name(name)[0])
+        if folder and "scale_logits" in accepted:
+            for option, default in earlier_defaults(folder).get("span_extractor", {}).items():
+                lazy._params.params.setdefault(option, default)
         for option in ATTENTION_OPTIONS:
             if option not in accepted:
                 lazy._params.params.pop(option, None)

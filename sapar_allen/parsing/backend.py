@@ -1,8 +1,7 @@
 """What the engine needs of a model, whatever runs it."""
 
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypedDict
 
 from sapar_allen.errors import ArchiveError, InputError
@@ -10,11 +9,6 @@ from sapar_allen.parsing.request import Request
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.functions import Functions
 from sapar_allen.trees.tree import Bracket, Tree
-
-_GOLD_TAGS = (
-    "this model learned from predicted POS tags, and is given a treebank's, which flatter it if "
-    "they are gold. Give predicted ones with --tags"
-)
 
 
 class Ngram(TypedDict):
@@ -48,7 +42,7 @@ class Abilities:
     needs_tags: bool = False  # POS tags are an input
     gives_tags: bool = False
     gives_functions: bool = False
-    expects_predicted_tags: bool = False
+    gives_probabilities: bool = False  # it is calibrated, or was trained on them
     splits_hyphens: bool = False  # it learned `well - fed` as three words
     chains: Sequence[Chain] | None = None  # a chart parser's labels, by id
     explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
@@ -61,8 +55,16 @@ class Abilities:
             raise InputError("`explain` needs a model with attention, and this one has none")
         if request.function_tags and not self.gives_functions:
             raise InputError("`function_tags` needs a model that was trained on them, such as `en`")
-        if self.expects_predicted_tags and request.escaped and request.gold_tags is None:
-            warnings.warn(_GOLD_TAGS, stacklevel=1)
+        if request.confidence and not self.gives_probabilities:
+            raise InputError(
+                "this model is not calibrated, so its scores are no probabilities. "
+                "For `confidence`, run `sapar calibrate` on it first"
+            )
+        if self.needs_tags and request.has_treebank_tags:
+            raise InputError(
+                "this model takes POS tags, and a treebank's own would flatter it. Give predicted "
+                "ones with --tags FILE or --tagger MODEL, or ask for the trees' with --tags gold"
+            )
         if self.chains and request.constraints:
             request.constraints.check(self.chains)
 
@@ -86,6 +88,15 @@ class Backend(Protocol):
     def prepare(self, request: Request) -> Prepared: ...
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]: ...
+
+
+def joint_abilities(members: Sequence[Abilities]) -> Abilities:
+    """An ensemble's tags and explanations are its first member's."""
+    return replace(
+        members[0],
+        needs_tags=any(member.needs_tags for member in members),
+        gives_probabilities=all(member.gives_probabilities for member in members),
+    )
 
 
 def check_tagger(backend: Backend, name: object) -> Backend:

@@ -1,6 +1,5 @@
 """From a chart parser's span scores to its parses, for any back end."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -110,6 +109,5 @@ def probabilities(
 
 
 def _mean_temperature(temperatures: Sequence[float | None]) -> float:
-    if None in temperatures:
-        warnings.warn("the model is not calibrated: run `sapar calibrate`", stacklevel=1)
+    """A model that was trained on probabilities may have no temperature."""
     return sum(temperature or 1.0 for temperature in temperatures) / len(temperatures)

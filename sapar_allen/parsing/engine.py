@@ -6,17 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
-from more_itertools import chunked
-
 from sapar_allen.compat.hierplane import hierplane_tree
 from sapar_allen.errors import InputError, SaparError
-from sapar_allen.parsing.backend import Backend, Prepared
+from sapar_allen.parsing.backend import Backend, Parse, Prepared
 from sapar_allen.parsing.batches import batches_within
 from sapar_allen.parsing.records import RequestMaker
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
+from sapar_allen.process import option_name
 from sapar_allen.text.words import Segmenter
-from sapar_allen.trees.heads import HeadRules
+from sapar_allen.trees.heads import HeadRules, rules_for
 from sapar_allen.trees.tree import MAX_WORDS
 
 logger = logging.getLogger(__name__)
@@ -29,8 +28,23 @@ WINDOW = 512
 
 
 def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
-    """Read ahead. Give a smaller `size` if someone may wait for answers before they send more."""
-    return chunked(items, size or WINDOW)
+    """Read ahead. If reading fails, what was read is yielded before the error is raised.
+
+    Give a smaller `size` if someone may wait for answers before they send more.
+    """
+    window: list[Item] = []
+    try:
+        for item in items:
+            window.append(item)
+            if len(window) == (size or WINDOW):
+                yield window
+                window = []
+    except Exception:
+        if window:
+            yield window
+        raise
+    if window:
+        yield window
 
 
 class Engine:
@@ -51,7 +65,7 @@ class Engine:
         self.request = RequestMaker(max_words, segmenter)  # takes a record and default keys
         self.batch_pieces = batch_pieces or backend.batch_pieces
         self.needs_tags = backend.abilities.needs_tags and tagger is None
-        self._head_rules = head_rules
+        self.head_rules = head_rules
         self._tagger = None if tagger is None else Engine(tagger, max_words=max_words)
 
     def stream(self, requests: Iterable[Request | Refusal]) -> Iterator[Result]:
@@ -77,6 +91,7 @@ class Engine:
     def _tagged(self, requests: Sequence[Request | Refusal]) -> Sequence[Request | Refusal]:
         if self._tagger is None:
             return requests
+        requests = [self._without_gold_tags(x) if isinstance(x, Request) else x for x in requests]
         untagged = {k: x for k, x in enumerate(requests) if isinstance(x, Request) and not x.tags}
         results = self._tagger.parse([Request(request.words) for request in untagged.values()])
         tagged = list(requests)
@@ -87,6 +102,12 @@ class Engine:
                 tagged[place] = Refusal(result.error, request.where, request.kept, request.text)
         return tagged
 
+    def _without_gold_tags(self, request: Request) -> Request:
+        """A treebank's own tags stay in its tree, and the model gets the tagger's."""
+        if self.backend.abilities.needs_tags and request.has_treebank_tags:
+            return replace(request, tags=None, gold_tags=request.tags)
+        return request
+
     def _prepared(self, request: Request | Refusal) -> Prepared | Refusal:
         if isinstance(request, Refusal):
             return request
@@ -94,7 +115,8 @@ class Engine:
             check_length(len(request.words), self.max_words)
             if request.tags is None and self.needs_tags:
                 raise InputError(
-                    "this model takes POS tags as input. Give `pos_tags`, or name a `tagger`"
+                    "this model takes POS tags as input. "
+                    f"Give `pos_tags`, or name a {option_name('tagger')}"
                 )
             self.backend.abilities.check(request)
             return self.backend.prepare(request)
@@ -113,21 +135,25 @@ class Engine:
         """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
         try:
             parses = self.backend.parse(batch)
-            for item, parse in zip(batch, parses, strict=True):
-                if item.request.gold_tags:
-                    parse.tree = replace(parse.tree, tags=tuple(item.request.gold_tags))
-                if item.request.hierplane:
-                    parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
-            return [
-                Result(item.request, parse, head_rules=self._head_rules)
-                for item, parse in zip(batch, parses, strict=True)
-            ]
+            return [self._result(item.request, x) for item, x in zip(batch, parses, strict=True)]
         except Exception as error:
             if len(batch) == 1:
                 return [Result.refused(_refusal(batch[0].request, error))]
         # Not within `except`, whose traceback would keep the failed batch's memory.
         half = len(batch) // 2
         return self._parsed(batch[:half]) + self._parsed(batch[half:])
+
+    def _result(self, request: Request, parse: Parse) -> Result:
+        try:
+            if request.gold_tags:
+                parse.tree = replace(parse.tree, tags=tuple(request.gold_tags))
+            if request.hierplane:
+                parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
+            if request.heads:
+                rules_for(parse.tree, self.head_rules)
+        except SaparError as error:
+            return Result.refused(_refusal(request, error))
+        return Result(request, parse, head_rules=self.head_rules)
 
 
 def _refusal(request: Request, error: Exception) -> Refusal:

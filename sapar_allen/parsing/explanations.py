@@ -13,7 +13,7 @@ from sapar_allen.parsing.backend import Ngram
 UNIFORM_ENTROPY = 0.995
 UNIFORM_ADVICE = (
     "this model's span attention is uniform, so its n-gram weights mean nothing. "
-    'To train one that attends, set "scale_logits": false in the span extractor'
+    "To train one that attends, leave `scale_logits` and `uniform_weights` at their defaults"
 )
 _FEWEST_CHOICES = 2  # one softmax alone can be level by chance
 

@@ -13,7 +13,7 @@ from sapar_allen.text.sentences import Unread, split_sentences
 from sapar_allen.text.words import Segmenter
 from sapar_allen.textfile import MAX_LINE, TOO_LONG, LongLine, place, read_lines, saved_lines
 
-FORMATS = ("text", "lines", "tokens", "jsonl", "trees")
+FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees")
 MAX_NESTING = 100  # of a JSON record. Sending a deeper one to a worker would overflow the stack
 _LOOKS_LIKE_JSON = re.compile(r"""\{ ?(["']|\}$|$)|\[ ?(\{|\]$|"[^"]*" ?[,\]]|$)""")
 _LOOKS_LIKE_A_TREE = re.compile(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
@@ -27,7 +27,8 @@ def read_input(
         for entry in treebank.entries(path):
             tree = entry.tree
             keys = {} if tree is None else {"tokens": tree.words, "pos_tags": tree.tags}
-            yield Record(keys, entry.where, entry.problem, escaped=True)
+            is_blank = tree is None and not entry.malformed
+            yield Record(keys, entry.where, entry.problem, escaped=True, is_blank=is_blank)
     elif input_format == "text":
         lines = saved_lines(path, treebank.encoding, MAX_LINE)
         for record in _document(lines, lambda line: place(path, line), {"file": path}, segmenter):
@@ -72,7 +73,7 @@ def any_line(line: str, where: str) -> Record:
 
 def json_record(line: str, where: str) -> Record:
     if not line.strip():
-        return Record({}, where, "a blank line")
+        return Record({}, where, "a blank line", is_blank=True)
     try:
         value = json.loads(line)
     except json.JSONDecodeError as error:

@@ -1,14 +1,19 @@
 """From the names of models to an engine. Only here does parsing reach for torch and AllenNLP."""
 
+import multiprocessing
+import os
+import shutil
+import sys
 import tempfile
+import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
 
-from sapar_allen.archive.finding import find_model, ready_model
+from sapar_allen.archive.finding import find_model, model_reference, ready_model
 from sapar_allen.archive.runtime import DESCRIPTION
 from sapar_allen.archive.unpacking import check_unpacked, has_member, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
@@ -16,6 +21,8 @@ from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.graphs.preparing import runnable_model
 from sapar_allen.parsing.backend import Backend, check_ensemble, check_tagger
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.onnx.backend import OnnxBackend
+from sapar_allen.parsing.onnx.model import ExportedModel
 from sapar_allen.parsing.onnx.session import has_cuda
 from sapar_allen.text.words import Segmenter, load_segmenter
 from sapar_allen.trees.heads import load_head_rules
@@ -40,6 +47,21 @@ class EngineOptions:
     def word_finder(self) -> Segmenter | None:
         return load_segmenter(self.segmenter) if isinstance(self.segmenter, str) else self.segmenter
 
+    def anchored(self) -> "EngineOptions":
+        """Return options that mean the same from any working folder."""
+        is_file = self.head_rules and Path(self.head_rules).is_file()
+        return replace(
+            self,
+            model=model_reference(self.model),
+            ensemble=tuple(map(model_reference, self.ensemble)),
+            tagger=self.tagger and model_reference(self.tagger),
+            head_rules=os.path.abspath(self.head_rules or "") if is_file else self.head_rules,
+        )
+
+    def for_this_process(self) -> "EngineOptions":
+        """A worker shares the cores with others, and a forked one would hang on torch's threads."""
+        return replace(self, threads=1) if multiprocessing.parent_process() else self
+
     def files(self) -> list[Path]:
         """Return what loading reads."""
         models = [find_model(name) for name in (self.model, self.tagger, *self.ensemble) if name]
@@ -50,6 +72,8 @@ def load_engine(options: EngineOptions) -> Engine:
     device = options.cuda_device
     if not isinstance(device, Integral):
         raise InputError(f"`cuda_device` is a GPU's number, or -1 for the CPU, and not {device!r}")
+    if options.threads and "torch" in sys.modules:  # before it is used
+        sys.modules["torch"].set_num_threads(options.threads)
     head_rules = load_head_rules(options.head_rules) if options.head_rules else None
     if options.packages:
         prepare_allennlp(options.packages)
@@ -88,24 +112,34 @@ def load_backend(names: Sequence[str], cuda_device: int) -> Backend:
 
 
 def _onnx_backend(paths: Sequence[Path], cuda_device: int) -> Backend:
-    from sapar_allen.parsing.onnx.backend import OnnxBackend
-    from sapar_allen.parsing.onnx.model import ExportedModel
+    models: list[ExportedModel] = []
+    with ExitStack() as stack:
+        for path in paths:
+            models.append(_exported_model(path, cuda_device, stack))
+            check_ensemble(models[0].chains, models[-1].chains, path)
+        backend = OnnxBackend(models, on_gpu=cuda_device >= 0)
+        weakref.finalize(backend, stack.pop_all().close)
+    return backend
 
-    models = []
-    for path in paths:
-        with ExitStack() as stack:
-            folder = path
-            if path.is_dir():
-                check_unpacked(path, path)
-            else:
-                temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-                unpack(path, folder := Path(stack.enter_context(temporary)))
-            try:
-                models.append(ExportedModel(folder, cuda_device))
-            except FileNotFoundError as error:
-                raise ArchiveError(f"{path} is damaged: {error}") from None
-        check_ensemble(models[0].chains, models[-1].chains, path)
-    return OnnxBackend(models, on_gpu=cuda_device >= 0)
+
+def _exported_model(path: Path, cuda_device: int, leftovers: ExitStack) -> ExportedModel:
+    """Windows deletes no file that is mapped into memory, so `leftovers` does that later."""
+    folder = path if path.is_dir() else Path(tempfile.mkdtemp())
+    try:
+        if folder == path:
+            check_unpacked(path, path)
+        else:
+            unpack(path, folder)
+        model = ExportedModel(folder, cuda_device)
+    except FileNotFoundError as error:
+        raise ArchiveError(f"{path} is damaged: {error}") from None
+    finally:
+        if folder != path:
+            shutil.rmtree(folder, ignore_errors=True)
+    if folder != path and folder.exists():
+        leftovers.callback(shutil.rmtree, folder, ignore_errors=True)
+        leftovers.callback(model.close)
+    return model
 
 
 def prepare_allennlp(packages: tuple[str, ...]) -> None:

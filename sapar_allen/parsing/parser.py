@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.errors import ParseError
-from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import read_text
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.records import Record
@@ -22,8 +22,13 @@ Phrases = Sequence[Constituent | Mapping[str, Any]]  # each with `start`, `end` 
 class Parser:
     """The options of `parse` and `parse_many` are a record's keys. A record's own keys win."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, options: EngineOptions) -> None:
+        self._options = options.anchored()
+        self._engine = load_engine(self._options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the options alone. A process loads their model once."""
+        return _loaded_again, (type(self), self._options)
 
     @classmethod
     def load(
@@ -48,7 +53,7 @@ class Parser:
             head_rules=None if head_rules is None else os.fspath(head_rules),
             segmenter=segmenter,
         )
-        return cls(load_engine(options))
+        return cls(options)
 
     @property
     def needs_pos_tags(self) -> bool:
@@ -102,6 +107,8 @@ class Parser:
         """Yield a result for each sentence, in order, reading a few hundred ahead."""
         if isinstance(sentences, (str, Mapping)):
             raise TypeError("parse_many takes an iterable of sentences. For one, use parse")
+        if hasattr(sentences, "columns"):  # a data frame would yield their names
+            raise TypeError('parse_many takes one column of a table, such as table["text"]')
         defaults = {
             "pos_tags": pos_tags,
             "k_best": k_best,
@@ -138,6 +145,11 @@ class Parser:
         engine = self._engine
         records = read_text(text, "", {}, engine.request.segmenter)
         return list(engine.stream(engine.request(record, defaults) for record in records))
+
+
+@lru_cache(maxsize=4)
+def _loaded_again(kind: type[Parser], options: EngineOptions) -> Parser:
+    return kind(options.for_this_process())
 
 
 def _record(sentence: Input) -> Record:

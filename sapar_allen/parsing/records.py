@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Constituent
+from sapar_allen.process import option_name
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import Segmenter, Words, find_words
-from sapar_allen.textfile import is_undecodable
+from sapar_allen.textfile import is_undecodable, wrong_encoding
 from sapar_allen.trees.constraints import ANY, Constraints
 from sapar_allen.trees.tree import Bracket
 
@@ -22,16 +23,17 @@ _EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
 # A result's constituents can be given back as they are.
 _OF_A_CONSTITUENT = Constituent._fields
 _NOT_BOOL = (list, tuple, dict, str, float)
-_DATA_AND_NO_REQUEST: dict[str, type | tuple[type, ...]] = {
-    "k_best": list,
-    "confidence": float,
+# An earlier result's list, and a score, tags or heads of the user's own, are no request.
+_DATA_AND_NO_REQUEST: dict[str, tuple[type, ...]] = {
+    "k_best": (list,),
+    "confidence": (float, int),
     "function_tags": _NOT_BOOL,
     "heads": _NOT_BOOL,
 }
 _HAN = re.compile("[\u4e00-\u9fff]")
-_LONGEST_HAN_WORD = 15
+_LONGEST_HAN_WORD, _LONGEST_LONE_HAN_WORD = 15, 4  # the second has no word beside it
 _CHUNK = re.compile(r"\S+")
-_UNSEGMENTED = "Chinese text must be split into words first: give `tokens`, or name a `segmenter`"
+NO_WORDS = "there are no words to parse"
 _SEVERAL = (
     "this text is several sentences, and gets one tree. "
     "To split it, use `parse_text`, or --input-format text"
@@ -48,6 +50,7 @@ class Record(NamedTuple):
     found: Words | None = None  # the words of its `sentence`, if it was cut from a document
     gold_tags: Sequence[str] | None = None  # for the tree, where `pos_tags` are predicted ones
     kept: Mapping[str, Any] = {}  # keys to copy to the output
+    is_blank: bool = False  # its problem is only that it has no words
 
 
 class RequestMaker:
@@ -60,7 +63,7 @@ class RequestMaker:
         """`defaults` has keys, such as `k_best`, for a record that lacks them."""
         if not isinstance(record.keys, Mapping):
             return Refusal('a record must be an object, such as {"sentence": "..."}', record.where)
-        keys = {**defaults, **record.keys}
+        keys = {**defaults, **{k: x for k, x in record.keys.items() if not _is_data(k, x)}}
         kept = {"id": keys["id"], **record.kept} if "id" in keys else record.kept
         if record.where and (
             unwritable := [key for key in kept if key != "offsets" and not _is_finite(kept[key])]
@@ -68,9 +71,11 @@ class RequestMaker:
             problem = f"`{unwritable[0]}` holds a number that JSON cannot write, such as NaN"
             return Refusal(problem, record.where, {x: kept[x] for x in kept if x not in unwritable})
         if record.problem:
-            return Refusal(record.problem, record.where, kept)
+            return Refusal(record.problem, record.where, kept, is_blank=record.is_blank)
         try:
             (words, offsets), text = self._words(keys, record)
+            if not words:
+                return Refusal(NO_WORDS, record.where, kept, text, is_blank=True)
             tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
             if tags is not None and len(tags) != len(words):
                 raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
@@ -100,8 +105,6 @@ class RequestMaker:
             raise InputError(keys["error"])
         else:
             raise InputError("a record needs `sentence`, a string, or `tokens`, a list of strings")
-        if not found.words:
-            raise InputError("there are no words to parse")
         return found, text
 
     def _check_sentence(self, sentence: str) -> None:
@@ -109,17 +112,17 @@ class RequestMaker:
         if len(sentence) > 2 * self.max_words:  # count before the slower splitting
             check_length(sum(1 for _ in _CHUNK.finditer(sentence)), self.max_words)
         chunks = () if self.segmenter or sentence.isascii() else sentence.split()
-        if any(len(_HAN.findall(chunk)) > _LONGEST_HAN_WORD for chunk in chunks):
-            raise InputError(_UNSEGMENTED)
+        longest = _LONGEST_LONE_HAN_WORD if len(chunks) == 1 else _LONGEST_HAN_WORD
+        if any(len(_HAN.findall(chunk)) > longest for chunk in chunks):
+            raise InputError(
+                "Chinese text must be split into words first: "
+                f"give its tokens, or name a {option_name('segmenter')}"
+            )
 
 
 def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
     """Return what is asked beyond the best tree, as arguments of `Request`."""
-    given = {key: value for key, value in keys.items() if value is not None}
-    # An earlier result's list, and a score, tags or heads of the user's own, are no request.
-    for key, kind in _DATA_AND_NO_REQUEST.items():
-        if isinstance(given.get(key), kind):
-            del given[key]
+    given = {key: x for key, x in keys.items() if x is not None and not _is_data(key, x)}
     k_best = given.get("k_best", 0)
     if not _is_whole(k_best) or not 0 <= k_best <= MAX_K_BEST:
         raise InputError(f"`k_best` must be a whole number, at most {MAX_K_BEST}")
@@ -133,6 +136,12 @@ def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
         alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
         wishes["constraints"] = Constraints.of_brackets(dict(require), dict(forbid), alone)
     return wishes
+
+
+def _is_data(key: str, value: Any) -> bool:
+    """Say if a record's key neither asks for anything, nor cancels what the caller has asked."""
+    is_own = isinstance(value, _DATA_AND_NO_REQUEST.get(key, ())) and not isinstance(value, bool)
+    return is_own or (value is None and key != "id")
 
 
 def _is_finite(value: Any) -> bool:
@@ -155,7 +164,7 @@ def _strings(keys: Mapping[str, Any], key: str) -> list[str]:
 
 def _check_text(text: str) -> None:
     if is_undecodable(text) or "\0" in text:
-        raise InputError("the text is not UTF-8, or holds a NUL character. Save it as UTF-8")
+        raise InputError(wrong_encoding())
 
 
 def _items(items: Any, key: str, length: int) -> list[tuple[Bracket, bool]]:

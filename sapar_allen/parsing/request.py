@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sapar_allen.errors import InputError
+from sapar_allen.process import option_name
 from sapar_allen.trees.constraints import Constraints
 
 
@@ -28,6 +29,11 @@ class Request:
     where: str = ""  # the file and line, for messages
     kept: Mapping[str, Any] = field(default_factory=dict)  # keys to copy to the output, as `id`
 
+    @property
+    def has_treebank_tags(self) -> bool:
+        """Say if the model would be given gold tags, though nobody has asked for that."""
+        return self.escaped and self.gold_tags is None
+
 
 @dataclass(frozen=True)
 class Refusal:
@@ -37,10 +43,12 @@ class Refusal:
     where: str = ""
     kept: Mapping[str, Any] = field(default_factory=dict)
     text: str | None = None
+    is_blank: bool = False  # it had no words, so nothing is lost
 
 
 def check_length(length: int, max_words: int) -> None:
     if length > max_words:
         raise InputError(
-            f"{length} words, over the limit of {max_words}. Split the text, or raise `max_words`"
+            f"{length} words, over the limit of {max_words}. "
+            f"Split the text, or raise {option_name('max_words')}"
         )

@@ -18,9 +18,14 @@ from sapar_allen.trees.tree import Tree
 if TYPE_CHECKING:
     import nltk
 
+ANSWER_KEYS = (  # of a record, beside those that are copied from the input
+    *("trees", "tokens", "pos_tags", "constituents", "k_best", "hierplane_tree", "attention"),
+    "error",
+)
+
 
 class Constituent(NamedTuple):
-    """A phrase: tokens[start:end], which is text[start_char:end_char] of its sentence."""
+    """A phrase: tokens[start:end], which is text[start_char:end_char] of its document."""
 
     label: str
     start: int
@@ -31,8 +36,8 @@ class Constituent(NamedTuple):
     probability: float | None = None
     ngrams: list[Ngram] | None = None
     functions: list[str] | None = None
-    head: int = 0  # the head word is tokens[head]
-    head_word: str = ""
+    head: int | None = None  # the head word is tokens[head]. None if no head rules fit the tree
+    head_word: str | None = None
 
 
 class ScoredTree(TypedDict):
@@ -53,6 +58,7 @@ class Result:
         self._head_rules = head_rules
         self._request, self._found = request, parse
         self.error = error
+        self.is_blank = False  # there is no parse only because there were no words
         self.id: Any = request.kept.get("id")
         self.where = request.where
         self.sentence_number: int | None = request.kept.get("sentence_number")
@@ -60,9 +66,10 @@ class Result:
     @classmethod
     def refused(cls, refusal: Refusal) -> "Result":
         message = f"{refusal.where}: {refusal.problem}" if refusal.where else refusal.problem
-        return cls(
-            Request((), text=refusal.text, where=refusal.where, kept=refusal.kept), None, message
-        )
+        request = Request((), text=refusal.text, where=refusal.where, kept=refusal.kept)
+        result = cls(request, None, message)
+        result.is_blank = refusal.is_blank
+        return result
 
     @cached_property
     def brackets(self) -> str:
@@ -92,17 +99,25 @@ class Result:
         """Each token's start and end in its document or, for a lone sentence, in `text`."""
         return [(start, end) for start, end in self._request.kept.get("offsets") or self._places]
 
+    @property
+    def start_char(self) -> int:
+        """Where `text` starts in its document. For a lone sentence it is 0."""
+        return self.offsets[0][0] - self._places[0][0]
+
+    @property
+    def end_char(self) -> int:
+        return self.start_char + len(self.text)
+
     @cached_property
     def constituents(self) -> list[Constituent]:
         """The phrases below the root, outermost first."""
-        text, words = self.text, self.tokens
-        constituents = []
-        for phrase, head in zip(self._phrases(), self._heads, strict=True):
-            phrase |= {"head": head, "head_word": words[head]}
-            start, end = self._places[phrase["start"]][0], self._places[phrase["end"] - 1][1]
-            constituents.append(
-                Constituent(**phrase, text=text[start:end], start_char=start, end_char=end)
-            )
+        words, constituents = self.tokens, []
+        for number, phrase in enumerate(self._phrases()):
+            if self._heads is not None:
+                phrase |= {"head": self._heads[number], "head_word": words[self._heads[number]]}
+            start, end = self.offsets[phrase["start"]][0], self.offsets[phrase["end"] - 1][1]
+            text = self._stretch(start, end)
+            constituents.append(Constituent(**phrase, text=text, start_char=start, end_char=end))
         return constituents
 
     def phrases(self, *labels: str) -> list[Constituent]:
@@ -122,10 +137,10 @@ class Result:
         ]
 
     def smallest_phrase(self, start_char: int, end_char: int) -> Constituent | None:
-        """Return the lowest phrase over text[start_char:end_char], less white space at its ends."""
-        stretch = self.text[start_char:end_char]
-        if start_char < 0 or end_char > len(self.text) or not stretch.strip():
-            raise InputError(f"there is no text from {start_char} to {end_char}")
+        """Return the lowest phrase over a stretch of the document, less the space at its ends."""
+        stretch = self._stretch(start_char, end_char)
+        if start_char < self.start_char or end_char > self.end_char or not stretch.strip():
+            raise InputError(f"this sentence has no text from {start_char} to {end_char}")
         first = start_char + len(stretch) - len(stretch.lstrip())
         last = start_char + len(stretch.rstrip())
         around = [x for x in self.constituents if x.start_char <= first and last <= x.end_char]
@@ -197,10 +212,13 @@ class Result:
                 phrase["ngrams"] = parse.ngrams[number]
             if parse.functions is not None:
                 phrase["functions"] = list(parse.functions[bracket])
-            if self._request.heads:
+            if self._request.heads and self._heads:
                 phrase["head"] = self._heads[number]
             phrases.append(phrase)
         return phrases
+
+    def _stretch(self, start_char: int, end_char: int) -> str:
+        return self.text[start_char - self.start_char : end_char - self.start_char]
 
     def _labelled(self, tree: Tree) -> Tree:
         functions = self._parse.functions
@@ -220,8 +238,11 @@ class Result:
         return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
 
     @cached_property
-    def _heads(self) -> list[int]:
-        return head_words(self._parse.tree, self._head_rules)[1:]
+    def _heads(self) -> list[int] | None:
+        try:
+            return head_words(self._parse.tree, self._head_rules)[1:]
+        except InputError:
+            return None
 
     @cached_property
     def _parents(self) -> list[int]:

@@ -1,7 +1,6 @@
 """The engine's back end for a torch model: from requests to tensors, and through the model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
@@ -10,7 +9,7 @@ from allennlp.nn.util import move_to_device
 
 from sapar_allen.data.batching import piece_count
 from sapar_allen.models.tree_model import Encoded, TreeModel
-from sapar_allen.parsing.backend import Abilities, Parse, Prepared
+from sapar_allen.parsing.backend import Abilities, Parse, Prepared, joint_abilities
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
@@ -24,6 +23,11 @@ class Member(NamedTuple):
 
     model: Any
     reader: Any
+
+    def abilities(self) -> Abilities:
+        if isinstance(self.model, TreeModel):
+            return self.model.abilities(self.reader.needs_pos_tags)
+        return Abilities(self.reader.needs_pos_tags)
 
     def instance(self, request: Request) -> Instance:
         instance = self.reader.text_to_instance(
@@ -53,13 +57,7 @@ class TorchBackend:
 
     def __init__(self, first: Member, *others: Member) -> None:
         self.members = [first, *others]
-        needs_tags = any(member.reader.needs_pos_tags for member in self.members)
-        if isinstance(first.model, TreeModel):
-            self.abilities = first.model.abilities(needs_tags)
-        else:
-            self.abilities = Abilities(needs_tags)
-        if getattr(first.reader, "expects_predicted_tags", False):
-            self.abilities = replace(self.abilities, expects_predicted_tags=True)
+        self.abilities = joint_abilities([member.abilities() for member in self.members])
         on_cpu = first.model._get_prediction_device() < 0
         self.batch_pieces = _CPU_PIECES if on_cpu else _GPU_PIECES
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from sapar_allen.archive.finding import ready_model
-from sapar_allen.errors import ArchiveError, InputError, ModelNotFoundError
+from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.parsing.backend import check_tagger
 from sapar_allen.parsing.engine import Engine, windows
 from sapar_allen.parsing.inputs import any_line, read_any_lines
 from sapar_allen.parsing.loading import load_backend
-from sapar_allen.parsing.records import Record
+from sapar_allen.parsing.records import NO_WORDS, Record
 from sapar_allen.parsing.request import Refusal, check_length
 from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
@@ -23,14 +23,6 @@ from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]
-
-
-class _MisfitError(ArchiveError, ConfigurationError):
-    """AllenNLP's users catch the second of these, and the users of `Parser` the first."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.message = message
 
 
 @Predictor.register("chart_parser")
@@ -57,16 +49,11 @@ class ChartParserPredictor(Predictor):
         segmenter: str | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        try:
-            partners = [ready_model(str(name)) for name in ensemble]
-            backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
-            tags_from = None
-            if tagger:
-                tags_from = check_tagger(load_backend([str(tagger)], self.cuda_device), tagger)
-        except ModelNotFoundError:
-            raise
-        except ArchiveError as error:
-            raise _MisfitError(str(error)) from None
+        partners = [ready_model(str(name)) for name in ensemble]
+        backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
+        tags_from = None
+        if tagger:
+            tags_from = check_tagger(load_backend([str(tagger)], self.cuda_device), tagger)
         self._engine = Engine(
             backend,
             max_words=max_words,
@@ -93,7 +80,8 @@ class ChartParserPredictor(Predictor):
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
         sentences = (instance["sentences"].metadata for instance in instances)
         return self._answers(
-            Record({"tokens": x.words, "pos_tags": x.tags}, escaped=x.escaped) for x in sentences
+            Record({"tokens": x.words, "pos_tags": x.tags}, escaped=x.escaped, gold_tags=x.tags)
+            for x in sentences
         )
 
     def load_line(self, line: str) -> Json:
@@ -101,12 +89,19 @@ class ChartParserPredictor(Predictor):
 
     def predict_file(self, path: str, window_size: int | None) -> Iterator[tuple[Json, Json]]:
         """Yield each record with its answer. `allennlp predict` calls this: see compat/."""
+        failures, parsed = Failures(), 0
         for window in windows(read_any_lines(path), window_size):
             answers = self.predict_batch_json([_as_json(record) for record in window])
             for record, answer in zip(window, answers, strict=True):
-                if "error" in answer:
-                    answer["error"] = f"{record.where}: {answer['error']}"
+                parsed += "error" not in answer
+                if problem := answer.get("error"):
+                    answer["error"] = f"{record.where}: {problem}"
+                    if problem != NO_WORDS:
+                        failures.add(answer["error"])
                 yield record.keys, answer
+        if failures.count and not parsed:
+            raise InputError("no sentence was parsed")
+        failures.raise_if_any()
 
     def _answers(self, records: Iterable[Record]) -> list[Json]:
         requests = [self._engine.request(x, self._defaults) for x in records]

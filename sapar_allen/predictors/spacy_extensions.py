@@ -1,6 +1,5 @@
-"""Where release 0.1.0 had these names."""
+"""The import path that the manual gives for this function."""
 
-from sapar_allen.errors import NonConstituentError
 from sapar_allen.integrations.spacy_extensions import add_extensions
 
-__all__ = ["NonConstituentError", "add_extensions"]
+__all__ = ["add_extensions"]

@@ -56,8 +56,8 @@ def scores(systems: Systems) -> Table:
     for name, sentences in systems.items():
         totals = _sum(sentences)
         found = {x: totals.scores()[x] for x in ("precision", "recall", "f1", "complete_match")}
-        unscored = totals.sentences - totals.valid
-        table.append({"system": name, **found, "scored": totals.valid, "unscored": unscored})
+        unscored = totals.sentences - totals.scored
+        table.append({"system": name, **found, "scored": totals.scored, "unscored": unscored})
     return table
 
 
@@ -82,7 +82,7 @@ def differences(systems: Systems, samples: int, seed: int) -> Table:
     table = []
     for first, second in combinations(systems, 2):
         both = zip(systems[first], systems[second], strict=True)
-        pairs = [pair for pair in both if all(x.valid for x in pair)]
+        pairs = [pair for pair in both if all(x.scored for x in pair)]
         if pairs:
             gain, low, high = _bootstrap(pairs, samples, seed)
             row = {"sentences": len(pairs), "f1_gain": gain, "low": low, "high": high}

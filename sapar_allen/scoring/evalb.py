@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, repeat
 from typing import NamedTuple
@@ -34,6 +34,10 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
         [int(rules.spmrl or tag not in rules.deleted) for tag in tree.tags]
         for tree in (gold, predicted)
     )
+    if rules.is_strict and tuple(map(leaf_text, gold.words)) == tuple(
+        map(leaf_text, predicted.words)
+    ):
+        kept = gold_kept[:]  # or a stop that is tagged as a noun would cost the sentence
     if not any(kept):
         return Comparison(Totals(sentences=1, skipped=1))
     if sum(gold_kept) != sum(kept):
@@ -65,6 +69,15 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
         correct_tags=sum(_equal(first, second, rules.equal_labels) for first, second in tags),
     )
     return Comparison(totals, "", gold_brackets, brackets, matched)
+
+
+def as_missed(unscored: Comparison, gold: Sequence[Tree], rules: Rules) -> Comparison:
+    """Count the gold brackets of sentences that have no parse to compare with."""
+    by_tree = [compare(tree, tree, rules) for tree in gold]
+    brackets = tuple(bracket for own in by_tree for bracket in own.gold)
+    missed = sum(own.totals.valid for own in by_tree)
+    totals = unscored.totals._replace(gold=len(brackets), missed=missed)
+    return unscored._replace(totals=totals, gold=brackets)
 
 
 def _counted(items: tuple[str, ...], counts: list[int]) -> Iterator[str]:

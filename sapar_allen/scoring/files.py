@@ -3,11 +3,12 @@
 import logging
 import os
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from sapar_allen.corpora.reading import treebank_for
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.errors import InputError
+from sapar_allen.errors import IncompleteError, InputError
 from sapar_allen.scoring.evalb import counted_label
 from sapar_allen.scoring.pairing import paired
 from sapar_allen.scoring.report import Report
@@ -16,6 +17,7 @@ from sapar_allen.textfile import STANDARD_INPUT, read_lines
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.syntax import Entry, Trees, bracket_lines, raw_entries
+from sapar_allen.trees.tree import ROOT, Tree
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +26,7 @@ def score(
     gold: Trees,
     predicted: Trees,
     *,
-    rules: str = "collins",
+    rules: str | None = None,
     spmrl: bool = False,
     clean: bool = False,
     align: bool = False,
@@ -33,7 +35,10 @@ def score(
     drop_spare_s: bool = False,
     short_tags: bool = False,
 ) -> Report:
-    """Score as EVALB does. The options are those of `sapar score`: the last four are for `gold`."""
+    """The options are those of `sapar score`: the last four are for `gold`.
+
+    With `rules` it is EVALB. Without, a missing parse counts against recall, and no root counts.
+    """
     scorer = Scorer(
         gold,
         rules=rules,
@@ -54,7 +59,7 @@ class Scorer:
         self,
         gold: Trees,
         *,
-        rules: str = "collins",
+        rules: str | None = None,
         spmrl: bool = False,
         clean: bool = False,
         reader: str | None = None,
@@ -81,6 +86,13 @@ class Scorer:
             self._gold = self._entries(*_named_lines(gold, "the gold trees"))
         _check_gold(self._gold, name or "the list")
 
+    def check_all_were_read(self) -> None:
+        """A gold tree that cannot be read is in no score. EVALB's own rules allow that."""
+        if self._rules.is_strict and (count := sum(entry.malformed for entry in self._gold)):
+            raise IncompleteError(
+                f"gold trees that could not be read: {count}. The rest are scored"
+            )
+
     def score(self, predicted: Trees, *, align: bool = False) -> Report:
         name, lines = _named_lines(predicted, "the predicted trees")
         entries, report = self._entries(name, lines), Report(self._rules)
@@ -99,6 +111,8 @@ class Scorer:
         if self._clean:
             return list(Treebank().entries_in(name, lines))
         entries = list(raw_entries(name, lines))
+        if self._rules.is_strict:
+            return [x._replace(tree=x.tree and _with_plain_root(x.tree)) for x in entries]
         _warn_of_counted_roots(entries, self._rules)
         return entries
 
@@ -129,6 +143,13 @@ def _check_gold(gold: list[Entry], name: str) -> None:
         raise InputError(f"no gold tree could be read. {cause}")
     if partial := [entry for entry in gold if entry.tree and is_partial(entry.tree)]:
         raise InputError(f"{partial[0].where}: a partial tree cannot be scored against")
+
+
+def _with_plain_root(tree: Tree) -> Tree:
+    """Give the label that is never scored to each root, under whatever name."""
+    roots = list(takewhile(lambda x: x.label.upper() in ("", *ROOT_LABELS), tree.brackets))
+    plain = (root._replace(label=ROOT) for root in roots)
+    return replace(tree, brackets=(*plain, *tree.brackets[len(roots) :]))
 
 
 def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sapar_allen.scoring.alignment import compare_group, groups
-from sapar_allen.scoring.evalb import Comparison, compare, error_sentence
+from sapar_allen.scoring.evalb import Comparison, as_missed, compare, error_sentence
 from sapar_allen.scoring.rules import Rules
 from sapar_allen.scoring.totals import Totals
 from sapar_allen.trees.syntax import Entry
@@ -48,7 +48,7 @@ class Report:
 
     def add(self, gold: Entry, predicted: Entry | None) -> None:
         where = gold.where if gold.malformed or not predicted else predicted.where
-        self._count(self._compare(gold, predicted), (gold.tree or _NO_TREE).tags, where)
+        self._count(self._compare(gold, predicted), [gold.tree or _NO_TREE], where)
 
     def add_aligned(self, gold: list[Entry], predicted: list[Entry]) -> None:
         """Add whole files, whose words and sentences may be split in different ways."""
@@ -61,11 +61,14 @@ class Report:
             trees = [ours[k][0] for k in first]
             if trees:
                 result = compare_group(trees, [theirs[k][0] for k in second], self.rules)
-                self._count(result, [tag for x in trees for tag in x.tags], ours[first[0]][1])
+                self._count(result, trees, ours[first[0]][1])
             else:
                 self.problems.append(f"{theirs[second[0]][1]}: left out: no gold tree has its text")
 
-    def _count(self, result: Comparison, tags: Sequence[str], where: str) -> None:
+    def _count(self, result: Comparison, gold: Sequence[Tree], where: str) -> None:
+        if self.rules.is_strict and not result.totals.valid:
+            result = as_missed(result, gold, self.rules)
+        tags = [tag for tree in gold for tag in tree.tags]
         self.everything = self.everything.plus(result.totals)
         self.sentences.append(result.totals)
         self.lengths.append(sum(tag not in self.rules.uncounted_in_length for tag in tags))
@@ -73,6 +76,7 @@ class Report:
             self.short = self.short.plus(result.totals)
         if result.totals.errors or result.totals.skipped:
             what = f"error: {result.problem}" if result.problem else "skipped: no word to score"
+            what += ". It counts against recall" if result.totals.missed else ""
             self.problems.append(f"{where}: sentence {self.everything.sentences}, {what}")
         self._labels.update(("gold", bracket.label) for bracket in result.gold)
         self._labels.update(("predicted", bracket.label) for bracket in result.predicted)

@@ -21,6 +21,7 @@ class Rules:
     labelled: bool = True
     cutoff: int = 40
     spmrl: bool = False  # act as EVALB_SPMRL: delete no leaf, cut at `#` too, and cut tags
+    is_strict: bool = False  # beyond EVALB: no root counts, and a missing parse lowers recall
 
 
 _COLLINS = Rules(
@@ -54,8 +55,10 @@ _SETS = {
 _PAIRS = {"EQ_LABEL": "equal_labels", "EQ_WORD": "equal_words"}
 
 
-def load_rules(name: str) -> Rules:
-    """Return the rules with this name, or those in this parameter file."""
+def load_rules(name: str | None) -> Rules:
+    """Return the rules with this name, those in this parameter file, or with None our own."""
+    if name is None:
+        return replace(_COLLINS, is_strict=True)
     if name.lower() in NAMED_RULES:
         return NAMED_RULES[name.lower()]
     if not Path(name).is_file():

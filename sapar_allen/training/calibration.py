@@ -15,13 +15,13 @@ from scipy.optimize import minimize_scalar
 
 from sapar_allen.archive.format import save_temperature
 from sapar_allen.chart.cyk import decode
-from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.data.batching import PieceBudgetSampler
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.models.chart_parser import ChartParser
 from sapar_allen.parsing.decoding import probabilities, tree_of
 from sapar_allen.parsing.request import Request
 from sapar_allen.predictors.archives import open_archive
+from sapar_allen.training.examples import Examples
 from sapar_allen.training.rewriting import unpacked_for, write_archive
 from sapar_allen.trees.tree import are_right
 
@@ -80,20 +80,22 @@ class Calibrate(TrainerCallback):
             save_temperature(self.serialization_dir, model.temperature)
 
 
-def calibrate(model: str, treebank: Treebank, data_path: str, output: Path) -> None:
+def calibrate(model: str, dev: Examples, output: Path) -> None:
     """Copy an archive, with its temperature fitted to these trees."""
-    with unpacked_for(model, output, treebank.sources(data_path, output)) as folder:
+    with unpacked_for(model, output, dev.treebank.sources(dev.path, output)) as folder:
         archive = open_archive(folder)
         parser, reader = archive.model, archive.validation_dataset_reader
         if not isinstance(parser, ChartParser):
             raise ArchiveError(f"{model} is no chart parser, so it gives no probabilities")
-        reader.treebank = treebank
+        if reader.needs_pos_tags and not dev.tags:
+            raise InputError("this model takes POS tags. Give predicted ones with --tags, or gold")
+        reader.treebank, data_path = dev.treebank, dev.data_path(dev.path)
         batches = MultiProcessDataLoader(
             reader, data_path, batch_sampler=PieceBudgetSampler(1024, shuffle=False), quiet=True
         )
         batches.index_with(parser.vocab)
         temperature = fit_temperature(parser, batches)
         if temperature is None:
-            raise InputError(f"{data_path} has no whole tree in which the model finds a phrase")
+            raise InputError(f"{dev.path} has no whole tree in which the model finds a phrase")
         save_temperature(folder, temperature)
         write_archive(folder, output)

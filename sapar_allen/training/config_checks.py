@@ -1,14 +1,18 @@
 """Refuse, before training starts, a config that would give a wrong number and say nothing."""
 
+import json
 import logging
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import transformers
 from allennlp.common.checks import ConfigurationError
 
+from sapar_allen.archive.format import earlier_defaults
 from sapar_allen.graphs.parts import options_of
+from sapar_allen.outputs import written_whole
 from sapar_allen.training.config_keys import SEEDS, key_mistakes, nearest
 
 logger = logging.getLogger(__name__)
@@ -22,12 +26,19 @@ _METRICS = ("loss", "evalb_precision", "evalb_recall", "evalb_f1_measure", "eval
 _STOCK_PATTERNS = (r"\.transformer\.", r"\.lora_", r"\.transformer\.(?!.*\.lora_)")
 
 
-def prepare_config(config: Config) -> None:
-    """Spell out our two short keys in place, and raise one error that lists every mistake."""
+def prepare_config(config: Config, recovered_run: Path | None = None) -> None:
+    """Spell out our short keys and defaults in place, and raise one error with every mistake."""
     if (seed := config.pop("seed", None)) is not None:
         config.update(dict.fromkeys(SEEDS, seed))
     if (name := config.pop("model_name", None)) is not None:
         _set_encoder(config, name)
+    if recovered_run and earlier_defaults(recovered_run):
+        _keep_earlier_defaults(config, recovered_run)
+        return
+    if "random_seed" in config:
+        config.update({key: config["random_seed"] for key in SEEDS if key not in config})
+    if _has_lexicon(config):
+        config.setdefault("datasets_for_vocab_creation", ["train"])  # AllenNLP would take them all
     mistakes = key_mistakes(config) or [
         *_input_mistakes(config),
         *_tag_mistakes(config),
@@ -35,8 +46,22 @@ def prepare_config(config: Config) -> None:
     ]
     if mistakes:
         raise ConfigurationError("\n".join(mistakes))
-    if "random_seed" in config and "pytorch_seed" not in config:
-        logger.warning("`random_seed` alone leaves the first weights as they were. Set `seed`")
+
+
+def _keep_earlier_defaults(config: Config, run: Path) -> None:
+    """A run that an earlier release began builds its lexicon again, and must get the same one.
+
+    AllenNLP compares the config with the run's own copy, so that is changed too.
+    """
+    saved = json.loads((run / "config.json").read_bytes())
+    for own in filter(_has_lexicon, (config, saved)):
+        own["vocabulary"] = {**earlier_defaults(run)["vocabulary"], **options_of(own["vocabulary"])}
+    with written_whole(run / "config.json") as file:
+        file.write_text(json.dumps(saved, indent=4), encoding="utf-8")
+
+
+def _has_lexicon(config: Config) -> bool:
+    return options_of(config.get("vocabulary")).get("type") == "ngram_lexicon"
 
 
 def check_trainer(trainer: Any, config: Config) -> None:
@@ -122,13 +147,16 @@ def _tag_mistakes(config: Config) -> Iterator[str]:
     indexers = [x for _, own in _readers(config) for x in own.values()]
     takes_tags = any(options_of(x).get("feature_name") == "tag_" for x in indexers)
     for key, path in config.items():
-        if (
-            key.endswith("_data_path")
-            and isinstance(path, dict)
-            and "tags" in path
-            and not takes_tags
-        ):
+        if not (key.endswith("_data_path") and path):
+            continue
+        has_tags = isinstance(path, dict) and "tags" in path
+        if has_tags and not takes_tags:
             yield f"{key}.tags would be ignored, since the model takes no POS tags. Set `pos_dim`"
+        if takes_tags and not has_tags and key != "train_data_path":
+            yield (
+                f"{key}: the model takes POS tags, and the gold ones would flatter it. Give `tags` "
+                "(for `sapar finetune`, --dev-tags): predicted ones, or `gold` if you mean those"
+            )
 
 
 def _metric_mistakes(config: Config) -> Iterator[str]:

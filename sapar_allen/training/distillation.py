@@ -8,7 +8,7 @@ import logging
 import random
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from allennlp.commands.train import train_model
@@ -18,6 +18,7 @@ from allennlp.common.params import parse_overrides, with_overrides
 
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.outputs import claimed, written_whole
 from sapar_allen.parsing.bulk.job import Job, engine_of
 from sapar_allen.parsing.bulk.run import parse_files
@@ -40,7 +41,7 @@ class Distillation:
     gold: Sequence[Examples] = ()
     dev: Examples | None = None
     overrides: str = ""
-    long_trees: bool = True
+    long_trees: bool = field(default=True, repr=False)  # a run that has begun has its data
 
 
 def distill(job: Distillation, run: Path) -> None:
@@ -59,9 +60,10 @@ def distill(job: Distillation, run: Path) -> None:
     run.mkdir(parents=True, exist_ok=True)
     command.write_text(description, "utf-8")
 
+    failures = Failures()
     with claimed(run / "model.tar.gz", []):
         if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
-            _label(job, labelled)
+            failures = _label(job, labelled)
         if not data.exists():
             _gather(job, labelled, data)
         if not ((student / "metrics.json").exists() and (student / "model.tar.gz").exists()):
@@ -70,6 +72,7 @@ def distill(job: Distillation, run: Path) -> None:
         with written_whole(run / "model.tar.gz") as archive:
             shutil.copy(student / "model.tar.gz", archive)
     logger.info("The student is %s", run / "model.tar.gz")
+    failures.raise_if_any()
 
 
 def _student_config(job: Distillation, data: Path) -> Params:
@@ -88,12 +91,12 @@ def _student_config(job: Distillation, data: Path) -> Params:
     return Params(config)
 
 
-def _label(job: Distillation, labelled: Path) -> None:
+def _label(job: Distillation, labelled: Path) -> Failures:
     """The student learns function tags too, if the teacher has them."""
     parsing = Job.of(job.teacher, "trees", {})
     if engine_of(parsing).backend.abilities.gives_functions:
         parsing = replace(parsing, defaults=(("function_tags", True),))
-    parse_files(parsing, job.text, labelled)
+    return parse_files(parsing, job.text, labelled)
 
 
 def _gather(job: Distillation, labelled: Path, data: Path) -> None:

@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.functions import functions_of
@@ -43,11 +44,10 @@ class Examples:
 
     def data_path(self, trees: str | Path) -> Any:
         """Return what a config gives the reader for these trees, wherever they are."""
-        return (
-            {"trees": str(trees), "tags": str(Path(self.tags).absolute())}
-            if self.tags
-            else str(trees)
-        )
+        if not self.tags:
+            return str(trees)
+        tags = GOLD if self.tags == GOLD else str(Path(self.tags).absolute())
+        return {"trees": str(trees), "tags": tags}
 
 
 def add_long_trees(folder: Path) -> None:

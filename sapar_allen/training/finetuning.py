@@ -6,7 +6,7 @@ Until it is finished, the run has a folder `start/`: the unpacked archive, and a
 import json
 import logging
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from allennlp.training.util import evaluate
 
 from sapar_allen.archive.format import kept_temperature
 from sapar_allen.archive.run_files import FOLDER, START, WEIGHTS
+from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.outputs import claimed
 from sapar_allen.predictors.archives import open_archive
@@ -49,7 +50,7 @@ class FineTuning:
     epochs: int = 8
     rate_scale: float | None = None
     overrides: str = ""
-    long_trees: bool = True
+    long_trees: bool = field(default=True, repr=False)  # a run that has begun has its data
 
 
 def finetune(job: FineTuning, run: Path) -> None:
@@ -92,7 +93,7 @@ def _lay_out(job: FineTuning, run: Path) -> None:
         )
     shutil.copytree(start / FOLDER, run / FOLDER)
     has_partial = any(job.train.copy_to(start / "train"))
-    if job.long_trees and not job.train.tags:  # a grown tree would have no line of tags
+    if job.long_trees and job.train.tags in (None, GOLD):  # a grown tree would have no line of tags
         add_long_trees(start / "train")
     if has_partial and kept_temperature(str(run)) is None:
         raise ArchiveError(

@@ -47,7 +47,7 @@ class Int8Matrix:
         shifted = torch.addcmul(rows.new_tensor(_ZERO + 0.5), rows, 1 / steps, out=sizes)
         whole = shifted.index_fill_(1, largest, _ZERO).to(torch.uint8)
         weight = (self._packed, self._steps, self._zeros)
-        as_floats = (1.0, 0, torch.float32, "none", [], "")
+        as_floats: Any = (1.0, 0, torch.float32, "none", [], "")
         product = torch.ops.onednn.qlinear_pointwise(whole, 1.0, _ZERO, *weight, None, *as_floats)
         return product.mul_(steps).addmm_(rows.index_select(1, largest), exact_weight)
 

@@ -13,6 +13,7 @@ from numpy import ndarray
 from sapar_allen.archive.finding import find_model, is_packed
 from sapar_allen.archive.format import mark_current_version
 from sapar_allen.archive.hub import encoder_part
+from sapar_allen.archive.manifest import write_manifest
 from sapar_allen.archive.packed import (
     HUB_TOKENIZER,
     HUB_WEIGHTS,
@@ -51,6 +52,7 @@ def pack(model: str, output: Path) -> None:
         (folder / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
         mark_current_version(folder)
         (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
+        write_manifest(folder)
         with written_whole(output) as unfinished:
             _write(folder, unfinished)
 

@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
+from sapar_allen.process import option_name
 from sapar_allen.textfile import place, read_lines
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.indexed import IndexedTree
-from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 _TABLES = Path(__file__).with_name("head_tables")
 _SHIPPED = ("english", "chinese", "nltk")
 _DIRECTIONS = ("left", "right", "left-any", "right-any")
-_CHINESE_TAGS = frozenset({"PU", "VV", "VA", "VC", "VE", "AD", "NR", "NT", "PN", "DEG", "DEC"})
+_DEFAULTS = ("english", "chinese")
+_LISTS = ("conjunctions", "punctuation", "tags")
 
 
 class _Rule(NamedTuple):
@@ -28,10 +30,21 @@ class HeadRules:
     by_label: Mapping[str, Sequence[_Rule]]  # the key * is for all other labels
     conjunctions: frozenset[str]
     punctuation: frozenset[str]
+    tags: frozenset[str]  # of the treebank that the rules are for
+
+    def knows_tags(self, tree: Tree) -> bool:
+        """A tag can be several, as in VBG|NN. A tree from a model that gives none has all XX."""
+        tags = {part for tag in set(tree.tags) for part in tag.lstrip("^").split("|")}
+        is_untagged = tags == {UNKNOWN_TAG} and len(tree.words) > 1
+        return {bare_label(tag) for tag in tags} <= self.tags and not is_untagged
+
+    def unknown_labels(self, tree: Tree) -> list[str]:
+        labels = {bare_label(bracket.label) for bracket in tree.brackets[1:]}
+        return [] if "*" in self.by_label else sorted(labels - self.by_label.keys())
 
     def head_of(self, label: str, children: Sequence[str]) -> int:
         """Return the head's place among the children. All labels are without function tags."""
-        rules = self.by_label.get(label) or self.by_label.get("*") or [_Rule("left", ())]
+        rules = self.by_label.get(label) or self.by_label.get("*") or [_Rule("left", ())]  # a root
         places = [k for k, child in enumerate(children) if child not in self.punctuation]
         places = places or list(range(len(children)))
         head = _first_match(rules, children, places)
@@ -58,9 +71,25 @@ def load_head_rules(name: str) -> HeadRules:
     return _shipped(name.lower()) if name.lower() in _SHIPPED else _read(name)
 
 
+def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
+    """Return the chosen rules, or the shipped ones for this tree's treebank, if they cover it."""
+    option = option_name("head_rules")
+    rules = chosen or next((x for x in map(_shipped, _DEFAULTS) if x.knows_tags(tree)), None)
+    if rules is None:
+        raise InputError(
+            "the head rules need the POS tags of the Penn or the Chinese Treebank, and this tree "
+            f"has others. Give {option} a table of your own, or english or chinese if one fits"
+        )
+    if unknown := rules.unknown_labels(tree):
+        raise InputError(
+            f"the head rules have none for {', '.join(unknown[:5])}. Give {option} a table that has"
+        )
+    return rules
+
+
 def head_children(tree: IndexedTree, rules: HeadRules | None = None) -> list[int]:
-    """Return each phrase's head child. By default the tags tell Chinese from English."""
-    rules = rules or _shipped("english" if _CHINESE_TAGS.isdisjoint(tree.tree.tags) else "chinese")
+    """Return each phrase's head child."""
+    rules = rules_for(tree.tree, rules)
     kinds = [bare_label(label) for label in tree.labels[: tree.first_word]]
     heads = []
     for phrase in range(tree.first_tag):
@@ -87,7 +116,7 @@ def _read(path: str | Path) -> HeadRules:
     if not Path(path).is_file():
         raise InputError(f"{str(path)!r} is neither a file nor one of {', '.join(_SHIPPED)}")
     by_label: dict[str, list[_Rule]] = {}
-    sets: dict[str, frozenset[str]] = {"conjunctions": frozenset(), "punctuation": frozenset()}
+    sets: dict[str, frozenset[str]] = dict.fromkeys(_LISTS, frozenset())
     for number, line in enumerate(read_lines(path), start=1):
         first, *rest = line.split() or ["#"]
         if first.lower() in sets:
@@ -102,4 +131,4 @@ def _read(path: str | Path) -> HeadRules:
             )
     if not by_label:
         raise InputError(f"{path} has no head rules")
-    return HeadRules(by_label, sets["conjunctions"], sets["punctuation"])
+    return HeadRules(by_label, **sets)

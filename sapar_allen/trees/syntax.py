@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError, ParseError
+from sapar_allen.process import option_name
 from sapar_allen.textfile import is_undecodable, place
 from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
@@ -72,7 +73,7 @@ def _plain_spaces(line: str) -> str:
 def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
     """Return the trees in `text`. `allow_surplus` lets closing brackets trail the last one."""
     if is_undecodable(text):
-        raise InputError("bytes that do not fit the encoding. Check the `encoding` option")
+        raise InputError(f"bytes that do not fit the encoding. Check {option_name('encoding')}")
     trees = []
     words: list[str] = []
     tags: list[str] = []
@@ -100,7 +101,7 @@ def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
             hint = ". If these are SPMRL's ##features##, use --clean" if "##" in text else ""
             raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
         else:
-            hint = ". Check the `encoding` option" if "\0" in text else ""
+            hint = f". Check {option_name('encoding')}" if "\0" in text else ""
             raise InputError(f"{stray[:40]!r} stands outside any tree{hint}")
         if not open_brackets:
             trees.append(Tree(tuple(words), tuple(tags), tuple(brackets)))

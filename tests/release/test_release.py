@@ -21,20 +21,13 @@ from tests.support import CONFIGS, FIXTURES, run
 RELEASE = FIXTURES / "release"
 V1 = FIXTURES / "archives/v1.tar.gz"
 SENTENCE = "The old dog ate the bread in the garden."
-NAMES = [
+NAMES = [  # that the manual shows
     "sapar_allen:Parser",
     "sapar_allen:ParseError",
-    "sapar_allen.cli.main:main",
-    "sapar_allen.compat.launcher:main",
     "sapar_allen.data.fields:NgramField",
     "sapar_allen.data.lexicon:NgramLexicon",
     "sapar_allen.modules.span_attention:CategoricalSpanAttention",
     "sapar_allen.modules.span_attention:SpanAttentionExtractor",
-    "sapar_allen.predictors.parser:Constituent",
-    "sapar_allen.predictors.parser:ParsedSentence",
-    "sapar_allen.predictors.parser:Parser",
-    "sapar_allen.predictors.spacy_component:make_component",
-    "sapar_allen.predictors.spacy_extensions:NonConstituentError",
     "sapar_allen.predictors.spacy_extensions:add_extensions",
 ]
 CONFIG_NAMES = """

@@ -8,7 +8,7 @@ from sapar_allen.scoring.files import Scorer
 
 def add_scoring_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rules", default="collins", help="a name (default: collins) or a .prm file")
+    add("--rules", help="score exactly as EVALB does: a name, or a .prm file")
     add("--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does")
     add("--clean", action="store_true", help="clean both sides first")
     add_treebank_options(parser, "reading GOLD")

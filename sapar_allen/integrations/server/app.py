@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.integrations.server.batching import Batcher
+from sapar_allen.integrations.server.origins import OwnPagesOnly
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, Limits
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import json_record, read_text
@@ -22,6 +24,9 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; connect-src 'self'; "
     "img-src data:; frame-ancestors 'none'"
 )
+MAX_ID = 1000  # characters
+MAX_RANKED_WORDS = 2_000_000  # in all the k best trees of one answer
+_BODY_SECONDS = 60
 _SMALL = 5000  # bytes of a request. A larger one is read and answered off the event loop
 _INPUTS = ("text", "sentence", "tokens", "records")
 _OPTIONS = ("k_best", *SWITCHES)
@@ -32,9 +37,13 @@ class _RefusedError(Exception):
     """Takes an HTTP status and a message."""
 
 
-def make_app(engine: Engine, model: str, limits: Limits) -> Any:
+def make_app(
+    engine: Engine, model: str, limits: Limits, host: str, allowed_hosts: Collection[str] = ()
+) -> Any:
+    """`host` is the address that the server listens on."""
     fastapi = require("fastapi", extra="serve")
     app = fastapi.FastAPI(title="sapar", description="Phrase-structure trees.", redoc_url=None)
+    app.add_middleware(OwnPagesOnly, host=host, allowed=allowed_hosts)
     batcher, waiting = Batcher(engine), 0
 
     def reply(status: int, content: Any) -> Any:
@@ -48,19 +57,25 @@ def make_app(engine: Engine, model: str, limits: Limits) -> Any:
             busy.headers["Retry-After"] = "1"
             return busy
         try:
-            body = await _body(request, limits.max_bytes)
+            body = await asyncio.wait_for(_body(request, limits.max_bytes), _BODY_SECONDS)
+        except asyncio.TimeoutError:
+            return reply(408, {"error": f"the request did not arrive in {_BODY_SECONDS} seconds"})
+        except asyncio.CancelledError:  # the server is stopping, and has waited long enough
+            return reply(503, {"error": "the server is stopping"})
         except _RefusedError as error:
             return reply(error.args[0], {"error": error.args[1]})
         run = _at_once if len(body) < _SMALL else asyncio.to_thread
         waiting += 1
         try:
             requests, with_svg = await run(_requests, engine, body, limits)
-            results = await batcher.parse(requests)
+            results = await _while_connected(request, batcher.parse(requests))
             return await run(
                 lambda: reply(200, {"sentences": [_record(x, with_svg) for x in results]})
             )
         except _RefusedError as error:
             return reply(error.args[0], {"error": error.args[1]})
+        except asyncio.CancelledError:
+            return reply(503, {"error": "the server is stopping"})
         finally:
             waiting -= 1
 
@@ -72,7 +87,7 @@ def make_app(engine: Engine, model: str, limits: Limits) -> Any:
             "model": model,
             "waiting": waiting,
             "limits": limits._asdict() | {"max_words": engine.max_words},
-            "confidence": abilities.chains is not None,
+            "confidence": abilities.gives_probabilities,
             "function_tags": abilities.gives_functions,
         }
 
@@ -97,11 +112,28 @@ async def _body(request: Any, limit: int) -> bytes:
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
-    async for part in request.stream():
-        body += part
+    while True:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise _RefusedError(400, "the request was cut short")
+        body += message.get("body", b"")
         if len(body) > limit:
             raise too_large
-    return bytes(body)
+        if not message.get("more_body"):
+            return bytes(body)
+
+
+async def _while_connected(request: Any, work: Any) -> Any:
+    """Once its body is read, a request's only further message is that its client has gone."""
+    tasks = [asyncio.ensure_future(work), asyncio.ensure_future(request.receive())]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        if not tasks[0].done():
+            raise _RefusedError(400, "the client has gone")
+        return tasks[0].result()
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request | Refusal], bool]:
@@ -113,6 +145,8 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
             raise InputError(f"the request is {given.problem}")
         if unknown := keys.keys() - {*_INPUTS, *_OPTIONS, *_OTHER_KEYS}:
             raise InputError(f"the request has an unknown key, {unknown.pop()!r}")
+        if len(json.dumps(keys.get("id"))) > MAX_ID:
+            raise InputError(f"`id` can have {MAX_ID:,} characters, since each sentence repeats it")
         options = {key: keys[key] for key in _OPTIONS if key in keys}
         checked_wishes(options, 0)
         records = list(islice(_records(engine, keys), limits.max_sentences + 1))
@@ -120,7 +154,10 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
         raise _RefusedError(400, str(error)) from None
     if len(records) > limits.max_sentences:
         raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
-    return [engine.request(record, options) for record in records], keys.get("svg") is True
+    requests = [engine.request(record, options) for record in records]
+    if sum(x.k_best * len(x.words) for x in requests if isinstance(x, Request)) > MAX_RANKED_WORDS:
+        raise _RefusedError(413, f"the k best trees would have over {MAX_RANKED_WORDS:,} words")
+    return requests, keys.get("svg") is True
 
 
 def _records(engine: Engine, keys: dict[str, Any]) -> Any:

@@ -6,47 +6,82 @@ from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from sapar_allen.parsing.engine import Engine, windows
+from more_itertools import constrained_batches
+
+from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 
-_TURN = 32  # sentences that a request may have in the queue, so that a large one blocks no other
-_MOST_AT_ONCE = 128  # sentences that a thread takes
+# A cost is in the time that one word of a short sentence takes.
+_TURN = 800  # that a request may have in the queue, so that a large one blocks no other
+_MOST_AT_ONCE = 4 * _TURN  # that a thread takes
+_CHART_CATCHES_UP = 250  # words, at which a sentence's chart costs as much as its encoder
 
 Item = tuple[Request | Refusal, "asyncio.Future[Result]"]
+
+
+def cost_of(request: Request | Refusal) -> int:
+    if isinstance(request, Refusal):
+        return 1
+    words, charts = len(request.words), 1 + 3 * request.confidence + request.k_best / 10
+    return round(words * (1 + charts * words / _CHART_CATCHES_UP))
 
 
 class Batcher:
     """Each of the back end's threads takes its share of whatever has arrived while it was busy.
 
-    So a lone request waits for nothing, and batches grow with the load.
+    So a lone request waits for nothing, and batches grow with the load. A sentence that costs more
+    than a turn is parsed alone, and such sentences leave a thread free if there are several.
     """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._free = engine.backend.threads
+        self._free_for_costly = max(1, self._free - 1)
         self._pool = ThreadPoolExecutor(self._free)
-        self._queue: deque[Item] = deque()
+        self._cheap: deque[Item] = deque()
+        self._costly: deque[Item] = deque()
+        self._last_was_costly = False
 
     async def parse(self, requests: list[Request | Refusal]) -> list[Result]:
+        """If this is cancelled, its sentences leave the queue."""
         loop, results = asyncio.get_running_loop(), []
-        for turn in windows(requests, _TURN):
+        for turn in constrained_batches(requests, _TURN, get_len=cost_of, strict=False):
             answers = [loop.create_future() for _ in turn]
-            self._queue.extend(zip(turn, answers, strict=True))
+            queue = self._costly if cost_of(turn[0]) > _TURN else self._cheap
+            queue.extend(zip(turn, answers, strict=True))
             self._dispatch()
-            results += [await answer for answer in answers]
+            results += await asyncio.gather(*answers)
         return results
 
     def _dispatch(self) -> None:
-        while self._free and self._queue:
-            share = min(_MOST_AT_ONCE, math.ceil(len(self._queue) / self._free))
-            items = [self._queue.popleft() for _ in range(share)]
+        if self._free:
+            self._cheap, self._costly = map(_still_wanted, (self._cheap, self._costly))
+        while self._free:
+            may_be_costly = bool(self._costly and self._free_for_costly)
+            is_costly = may_be_costly and not (self._cheap and self._last_was_costly)
+            if not (is_costly or self._cheap):
+                return
+            items = [self._costly.popleft()] if is_costly else self._cheap_share()
             self._free -= 1
+            self._free_for_costly -= is_costly
+            self._last_was_costly = is_costly
             work = self._pool.submit(self._engine.parse, [x for x, _ in items], threads=1)
-            asyncio.wrap_future(work).add_done_callback(partial(self._answer, items))
+            asyncio.wrap_future(work).add_done_callback(partial(self._answer, items, is_costly))
 
-    def _answer(self, items: list[Item], work: "asyncio.Future[list[Result]]") -> None:
+    def _cheap_share(self) -> list[Item]:
+        items: list[Item] = []
+        cost, share = 0, math.ceil(len(self._cheap) / self._free)
+        while len(items) < share and cost < _MOST_AT_ONCE:
+            items.append(self._cheap.popleft())
+            cost += cost_of(items[-1][0])
+        return items
+
+    def _answer(
+        self, items: list[Item], was_costly: bool, work: "asyncio.Future[list[Result]]"
+    ) -> None:
         self._free += 1
+        self._free_for_costly += was_costly
         self._dispatch()
         for place, (_, answer) in enumerate(items):
             if answer.done():  # its client has gone
@@ -55,3 +90,7 @@ class Batcher:
                 answer.set_exception(error)
             else:
                 answer.set_result(work.result()[place])
+
+
+def _still_wanted(queue: deque[Item]) -> deque[Item]:
+    return deque(item for item in queue if not item[1].done())

@@ -43,7 +43,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         self,
         input_dim: int,
         vocab: Vocabulary,
-        scale_logits: bool = True,
+        scale_logits: bool = False,
         embedding_std: float = 0.02,
         ngram_dim: int | None = None,
         uniform_weights: bool = False,
@@ -84,6 +84,8 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     ) -> Tensor:
         """`ngrams` is an `NgramField`'s tensor, with positions in `sequence_tensor`."""
         if ngrams is None:
+            if self.training:
+                raise ConfigurationError("span attention has nothing to learn without `ngrams`")
             warnings.warn("span attention got no `ngrams`, so it attends to none", stacklevel=2)
             ngrams = span_indices.new_zeros(len(span_indices), 1, 3)
         starts, ends = self._half_open(span_indices, span_indices_mask)

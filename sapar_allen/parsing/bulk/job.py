@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from sapar_allen.errors import InputError
 from sapar_allen.parsing.bulk.output import fingerprint
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import json_record
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.records import Record, RequestMaker
 from sapar_allen.parsing.request import Refusal, Request
-from sapar_allen.parsing.result import Result
+from sapar_allen.parsing.result import ANSWER_KEYS, Result
 from sapar_allen.process import tune_for_parsing
 from sapar_allen.trees.escapes import leaf_text
 
@@ -31,7 +32,8 @@ _ANSWERS = {
 
 class Line(NamedTuple):
     text: str
-    error: str | None
+    error: str | None = None  # why a sentence was lost
+    is_blank: bool = False  # the input had no words
 
 
 # Takes windows, and yields the lines of each in order.
@@ -57,40 +59,63 @@ class Job:
         with _LOCK:
             engine = engine_of(self)
             results = engine.parse([engine.request(record, defaults) for record in records])
-        return [Line(self._text(result), result.error) for result in results]
+        return list(map(self._line, results))
 
     def local_runner(self) -> Runner:
-        engine_of(self)
+        """Refuse at once what the model could give for no sentence."""
+        engine_of(self).backend.abilities.check(Request((), **dict(self.defaults)))
         return lambda windows: map(self.parse, windows)
 
-    def could_have_written(self, text: str, record: Record) -> bool:
-        """Say if a sentence of output is in this format, and has this record's words."""
+    def earlier_line(self, text: str, record: Record) -> Line | None:
+        """Take a sentence of an earlier run's output. Return None if it is not this record's."""
         maker = RequestMaker(self.engine.max_words, self.engine.word_finder(), warns=False)
         request = maker(record, dict(self.defaults))
-        words = None if isinstance(request, Refusal) else list(request.words)
+        keys = json_record(text, "").keys if self.output_format == "jsonl" else {}
+        if self.output_format == "jsonl" and not _has_columns(keys, request.kept):
+            return None
+        if "error" in keys or text == _NO_PARSE.get(self.output_format, "") + "\n":
+            if isinstance(request, Refusal) and request.is_blank:
+                return Line(text, is_blank=True)
+            return Line(text, keys.get("error") or f"{record.where}: it had no parse")
+        if isinstance(request, Refusal):
+            return None
+        words = list(request.words)
         if self.output_format == "jsonl":
-            keys = json_record(text, "").keys
-            return "error" in keys or (keys.get("tokens", ()) == words and _answers(keys, request))
-        if text == _NO_PARSE.get(self.output_format, "") + "\n":
-            return True
-        if self.output_format == "conllu":
-            return words is not None and len(re.findall(r"^\d+\t", text, re.M)) == len(words)
-        leaves = words if record.escaped or words is None else list(map(leaf_text, words))
-        return text.startswith("(") and _LEAF.findall(text) == leaves
+            fits = keys.get("tokens") == words and _answers(keys, request)
+        elif self.output_format == "conllu":
+            fits = len(re.findall(r"^\d+\t", text, re.M)) == len(words)
+        else:
+            leaves = words if record.escaped else list(map(leaf_text, words))
+            fits = text.startswith("(") and _LEAF.findall(text) == leaves
+        return Line(text) if fits else None
 
-    def _text(self, result: Result) -> str:
+    def _line(self, result: Result) -> Line:
+        error = None if result.is_blank else result.error
         if self.output_format == "jsonl":
-            return json.dumps(result.to_json())
+            return Line(json.dumps(result.to_json()), error, result.is_blank)
         if result.error is None:
-            return result.written_as(self.output_format)
-        return _NO_PARSE.get(self.output_format, "")
+            try:
+                return Line(result.written_as(self.output_format))
+            except InputError as refusal:
+                error = f"{result.where}: {refusal}"
+        return Line(_NO_PARSE.get(self.output_format, ""), error, result.is_blank)
 
 
-def _answers(keys: Mapping[str, Any], request: Request | Refusal) -> bool:
+def _has_columns(keys: Mapping[str, Any], kept: Mapping[str, Any]) -> bool:
+    """Say if a record has just the input's other columns. The input's file may have moved."""
+    written = {key: keys[key] for key in keys.keys() - {*ANSWER_KEYS, "file"}}
+    wanted = json.loads(json.dumps({key: kept[key] for key in kept.keys() - {"file"}}))
+    is_table_row = "row" in wanted  # elsewhere, a model of the user's may add keys
+    return written == wanted if is_table_row else written.items() >= wanted.items()
+
+
+def _answers(keys: Mapping[str, Any], request: Request) -> bool:
     """Say if a record has all that was asked for."""
     given = {*keys, *(key for phrase in keys.get("constituents", ()) for key in phrase)}
-    asked = [key for wish, key in _ANSWERS.items() if getattr(request, wish, False)]
-    return not keys.get("constituents") or given.issuperset(asked)
+    asked = [key for wish, key in _ANSWERS.items() if getattr(request, wish)]
+    tags = request.gold_tags or request.tags
+    has_tags = tags is None or list(tags) == keys.get("pos_tags")
+    return has_tags and (not keys.get("constituents") or given.issuperset(asked))
 
 
 def engine_of(job: Job) -> Engine:

@@ -7,18 +7,14 @@ whole sentences that it finds. A finished file is never written in place: its su
 
 import json
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
 from sapar_allen.errors import InputError
-
-# Release 0.1.0's, or one that a kill cut short. We can tell nothing of their runs.
-_EARLIER_MARKER = re.compile(rb'\[|null$|\{"options|$')
+from sapar_allen.outputs import written_whole
 
 
 def fingerprint(paths: Iterable[Path]) -> list[Any]:
@@ -78,12 +74,18 @@ class ResumableFile:
             self._marker.unlink(missing_ok=True)
             if self.file.exists():
                 os.truncate(self.file, 0)
-        self._marker.write_text(json.dumps(vars(self._run)), "ascii")
+        with written_whole(self._marker) as marker:
+            marker.write_text(json.dumps(vars(self._run)), "ascii")
         file = self.file.open("a", encoding="utf-8", newline="\n")
         file.truncate(self._kept_size)
         return file
 
-    def finish(self) -> None:
+    def finish(self, *, has_parses: bool) -> None:
+        """A run with nothing to show does not replace a finished file."""
+        if self.file != self._path and not has_parses:
+            self.file.unlink()
+            self._marker.unlink()
+            raise InputError(f"no sentence was parsed, so {self._path} stays as it was")
         if self.file != self._path:
             if self._target.exists():
                 shutil.copymode(self._target, self.file)
@@ -93,9 +95,7 @@ class ResumableFile:
     def _earlier_run(self) -> Run | None:
         if not self._marker.is_file():
             return None
-        saved = self._marker.read_bytes()
-        with suppress(ValueError, TypeError):
-            return Run(**json.loads(saved))
-        if not _EARLIER_MARKER.match(saved):
-            raise InputError(f"{self._marker} is in the way, and is not ours. Move it")
-        return Run(self._run.options, None)
+        try:
+            return Run(**json.loads(self._marker.read_bytes()))
+        except (ValueError, TypeError):
+            raise InputError(f"{self._marker} is in the way, and is not ours. Move it") from None

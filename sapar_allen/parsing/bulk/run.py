@@ -3,13 +3,14 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 from sapar_allen.errors import InputError
-from sapar_allen.outputs import claimed, is_device, refuse_stream_onto
+from sapar_allen.failures import Failures
+from sapar_allen.outputs import claimed, is_stream, refuse_stream_onto
 from sapar_allen.parsing.bulk.cluster import cluster_runner
 from sapar_allen.parsing.bulk.job import Job, Line
 from sapar_allen.parsing.bulk.output import ResumableFile, Run, fingerprint
@@ -21,6 +22,18 @@ from sapar_allen.parsing.records import Record
 logger = logging.getLogger(__name__)
 
 
+class Tally(Failures):
+    """Counts the sentences of the output, an earlier run's among them."""
+
+    lines = parsed = 0
+
+    def note(self, line: Line) -> None:
+        self.lines += 1
+        self.parsed += not (line.error or line.is_blank)
+        if line.error:
+            self.add(line.error)
+
+
 def parse_files(
     job: Job,
     sources: Sources,
@@ -29,9 +42,9 @@ def parse_files(
     resume: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
-) -> None:
-    """With no `output`, write to standard output."""
-    reads = [*sources.files, *job.engine.files()]
+) -> Failures:
+    """With no `output`, write to standard output. Return what was lost."""
+    reads, tally = [*sources.files, *job.engine.files()], Tally()
     with ExitStack() as stack:
         if output is not None:
             if output.suffix.lower() == ".gz":
@@ -46,37 +59,39 @@ def parse_files(
             run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
         else:
             run = job.local_runner()
-        # Meet a bad input, as a bad model was met, before the output file is touched.
-        records = sources.records()
-        records = chain(list(islice(records, 1)), records)
+        records = sources.records(answers_at_once=sources.may_pause())
 
-        def write(file: TextIO, done: int = 0, again: Iterable[Record] = ()) -> None:
-            if sources.may_pause():
-                _write(run(windows_at_pauses(records)), file, done, 0)
-            else:  # start again at a window's edge, so that the batches are an unbroken run's
-                _write(run(windows(chain(again, records))), file, done, done % WINDOW)
+        if output is None or is_stream(output):
+            file = stack.enter_context(output.open("a", encoding="utf-8")) if output else sys.stdout
+            _write(run(_windows(sources, records, [])), file, tally, repeated=0)
+            return tally
+        in_blocks = job.output_format == "conllu"
+        target = ResumableFile(output, _this_run(job, sources), resume=resume, in_blocks=in_blocks)
+        again = _pass_over(target, records, job, tally)
+        # Start again at a window's edge, so that the batches are an unbroken run's.
+        again = [] if sources.may_pause() else again
+        rest = _windows(sources, records, again)
+        with target.open() as file:
+            _write(run(rest), file, tally, repeated=len(again))
+        target.finish(has_parses=tally.parsed > 0)
+    return tally
 
-        if output is None:
-            write(sys.stdout)
-        elif is_device(output):
-            write(stack.enter_context(output.open("w", encoding="utf-8")))
-        else:
-            in_blocks = job.output_format == "conllu"
-            target = ResumableFile(
-                output, _this_run(job, sources), resume=resume, in_blocks=in_blocks
-            )
-            done, again = _pass_over(target, records, job)
-            with target.open() as file:
-                write(file, done, again)
-            target.finish()
-    if sources.unread:
-        raise InputError(
-            f"files that could not be read: {len(sources.unread)}. The rest are parsed"
-        )
+
+def _windows(
+    sources: Sources, records: Iterator[Record], again: list[Record]
+) -> Iterator[list[Record]]:
+    """Read the first at once, to meet a bad input before the output file is touched."""
+    found = windows_at_pauses(records) if sources.may_pause() else windows(chain(again, records))
+    first = list(islice(found, 1))
+    if first and not first[0]:  # an empty input, or one that failed at once
+        first += found
+    if first and sources.may_pause():
+        sources.refuse_running_text(first[0])
+    return chain(first, found)
 
 
 def _this_run(job: Job, sources: Sources) -> Run:
-    options = [job.output_format, job.defaults, sources.input_format, sources.text_column]
+    options = [job.output_format, job.defaults, *sorted(sources.formats), sources.text_column]
     if sources.may_pause():
         return Run(repr(options), None)
     files = fingerprint([*sources.files, *job.engine.files()])
@@ -84,39 +99,38 @@ def _this_run(job: Job, sources: Sources) -> Run:
 
 
 def _pass_over(
-    target: ResumableFile, records: Iterator[Record], job: Job
-) -> tuple[int, list[Record]]:
-    """Check what was kept against the input. Return its count, and its last window's records."""
-    done, window = 0, []
-    for done, text in enumerate(target.kept_sentences(), start=1):
+    target: ResumableFile, records: Iterator[Record], job: Job, tally: Tally
+) -> list[Record]:
+    """Check what was kept against the input. Return the records of its unfinished last window."""
+    window = []
+    for text in target.kept_sentences():
         record = next(records, None)
-        if record is None or not job.could_have_written(text, record):
+        line = record and job.earlier_line(text, record)
+        if not (record and line):
             raise InputError(
-                f"{target.file} cannot be continued: its sentence {done} is not this run's. "
-                "Move the file away, or name another"
+                f"{target.file} cannot be continued: its sentence {tally.lines + 1} is not this "
+                "run's. Move the file away, or name another"
             )
+        tally.note(line)
         window.append(record)
-        if done % WINDOW == 0:
+        if len(window) == WINDOW:
             window.clear()
-    if done:
-        logger.info("continuing %s after sentence %d", target.file, done)
-    return done, window
+    if tally.lines:
+        logger.info("continuing %s after sentence %d", target.file, tally.lines)
+    return window
 
 
-def _write(parsed: Iterable[list[Line]], output: TextIO, done: int, repeated: int) -> None:
+def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated: int) -> None:
     """Write all but the first `repeated` lines, which the output has already."""
     from tqdm import tqdm
 
-    errors = 0
     shown = sys.stderr.isatty() and not output.isatty()
-    with tqdm(initial=done, unit=" sentences", disable=not shown) as progress:
+    with tqdm(initial=tally.lines, unit=" sentences", disable=not shown) as progress:
         for lines in parsed:
             lines, repeated = lines[repeated:], 0
             output.write("".join(f"{line.text}\n" for line in lines))
             output.flush()
             progress.update(len(lines))
-            for error in (line.error for line in lines if line.error):
-                progress.write(error, file=sys.stderr)
-                errors += 1
-    if errors:
-        logger.warning("sentences with no parse: %d", errors)
+            with progress.external_write_mode(sys.stderr) if shown else nullcontext():
+                for line in lines:
+                    tally.note(line)

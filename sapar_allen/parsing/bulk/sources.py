@@ -1,145 +1,180 @@
-"""The inputs of one run: files and folders, as one stream of records."""
+"""The inputs of one run: files and folders, as one stream of records. Every command reads so."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
+from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.parsing.bulk.formats import (
+    OFFICE_SUFFIXES,
+    PLAIN_SUFFIXES,
+    SUFFIXES,
+    format_among,
+    suffix_of,
+)
 from sapar_allen.parsing.bulk.tables import read_table
 from sapar_allen.parsing.inputs import read_input, read_with_tags
 from sapar_allen.parsing.records import Record
+from sapar_allen.text.running import SAMPLE_LINES, is_running_text
 from sapar_allen.text.words import load_segmenter
 from sapar_allen.textfile import STANDARD_INPUT
 
-logger = logging.getLogger(__name__)
 
-_SUFFIXES = {"csv": (".csv", ".tsv"), "jsonl": (".jsonl", ".ndjson", ".json")}
-_TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-_OFFICE_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ods")
+class _Part(NamedTuple):
+    """What is read in one go: a file, or a treebank's split."""
 
-
-def format_of(paths: list[str], text_column: str | None) -> str:
-    """Say what format to take where the user names none."""
-    suffixes = {suffix for path in paths for suffix in _suffixes_at(Path(path))}
-    tables = suffixes.intersection(_SUFFIXES["csv"])
-    if text_column:
-        return "jsonl" if suffixes.intersection(_SUFFIXES["jsonl"]) and not tables else "csv"
-    if tables and tables != suffixes:
-        raise InputError("some of the input is CSV and some is not. Give --input-format")
-    return "csv" if tables else "lines"
+    path: str
+    input_format: str
+    files: list[Path]
 
 
 @dataclass
 class Sources:
     paths: list[str]
-    input_format: str
+    input_format: str | None  # None leaves it to each path's suffix
     treebank: Treebank  # gives the encoding of every format
     text_column: str | None = None
     segmenter: str | None = None
     tag_file: str | None = None  # predicted POS tags, for one treebank
-    unread: list[str] = field(default_factory=list, repr=False)  # the files that failed, so far
+    plain_format: str = field(default="lines", repr=False)  # where the suffix names none
 
     @property
-    def is_table(self) -> bool:
-        return self.input_format == "csv" or self.text_column is not None
+    def formats(self) -> set[str]:
+        return {part.input_format for part in self._parts}
+
+    @property
+    def has_table(self) -> bool:
+        return "csv" in self.formats or self.text_column is not None
 
     @cached_property
     def files(self) -> list[Path]:
         """All that will be read. Standard input is `-`."""
-        files = [file for _, own in self._parts for file in own]
-        return [*files, Path(self.tag_file)] if self.tag_file else files
+        files = [file for part in self._parts for file in part.files]
+        return files if self.tag_file in (None, GOLD) else [*files, Path(self.tag_file or "")]
 
     def check_apart(self, output: Path) -> None:
         """Refuse an output that the next run would take for an input."""
-        for path in self.paths:
-            if self.input_format == "trees":
-                if self._exists(path):
-                    self.treebank.sources(path, output)
+        for path in filter(_exists, self.paths):
+            if self._format_at(path) == "trees":
+                self.treebank.sources(path, output)
             elif Path(path).is_dir() and output.resolve().is_relative_to(Path(path).resolve()):
                 raise InputError(f"{output} would be read as a part of {path}. Write it elsewhere")
 
-    def records(self) -> Iterator[Record]:
-        """Among several files, one that cannot be read gives one error record."""
+    def records(self, *, answers_at_once: bool = False) -> Iterator[Record]:
+        """Among several files, one that cannot be read gives one error record.
+
+        With `answers_at_once`, a pipe is not read ahead, and the caller checks its first lines.
+        """
         is_one = len(self.paths) == 1 and not Path(self.paths[0]).is_dir()
-        for path, _ in self._parts:
-            try:
-                for record in self._read(path):
-                    yield record if is_one else record._replace(kept={"file": path, **record.kept})
-            except InputError as error:
-                if is_one:
-                    raise
-                self.unread.append(path)
-                yield Record({}, "", str(error), kept={"file": path})
+        self._check_files()
+        for part in self._parts:
+            records = self._read(part) if is_one else self._read_or_failed(part)
+            if not (answers_at_once or _is_file(part.path)):
+                records = self._checked(part, records)
+            for record in records:
+                yield record if is_one else record._replace(kept={"file": part.path, **record.kept})
+
+    def by_file(self) -> Iterator[tuple[str, Iterator[Record]]]:
+        """Yield each path with its records. One that cannot be read gives one error record."""
+        self._check_files()
+        for part in self._parts:
+            yield part.path, self._read_or_failed(part)
+
+    def refuse_running_text(self, first: Sequence[Record]) -> None:
+        """Lines are the default, so nobody has said that each is one sentence."""
+        if self.input_format is None and "lines" in self.formats:
+            lines = [x.keys.get("sentence", "") for x in first[:SAMPLE_LINES] if not x.problem]
+            if is_running_text(lines):
+                raise InputError(
+                    f"{first[0].where}: this is running text, not a sentence on each line. "
+                    "Give --input-format text to split it into sentences, "
+                    "or --input-format lines to parse each line as it stands"
+                )
+
+    def may_pause(self) -> bool:
+        """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
+        files = ("/dev/stdin" if str(x) == STANDARD_INPUT else x for x in self.files)
+        return any(not Path(file).is_file() for file in files if _exists(file))
+
+    def _check_files(self) -> None:
+        """Meet running text in any file before the first gives output."""
+        for part in self._parts if self.input_format is None else ():
+            if part.input_format == "lines" and _is_file(part.path):
+                self._checked(part, self._read_or_failed(part))
+
+    def _checked(self, part: _Part, records: Iterator[Record]) -> Iterator[Record]:
+        first = list(islice(records, SAMPLE_LINES if part.input_format == "lines" else 0))
+        self.refuse_running_text(first)
+        return chain(first, records)
 
     @cached_property
-    def _parts(self) -> list[tuple[str, list[Path]]]:
-        """Each path that is read in one go, with its files."""
-        parts = []
-        for path in self.paths:
-            if not self._exists(path):
-                parts.append((path, [Path(path)]))
-            elif self.input_format == "trees":
-                data = DataPath.parse(path)
-                files = self.treebank.some_files(data)
-                parts += (
-                    [(path, files)]
-                    if data.split or self.tag_file or len(files) == 1
-                    else _each(files)
-                )
-            else:
-                location = DataPath.parse(path).location
-                parts += (
-                    _each(self._documents(location)) if location.is_dir() else [(path, [location])]
-                )
-        if not parts or not any(map(self._exists, self.paths)):
+    def _parts(self) -> list[_Part]:
+        parts = [part for path in self.paths for part in self._parts_at(path)]
+        if not parts or not any(map(_exists, self.paths)):
             DataPath.parse(self.paths[0])  # says what is missing
             raise InputError(f"{self.paths[0]}: there are no files in it")
         return parts
 
-    def _documents(self, folder: Path) -> list[Path]:
-        wanted = _SUFFIXES.get(self.input_format, _TEXT_SUFFIXES)
-        return prefer_suffixes(files_below(folder), lambda file: _suffix(file) in wanted)
+    def _parts_at(self, path: str) -> list[_Part]:
+        input_format = self._format_at(path)
+        if not _exists(path):
+            return [_Part(path, input_format, [Path(path)])]
+        data = DataPath.parse(path)
+        if input_format == "trees":
+            files = self.treebank.some_files(data)
+            if data.split or self.tag_file or len(files) == 1:
+                return [_Part(path, input_format, files)]
+        elif data.split:
+            raise InputError(f"{path}: only a treebank has splits. Name the file or the folder")
+        elif data.location.is_dir():
+            wanted = SUFFIXES.get(input_format, PLAIN_SUFFIXES) + OFFICE_SUFFIXES
+            files = prefer_suffixes(files_below(data.location), lambda x: suffix_of(x) in wanted)
+        else:
+            return [_Part(path, input_format, [data.location])]
+        return [_Part(str(file), input_format, [file]) for file in files]
 
-    def _exists(self, path: str) -> bool:
+    def _format_at(self, path: str) -> str:
+        if self.input_format:
+            return self.input_format
+        location, split = DataPath.parse(path) if _exists(path) else (Path(path), "")
+        if split:
+            return "trees"
+        files = files_below(location) if location.is_dir() else [location]
+        return format_among(files, is_table=self.text_column is not None) or self.plain_format
+
+    def _read_or_failed(self, part: _Part) -> Iterator[Record]:
         try:
-            DataPath.parse(path)
-        except InputError:
-            return False
-        return True
+            yield from self._read(part)
+        except InputError as error:
+            yield Record({}, "", str(error))
 
-    def _read(self, path: str) -> Iterator[Record]:
-        if _suffix(Path(path)) in _OFFICE_SUFFIXES:
+    def _read(self, part: _Part) -> Iterator[Record]:
+        path, input_format, _ = part
+        if suffix_of(Path(path)) in OFFICE_SUFFIXES:
             raise InputError(f"{path} is not plain text. Save it as text or CSV, in UTF-8")
         if self.tag_file:
             return read_with_tags(path, self.treebank, self.tag_file)
         segmenter = load_segmenter(self.segmenter) if self.segmenter else None
-        if self.is_table:
+        if input_format == "csv" or self.text_column is not None:
             encoding = self.treebank.encoding
-            return read_table(path, self.input_format, self.text_column, encoding, segmenter)
-        return read_input(path, self.input_format, self.treebank, segmenter)
-
-    def may_pause(self) -> bool:
-        """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
-        return any(
-            not Path("/dev/stdin" if str(x) == STANDARD_INPUT else x).is_file() for x in self.files
-        )
+            return read_table(path, input_format, self.text_column, encoding, segmenter)
+        return read_input(path, input_format, self.treebank, segmenter)
 
 
-def _each(files: list[Path]) -> list[tuple[str, list[Path]]]:
-    return [(str(file), [file]) for file in files]
+def _is_file(path: str) -> bool:
+    """Only a file can be read twice."""
+    return path != STANDARD_INPUT and Path(path).is_file()
 
 
-def _suffixes_at(path: Path) -> set[str]:
-    """In a folder, plain text wins over tables, and those over all else."""
-    if not path.is_dir():
-        return {_suffix(path)}
-    found = set(map(_suffix, files_below(path)))
-    return found & {".txt", ".text"} or found.intersection(_SUFFIXES["csv"]) or found
-
-
-def _suffix(file: Path) -> str:
-    return Path(file.name.lower().removesuffix(".gz")).suffix
+def _exists(path: str | Path) -> bool:
+    try:
+        DataPath.parse(path)
+    except InputError:
+        return False
+    return True

@@ -1,10 +1,9 @@
 """The engine's back end for exported models."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sapar_allen.chart.scores import averaged
-from sapar_allen.parsing.backend import Parse, Prepared
+from sapar_allen.parsing.backend import Parse, Prepared, joint_abilities
 from sapar_allen.parsing.decoding import annotate, decode_requests, with_tags
 from sapar_allen.parsing.onnx.model import ExportedModel
 from sapar_allen.parsing.onnx.session import thread_count
@@ -19,8 +18,7 @@ class OnnxBackend:
 
     def __init__(self, models: Sequence[ExportedModel], *, on_gpu: bool = False) -> None:
         self.models = models
-        needs_tags = any(model.abilities.needs_tags for model in models)
-        self.abilities = replace(models[0].abilities, needs_tags=needs_tags)
+        self.abilities = joint_abilities([model.abilities for model in models])
         self.batch_pieces = _GPU_PIECES if on_gpu else _CPU_PIECES
         self.threads = thread_count()
 

@@ -25,7 +25,7 @@ class Encoder:
     """The twin of `modules/words/piece_encoder.py`."""
 
     def __init__(self, session: Session, pieces: WordPieces, window: int) -> None:
-        self._session, self._pieces, self._window = session, pieces, window
+        self.session, self._pieces, self._window = session, pieces, window
 
     def __call__(self, sentences: Sequence[list[int]]) -> ndarray:
         """Return the shape (batch, pieces, width)."""
@@ -37,7 +37,7 @@ class Encoder:
 
     def _encode(self, sentences: Sequence[list[int]]) -> ndarray:
         mask = mask_of(sentences).astype(numpy.int64)
-        return self._session({"pieces": padded(sentences), "mask": mask})["states"]
+        return self.session({"pieces": padded(sentences), "mask": mask})["states"]
 
     def _in_windows(self, pieces: list[int]) -> ndarray:
         prefix, suffix = self._pieces.prefix, self._pieces.suffix

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy
 from numpy import ndarray
 
-from sapar_allen.archive.format import kept_temperature, learned_predicted_tags
+from sapar_allen.archive.format import kept_temperature, learned_probabilities
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import Runtime, graph_path
 from sapar_allen.archive.vocabulary import FUNCTIONS, LABELS, PHRASES, TAGS, UNKNOWN, entries
@@ -53,21 +53,32 @@ class ExportedModel:
 
         self.by_length = runtime.by_length
         self.temperature = kept_temperature(str(folder))
-        self.tags, self.function_tags = entries(folder, TAGS), entries(folder, FUNCTIONS)
-        self.ngrams = entries(folder, NAMESPACE)
+        takes, gives = self._tables.inputs, self._tables.outputs
+        self.tags = entries(folder, TAGS, needed="tags" in gives)
+        self.function_tags = entries(folder, FUNCTIONS, needed=self.functions is not None)
+        self.ngrams = entries(folder, NAMESPACE, needed="ngrams" in takes)
         self._longest_ngram = 1 + max(ngram.count(" ") for ngram in self.ngrams)
-        self._lexicon, self._input_tags = _ids(self.ngrams), _ids(entries(folder, "pos"))
-        self.phrase_ids = _ids(entries(folder, PHRASES))
-        self.chains = [(), *(tuple(chain.split(" ")) for chain in entries(folder, LABELS))]
+        self._lexicon = _ids(self.ngrams)
+        self._input_tags = _ids(entries(folder, "pos", needed="pos" in takes))
+        self.phrase_ids = _ids(entries(folder, PHRASES, needed=self.functions is not None))
+        chains = entries(folder, LABELS, needed=True)
+        self.chains = [(), *(tuple(chain.split(" ")) for chain in chains)]
         self.abilities = Abilities(
-            needs_tags="pos" in self._tables.inputs,
-            gives_tags="tags" in self._tables.outputs,
+            needs_tags="pos" in takes,
+            gives_tags="tags" in gives,
             gives_functions=self.functions is not None,
-            expects_predicted_tags=learned_predicted_tags(folder),
+            gives_probabilities=bool(self.temperature) or learned_probabilities(folder),
             splits_hyphens="HYPH" in self.tags,
             chains=self.chains,
-            explanation="ngrams" if "ngrams" in self._tables.inputs else None,
+            explanation="ngrams" if "ngrams" in takes else None,
         )
+
+    def close(self) -> None:
+        """Let go of the files of weights, which are mapped into memory."""
+        for session in filter(
+            None, [self.encoder.session, self._tables, self.spans, self.functions]
+        ):
+            session.close()
 
     def inputs(self, request: Request) -> Inputs:
         words, ids, matches = request.words, {}, None

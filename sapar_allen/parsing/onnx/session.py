@@ -2,19 +2,36 @@
 
 import os
 from collections.abc import Mapping
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
+import numpy
 from numpy import ndarray
 
-from sapar_allen.errors import ArchiveError
+from sapar_allen.errors import ArchiveError, MissingLibraryError
 from sapar_allen.extras import require
 
 _CUDA = "CUDAExecutionProvider"
+_TYPES: dict[str, Any] = {
+    "tensor(bool)": numpy.bool_,
+    "tensor(double)": numpy.float64,
+    "tensor(float)": numpy.float32,
+    "tensor(int32)": numpy.int32,
+    "tensor(int64)": numpy.int64,
+}
 _MOST_THREADS = 16  # with more, they would only wait for Python's lock
 
 
 def has_cuda() -> bool:
-    return _CUDA in require("onnxruntime", extra="onnx").get_available_providers()
+    if _CUDA in require("onnxruntime", extra="onnx").get_available_providers():
+        return True
+    if any(metadata.distributions(name="onnxruntime-gpu")):
+        raise MissingLibraryError(
+            "onnxruntime has overwritten the files of onnxruntime-gpu. Run: "
+            "pip uninstall onnxruntime onnxruntime-gpu && pip install onnxruntime-gpu"
+        )
+    return False
 
 
 def thread_count() -> int:
@@ -37,17 +54,21 @@ class Session:
         options.log_severity_level = 4  # an error reaches us as an exception
         providers = [(_CUDA, {"device_id": cuda_device})] if cuda_device >= 0 else []
         try:
+            # Its fallback to another device would print to standard output, among the trees.
             self._session = runtime.InferenceSession(
-                str(path), options, [*providers, "CPUExecutionProvider"]
+                str(path), options, [*providers, "CPUExecutionProvider"], enable_fallback=0
             )
         except Exception as error:  # its errors share no other base
             raise ArchiveError(f"the model's {path.name} could not be loaded: {error}") from None
         if providers and _CUDA not in self._session.get_providers():
             raise ArchiveError(f"ONNX Runtime could not start on GPU {cuda_device}")
-        self.inputs = [x.name for x in self._session.get_inputs()]
+        self.inputs = {x.name: _TYPES[x.type] for x in self._session.get_inputs()}
         self.outputs = [x.name for x in self._session.get_outputs()]
 
     def __call__(self, arrays: Mapping[str, ndarray]) -> dict[str, ndarray]:
-        """The graph takes what it needs of `arrays`."""
-        found = self._session.run(self.outputs, {name: arrays[name] for name in self.inputs})
-        return dict(zip(self.outputs, found, strict=True))
+        """The graph takes what it needs of `arrays`. numpy's default integer varies by platform."""
+        given = {name: arrays[name].astype(x, copy=False) for name, x in self.inputs.items()}
+        return dict(zip(self.outputs, self._session.run(self.outputs, given), strict=True))
+
+    def close(self) -> None:
+        del self._session

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from sapar_allen.errors import PatternError
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.search.relations import Relation, SearchedTree
@@ -34,7 +35,9 @@ class Label:
     def fits(self, tree: SearchedTree, node: int) -> bool:
         # Published patterns call the root ROOT, and our trees call it TOP.
         is_root = node == 0 and tree.labels[0] in ROOT_LABELS
-        texts = ROOT_LABELS[:2] if is_root else (self._text(tree, node),)
+        texts: Sequence[str] = ROOT_LABELS[:2] if is_root else (self._text(tree, node),)
+        if tree.is_parsed and node < tree.first_tag:
+            texts = (*texts, bare_label(texts[0]))
         if self.regex:
             return any(map(self.regex.search, texts)) != self.is_negated
         return (not self.labels or not self.labels.isdisjoint(texts)) != self.is_negated
@@ -71,8 +74,13 @@ class SameLabel:
 
     def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]:
         other = bound.get(self.name)
-        if isinstance(other, int) and tree.labels[other] == tree.labels[node]:
+        if isinstance(other, int) and _kind(tree, other) == _kind(tree, node):
             yield bound
+
+
+def _kind(tree: SearchedTree, node: int) -> str:
+    label = tree.labels[node]
+    return bare_label(label) if tree.is_parsed and node < tree.first_tag else label
 
 
 @dataclass
@@ -87,6 +95,9 @@ class Link:
         others = self.relation(tree, node)
         if self.has_names:
             for other in others:
+                tree.steps_left -= 1
+                if tree.steps_left < 0:
+                    raise PatternError("its names can be placed in too many ways. Use fewer names")
                 yield from self.target.ways(tree, other, bound)
             return
         # One way is as good as all, and is kept, or nested patterns would take exponential time.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.heads import HeadRules
 from sapar_allen.trees.search.conditions import All, Condition, Label
@@ -49,9 +50,11 @@ class Pattern:
         self._head_rules = head_rules
         self._first_labels = _first_labels(self._condition)
 
-    def find(self, tree: Tree, file: str = "", sentence: int = 1) -> list[Match]:
+    def find(
+        self, tree: Tree, file: str = "", sentence: int = 1, *, is_parsed: bool = False
+    ) -> list[Match]:
         """Return each node that fits once, parents first, with the first way to name the others."""
-        searched = SearchedTree(tree, self._head_rules)
+        searched = SearchedTree(tree, self._head_rules, is_parsed)
 
         def match(node: int, named: dict[str, Match]) -> Match:
             start, end = searched.bounds(node)
@@ -59,7 +62,11 @@ class Pattern:
 
         found = []
         for node in self._candidates(searched):
-            bound = next(self._condition.ways(searched, node, {}), None)
+            try:
+                bound = next(self._condition.ways(searched, node, {}), None)
+            except InputError as error:
+                where = f"{file}, sentence {sentence}" if file else f"sentence {sentence}"
+                raise type(error)(f"the pattern, at {where}: {error}") from None
             if bound is not None:
                 named = {name: match(x, {}) for name, x in bound.items() if isinstance(x, int)}
                 found.append(match(node, named))
@@ -67,7 +74,7 @@ class Pattern:
 
     def _candidates(self, tree: SearchedTree) -> Iterable[int]:
         wanted = self._first_labels
-        if not wanted:
+        if not wanted or tree.is_parsed:
             return range(len(tree.labels))
         return [node for node, label in enumerate(tree.labels) if label in wanted or node == 0]
 

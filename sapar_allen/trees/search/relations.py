@@ -7,10 +7,15 @@ from sapar_allen.trees.heads import HeadRules, head_children
 from sapar_allen.trees.indexed import NO_PARENT, IndexedTree
 from sapar_allen.trees.tree import Tree
 
+# A pattern's names can make a search take exponential time, so one tree's work is bounded.
+_MOST_STEPS, _STEPS_A_PAIR = 300_000, 2  # the second is for each pair of nodes
+
 
 class SearchedTree(IndexedTree):
-    def __init__(self, tree: Tree, head_rules: HeadRules | None) -> None:
+    def __init__(self, tree: Tree, head_rules: HeadRules | None, is_parsed: bool = False) -> None:
         super().__init__(tree)
+        self.is_parsed = is_parsed  # a model gave it, so a label is found without its function tags
+        self.steps_left = _MOST_STEPS + _STEPS_A_PAIR * len(self.labels) ** 2
         self._head_rules = head_rules
         self.known: dict[tuple[int, int], bool] = {}  # by a part of the pattern, and a node
 

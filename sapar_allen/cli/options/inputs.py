@@ -1,0 +1,39 @@
+"""The options of every subcommand that reads sentences for a model."""
+
+import argparse
+
+from sapar_allen.cli.options.treebank import chosen_treebank
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.bulk.sources import Sources
+from sapar_allen.parsing.inputs import FORMATS
+
+
+def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> None:
+    """`plain_format` is for a file whose suffix names no format."""
+    add = parser.add_argument
+    add("--input-format", choices=FORMATS, help=f"default: by the suffix, or else {plain_format}")
+    add("--text-column", metavar="NAME", help="of a table (default for CSV: text or sentence)")
+    add("--tags", metavar="FILE", help="with trees: predicted POS tags for the model, or gold")
+    parser.set_defaults(plain_format=plain_format)
+
+
+def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
+    if args.text_column and args.input_format not in (None, "csv", "jsonl"):
+        raise InputError("--text-column goes with --input-format csv or jsonl")
+    sources = Sources(
+        paths,
+        args.input_format,
+        chosen_treebank(args, paths[0]),
+        text_column=args.text_column,
+        segmenter=args.segmenter,
+        tag_file=args.tags,
+        plain_format=args.plain_format,
+    )
+    if args.tags and (sources.formats != {"trees"} or len(paths) > 1):
+        raise InputError("--tags goes with one INPUT, and --input-format trees")
+    return sources
+
+
+def refuse_text_without_model(args: argparse.Namespace) -> None:
+    if not args.model and (args.input_format not in (None, "trees") or args.text_column):
+        raise InputError(f"--input-format {args.input_format or 'csv'} needs --model")

@@ -29,7 +29,11 @@ SYSTEMS = {
     "none": {"type": "boundary_difference"},
     "uniform": {"type": CATSA, "uniform_weights": True},
     "catsa": {"type": CATSA, "scale_logits": False},  # Eq. 5 as printed
-    "scaled": {"type": CATSA, "embedding_std": 1.0},  # as in the paper's released code
+    "scaled": {
+        "type": CATSA,
+        "scale_logits": True,
+        "embedding_std": 1.0,
+    },  # as in the paper's released code
     "sa": {"type": "span_attention", "scale_logits": False},
 }
 LONG = 30  # words

@@ -6,13 +6,15 @@ Each TREES is a treebank path. recipes/en.py leaves most of them in FOLDER/data/
 import argparse
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy
 from common import report
 from nltk.tokenize.treebank import TreebankWordDetokenizer
 
-from sapar_allen import Parser, Result, Tree, read_trees, score
+import sapar_allen
+from sapar_allen import Parser, Result, Tree, read_trees
 from sapar_allen.text.words import find_words
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.functions import bare_label, functions_of, without_functions
@@ -20,6 +22,7 @@ from sapar_allen.trees.syntax import parse_trees
 from sapar_allen.trees.tree import are_right
 
 FEWEST_PHRASES = 100  # with a function tag, for it to be reported
+score = partial(sapar_allen.score, rules="collins")
 CURLY = {"``": "“", "''": "”"}
 
 

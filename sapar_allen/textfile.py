@@ -116,7 +116,7 @@ def is_undecodable(text: str) -> bool:
 
 def wrong_encoding() -> str:
     return (
-        "the text does not fit its encoding, or holds a NUL character. "
+        "the text is not UTF-8, or holds a NUL character. "
         f"Save it as UTF-8, or give its {option_name('encoding')}"
     )
 

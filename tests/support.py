@@ -6,7 +6,10 @@ import string
 import subprocess
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
+
+import pytest
 
 from sapar_allen.corpora.ptb import PennTreebank
 
@@ -121,3 +124,12 @@ RESAVED = {
     "tabs": lambda text: "\t" + text.replace("\n", "\t\n\t"),
     "no last newline": lambda text: text.rstrip("\n"),
 }
+
+
+def losing(count):
+    """A command within this must end by saying that so many records failed, or end well."""
+    return pytest.raises(SystemExit, match=f"failed: {count}\\.") if count else nullcontext()
+
+
+def everywhere(data_path):
+    return {f"{key}_data_path": data_path for key in ("train", "validation", "test")}

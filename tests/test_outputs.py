@@ -112,11 +112,12 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(folder):
 
 
 @pytest.mark.parametrize("command", ["trees a.txt", "search NP hard.txt", "agree a.txt a.txt"])
-def test_no_command_reads_its_own_standard_output(folder, monkeypatch, command):
+def test_no_command_reads_its_own_standard_output(folder, monkeypatch, caplog, command):
     with open("a.txt", "a") as appended:
         monkeypatch.setattr(sys, "stdout", appended)
-        with pytest.raises(SystemExit, match="Name a new file"):
+        with pytest.raises(SystemExit) as error:
             main(command.split())
+    assert "Name a new file" in str(error.value) + caplog.text
     assert (folder / "a.txt").read_text() == TREE
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sapar_allen.archive import hub
 from sapar_allen.archive.cache import cached
+from sapar_allen.archive.manifest import MANIFEST
 from sapar_allen.archive.named import named_models
 from sapar_allen.archive.run_files import PACKED, has_weights
 from sapar_allen.archive.unpacking import has_member
@@ -18,7 +19,7 @@ def model_reference(name: str) -> str:
     path = Path(name)
     if (path / "model.tar.gz").is_file():
         return str(path.absolute() / "model.tar.gz")
-    if path.is_file() or has_weights(path):
+    if path.is_file() or has_weights(path) or (path / MANIFEST).is_file():
         return str(path.absolute())
     if name in named_models() or name.startswith(hub.PREFIX):
         return name

@@ -92,6 +92,7 @@ def altered(archive, tmp_path, monkeypatch):
     def altered(name, change=lambda _: b"", **attributes):
         with tarfile.open(archive) as source, tarfile.open(tmp_path / "new.tar.gz", "w:gz") as new:
             files = {m.name: source.extractfile(m).read() for m in source if m.isfile()}
+            del files["sapar/manifest.json"]  # as a forger would
             name = next((known for known in files if known.endswith(name)), name)
             for path, data in (files | {name: change(files.get(name))}).items():
                 member = tarfile.TarInfo(path)

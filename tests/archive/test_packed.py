@@ -6,13 +6,14 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
 import spacy
 
 from sapar_allen import Parser
-from sapar_allen.archive import named
+from sapar_allen.archive import named, packed
 from sapar_allen.archive.finding import ready_model
 from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.cli.main import main
@@ -66,13 +67,16 @@ def hub(made, tmp_path, monkeypatch):
     (weights / "tiny.json").write_text(json.dumps(card))
     requests = []
 
-    def download(repository, file, revision):
+    def download(repository, file, revision, force_download=False):
         requests.append((repository, file))
+        if force_download and (sound := tmp_path / "sound" / file).is_file():
+            shutil.copy(sound, served / repository / file)
         if not (served / repository / file).is_file():
             raise ConnectionError("no route to the hub")
         return str(served / repository / file)
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(named, "FOLDER", weights)
     monkeypatch.setenv("SAPAR_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
@@ -243,3 +247,57 @@ def test_a_wholly_trained_encoder_is_packed_as_its_changes(tmp_path, monkeypatch
     for name in changed:
         change = abs(trained[name].numpy() - theirs[name.partition(".transformer.")[2]]).max()
         assert abs(trained[name].numpy() - rebuilt[name]).max() < change / 100
+
+
+def test_each_release_builds_its_own_copy(hub, monkeypatch):
+    from sapar_allen.archive import cache
+
+    first = runnable_model("tiny")
+    monkeypatch.setattr(cache, "VERSION", "99.0", raising=False)
+    assert runnable_model("tiny") != first
+
+
+def test_a_damaged_copy_in_the_cache_is_built_again(hub):
+    expected = scores("tiny")
+    for name in ("sapar/runtime/tables.onnx", "vocabulary/ngrams.txt"):
+        file = runnable_model("tiny") / name
+        file.write_bytes(file.read_bytes()[:40])
+        assert scores("tiny") == expected
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json"])
+def test_a_damaged_encoder_is_fetched_once_more(made, hub, tmp_path, name):
+    shutil.copytree(made / ON_THE_HUB, tmp_path / "sound")
+    (tmp_path / "hub" / ON_THE_HUB / name).write_bytes(b"cut")
+    assert Parser.load("tiny").parse(SENTENCE)
+
+
+@pytest.mark.parametrize(
+    "status, cause", [(None, "Offline mode"), (401, "private"), (403, "refused"), (404, "no such")]
+)
+def test_a_refusal_is_not_blamed_on_the_network(monkeypatch, status, cause):
+    def refuse(*_, **__):
+        refusal = OSError("the hub's answer")
+        refusal.response = SimpleNamespace(status_code=status)
+        raise OSError("Please check your connection") from refusal
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", status is None)
+    with pytest.raises(DownloadError, match=cause) as error:
+        Parser.load("hf://someone/parser")
+    assert "Check the network" not in str(error.value)
+
+
+def test_a_packed_model_is_fine_tuned_by_its_adapters_and_packs_as_small_again(made, hub, tmp_path):
+    rates = json.dumps({"trainer.callbacks": ["cpu_int8"], "trainer.optimizer.lr": 1e-4})
+    main(["finetune", "tiny", f"{PTB}/wsj/06", "-s", "run", "--epochs", "1", "-o", rates])
+    main(["pack", "run", "again.tar.gz"])
+    trained = []
+    for name in (made / "tiny.tar.gz", "again.tar.gz"):
+        with tarfile.open(name) as archive:
+            trained.append(safetensors.load(archive.extractfile(packed.TRAINED).read()))
+    before, after = trained
+    assert before.keys() == after.keys()
+    for name in (name for name in before if name.endswith((".up", ".down"))):
+        change = abs(after[name] - before[name]).mean()
+        assert 0 < change < abs(before[name]).mean()

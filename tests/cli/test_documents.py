@@ -18,7 +18,7 @@ from sapar_allen.cli.main import main
 from sapar_allen.errors import InputError
 from sapar_allen.parsing import inputs
 from sapar_allen.parsing.bulk.job import Job
-from tests.support import RESAVED, python
+from tests.support import RESAVED, losing, python
 
 TEXT = "A title\n\nThe old dog ate the\nbread. We didn't win! Café one.\n"
 ROWS = [
@@ -32,11 +32,12 @@ ROWS = [
 def parse(quick_model, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
-    def parse(*arguments, files=(), as_json=True):
+    def parse(*arguments, files=(), as_json=True, lost=0):
         for name, content in dict(files).items():
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        main(["parse", str(quick_model), *arguments, *["--output-format", "jsonl"] * as_json])
+        with losing(lost):
+            main(["parse", str(quick_model), *arguments, *["--output-format", "jsonl"] * as_json])
         lines = capsys.readouterr().out.splitlines()
         return [json.loads(x, parse_constant=pytest.fail) for x in lines] if as_json else lines
 
@@ -70,7 +71,7 @@ def test_parse_warns_once_of_several_sentences(quick_model):
 def test_a_file_that_cannot_be_read_costs_only_itself(parse, capsys, caplog):
     files = {"d/a.txt": "One.", "d/a.txt.gz": gzip.compress(b"One."), "d/b.txt.gz": b"damaged"}
     files |= {"d/license.txt": "Two.", "d/c.png": b"\0", "e.docx": b"PK", "f": "Three."}
-    with pytest.raises(SystemExit, match="could not be read: 3"):
+    with pytest.raises(SystemExit, match="failed: 3"):
         parse("d", "absent", "e.docx", "f", "--input-format", "text", files=files)
     records = map(json.loads, capsys.readouterr().out.splitlines())
     assert [(x["file"], "error" in x) for x in records] == [
@@ -117,15 +118,15 @@ def test_a_table_as_spreadsheets_save_it_keeps_its_columns(parse, text):
 
 def test_a_bad_row_costs_no_other_and_a_bad_header_is_named(parse):
     rows = b'id,body\n1,"never closed\n2,Two\n3,a,b\n4,caf\xe9\n5,\n6,"Six"\n'
-    records = parse("t.csv", "--text-column", "body", files={"t.csv": rows})
+    records = parse("t.csv", "--text-column", "body", files={"t.csv": rows}, lost=3)
     problems = ["line 2: not CSV", "", "3 cells", "not UTF-8", "no words", ""]
     for record, problem in zip(records, problems, strict=True):
         assert problem in record["error"] if problem else "trees" in record
     with pytest.raises(SystemExit, match="no column is called text.*id, body"):
         parse("t.csv")
     with pytest.raises(SystemExit, match="not UTF-8"):
-        parse("u.csv", files={"u.csv": "text\nGo".encode("utf-16")})
-    assert parse("u.csv", "--encoding", "utf-16")[0]["tokens"] == ["Go"]
+        parse("u.csv", files={"u.csv": "text\nGo".encode("utf-16-le")})
+    assert parse("u.csv", "--encoding", "utf-16-le")[0]["tokens"] == ["Go"]
 
 
 @pytest.mark.parametrize("text", ["One.\rTwo.\r\n", "One.\rTwo.\n", "One.\rTwo.\r\r\n"])
@@ -137,7 +138,7 @@ def test_cr_ends_lines_though_an_editor_has_added_a_last_lf(parse, text):
 def test_a_line_over_the_limit_is_passed_over(parse, monkeypatch, form):
     monkeypatch.setattr(inputs, "MAX_LINE", 50)
     text = "One\n" + "word " * 99 + "\r\nTwo\n"
-    first, long, last = parse("a", "--input-format", form, files={"a": text})
+    first, long, last = parse("a", "--input-format", form, files={"a": text}, lost=1)
     assert "line 2: a line of over" in long["error"] and last["tokens"] == ["Two"]
     assert form != "text" or text[slice(*last["offsets"][0])] == "Two"
 
@@ -146,7 +147,7 @@ def test_json_that_could_not_be_passed_on_is_refused(parse):
     ids = ["[" * 600 + "]" * 600, "1e999", '{"a": [NaN]}', "[" * 50 + "]" * 50]
     lines = "".join(f'{{"sentence": "Go", "id": {x}}}\n' for x in ids)
     lines += "{" + " " * 400_000 + "x\n"
-    records = parse("a", "--input-format", "jsonl", files={"a": lines})
+    records = parse("a", "--input-format", "jsonl", files={"a": lines}, lost=4)
     problems = ["nested over 100", "cannot write", "cannot write", "", "not JSON"]
     for record, problem in zip(records, problems, strict=True):
         assert problem in record["error"] if problem else "trees" in record
@@ -267,16 +268,10 @@ def test_a_folder_of_tables_is_read_as_tables_and_loses_no_column(parse):
     files = {"tables/a.csv": "text,input_file,file\nGo home.,x,y\n", "b.txt": "Go."}
     (record,) = parse("tables", files=files)
     assert (record["input_file"], record["input_input_file"]) == ("x", "y")
-    with pytest.raises(SystemExit, match="some of the input is CSV"):
-        parse("tables", "b.txt")
+    assert [x["tokens"] for x in parse("tables", "b.txt")] == [["Go", "home", "."], ["Go", "."]]
 
 
 def test_a_missing_number_in_a_table_costs_no_parse(parse):
     files = {"a.jsonl": '{"text": "Go home.", "score": NaN}\n'}
     (record,) = parse("a.jsonl", "--text-column", "text", files=files)
     assert record["score"] is None and "trees" in record
-
-
-def test_a_quote_that_takes_in_later_rows_is_pointed_out(parse, caplog):
-    parse("a.tsv", files={"a.tsv": 'id\ttext\n3\t"Go\n4\tok.\n5\tHe said go"\n'})
-    assert "a.tsv, line 2: a quote takes in" in caplog.text

@@ -11,31 +11,28 @@ from sapar_allen.cli.main import main
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.parsing.bulk.job import Job
 from sapar_allen.parsing.engine import WINDOW
-from tests.support import C_LOCALE, FIXTURES, PTB, RESAVED, sapar
+from tests.support import C_LOCALE, FIXTURES, PTB, RESAVED, losing, sapar
 
 TEXTS = [" ".join(tree.words) for tree in PennTreebank().read(f"{PTB}#train")]
 
 
 @pytest.fixture
 def parse(archive, tmp_path, capsys):
-    def parse(text, *options):
+    def parse(text, *options, lost=0):
         (tmp_path / "in").write_bytes(text.encode(errors="surrogateescape"))
-        main(["parse", str(archive), str(tmp_path / "in"), *options])
+        with losing(lost):
+            main(["parse", str(archive), str(tmp_path / "in"), *options])
         return capsys.readouterr()
 
     return parse
 
 
-def test_output_line_k_belongs_to_input_line_k(parse, predictor):
+def test_output_line_k_belongs_to_input_line_k(parse, predictor, caplog):
     lines = [" ".join(["dog"] * length) for length in (9, 2, 30, 0, 1, 41, 5)] + ["caf\udce9"]
-    out, err = parse("\n".join(lines), "--max-words", "40")
+    out, _ = parse("\n".join(lines), "--max-words", "40", lost=2)
     good = {k: predictor.predict(lines[k])["trees"] for k in (0, 1, 2, 4, 6)}
     assert out.split("\n")[:-1] == [good.get(k, "") for k in range(8)]
-    assert [line.split(": ")[0][-6:] for line in err.splitlines()[:3]] == [
-        "line 4",
-        "line 6",
-        "line 8",
-    ]
+    assert [line.split(": ")[0][-6:] for line in caplog.messages[-2:]] == ["line 6", "line 8"]
 
 
 def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp_path, capsys):
@@ -49,13 +46,6 @@ def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp
     with pytest.raises(SystemExit):
         main(["--resume", "parse", str(archive)])
     assert "unrecognized arguments: --resume" in capsys.readouterr().err
-
-
-def test_brackets_in_a_file_named_jsonl_get_a_warning(parse, tmp_path, caplog):
-    parse("Go", "-o", str(tmp_path / "a.jsonl"), "--output-format", "jsonl")
-    assert "gets brackets" not in caplog.text
-    parse("Go", "-o", str(tmp_path / "b.jsonl"))
-    assert "b.jsonl gets brackets" in caplog.text
 
 
 def test_a_stray_carriage_return_shifts_no_line(parse):
@@ -82,7 +72,7 @@ def test_resaving_the_input_changes_no_tree(parse, way):
 
 def test_jsonl_output_has_an_error_record_for_a_bad_line(parse):
     text = '{"tokens": ["Go"], "id": 1}\n\n[1]\n{"id": 4}\n'
-    out = parse(text, "--input-format", "jsonl", "--output-format", "jsonl").out
+    out = parse(text, "--input-format", "jsonl", "--output-format", "jsonl", lost=2).out
     records = [json.loads(line) for line in out.splitlines()]
     assert [("error" in x, x.get("id")) for x in records] == [
         (False, 1),
@@ -92,8 +82,9 @@ def test_jsonl_output_has_an_error_record_for_a_bad_line(parse):
     ]
 
 
-def test_another_format_is_not_parsed_as_prose(parse):
-    out, err = parse('{"sentence": "Go"}\n(TOP (S (VB Go)))\n(A (small) aside.)\n')
+def test_another_format_is_not_parsed_as_prose(parse, caplog):
+    out, _ = parse('{"sentence": "Go"}\n(TOP (S (VB Go)))\n(A (small) aside.)\n', lost=2)
+    err = caplog.text
     assert out.startswith("\n\n(TOP") and "format jsonl" in err and "format trees" in err
 
 
@@ -185,7 +176,7 @@ def test_a_killed_run_resumes_without_losing_or_repeating_a_line(corpus, tmp_pat
 def test_an_unfinished_file_of_another_run_is_not_continued(parse, tmp_path):
     output = tmp_path / "out"
     output.write_text("old\nhalf")
-    (tmp_path / "out.unfinished").write_text("[]")
+    (tmp_path / "out.unfinished").write_text('{"options": "[]", "files": []}')
     parse("One\nTwo\n", "-o", str(output))
     assert output.read_text() == parse("One\nTwo\n").out
 

@@ -130,6 +130,7 @@ def commands(monkeypatch, tmp_path):
     monkeypatch.setattr(launcher, "find_spec", lambda x: None if x == "allennlp" else find_spec(x))
     (tmp_path / "pip.py").touch()
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["allennlp"])
     monkeypatch.setattr(sys, "base_prefix", "elsewhere")
     monkeypatch.delenv(launcher.OPT_OUT, raising=False)
     monkeypatch.setattr(

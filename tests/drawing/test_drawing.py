@@ -5,7 +5,7 @@ import pytest
 
 from sapar_allen.cli.main import main
 from sapar_allen.drawing.letters import columns
-from tests.support import RESAVED
+from tests.support import RESAVED, losing
 
 GOLD = "(TOP (S (VP (VB see) (NP (NN dogs)) (PP (IN with) (NN it)))))\n"
 PREDICTED = "(TOP (S (VP (VB see) (NP (NP (NN dogs)) (ADVP (IN with) (NN it))))))\n"
@@ -19,7 +19,8 @@ def draw(tmp_path, capsys):
             (tmp_path / "gold").write_text(gold)
             options = (*options, "--gold", tmp_path / "gold")
         capsys.readouterr()
-        main(["draw", str(tmp_path / "in"), *map(str, options)])
+        with losing(lost):
+            main(["draw", str(tmp_path / "in"), *map(str, options)])
         return capsys.readouterr().out
 
     return run
@@ -72,9 +73,9 @@ def test_arabic_runs_leftwards_and_chinese_lines_up_in_a_terminal(draw):
 def test_a_bad_or_very_deep_tree_costs_no_other(draw, caplog):
     deep = "(S " * 2000 + "(X deep)" + ")" * 2000
     text = f"(S (NP a b c))\n{deep}\n{GOLD}"
-    assert draw(text) == "\n" + draw(GOLD)
+    assert draw(text, lost=2) == "\n" + draw(GOLD)
     assert "line 1" in caplog.text and "line 2: the tree is 2001 deep" in caplog.text
-    assert {"deep", "dogs"} < {x.text for x in texts(draw(text, "--format", "svg"))}
+    assert {"deep", "dogs"} < {x.text for x in texts(draw(text, "--format", "svg", lost=1))}
     assert draw(text, "--only", 3) == draw(GOLD)
 
 

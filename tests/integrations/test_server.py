@@ -1,15 +1,19 @@
+import asyncio
 import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 from sapar_allen import Parser
 from sapar_allen.integrations.server.app import make_app
+from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.schema import Limits
+from sapar_allen.parsing.request import Request
 
 testclient = pytest.importorskip("fastapi.testclient")
 TEXT = "The dog ate\r\nthe bread. We won!"
@@ -22,7 +26,8 @@ def parser(quick_model):
 
 @contextmanager
 def serving(parser, **limits):
-    with testclient.TestClient(make_app(parser._engine, "tiny", Limits(**limits))) as client:
+    app = make_app(parser._engine, "tiny", Limits(**limits), "127.0.0.1")
+    with testclient.TestClient(app, base_url="http://localhost") as client:
         yield client
 
 
@@ -95,3 +100,29 @@ def test_the_page_loads_nothing_from_outside_and_text_stays_text(parser):
         svg = client.post("/parse", json=keys).json()["sentences"][0]["svg"]
     texts = [node.text for node in ElementTree.fromstring(svg).iter()]
     assert "<script>" in texts and "<script" not in svg
+
+
+def test_a_request_cannot_ask_for_an_answer_of_any_size(parser):
+    with serving(parser) as client:
+        long_id = client.post("/parse", json={"text": "Go. Go.", "id": "x" * 2000})
+        assert long_id.status_code == 400 and "`id`" in long_id.text
+        many = client.post("/parse", json={"text": "We won. " * 700, "k_best": 1000})
+        assert many.status_code == 413
+
+
+@pytest.mark.parametrize("threads, most_before", [(1, 1), (2, 0)])
+def test_long_sentences_do_not_hold_up_a_short_one(threads, most_before):
+    done = []
+
+    def parse(requests, threads):
+        time.sleep(0.3 if len(requests[0].words) > 1 else 0)
+        done.extend(len(request.words) for request in requests)
+        return requests
+
+    async def clients():
+        batcher = Batcher(SimpleNamespace(parse=parse, backend=SimpleNamespace(threads=threads)))
+        long, short = [Request(["a"] * 1000)] * 3, [Request(["Go"])]
+        await asyncio.gather(batcher.parse(long), batcher.parse(long[:1]), batcher.parse(short))
+
+    asyncio.run(clients())
+    assert sorted(done) == [1, *[1000] * 4] and done.index(1) <= most_before

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 from sapar_allen import Parser
 from sapar_allen.integrations.spacy_extensions import NonConstituentError, add_extensions
-from tests.support import python
+from tests.support import FIXTURES, python
 
 DOCUMENT = "\n The old dog  ate the\nbread.\n\nWe won (again). "
 
@@ -128,3 +128,72 @@ def test_a_saved_pipeline_stands_alone(quick_model, tmp_path, monkeypatch):
     assert strings([spacy.load(tmp_path / "moved")(DOCUMENT)]) == strings([nlp(DOCUMENT)])
     with pytest.raises(FileNotFoundError):
         spacy.blank("en").add_pipe("sapar", config={"model": "mine.tar.gz"})
+
+
+@pytest.mark.parametrize("way", ["source", "rename"])
+def test_a_saved_pipeline_stands_alone_however_it_got_its_component(quick_model, tmp_path, way):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sapar", config={"model": str(shutil.copy(quick_model, tmp_path / "model"))})
+    if way == "source":
+        source, nlp = nlp, spacy.blank("en")
+        nlp.add_pipe("sapar", source=source)
+    else:
+        nlp.rename_pipe("sapar", "trees")
+    expected = next(nlp("We won.").sents)._.parse_string
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "model").unlink()
+    assert next(spacy.load(tmp_path / "saved")("We won.").sents)._.parse_string == expected
+
+
+def test_a_model_given_to_spacy_load_wins_over_the_saved_one(quick_model, tmp_path):
+    nlp, other = spacy.blank("en"), str(FIXTURES / "archives/v1.tar.gz")
+    nlp.add_pipe("sapar", config={"model": str(quick_model)})
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path, config={"components.sapar.model": other})
+    text = "The old dog ate the bread in the garden."
+    saved, given = (next(x(text).sents)._.parse_string for x in (nlp, loaded))
+    assert given != saved and given in Parser.load(other).parse(text).brackets
+
+
+@spacy.Language.component("count_threads")
+def count_threads(doc):
+    doc.user_data["threads"] = PIPELINES[0].get_pipe("sapar")._parser()._engine.backend.threads
+    return doc
+
+
+PIPELINES = []
+
+
+def test_each_worker_takes_one_thread(quick_model, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    PIPELINES[:] = [nlp := spacy.blank("en")]
+    nlp.add_pipe("sapar", config={"model": str(quick_model)})
+    nlp.add_pipe("count_threads")
+    assert nlp("Go.").user_data["threads"] == 3
+    assert [doc.user_data["threads"] for doc in nlp.pipe(["Go."] * 2, n_process=2)] == [1, 1]
+
+
+def test_benepar_can_be_imported_after_us(quick_model, tmp_path):
+    (tmp_path / "benepar.py").write_text(
+        "from spacy.tokens import Span\nSpan.set_extension('labels', getter=lambda _: 'theirs')\n"
+    )
+    program = """import sys, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("sapar", config={"model": sys.argv[1]})
+import benepar
+print(nlp("We won.")[:]._.labels, nlp.make_doc("We won.")[:]._.labels)
+"""
+    assert python(program, quick_model, cwd=tmp_path).stdout.split() == ["('S',)", "theirs"]
+
+
+def test_a_parse_string_has_the_tags_that_the_tokens_have(nlp):
+    doc = nlp.make_doc("We won.")
+    doc[0].tag_ = "NNP"
+    doc = nlp.get_pipe("sapar")(doc)
+    doc[1].tag_ = "VBN"  # as a later component might
+    assert all(f"({token.tag_} {token})" in doc[:]._.parse_string for token in doc)
+
+
+def test_an_opening_quote_or_parenthesis_begins_its_sentence(nlp):
+    sentences = ["We won.", '"It rained."', "(The dog ran.)", "“Go.”"]
+    assert [sentence.text for sentence in nlp(" ".join(sentences)).sents] == sentences

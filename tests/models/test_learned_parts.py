@@ -105,14 +105,15 @@ def test_taking_a_part_out_changes_the_scores(trained, config, take_out):
     assert abs(loss() - before) > 1e-4 * before  # rounding alone moves it a thousand times less
 
 
-@pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*sa*.jsonnet")))
+@pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*.jsonnet")))
 def test_every_shipped_config_with_span_attention_has_the_kind_that_learns(config):
-    names = ("CTB_DIR", "ATB_DIR", "MCTB_DIR", "ZEN_DIR")
+    names = ("CTB_DIR", "ATB_DIR", "MCTB_DIR", "ZEN_DIR", "EN_DIR", "ELMO_OPTIONS", "ELMO_WEIGHTS")
     params = Params.from_file(CONFIGS / config, ext_vars=dict.fromkeys(names, ""))
     extractor = params.as_dict(quiet=True)["model"].get("span_extractor", {"type": ""})
+    others = ("ptb_sa", "demo", "student", "en", "en_fast")
     is_attention = extractor["type"].endswith("span_attention")
-    assert is_attention == ("catsa" in config or config == "ptb_sa.jsonnet")
-    assert not is_attention or extractor["scale_logits"] is False
+    assert is_attention == ("catsa" in config or config.removesuffix(".jsonnet") in others)
+    assert not (extractor.get("scale_logits") or extractor.get("uniform_weights"))
 
 
 def test_the_entropy_is_that_of_the_weights_that_explain_gives(archive, tmp_path):
@@ -150,7 +151,11 @@ def test_uniform_attention_is_pointed_out_by_training_explain_and_ngrams(tmp_pat
     handler = logging.Handler()
     handler.emit = records.append
     logging.getLogger("sapar_allen.models").addHandler(handler)
-    dead = train(tmp_path, tiny_bert, model__span_extractor={"type": "categorical_span_attention"})
+    dead = train(
+        tmp_path,
+        tiny_bert,
+        model__span_extractor={"type": "categorical_span_attention", "scale_logits": True},
+    )
     logging.getLogger("sapar_allen.models").removeHandler(handler)
     assert "attention is uniform" in records[-1].getMessage()
     with pytest.warns(UserWarning, match="attention is uniform"):

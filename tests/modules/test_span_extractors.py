@@ -70,7 +70,7 @@ KINDS = [
     (BoundaryDifferenceExtractor, {}),
     (SpanAttentionExtractor, {}),
     (CategoricalSpanAttention, {}),
-    (CategoricalSpanAttention, {"scale_logits": False}),
+    (CategoricalSpanAttention, {"scale_logits": True}),
 ]
 
 
@@ -84,7 +84,7 @@ def test_forward_is_the_papers_equations(kind, options):
     vectors = extractor(states, spans, mask, real, **extra)
     assert vectors.size(-1) == extractor.get_output_dim()
     assert not vectors[~real].any()
-    scale = 1.0 if options else WIDTH**-0.5
+    scale = WIDTH**-0.5 if options else 1.0
     for row, column in real.nonzero().tolist():
         start, last = spans[row, column].tolist()
         expected = by_the_paper(
@@ -218,7 +218,7 @@ def test_a_missing_lexicon_or_missing_ngrams_are_pointed_out():
     with pytest.raises(ConfigurationError, match="ngram_lexicon"):
         SpanAttentionExtractor(WIDTH, Vocabulary())
     with pytest.warns(UserWarning, match="no `ngrams`"):
-        vectors = build(SpanAttentionExtractor)[1](
+        vectors = build(SpanAttentionExtractor)[1].eval()(
             torch.randn(1, 3, WIDTH), torch.tensor([[[0, 2]]])
         )
     assert vectors[..., :WIDTH].all() and not vectors[..., WIDTH:].any()

@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 import torch
-from allennlp.common.checks import ConfigurationError
 
 from sapar_allen.cli.main import main
 from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.errors import ArchiveError
 from sapar_allen.trees.syntax import parse_trees
 from sapar_allen.trees.tree import are_right
 from tests.support import FIXTURES, PTB, load_predictor, tensors_of, train
@@ -109,7 +109,7 @@ def test_an_ensemble_averages_charts_over_different_lexicons(archive, tiny_bert,
         for result in (*results, json.loads(capsys.readouterr().out))
     )
     assert both == pytest.approx({x: (first[x] + second[x]) / 2 for x in first}, abs=1e-4)
-    with pytest.raises(ConfigurationError, match="its labels"):
+    with pytest.raises(ArchiveError, match="its labels"):
         load_predictor(archive, ensemble=[str(train(tmp_path / "fewer labels", tiny_bert))])
 
 
@@ -136,10 +136,10 @@ def test_training_fits_the_temperature_with_the_least_log_loss_on_dev(archive):
     assert losses[0] > losses[1] < losses[2]
 
 
-def test_an_old_archive_warns_until_it_is_calibrated(tmp_path):
+def test_an_old_archive_gives_no_confidence_until_it_is_calibrated(tmp_path):
     old, record = FIXTURES / "archives/v1.tar.gz", SENTENCE | {"confidence": True}
-    with pytest.warns(UserWarning, match="sapar calibrate"):
-        before = load_predictor(old).predict_json(record)
+    refused, before = load_predictor(old).predict_batch_json([record, SENTENCE])
+    assert "sapar calibrate" in refused["error"]
     main(["calibrate", str(old), f"{PTB}#dev", str(tmp_path / "new.tar.gz"), "--reader", "ptb"])
     after = load_predictor(tmp_path / "new.tar.gz").predict_json(record)
     assert after["trees"] == before["trees"] and after["constituents"] != before["constituents"]

@@ -5,14 +5,14 @@ import nltk
 import pytest
 import regex
 from allennlp.commands.predict import _PredictManager
-from allennlp.common.checks import ConfigurationError
 from allennlp.models import Model
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.errors import ArchiveError
 from sapar_allen.parsing.inputs import read_any_lines
-from tests.support import C_LOCALE, CONFIGS, PTB, RESAVED, load_predictor, run, train
+from tests.support import C_LOCALE, CONFIGS, PTB, RESAVED, everywhere, load_predictor, run, train
 
 DEV = [list(tree.words) for tree in PennTreebank().read(f"{PTB}#dev")]
 
@@ -85,7 +85,7 @@ def test_spacing_and_escapes_do_not_change_the_parse(predictor):
         ({"tokens": "a b"}, "list of strings"),
         ({}, "needs `sentence`"),
         ({"sentence": "a\udc80"}, "not UTF-8"),
-        ({"sentence": "我们明天早上一起坐火车去北京看望朋友。"}, "give `tokens`"),
+        ({"sentence": "我们明天早上一起坐火车去北京看望朋友。"}, "give its tokens"),
         ({"tokens": ["a"], "pos_tags": ["A", "B"]}, "2 `pos_tags` for 1 words"),
         ({"tokens": ["a"] * 1001}, "1001 words, over the limit of 1000"),
         ({"sentence": "a, " * 501}, "1002 words, over the limit of 1000"),
@@ -167,7 +167,7 @@ def test_the_predict_command_survives_bad_lines_in_a_c_locale(archive, predictor
     lines += '{"sentence": "\udcff"}\r\n{"tokens": ["Go"]}'
     output = tmp_path / "out"
     command = (sys.executable, "-m", "allennlp", "predict", archive, "-", "--output-file", output)
-    run(*command, "--include-package", "sapar_allen", input=lines, env=C_LOCALE)
+    assert run(*command, input=lines, env=C_LOCALE, check=False).returncode == 1
     first, second, third, last = map(json.loads, output.read_text().splitlines())
     assert first == predictor.predict("Café au lait.") and last["tokens"] == ["Go"]
     assert second["error"].startswith("standard input, line 3: not JSON")
@@ -183,7 +183,7 @@ def test_a_model_with_pos_input_asks_for_tags_or_takes_them_from_a_tagger(
         f"local lib = import '{CONFIGS}/chart_parser.libsonnet'; lib.parser('', '', pos_dim=4)"
     )
     data = {"trees": f"{PTB}#601", "tags": str(tmp_path / "tags")}
-    with_pos = train(tmp_path / "run", tiny_bert, tmp_path / "pos.jsonnet", train_data_path=data)
+    with_pos = train(tmp_path / "run", tiny_bert, tmp_path / "pos.jsonnet", **everywhere(data))
     alone = load_predictor(with_pos)
     assert alone._model.vocab.get_token_from_index(2, "pos") == "SIDE"
     assert "SIDE" not in alone._model.vocab.get_token_to_index_vocabulary("pos_tags")
@@ -193,7 +193,7 @@ def test_a_model_with_pos_input_asks_for_tags_or_takes_them_from_a_tagger(
     tags = predictor.predict_json(record)["pos_tags"]
     tagged = load_predictor(with_pos, tagger=str(archive)).predict_json(record)
     assert tagged == alone.predict_json(record | {"pos_tags": tags})
-    with pytest.raises(ConfigurationError, match="cannot tag"):
+    with pytest.raises(ArchiveError, match="cannot tag"):
         load_predictor(archive, tagger=str(with_pos))
 
 

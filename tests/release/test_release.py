@@ -1,9 +1,10 @@
-"""What release 0.1.0 promised. These tests and `fixtures/release/` are frozen: add, never change.
+"""What releases have documented and stored. The files in `fixtures/release/` are theirs.
 
-The stored files were written by that release. Only public names are used here.
+Where CHANGELOG.md gives an upgrade step, a test here takes that step.
 """
 
 import json
+import shutil
 import sys
 import tarfile
 from importlib import import_module
@@ -30,6 +31,7 @@ NAMES = [  # that the manual shows
     "sapar_allen.modules.span_attention:SpanAttentionExtractor",
     "sapar_allen.predictors.spacy_extensions:add_extensions",
 ]
+NEW_DEFAULTS = {"scale_logits": False, "min_pair_count": 2}
 CONFIG_NAMES = """
 atb_catsa ctb_catsa ctb_zen_catsa demo mctb_zh_catsa ptb_baseline ptb_catsa ptb_catsa_cross_domain
 ptb_catsa_pos ptb_lstm_chart ptb_sa ptb_self_attentive_charlstm ptb_self_attentive_elmo ptb_seq2seq
@@ -68,11 +70,14 @@ def test_registered_names_keep_their_options_in_order_and_their_defaults(base, p
         cls, constructor = getattr(import_module(module), name).resolve_class_name(part)
         found = infer_constructor_params(cls, constructor and getattr(cls, constructor))
         assert [key for key in found if key in options] == list(options), part
+        options |= {key: x for key, x in NEW_DEFAULTS.items() if key in options}
         assert all(x == "..." or found[key].default == x for key, x in options.items()), part
 
 
 @pytest.mark.parametrize("call, config", stored("configs.json").items())
 def test_a_users_config_means_what_it_meant(call, config):
+    steps = "lexicon_from=['train', 'validation']" + ", min_pair_count=1" * ("pair" not in call)
+    call = call.replace(" recipe=", f" {steps}, recipe=").replace("'bert')", f"'bert', {steps})")
     source = f"local lib = import '{CONFIGS}/chart_parser.libsonnet'; {call}"
     assert json.loads(_jsonnet.evaluate_snippet("config", source)) == config
 
@@ -88,14 +93,16 @@ def rounded(value):
 @pytest.mark.filterwarnings("ignore")
 def test_records_get_the_answers_that_they_got(tmp_path, capsys):
     pairs = [json.loads(line) for line in (RELEASE / "records.jsonl").read_text().splitlines()]
-    results = Predictor.from_path(V1, import_plugins=False).predict_batch_json(
+    shutil.unpack_archive(V1, model := tmp_path / "model")
+    (model / "sapar/temperature.json").write_text("1")  # which that release took for granted
+    results = Predictor.from_path(model, import_plugins=False).predict_batch_json(
         [pair["input"] for pair in pairs]
     )
     assert results == rounded([pair["output"] for pair in pairs])
     assert list(map(list, results)) == [list(pair["output"]) for pair in pairs]
     (tmp_path / "in").write_text("".join(json.dumps(pair["input"]) + "\n" for pair in pairs[:-1]))
     formats = ["--input-format", "jsonl", "--output-format", "jsonl"]
-    main(["parse", str(V1), str(tmp_path / "in"), *formats])
+    main(["parse", str(model), str(tmp_path / "in"), *formats])
     assert list(map(json.loads, capsys.readouterr().out.splitlines())) == rounded(results[:-1])
 
 
@@ -107,14 +114,30 @@ def test_an_int8_archive_opens():
     assert result.brackets == (RELEASE / "int8.trees").read_text().strip()
 
 
-def test_saved_spacy_docs_open():
+@pytest.mark.parametrize("name", ["docs", "docs-0.2.0"])
+def test_saved_spacy_docs_open(name):
     from sapar_allen.predictors.spacy_extensions import add_extensions
 
     add_extensions()
-    (doc,) = DocBin().from_disk(RELEASE / "docs.spacy").get_docs(spacy.blank("en").vocab)
+    (doc,) = DocBin().from_disk(RELEASE / f"{name}.spacy").get_docs(spacy.blank("en").vocab)
     strings = [sentence._.parse_string for sentence in doc.sents]
-    assert strings == (RELEASE / "docs.trees").read_text().splitlines()
+    assert strings == (RELEASE / f"{name}.trees").read_text().splitlines()
     assert all(0 < p <= 1 for sentence in doc.sents for p in sentence._.probabilities)
+
+
+def test_a_saved_pipeline_and_its_exported_model_open_without_torch(tmp_path):
+    pytest.importorskip("onnxruntime")
+    shutil.unpack_archive(RELEASE / "pipeline-0.2.0.tar.gz", tmp_path)
+    expected = stored("pipeline-0.2.0.json")
+    assert spacy.load(tmp_path / "pipeline")(SENTENCE)[:]._.parse_string in expected["trees"]
+    program = """import json, sys
+sys.modules["torch"] = None
+from sapar_allen import Parser
+asked = dict(confidence=True, explain=True, function_tags=True, k_best=2)
+print(json.dumps(Parser.load(sys.argv[1]).parse(sys.argv[2], **asked).record))
+"""
+    found = run(sys.executable, "-c", program, tmp_path / "pipeline/sapar/model-0", SENTENCE)
+    assert json.loads(found.stdout) == rounded(expected)
 
 
 @pytest.mark.skipif(

@@ -40,7 +40,7 @@ def test_with_the_same_words_it_is_the_plain_score_even_with_gaps(seed, rules):
 def test_tags_of_no_meaning_are_explained_and_cost_nothing_with_it(caplog):
     predicted = spoiled(0)
     untagged = [replace(tree, tags=("_",) * len(tree.tags)) for tree in predicted]
-    assert score(GOLD, untagged).everything.errors > 100
+    assert score(GOLD, untagged, rules="collins").everything.errors > 100
     assert "Every predicted tag is _" in caplog.text and "--align" in caplog.text
     assert counts(score(GOLD, untagged, align=True)) == counts(score(GOLD, predicted))
 
@@ -83,6 +83,8 @@ def test_another_text_is_an_error_and_costs_no_other_sentence(tmp_path, capsys):
     predicted = [*GOLD[:3], "(TOP (NP (X zzz)))", *GOLD[4:9]]
     for name, trees in (("gold", GOLD[:9]), ("predicted", predicted)):
         (tmp_path / name).write_text("".join(f"{tree}\n" for tree in trees))
-    main(["score", str(tmp_path / "gold"), str(tmp_path / "predicted"), "--align"])
+    main(
+        ["score", str(tmp_path / "gold"), str(tmp_path / "predicted"), "--align", "--rules=collins"]
+    )
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert {"Number of Error sentence = 1", "Bracketing FMeasure = 100.00"} <= set(lines)

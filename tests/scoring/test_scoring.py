@@ -127,7 +127,7 @@ def test_resaving_either_file_changes_nothing(score, way):
 
 
 def test_a_blank_or_broken_prediction_costs_its_own_sentence_alone(score, caplog):
-    result = score(f"{CATS}\n" * 4, f"{CATS}\n\n{CATS[:-1]}\n{CATS}\n")
+    result = score(f"{CATS}\n" * 4, f"{CATS}\n\n{CATS[:-1]}\n{CATS}\n", "--rules=collins")
     counts = [result[f"{kind}_sentences"] for kind in ("valid", "skipped", "error")]
     assert (counts, result["f1"]) == ([2, 1, 1], 100)
     assert "predicted, line 3: sentence 3, error" in caplog.text
@@ -141,9 +141,9 @@ def test_a_missing_prediction_is_refused(score):
 
 
 def test_a_counted_root_is_pointed_out_and_clean_removes_it(score, caplog):
-    assert score(f"( {BARE})", f"(TOP {BARE})")["recall"] == 75
+    assert score(f"( {BARE})", f"(TOP {BARE})", "--rules=collins")["recall"] == 75
     assert "the root with no label is scored" in caplog.text
-    assert score(f"( {BARE})", f"(ROOT {BARE})", "--clean")["f1"] == 100
+    assert score(f"( {BARE})", f"(ROOT {BARE})", "--clean", "--rules=collins")["f1"] == 100
 
 
 def test_a_corpus_split_scores_100_against_its_printed_trees(tmp_path, capsys):

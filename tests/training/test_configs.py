@@ -10,7 +10,7 @@ from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.training.precision import in_bfloat16
 from sapar_allen.trees.syntax import parse_trees
 from tests.shrinking import FAMILIES, save_tiny_elmo, save_tiny_zen, shrinking_overrides
-from tests.support import CONFIGS, FIXTURES, PTB, load_predictor, tensors_of
+from tests.support import CONFIGS, FIXTURES, PTB, everywhere, load_predictor, tensors_of
 
 RECORD = {"tokens": ["The", "old", "dog", "(", "."], "pos_tags": ["DT", "JJ", "NN", "X", "."]}
 
@@ -39,7 +39,9 @@ def test_every_shipped_config_trains_archives_loads_and_predicts(
         pytest.importorskip("peft")
     changes = shrinking_overrides(config, 8, tiny_bert)
     if not config.startswith(("ctb", "atb")):
-        changes |= {f"{key}_data_path": few_trees for key in ("train", "validation", "test")}
+        changes |= everywhere(
+            {"trees": few_trees, "tags": "gold"} if "pos" in config else few_trees
+        )
     changes["evaluate_on_test"] = True
     if "cross_domain" in config:
         del changes["test_data_path"]

@@ -37,7 +37,12 @@ OTHER_INPUTS = {
     },
 }
 VARIANTS = {
-    "tuned": {f"{WORDS}.both_ends": True, f"{WORDS}.window": 16, "model.boundary_product": True},
+    "tuned": {
+        f"{WORDS}.both_ends": True,
+        f"{WORDS}.window": 16,
+        "model.boundary_product": True,
+        "model.loss": "tree_crf",
+    },
     "factored": {"model.encoder": LAYERS, "model.span_extractor": {"type": "span_attention"}},
     "plain": {
         "model.encoder": LAYERS | {"factored": False},
@@ -63,7 +68,11 @@ def assert_same_answers(model, exported, **wishes):
     records = RECORDS
     if abilities.needs_tags:
         records = [x | {"pos_tags": ["NN", "new"] * 3} for x in RECORDS[-1:]]
-    wishes |= {"confidence": True, "k_best": 3, "explain": bool(abilities.explanation)}
+    wishes |= {
+        "confidence": abilities.gives_probabilities,
+        "k_best": 3,
+        "explain": bool(abilities.explanation),
+    }
     found, expected = ([x.record for x in y.parse_many(records, **wishes)] for y in (ours, theirs))
     for record in (*found, *expected):  # what is level may come in either order
         record["k_best"] = [x["score"] for x in record["k_best"]]
@@ -169,7 +178,7 @@ def test_a_gpu_takes_the_cuda_provider(exported, monkeypatch):
 
     asked = []
 
-    def session(path, options, providers):
+    def session(path, options, providers, **_):
         asked.append(providers[0])
         return stock(path, options, providers[-1:])
 
@@ -184,6 +193,7 @@ def test_a_gpu_takes_the_cuda_provider(exported, monkeypatch):
 def test_a_damaged_graph_is_named(exported, tmp_path):
     with tarfile.open(exported) as files:
         files.extractall(tmp_path)
+    (tmp_path / "sapar/manifest.json").unlink()
     (tmp_path / "sapar/runtime/spans.data").write_bytes(b"half")
     with pytest.raises(ArchiveError, match="spans.onnx could not be loaded"):
         Parser.load(tmp_path)

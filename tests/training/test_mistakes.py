@@ -17,7 +17,18 @@ from allennlp.training import GradientDescentTrainer
 
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
-from tests.support import CONFIGS, FIXTURES, PTB, run, save_tiny_bert, shrunk, train, train_command
+from tests.support import (
+    CONFIGS,
+    FIXTURES,
+    PTB,
+    everywhere,
+    losing,
+    run,
+    save_tiny_bert,
+    shrunk,
+    train,
+    train_command,
+)
 
 DEMO = Params.from_file(CONFIGS / "demo.jsonnet").as_dict(quiet=True)
 LIB = f"local lib = import '{CONFIGS}/chart_parser.libsonnet'; "
@@ -161,8 +172,8 @@ def test_evaluate_prints_its_scores_at_any_batch_size(command, archive, capsys):
     assert printed["evalb_f1_measure"] == recorded["best_validation_evalb_f1_measure"]
 
 
-def test_gold_tags_for_a_model_of_predicted_ones_are_pointed_out(
-    command, tiny_bert, tmp_path, caplog, capsys
+def test_a_model_of_tags_gets_gold_ones_only_when_asked(
+    command, archive, tiny_bert, tmp_path, caplog
 ):
     trees = list(read_trees(f"{PTB}#601", reader="ptb"))
     (tmp_path / "gold").write_text("".join(f"{tree}\n" for tree in trees))
@@ -172,16 +183,22 @@ def test_gold_tags_for_a_model_of_predicted_ones_are_pointed_out(
     data = {"trees": str(tmp_path / "gold"), "tags": str(tags)}
     call = f"lib.parser('c', '{tiny_bert}', pos_dim=4, recipe=lib.short_recipe())"
     (tmp_path / "config").write_text(LIB + call)
-    model = train(tmp_path / "run", tiny_bert, tmp_path / "config", train_data_path=data)
-    capsys.readouterr()
+    model = train(tmp_path / "run", tiny_bert, tmp_path / "config", **everywhere(data))
     command("evaluate", model, json.dumps(data))
-    assert "flatter" not in "".join(capsys.readouterr())
-    command("evaluate", model, data["trees"])
-    assert "flatter" in "".join(capsys.readouterr())
+    command("evaluate", model, json.dumps(data | {"tags": "gold"}))
+    for name, *more in (["evaluate"], ["predict", "--use-dataset-reader"]):
+        with pytest.raises(SystemExit, match="flatter"):
+            command(name, model, data["trees"], *more)
 
     parse = ["parse", str(model), data["trees"], "--input-format", "trees", "-o"]
-    with pytest.warns(UserWarning, match="Give predicted ones with --tags"):
+    with losing(len(trees)):
         main([*parse, str(tmp_path / "flattered")])
+    assert "would flatter it" in caplog.text
+    main([*parse, str(tmp_path / "on_gold"), "--tags", "gold"])
+    main([*parse, str(tmp_path / "tagged"), "--tagger", str(archive)])
+    tagged = Parser.load(model, tagger=archive).parse_many(tree.words for tree in trees)
+    expected = [result.flat_tree().brackets for result in tagged]
+    assert [tree.brackets for tree in read_trees(tmp_path / "tagged")] == expected
     main([*parse, str(tmp_path / "out"), "--tags", str(tags)])
     parser = Parser.load(model)
     for found, gold in zip(read_trees(tmp_path / "out"), trees, strict=True):

@@ -127,10 +127,10 @@ def test_wide_and_deep_trees_survive_reading_and_spans(tmp_path, text):
 
 @pytest.mark.parametrize(
     "saved, declared",
-    [("gb18030", "utf-8"), ("utf-8", "gb18030"), ("utf-16", "utf-8"), ("utf-8", "x")],
+    [("gb18030", "utf-8"), ("utf-8", "gb18030"), ("utf-16-le", "utf-8"), ("utf-8", "x")],
 )
 def test_the_wrong_encoding_is_named(read, saved, declared):
-    with pytest.raises(InputError, match=r"some.mrg.*`encoding` option"):
+    with pytest.raises(InputError, match=r"some.mrg.*`encoding`"):
         read("(IP (NN 小猫) (VV 睡觉))".encode(saved), encoding=declared)
 
 

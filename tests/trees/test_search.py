@@ -15,7 +15,7 @@ from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.search.pattern import Pattern
 from sapar_allen.trees.search.relations import RELATIONS
 from sapar_allen.trees.syntax import parse_trees
-from tests.support import RESAVED
+from tests.support import RESAVED, losing
 
 
 class Oracle:
@@ -248,12 +248,14 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_command_prints_file_sentence_and_match_and_passes_a_bad_tree(folder, capsys, caplog):
-    main(["search", "NP <: NN=n", "."])
+    with losing(1):
+        main(["search", "NP <: NN=n", "."])
     assert capsys.readouterr().out.splitlines() == [
         *("=a.mrg\t2\t(NP (NN rain))", "=a.mrg\t2\t(NP (NN snow))", "b.mrg\t1\t(NP (NN tea))")
     ]
     assert "=a.mrg, line 1" in caplog.text
-    main(["search", "@NP < JJ=a < NN=n", "--words", "--show", "n", "--show", "a", "=a.mrg"])
+    with losing(1):
+        main(["search", "@NP < JJ=a < NN=n", "--words", "--show", "n", "--show", "a", "=a.mrg"])
     assert capsys.readouterr().out == "=a.mrg\t2\tdog\told\n"
 
 
@@ -262,6 +264,7 @@ def test_counts_are_csv_with_a_column_for_each_pattern(folder, capsys, way):
     (folder / ".patterns").write_bytes(
         RESAVED[way]("# Two\nnouns NN\nverbs  /^VB/ > VP\n").encode()
     )
+    (folder / "=a.mrg").write_text(TREE)
     main(["search", "--patterns", ".patterns", "--named", "oh", "UH", ".", "--count"])
     rows = list(csv.reader(capsys.readouterr().out.splitlines()))
     assert rows == [["file", "nouns", "verbs", "oh"], ["'=a.mrg", *"320"], ["b.mrg", *"101"]]
@@ -269,12 +272,13 @@ def test_counts_are_csv_with_a_column_for_each_pattern(folder, capsys, way):
     assert capsys.readouterr().out == "file,count\nb.mrg,0\n"
 
 
-def test_plain_text_is_parsed_with_a_model_and_refused_without(archive, tmp_path, capsys):
+def test_plain_text_is_parsed_with_a_model_and_refused_without(archive, tmp_path, capsys, caplog):
     sentences = ["The old dog ate the bread.", "We won the race."]
     (tmp_path / "essay.txt").write_text(" ".join(sentences))
     main(["search", "NP", str(tmp_path), "--model", str(archive)])
     expected = search("NP", Parser.load(archive).parse_many(sentences))
     lines = [f"{tmp_path}/essay.txt\t{x.sentence}\t{x}" for x in expected]
     assert capsys.readouterr().out.splitlines() == lines and lines
-    with pytest.raises(SystemExit, match="give a model"):
+    with pytest.raises(SystemExit, match="failed"):
         main(["search", "NP", str(tmp_path)])
+    assert "give a model" in caplog.text

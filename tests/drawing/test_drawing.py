@@ -13,7 +13,7 @@ PREDICTED = "(TOP (S (VP (VB see) (NP (NP (NN dogs)) (ADVP (IN with) (NN it)))))
 
 @pytest.fixture
 def draw(tmp_path, capsys):
-    def run(text, *options, gold=None):
+    def run(text, *options, gold=None, lost=0):
         (tmp_path / "in").write_text(text, encoding="utf-8", newline="")
         if gold:
             (tmp_path / "gold").write_text(gold)

@@ -11,12 +11,17 @@ export ORT_DISABLE_TELEMETRY ?= 1
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,dask,serve]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,dev,dask,serve]'
 	$(BIN)/allennlp --version
 	touch $@
 
-demo: .venv/ready
-	$(BIN)/sapar parse en_fast fixtures/sentences.txt
+.venv-small/ready: pyproject.toml setup.py constraints.txt
+	$(PYTHON) -m venv .venv-small
+	.venv-small/bin/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+demo: .venv-small/ready
+	.venv-small/bin/sapar parse en_fast fixtures/sentences.txt
 
 demo-train: .venv/ready
 	mkdir -p runs
@@ -39,7 +44,7 @@ test-gpu: $(if $(filter $(BIN)/python,$(GPU_PYTHON)),.venv/ready)
 .venv-classic/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-classic
 	.venv-classic/bin/pip install --quiet --upgrade pip
-	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib safetensors
+	.venv-classic/bin/pip install --quiet allennlp==2.10.1 allennlp-models==2.10.1 'numpy<1.24' hypothesis matplotlib platformdirs safetensors
 	.venv-classic/bin/pip install --quiet --no-deps --editable .
 	touch $@
 
@@ -49,7 +54,7 @@ test-classic: .venv-classic/ready .venv/ready
 .venv-lowest/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-lowest
 	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml | tee .venv-lowest/bounds.txt
-	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/bounds.txt --editable '.[dev,dask,serve]'
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/bounds.txt --editable '.[train,dev,dask,serve]'
 	.venv-lowest/bin/allennlp --version
 	touch $@
 

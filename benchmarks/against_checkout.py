@@ -28,7 +28,7 @@ def start(checkout: Path, model: str) -> subprocess.Popen[str]:
     environment = (
         os.environ | MALLOC | {"PYTHONPATH": str(checkout), "OMP_NUM_THREADS": str(THREADS)}
     )
-    command = [sys.executable, "-c", SIDE, os.path.abspath(model)]
+    command = [sys.executable, "-c", SIDE, model]
     pipe = subprocess.PIPE
     return subprocess.Popen(
         command, stdin=pipe, stdout=pipe, text=True, cwd=checkout, env=environment
@@ -43,7 +43,7 @@ def ask(side: subprocess.Popen[str], sentences: list[str], keys: dict[str, bool]
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("other", type=Path, metavar="CHECKOUT")
-    parser.add_argument("--model", required=True)
+    parser.add_argument("--model", default="en_fast", help="a name, or an absolute path")
     parser.add_argument("--confidence", action="store_true")
     parser.add_argument("--rounds", type=int, default=11)
     args = parser.parse_args()

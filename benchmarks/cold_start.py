@@ -21,14 +21,13 @@ def parse_one(checkout: Path, model: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path, metavar="CHECKOUT")
-    parser.add_argument("archive", type=Path, metavar="ARCHIVE", help="the other checkout's model")
     parser.add_argument("--model", default="en_fast", help="a name, or an absolute path")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
     sides = {
         "this": partial(parse_one, Path(__file__).resolve().parents[1], args.model),
-        "other": partial(parse_one, args.other.resolve(), str(args.archive.resolve())),
+        "other": partial(parse_one, args.other.resolve(), args.model),
     }
     race(sides, rounds=1)  # fills the caches of both
     times = race(sides, args.rounds)

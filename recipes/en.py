@@ -9,7 +9,9 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from stages import CONFIGS, call, data_stage, is_trained, options, pack_stage, training_stage
+from stages import CONFIGS, call, data_stage, options, pack_stage, training_stage
+
+from sapar_allen.training.runs import is_trained
 
 
 class Stage(NamedTuple):

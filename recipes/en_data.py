@@ -108,7 +108,9 @@ def _mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
 def _craft(folder: Path, articles: str) -> list[Tree]:
     files = {file.name: file for file in all_files(folder)}
     treebank = Treebank(function_tags=True)
-    paths = [files.get(f"{x}.tree", folder / f"{x}.tree") for x in articles.split()]
+    paths = [
+        files.get(f"{article}.tree", folder / f"{article}.tree") for article in articles.split()
+    ]
     return [tree for path in paths for tree in treebank.read(path)]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from stages import CONFIGS, call, data_stage, options, pack_stage, training_stage
 
-from sapar_allen.outputs import written_whole
+from sapar_allen.files.outputs import written_whole
 
 SHARE_ALIKE = "CC-BY-SA"  # such text could bind the weights to its licence
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from itertools import islice
 
-from constructions import Constructions
 from questions import Questions
+from rare_constructions import Constructions
 from statements import Material
 
 from sapar_allen.trees.tree import Tree

@@ -20,8 +20,8 @@ _QUANTIFIERS = ("many", "several", "few", "most", "more", "such", "much")
 class Questions:
     def __init__(self, material: Material, chance: random.Random) -> None:
         self._material, self._chance = material, chance
-        self._gerunds = [x for x in material.phrases if _is_short_gerund(x)]
-        self._definite = [x for x in material.phrases if _is_definite(x)]
+        self._gerunds = [node for node in material.phrases if _is_short_gerund(node)]
+        self._definite = [node for node in material.phrases if _is_definite(node)]
 
     def yes_or_no(self) -> Tree:
         return sentence(phrase("SQ", *self._material.inverted(self._statement()), "?/."))
@@ -60,7 +60,7 @@ class Questions:
     def _statement(self) -> Statement:
         """Most gold subjects are pronouns, and it is the others that are hard to find."""
         drawn = self._chance.choices(self._material.statements, k=3)
-        statement = deepcopy(max(drawn, key=lambda x: x.subject.children[0].label != "PRP"))
+        statement = deepcopy(max(drawn, key=lambda one: one.subject.children[0].label != "PRP"))
         if statement.verb.word in ("is", "was") and self._gerunds and self._chance.random() < 0.12:
             gerund = in_lower_case(self._chance.choice(self._gerunds))
             return Statement(Node("S-NOM-SBJ", gerund.children), statement.predicate)
@@ -91,9 +91,11 @@ class Questions:
     def _asker(self, asked: Node) -> Node:
         core = _core(asked)
         head = core.children[-1]
-        nouns = [x for x in core.children if x.kind not in _DETERMINERS]
-        nouns = [x for x in nouns if x.word.lower() not in _QUANTIFIERS]
-        is_common = head.label in ("NN", "NNS") and all(x.word or x.kind == "ADJP" for x in nouns)
+        nouns = [child for child in core.children if child.kind not in _DETERMINERS]
+        nouns = [noun for noun in nouns if noun.word.lower() not in _QUANTIFIERS]
+        is_common = head.label in ("NN", "NNS") and all(
+            noun.word or noun.kind == "ADJP" for noun in nouns
+        )
         if not (is_common and nouns) or self._chance.random() < 0.2:
             is_person = head.label in ("PRP", "NNP") and head.word != "it"
             return phrase("WHNP", "who/WP" if is_person else "what/WP")
@@ -108,7 +110,7 @@ class Questions:
         if self._chance.random() < 0.06:
             kind = phrase("WHNP", "what/WDT", self._chance.choice(("kind/NN", "type/NN")))
             return phrase("WHNP", kind, phrase("PP", "of/IN", phrase("NP", *nouns)))
-        if [x.kind for x in asked.children] == ["NP", "PP"] and self._chance.random() < 0.6:
+        if [child.kind for child in asked.children] == ["NP", "PP"] and self._chance.random() < 0.6:
             return phrase("WHNP", asker, asked.children[1])
         return asker
 

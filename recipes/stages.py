@@ -2,14 +2,15 @@
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from en_data import Corpora, write_training
 
+from sapar_allen.files.outputs import written_whole
 from sapar_allen.training.examples import add_long_trees
+from sapar_allen.training.runs import has_checkpoint, is_trained
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
@@ -36,22 +37,16 @@ def corpora_of(args: argparse.Namespace) -> Corpora:
 def data_stage(args: argparse.Namespace, stage: int, mctb_repeats: int) -> Path:
     data = args.folder.absolute() / "data"
     if not data.exists():
-        unfinished = data.with_name("data.unfinished")
-        shutil.rmtree(unfinished, ignore_errors=True)
-        write_training(unfinished, corpora_of(args), stage, mctb_repeats)
-        add_long_trees(unfinished / "train")
-        unfinished.rename(data)
+        args.folder.mkdir(parents=True, exist_ok=True)
+        with written_whole(data) as unfinished:
+            write_training(unfinished, corpora_of(args), stage, mctb_repeats)
+            add_long_trees(unfinished / "train")
     return data
-
-
-def is_trained(run: Path) -> bool:
-    """Ctrl-C leaves an archive too, but only a finished run has its metrics."""
-    return (run / "metrics.json").exists() and (run / "model.tar.gz").exists()
 
 
 def training_stage(config: Path, run: Path, data: Path, overrides: str) -> None:
     if not is_trained(run):
-        start = "--recover" if any(run.glob("training_state_*.th")) else "--force"
+        start = "--recover" if has_checkpoint(run) else "--force"
         options = ("-s", run, start, "-o", overrides, "--include-package", "sapar_allen")
         call("allennlp", "train", config, *options, data=data)
 

@@ -45,10 +45,14 @@ class Material:
 
     def __init__(self, trees: Iterable[Tree]) -> None:
         roots = [to_nodes(tree) for tree in trees]
-        self.counts = Counter((x.label, x.word) for root in roots for x in root.leaves())
-        self.phrases = [x for root in roots for x in root.phrases() if _is_tidy(x)]
+        self.counts = Counter((leaf.label, leaf.word) for root in roots for leaf in root.leaves())
+        self.phrases = [node for root in roots for node in root.phrases() if _is_tidy(node)]
         found = (statement for root in roots for statement in _statements(root))
-        self.statements = [x for x in found if x.has_auxiliary or self.base_form(x.verb)]
+        self.statements = [
+            statement
+            for statement in found
+            if statement.has_auxiliary or self.base_form(statement.verb)
+        ]
 
     def base_form(self, verb: Node) -> str | None:
         """Take the candidate that the treebank has most often as a bare verb."""
@@ -109,8 +113,8 @@ def has_function(node: Node, *tags: str) -> bool:
 
 def _is_tidy(node: Node) -> bool:
     leaves = node.leaves()
-    are_words = all(x.label not in _UNTIDY and not x.word.endswith("-") for x in leaves)
-    return are_words and len(leaves) <= _LONGEST and any(x.word[0].isalnum() for x in leaves)
+    are_words = all(leaf.label not in _UNTIDY and not leaf.word.endswith("-") for leaf in leaves)
+    return are_words and len(leaves) <= _LONGEST and any(leaf.word[0].isalnum() for leaf in leaves)
 
 
 def _statements(root: Node) -> Iterator[Statement]:

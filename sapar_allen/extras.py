@@ -1,25 +1,21 @@
-"""Import a library that only one of the package's extras installs."""
+"""Import a library when it is first needed. It may be one that only an extra installs."""
 
 import os
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from sapar_allen.errors import MissingLibraryError
 
-IS_LITE = Path(__file__).parent.name == "sapar_allen_lite"  # see lite/setup.py
-_EXTRAS = ("chinese", "dask", "serve", *(("nltk", "plots") if IS_LITE else ()))
 
-
-def require(module: str, *, extra: str) -> Any:
-    if extra == "onnx":  # ONNX Runtime's own builds send telemetry unless this is set first
+def require(module: str, *, extra: str = "") -> Any:
+    if module == "onnxruntime":  # its own builds send telemetry unless this is set first
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        target = "./lite" if IS_LITE else "."
-        if extra in _EXTRAS:
-            target += f"[{extra}]"
-        raise MissingLibraryError(
-            f'this needs {error.name}. In a clone of sapar_allen, run: pip install "{target}"'
-        ) from None
+        raise MissingLibraryError(f"this needs {error.name}. {install_advice(extra)}") from None
+
+
+def install_advice(extra: str) -> str:
+    target = f".[{extra}]" if extra else "."
+    return f'In a clone of sapar_allen, run: pip install "{target}"'

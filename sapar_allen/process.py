@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
-_SAPAR = ("sapar", "sapar-lite", "sapar_allen")
+_SAPAR = ("sapar", "sapar_allen")
 
 
 def is_own_command() -> bool:

@@ -51,7 +51,7 @@ def archive(tmp_path_factory, tiny_bert):
 def quick_model(tmp_path_factory):
     """A stored model with function tags, exported, so that it loads in a moment."""
     pytest.importorskip("onnxruntime")
-    from sapar_allen.training.export import export
+    from sapar_allen.exporting.export import export
 
     path = tmp_path_factory.mktemp("quick") / "model.tar.gz"
     export(str(FIXTURES / "archives/v2.tar.gz"), path)

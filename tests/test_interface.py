@@ -104,7 +104,7 @@ def test_onnx_runtimes_telemetry_is_off_unless_the_user_has_chosen(monkeypatch, 
 
     monkeypatch.setattr(os, "environ", {"ORT_DISABLE_TELEMETRY": chosen} if chosen else {})
     monkeypatch.setattr("sapar_allen.extras.import_module", lambda _: dict(os.environ))
-    assert require("onnxruntime", extra="onnx") == {"ORT_DISABLE_TELEMETRY": expected}
+    assert require("onnxruntime") == {"ORT_DISABLE_TELEMETRY": expected}
 
 
 def test_transformers_own_classes_are_left_alone():

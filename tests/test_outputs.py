@@ -9,7 +9,7 @@ from allennlp.commands import main as allennlp
 
 from sapar_allen.cli.main import main
 from sapar_allen.errors import InputError
-from sapar_allen.outputs import claimed, written_whole
+from sapar_allen.files.outputs import guarded_output, written_whole
 from tests.support import FIXTURES
 
 TREE = "(S (NP (PRP We)) (VP (VBD won)))\n"
@@ -94,9 +94,12 @@ def test_standard_output_cannot_feed_the_input(folder, monkeypatch):
 
 
 def test_one_run_at_a_time_writes_a_file(folder):
-    with claimed(folder / "out", []), pytest.raises(SystemExit, match="another run is writing"):
+    with (
+        guarded_output(folder / "out", []),
+        pytest.raises(SystemExit, match="another run is writing"),
+    ):
         main(["parse", "m", "a.txt", "-o", "./out"])
-    with pytest.raises(InputError, match="no folder"), claimed(folder / "absent/out", []):
+    with pytest.raises(InputError, match="no folder"), guarded_output(folder / "absent/out", []):
         pass
 
 

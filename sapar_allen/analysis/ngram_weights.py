@@ -15,7 +15,9 @@ class NgramWeights:
         self._sentences: Counter[str] = Counter()
 
     def add(self, constituents: list[Constituent]) -> None:
-        by_span = {(x.start, x.end): x.ngrams or [] for x in constituents}  # a chain counts once
+        by_span = {
+            (phrase.start, phrase.end): phrase.ngrams or [] for phrase in constituents
+        }  # a chain counts once
         items = [item for ngrams in by_span.values() for item in ngrams]
         for item in items:
             self._weights[item["ngram"]] += item["weight"]
@@ -36,12 +38,14 @@ class NgramWeights:
         return [
             {
                 "length": length,
-                "ngram": x,
-                "sentences": self._sentences[x],
-                "mean_weight": self._mean(x),
+                "ngram": ngram,
+                "sentences": self._sentences[ngram],
+                "mean_weight": self._mean(ngram),
             }
             for length, ngrams in self._groups()
-            for x in [x for x in ngrams if self._sentences[x] >= min_sentences][:count]
+            for ngram in [ngram for ngram in ngrams if self._sentences[ngram] >= min_sentences][
+                :count
+            ]
         ]
 
     def _mean(self, ngram: str) -> float:
@@ -50,6 +54,8 @@ class NgramWeights:
     def _groups(self) -> list[tuple[int, list[str]]]:
         """Return the n-grams of each length, the heaviest first, and then the commonest."""
         groups = defaultdict(list)
-        for ngram in sorted(self._weights, key=lambda x: (-self._mean(x), -self._sentences[x], x)):
+        for ngram in sorted(
+            self._weights, key=lambda ngram: (-self._mean(ngram), -self._sentences[ngram], ngram)
+        ):
             groups[ngram.count(" ") + 1].append(ngram)
         return sorted(groups.items())

@@ -43,10 +43,13 @@ def parsed_documents(
     engine: Engine, sources: Sources, failures: Failures, *, function_tags: bool
 ) -> Iterator[Document]:
     """Parse each file for a search."""
-    engine.backend.abilities.check(Request((), function_tags=function_tags))
+    engine.backend.abilities.check(Request((), options={"function_tags": function_tags}))
     for file, records in sources.by_file():
         results = _results(engine, records, failures, function_tags=function_tags)
-        trees = (None if x.error else Subject(x.flat_tree(), is_parsed=True) for x in results)
+        trees = (
+            None if result.error else Subject(result.flat_tree(), is_parsed=True)
+            for result in results
+        )
         yield Document(file, trees)
 
 
@@ -79,7 +82,7 @@ def _results(
 ) -> Iterator[Result]:
     """The wishes win over a record's own keys."""
     wished = (record._replace(keys=record.keys | wishes) for record in records)
-    for result in engine.stream(engine.request(x, {}) for x in wished):
+    for result in engine.stream(engine.request(record, {}) for record in wished):
         if result.error and not result.is_blank:
             failures.add(result.error)
         yield result

@@ -8,7 +8,7 @@ from typing import Any
 
 from sapar_allen.drawing.letters import inert
 from sapar_allen.extras import require
-from sapar_allen.outputs import written_whole
+from sapar_allen.files.outputs import written_whole
 from sapar_allen.scoring.table import Table
 
 _SETTINGS = {

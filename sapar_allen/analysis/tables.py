@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from sapar_allen.drawing.letters import columns, inert
-from sapar_allen.outputs import written_whole
+from sapar_allen.files.outputs import written_whole
 from sapar_allen.scoring.table import Table
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
@@ -18,7 +18,7 @@ def as_text(table: Table, decimals: int = 2) -> str:
     if not table:
         return "(no rows)"
     cells = [
-        [f"{x:.{decimals}f}" if isinstance(x, float) else inert(str(x)) for x in row]
+        [f"{cell:.{decimals}f}" if isinstance(cell, float) else inert(str(cell)) for cell in row]
         for row in (table[0], *(row.values() for row in table))
     ]
     widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
@@ -45,6 +45,9 @@ def write_rows(
 ) -> None:
     """Write CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
     csv.writer(file, lineterminator=line_end).writerows(
-        [f"'{x}" if isinstance(x, str) and x.startswith(_FORMULA_STARTS) else x for x in row]
+        [
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+            for cell in row
+        ]
         for row in chain([header], rows)
     )

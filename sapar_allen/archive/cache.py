@@ -1,5 +1,6 @@
 """Where a packed archive is kept once it has been completed."""
 
+import glob
 import hashlib
 import logging
 import os
@@ -7,9 +8,12 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import platformdirs
+
 from sapar_allen.archive.manifest import MANIFEST, write_manifest
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.errors import ArchiveError, DownloadError, SaparError
+from sapar_allen.files.outputs import written_whole
 from sapar_allen.version import VERSION
 
 logger = logging.getLogger(__name__)
@@ -18,7 +22,7 @@ logger = logging.getLogger(__name__)
 def cache_folder() -> Path:
     if chosen := os.environ.get("SAPAR_CACHE"):
         return Path(chosen).expanduser().absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sapar_allen")
+    return platformdirs.user_cache_path("sapar_allen", appauthor=False)
 
 
 def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
@@ -55,15 +59,14 @@ def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> 
     from filelock import FileLock
 
     folder.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = folder.with_name(f"{folder.name}.unfinished")
     with FileLock(folder.with_name(f"{folder.name}.lock")):
         if _is_sound(folder):
             return
         cause = "The cached model is damaged" if folder.exists() else "First use"
         logger.warning("%s: fetching the model's encoder, and keeping it in %s", cause, folder)
-        shutil.rmtree(unfinished, ignore_errors=True)  # left by a process that was killed
-        shutil.rmtree(folder, ignore_errors=True)  # or damaged since
-        try:
+        for leftover in folder.parent.glob(f".{glob.escape(folder.name)}.*.unfinished"):
+            shutil.rmtree(leftover, ignore_errors=True)  # of a process that was killed
+        with written_whole(folder) as unfinished:
             unfinished.mkdir()
             unpack(archive, unfinished)
             finish(unfinished)
@@ -71,6 +74,3 @@ def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> 
             for file in filter(Path.is_file, unfinished.rglob("*")):
                 with file.open("r+b") as written:
                     os.fsync(written.fileno())
-            unfinished.rename(folder)
-        finally:
-            shutil.rmtree(unfinished, ignore_errors=True)

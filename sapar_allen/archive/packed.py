@@ -8,6 +8,7 @@ A matrix that was trained itself is the hub's plus NAME.change, in whole multipl
 
 import hashlib
 import json
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from numpy import ndarray
 
 from sapar_allen.archive.hub import encoder_part
 from sapar_allen.archive.run_files import FOLDER, PACKED, encoder_file
+from sapar_allen.archive.runtime import PLAN
 from sapar_allen.archive.tensors import read_tensors, save_arrays
 from sapar_allen.errors import ArchiveError
 
@@ -39,13 +41,16 @@ def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
         raise ArchiveError(f"{tokenizer_file} is damaged: {error!r}") from None
     tables = {key: model[key] for key in PIECE_TABLES if key in model}
     if "merges" in tables:  # in the older spelling, which all versions of tokenizers read
-        tables["merges"] = [x if isinstance(x, str) else " ".join(x) for x in tables["merges"]]
+        tables["merges"] = [
+            merge if isinstance(merge, str) else " ".join(merge) for merge in tables["merges"]
+        ]
     return tables
 
 
 def complete(folder: Path) -> None:
     """Turn a packed archive's folder into an ordinary archive's."""
     save_arrays(whole_weights(folder), folder)
+    shutil.rmtree((folder / PLAN).parent, ignore_errors=True)
 
 
 def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, ndarray]:
@@ -91,7 +96,11 @@ def _checked_parts(
     name, revision = encoder["name"], encoder["revision"]
     tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision, afresh=afresh))
     theirs = read_tensors(encoder_part(name, HUB_WEIGHTS, revision, afresh=afresh))
-    tensors = {ours: _full(theirs[x]) for ours, x in encoder["tensors"].items() if x in theirs}
+    tensors = {
+        ours: _full(theirs[their_name])
+        for ours, their_name in encoder["tensors"].items()
+        if their_name in theirs
+    }
     if checksum(tensors, tables) != encoder["sha256"]:
         raise ArchiveError(f"{name} is not the encoder that this model was trained on")
     return tensors, tables

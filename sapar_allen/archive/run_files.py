@@ -1,9 +1,10 @@
 """The folder `sapar/` of a run, which goes into its archive beside the weights and vocabulary."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+
+from sapar_allen.files.outputs import written_whole
 
 FOLDER = "sapar"
 WEIGHTS = "weights.th"
@@ -45,6 +46,5 @@ def write_once(path: Path, text: str) -> None:
     if path.exists():
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with written_whole(path) as unfinished:
+        unfinished.write_text(text, encoding="utf-8")

@@ -1,14 +1,25 @@
-"""The folder `sapar/runtime/` of an archive that was exported whole."""
+"""What an archive says of its graphs.
+
+A packed archive keeps them without weights, in `sapar/graphs/`, with a `Plan`. An archive that was
+exported whole keeps them ready to run, in `sapar/runtime/`, with a `Runtime`.
+"""
 
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sapar_allen.archive.run_files import FOLDER
 from sapar_allen.errors import ArchiveError
 
+PLAN = f"{FOLDER}/graphs/plan.json"
 DESCRIPTION = f"{FOLDER}/runtime/runtime.json"
 PRECISIONS = ("int8", "fp32")
+WEIGHT_PREFIX = "model."  # before the name of each input that stands for a weight
+
+# The graphs of a chart parser. A head for phrases has one more, under its own key.
+TABLES, SPANS = "tables", "spans"
+TAGS_HEAD, FUNCTIONS_HEAD = "tags", "functions"
+TAKEN_NAMES = (TABLES, SPANS, TAGS_HEAD, FUNCTIONS_HEAD)
 
 
 class Runtime(NamedTuple):
@@ -18,18 +29,35 @@ class Runtime(NamedTuple):
     tokenizer: str  # the name under which the run keeps it
     window: int
     precision: str
-    by_length: bool  # span attention has a softmax for each length of n-gram
+    both_ends: bool = False
+    heads: dict[str, list[str]] | None = None  # each one's labels. Format version 2 has None
+    by_length: bool = False  # in version 2: attention has a softmax for each length of n-gram
 
-    def save(self, folder: Path) -> None:
-        (folder / DESCRIPTION).write_text(json.dumps(self._asdict()), encoding="utf-8")
 
-    @classmethod
-    def load(cls, folder: Path) -> "Runtime":
-        try:
-            return cls(**json.loads((folder / DESCRIPTION).read_bytes()))
-        except (ValueError, TypeError) as error:
-            raise ArchiveError(f"the model's runtime.json is damaged: {error}") from None
+class Plan(NamedTuple):
+    encoders: dict[str, dict[str, Any]]  # by key, the options that `onnx_words` will have
+    runtime: dict[str, Any] | None  # a `Runtime` but for its precision. None if torch is needed
+
+
+def save_description(description: Runtime | Plan, folder: Path) -> None:
+    file = folder / (PLAN if isinstance(description, Plan) else DESCRIPTION)
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(json.dumps(description._asdict()), encoding="utf-8")
+
+
+def load_description(kind: Any, folder: Path) -> Any:
+    """`kind` is `Runtime` or `Plan`."""
+    file = folder / (PLAN if kind is Plan else DESCRIPTION)
+    try:
+        return kind(**json.loads(file.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise ArchiveError(f"the model's {file.name} is damaged: {error}") from None
 
 
 def graph_path(folder: Path, name: str) -> Path:
     return (folder / DESCRIPTION).with_name(f"{name}.onnx")
+
+
+def outline_path(folder: Path, name: str) -> Path:
+    """An outline is a graph without its weights. An encoder's is named `encoder-KEY`."""
+    return (folder / PLAN).with_name(f"{name}.onnx")

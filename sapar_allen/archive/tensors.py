@@ -24,7 +24,7 @@ def write_tensors(tensors: Mapping[str, ndarray], file: Path) -> None:
 
     # The library would write a transposed array as it lies in memory.
     file.write_bytes(
-        safetensors.numpy.save({x: numpy.asarray(tensors[x], order="C") for x in tensors})
+        safetensors.numpy.save({name: numpy.asarray(tensors[name], order="C") for name in tensors})
     )
 
 

@@ -58,7 +58,7 @@ def has_member(path: Path, name: str) -> bool:
         return (path / name).is_file()
     with opened(path) as archive:
         names = map(name_of, members_of(archive))
-        return next((x for x in names if x in (name, WEIGHTS)), None) == name
+        return next((found for found in names if found in (name, WEIGHTS)), None) == name
 
 
 def leaves_folder(member: tarfile.TarInfo) -> bool:
@@ -100,18 +100,17 @@ def check_all_but_weights(folder: Path, name: str | Path) -> None:
 
 
 def _extract(path: str | Path, folder: Path) -> None:
+    def plain_member(member: tarfile.TarInfo, target: str) -> tarfile.TarInfo | None:
+        """The `data` filter alone would allow a link within the folder, and an absolute path."""
+        if leaves_folder(member) or not (member.isfile() or member.isdir()):
+            raise ArchiveError(
+                f"{path}: refused, because its member {member.name!r} is a link, "
+                "a device, or a path outside the archive"
+            )
+        return tarfile.data_filter(member.replace(name=name_of(member)), target)
+
     with opened(path) as archive:
-        for member in members_of(archive):
-            if leaves_folder(member) or not (member.isfile() or member.isdir()):
-                raise ArchiveError(
-                    f"{path}: refused, because its member {member.name!r} is a link, "
-                    "a device, or a path outside the archive"
-                )
-            if source := archive.extractfile(member):
-                target = folder.joinpath(*PureWindowsPath(member.name).parts)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as copy:
-                    shutil.copyfileobj(source, copy)
+        archive.extractall(folder, members_of(archive), filter=plain_member)
         # gzip checks its sum at the very end.
         if len(archive.fileobj.read(_MOST_PADDING)) == _MOST_PADDING:
             raise ArchiveError(f"{path}: refused, because it goes on past its last member")

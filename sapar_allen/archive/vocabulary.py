@@ -7,8 +7,8 @@ from sapar_allen.errors import ArchiveError
 PADDING, UNKNOWN = "@@PADDING@@", "@@UNKNOWN@@"
 LABELS = "span_labels"  # a unary chain is one entry, its labels parted by spaces
 TAGS = "pos_tags"
-PHRASES = "phrase_labels"  # single labels, and
-FUNCTIONS = "function_tags"  # their function tags, if the reader keeps those
+PHRASES = "phrase_labels"  # single labels
+FUNCTIONS = "function_tags"  # if the reader keeps those
 
 
 def entries(folder: Path, namespace: str, *, needed: bool = False) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sapar_allen.archive.manifest import MANIFEST, manifest_of
-from sapar_allen.outputs import written_whole
+from sapar_allen.files.outputs import written_whole
 
 
 def write_members(members: Mapping[str, Path], output: Path) -> None:

@@ -62,7 +62,9 @@ class _Draft:
 
 def k_best(scores: SpanScores, counts: Sequence[int]) -> list[list[RankedTree]]:
     """Return so many trees for each sentence, or all that it has. Each takes O(n) decisions."""
-    phrase, empty = scores.charts(lambda x: (best(x[..., EMPTY + 1 :]), x[..., EMPTY]))
+    phrase, empty = scores.charts(
+        lambda scores: (best(scores[..., EMPTY + 1 :]), scores[..., EMPTY])
+    )
     charts = one_binarisation(phrase.astype(float), empty.astype(float), numpy.maximum)
     totals = inside(*charts, best)
 

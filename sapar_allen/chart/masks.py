@@ -27,7 +27,10 @@ class Mask(NamedTuple):
             labels = tuple(rules.allows(bounds, chain) for chain in chains)
             return labels if any(labels) else tuple(map(bool, chains))
 
-        return cls(allowed(None), {x: allowed(x) for x in (*rules.required, *rules.forbidden)})
+        return cls(
+            allowed(None),
+            {bounds: allowed(bounds) for bounds in (*rules.required, *rules.forbidden)},
+        )
 
 
 def masked(scores: SpanScores, masks: Sequence[Mask]) -> SpanScores:

@@ -34,7 +34,9 @@ class SpanScores(NamedTuple):
             starts, ends = all_starts[first : first + step], all_ends[first : first + step]
             scores = self.of(numpy.tile(starts, (batch, 1)), numpy.tile(ends, (batch, 1)))
             summaries = summarise(scores)
-            charts = charts or [numpy.zeros((batch, fences, fences), x.dtype) for x in summaries]
+            charts = charts or [
+                numpy.zeros((batch, fences, fences), summary.dtype) for summary in summaries
+            ]
             for chart, summary in zip(charts, summaries, strict=True):
                 chart[:, starts, ends] = summary
         return charts

@@ -4,7 +4,7 @@ import numpy
 from numpy import ndarray
 
 WIDTH_CLASSES = 20
-WIDTH_GAIN = 3.0  # makes the classes' embeddings, which start at zero, learn this much faster
+WIDEST = 512  # this and all wider spans are in the last class
 _EXACT_WIDTHS = 8  # wider spans share a class with others, two classes to each doubling
 
 

@@ -34,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.size and not args.like:
         raise InputError("--size goes with --like")
-    like = args.like and [len(x.words) for x in chosen_treebank(args, args.like).read(args.like)]
+    like = args.like and [
+        len(tree.words) for tree in chosen_treebank(args, args.like).read(args.like)
+    ]
     outputs = Treebank(skip_bad_trees=True)
     count, lengths, lines = 0, [], []
     for tree in agreed(outputs.read(args.first), outputs.read(args.second)):

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
 
     scorer = chosen_scorer(args)
     paths = args.predicted or [path for _, *own in args.system for path in own]
-    if bool(args.predicted) == bool(args.system) or any(len(x) < 2 for x in args.system):
+    if bool(args.predicted) == bool(args.system) or any(len(system) < 2 for system in args.system):
         raise InputError("give files of trees, or else --system NAME RUN... for each system")
     reports = dict(zip(short_names(paths), map(scorer.score, paths), strict=True))
     names = iter(reports)

@@ -11,7 +11,7 @@ examples:
 import argparse
 
 from sapar_allen.cli.options.model import model_name
-from sapar_allen.graphs.preparing import runnable_model
+from sapar_allen.runtime.preparing import runnable_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

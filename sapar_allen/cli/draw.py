@@ -29,9 +29,9 @@ from sapar_allen.drawing.documents import KINDS, chosen, document, of_entries, w
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.outputs import claimed, written_whole
+from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.files.outputs import guarded_output, written_whole
 from sapar_allen.parsing.loading import load_engine
-from sapar_allen.textfile import STANDARD_INPUT
 
 _SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "latex", ".txt": "text"}
 
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     if args.output is None:
         sys.stdout.writelines(_document(args, kind, failures))
     else:
-        with claimed(args.output, _reads(args)), written_whole(args.output) as path:
+        with guarded_output(args.output, _reads(args)), written_whole(args.output) as path:
             pieces = _document(args, kind, failures)
             with path.open("w", encoding="utf-8") as file:
                 file.writelines(pieces)

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with training_code(args):
-        from sapar_allen.training.export import export
+        from sapar_allen.exporting.export import export
 
         logging.getLogger().setLevel(logging.ERROR)  # the quantiser logs advice that does not apply
         export(args.model, args.output, args.precision)

@@ -7,18 +7,24 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 from sapar_allen.errors import InputError, SaparError
+from sapar_allen.files.lines import never_reading
 from sapar_allen.process import is_own_command
-from sapar_allen.textfile import never_reading
 from sapar_allen.version import VERSION
 
-_COMMANDS = (
-    *("parse", "serve", "models", "download", "draw", "search", "trees", "score", "compare"),
-    *("agree", "ngrams", "attention", "finetune", "distill", "calibrate", "export", "pack"),
-    "configs",
-)
+_GROUPS = {
+    "parsing": ("parse", "serve", "models", "download"),
+    "working with trees": ("search", "draw", "trees"),
+    "scoring and analysis": ("score", "compare", "agree", "ngrams", "attention"),
+    "making a model, with the extra `train`": (
+        *("finetune", "distill", "calibrate", "export", "pack", "configs"),
+    ),
+}
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
 
 
 class _Closed(io.TextIOBase):
@@ -41,33 +47,40 @@ def _stand_in_for_closed_streams() -> None:
             setattr(sys, name, stand_in)
 
 
+def _chosen_command(argv: list[str]) -> tuple[Callable[..., None], argparse.Namespace]:
+    """Only the command that is chosen is imported."""
+    plain: Any = {"formatter_class": argparse.RawDescriptionHelpFormatter}
+    if not (argv and argv[0] in _COMMANDS):
+        parser = argparse.ArgumentParser("sapar", description=_overview(), **plain)
+        parser.add_argument("--version", action="version", version=f"sapar {VERSION}")
+        parser.add_argument(
+            "command", choices=_COMMANDS, metavar="COMMAND", help="one of the above"
+        )
+        parser.parse_args(argv[:1])  # which ends the program
+    module = import_module(f"sapar_allen.cli.{argv[0]}")
+    summary, _, details = (module.__doc__ or "").partition("\n\n")
+    parser = argparse.ArgumentParser(
+        f"sapar {argv[0]}", description=summary, epilog=details, **plain
+    )
+    module.add_arguments(parser)
+    args, left_over = parser.parse_known_args(argv[1:])
+    # An option may stand between two paths.
+    return module.run, parser.parse_intermixed_args(argv[1:]) if left_over else args
+
+
+def _overview() -> str:
+    lines = ["Work with phrase-structure trees. `sapar COMMAND --help` gives examples."]
+    for title, names in _GROUPS.items():
+        lines += ["", f"{title}:"]
+        for name in names:
+            summary = (import_module(f"sapar_allen.cli.{name}").__doc__ or "").partition("\n")[0]
+            lines.append(f"  {name:10} {summary}")
+    return "\n".join([*lines, "", "To train a parser from the start, use `allennlp train`."])
+
+
 def main(argv: list[str] | None = None) -> None:
     _stand_in_for_closed_streams()
-    parser = argparse.ArgumentParser(
-        prog="sapar",
-        description="Work with phrase-structure trees. To train a parser, use `allennlp train`.",
-        epilog="`sapar COMMAND --help` gives examples.",
-    )
-    parser.add_argument("--version", action="version", version=f"sapar {VERSION}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    argv = sys.argv[1:] if argv is None else argv
-    for name in argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS:  # each costs imports
-        module = import_module(f"sapar_allen.cli.{name}")
-        summary, _, details = (module.__doc__ or "").partition("\n\n")
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=summary,
-            epilog=details,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
-    args, left_over = parser.parse_known_args(argv)
-    if left_over:  # an option may stand between two paths, which only a subparser can allow
-        chosen = commands.choices.get(argv[0])
-        args = chosen.parse_intermixed_args(argv[1:]) if chosen else parser.parse_args(argv)
-
+    run, args = _chosen_command(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
     logging.basicConfig(format="%(message)s")
@@ -78,7 +91,7 @@ def main(argv: list[str] | None = None) -> None:
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with never_reading(sys.stdout):
-            args.run(args)
+            run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `sapar trees ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

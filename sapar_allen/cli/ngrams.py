@@ -21,9 +21,9 @@ from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
+from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.scoring.table import Table
-from sapar_allen.textfile import STANDARD_INPUT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

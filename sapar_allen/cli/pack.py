@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with training_code(args):
-        from sapar_allen.training.packing import pack
+        from sapar_allen.exporting.packing import pack
 
         pack(args.model, args.output)

@@ -24,17 +24,19 @@ examples:
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.bulk.formats import output_format_of
 from sapar_allen.parsing.bulk.job import Job
 from sapar_allen.parsing.bulk.run import parse_files
-from sapar_allen.parsing.records import SWITCHES, checked_wishes
-from sapar_allen.textfile import STANDARD_INPUT
+from sapar_allen.parsing.options import OF_MANY_SENTENCES
+from sapar_allen.parsing.records import checked_options
 from sapar_allen.trees.conversions import FORMS
 
 
@@ -47,14 +49,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser, "lines")
     defaults = "default: by OUTPUT's suffix, or else jsonl for a table, and trees otherwise"
     add("--output-format", choices=(*FORMS, "jsonl"), help=defaults)
-    add("--function-tags", action="store_true", help="write labels such as NP-SBJ and PP-TMP")
     add("--resume", action="store_true", help="continue OUTPUT, though the input is new or a pipe")
-    more = parser.add_argument_group("further output, with --output-format jsonl").add_argument
-    more("--k-best", type=positive, metavar="K", help="the K best trees, with their scores")
-    more("--confidence", action="store_true", help="each constituent's probability")
-    more("--explain", action="store_true", help="each constituent's n-grams and their weights")
-    more("--heads", action="store_true", help="each constituent's head word")
-    more("--hierplane", action="store_true", help="allennlp-models' hierplane_tree")
+    in_records = parser.add_argument_group("further output, with --output-format jsonl")
+    for option in OF_MANY_SENTENCES:
+        group = parser if option.about.in_brackets else in_records
+        kind: Any = (
+            {"action": "store_true"} if option.kind is bool else {"type": positive, "metavar": "N"}
+        )
+        group.add_argument(option.flag, help=f"give {option.about.help}", **kind)
     cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
     cluster.add_argument("--workers", type=positive, metavar="N", help="start N local workers")
     cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running cluster")
@@ -67,11 +69,10 @@ def run(args: argparse.Namespace) -> None:
     named_format = args.output_format or (output and output_format_of(output))
     output_format = named_format or ("jsonl" if sources.has_table else "trees")
 
-    asked = {key: getattr(args, key) for key in ("k_best", *SWITCHES) if getattr(args, key)}
-    checked_wishes(asked, 0)
-    need_jsonl = asked.keys() - {"function_tags"}
-    if need_jsonl and output_format != "jsonl":
-        raise InputError(f"--{min(need_jsonl).replace('_', '-')} needs --output-format jsonl")
+    asked = checked_options(vars(args))
+    for option in OF_MANY_SENTENCES:
+        if option.name in asked and not (option.about.in_brackets or output_format == "jsonl"):
+            raise InputError(f"{option.flag} needs --output-format jsonl")
     job = Job.of(engine_options(args), output_format, asked)
     cluster = {"workers": args.workers, "scheduler": args.scheduler}
     parse_files(job, sources, output, resume=args.resume, **cluster).raise_if_any()

@@ -91,5 +91,7 @@ def _as_text(report: Report, by_label: bool) -> str:
     if by_label:
         lines += ["", "-- By label --", "label          gold predicted recall precision     F1"]
         row = "{:10} {:8} {:9} {:6.2f} {:9.2f} {:6.2f}"
-        lines += [row.format(label or "(none)", *x) for label, x in report.by_label().items()]
+        lines += [
+            row.format(label or "(none)", *scores) for label, scores in report.by_label().items()
+        ]
     return "\n".join(lines)

@@ -37,8 +37,8 @@ from sapar_allen.corpora.searching import (
 )
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
+from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.loading import load_engine
-from sapar_allen.textfile import STANDARD_INPUT
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.search.pattern import Match, Pattern
 
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("give a PATTERN, such as 'VP < PP'")
     else:
         patterns = {"count": Pattern(args.pattern, rules)}
-    if unknown := set(args.show or ()) - {x for one in patterns.values() for x in one.names}:
+    if unknown := set(args.show or ()) - {name for one in patterns.values() for name in one.names}:
         raise InputError(f"--show: the pattern has no node called {unknown.pop()}")
     failures = Failures()
     documents = _documents(args, paths or [STANDARD_INPUT], failures)
@@ -89,7 +89,9 @@ def run(args: argparse.Namespace) -> None:
     else:
         for match in matches_in(patterns["count"], documents):
             shown = [match.named.get(name) for name in args.show] if args.show else [match]
-            print(match.file, match.sentence, *(_text(x, args.words) for x in shown), sep="\t")
+            print(
+                match.file, match.sentence, *(_text(node, args.words) for node in shown), sep="\t"
+            )
     failures.raise_if_any()
 
 

@@ -1,11 +1,13 @@
-"""Teach AllenNLP the annotation `X | None`, for which it would pass a config on unbuilt."""
+"""Repairs to the way that AllenNLP builds objects from a config."""
 
 import types
 import typing
+from functools import wraps
 from typing import Any
 
 
 def read_unions(from_params: Any) -> None:
+    """For the annotation `X | None`, it would pass a config on unbuilt."""
     remove_optional = from_params.remove_optional
 
     def remove_any_optional(annotation: Any) -> Any:
@@ -14,3 +16,19 @@ def read_unions(from_params: Any) -> None:
         return remove_optional(annotation)
 
     from_params.remove_optional = remove_any_optional
+
+
+def say_where_errors_arise(from_params: Any) -> None:
+    """An error gains `config_path`, which names the innermost part that was being built."""
+    stock_build = from_params.FromParams.from_params.__func__
+
+    @wraps(stock_build)
+    def build(cls: type, params: Any, *args: Any, **extras: Any) -> Any:
+        try:
+            return stock_build(cls, params, *args, **extras)
+        except Exception as error:
+            if path := getattr(params, "history", "").rstrip("."):
+                vars(error).setdefault("config_path", path)
+            raise
+
+    from_params.FromParams.from_params = classmethod(build)

@@ -50,6 +50,11 @@ NAMES = {
 _THEIRS = ("allennlp.", "allennlp_models.")
 
 
+def offer_our_commands(plugins: Any) -> None:
+    """`--include-package` comes too late to register a subcommand."""
+    plugins.DEFAULT_PLUGINS += ("sapar_allen.integrations.commands",)
+
+
 def offer_our_names(registrable: Any) -> None:
     base = registrable.Registrable
     list_available = base.list_available.__func__

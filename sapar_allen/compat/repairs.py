@@ -9,11 +9,9 @@ from typing import Any
 
 from sapar_allen.compat import (
     annotations,
-    archives,
-    commands,
     distributed,
+    extension_points,
     imports,
-    predict,
     registry,
     tokenizers,
     training,
@@ -36,41 +34,19 @@ STAND_INS: dict[str, dict[str, imports.StandIn]] = {
 }
 
 
-def _repair_train(module: Any) -> None:
-    distributed.test_on_every_worker(module)
-    training.check_and_narrate(module)
-    training.shorten_mistakes(module)
-
-
-def _repair_predict(module: Any) -> None:
-    predict.read_any_line(module)
-    commands.guard_predict(module)
-
-
-def _repair_archival(module: Any) -> None:
-    archives.check_before_unpacking(module)
-    archives.write_whole(module)
-
-
-def _repair_util(module: Any) -> None:
-    archives.load_tensors_only(module)
-    training.know_bfloat16(module)
-
-
 # Modules that load, and what to change in them once they have.
-PATCHES: dict[str, Callable[[Any], None]] = {
-    "allennlp.commands.evaluate": commands.repair_evaluate,
-    "allennlp.commands.predict": _repair_predict,
-    "allennlp.common.logging": training.keep_the_console_short,
-    "allennlp.commands.train": _repair_train,
-    "allennlp.common.cached_transformers": tokenizers.restore_old_interface,
-    "allennlp.common.from_params": annotations.read_unions,
-    "allennlp.common.registrable": registry.offer_our_names,
-    "allennlp.models.archival": _repair_archival,
-    "allennlp.nn.util": _repair_util,
-    "allennlp.training.gradient_descent_trainer": distributed.keep_workers_in_step,
-    "allennlp.training.learning_rate_schedulers.pytorch_lr_schedulers": training.drop_verbose,
+PATCHES: dict[str, list[Callable[[Any], None]]] = {
+    "allennlp.commands.train": [distributed.test_on_every_worker],
+    "allennlp.common.cached_transformers": [tokenizers.restore_old_interface],
+    "allennlp.common.from_params": [annotations.read_unions, annotations.say_where_errors_arise],
+    "allennlp.common.plugins": [registry.offer_our_commands],
+    "allennlp.common.registrable": [registry.offer_our_names],
+    "allennlp.nn.util": [training.know_bfloat16],
+    "allennlp.training.gradient_descent_trainer": [distributed.keep_workers_in_step],
+    "allennlp.training.learning_rate_schedulers.pytorch_lr_schedulers": [training.drop_verbose],
 }
+for _name in extension_points.WRAPPERS:
+    PATCHES.setdefault(_name, []).append(extension_points.open_up)
 
 
 class _RepairingLoader(SourceFileLoader):
@@ -79,8 +55,8 @@ class _RepairingLoader(SourceFileLoader):
             importer = imports.importer(STAND_INS[self.name])
             vars(module)["__builtins__"] = {**vars(builtins), "__import__": importer}
         super().exec_module(module)
-        if self.name in PATCHES:
-            PATCHES[self.name](module)
+        for patch in PATCHES.get(self.name, ()):
+            patch(module)
 
 
 def repaired_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
@@ -95,6 +71,6 @@ def repaired_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
 
 def repair_loaded_modules() -> None:
     """Patch what was imported before the hook, as when the package runs without being installed."""
-    for name, patch in PATCHES.items():
-        if name in sys.modules:
+    for name in PATCHES.keys() & sys.modules.keys():
+        for patch in PATCHES[name]:
             patch(sys.modules[name])

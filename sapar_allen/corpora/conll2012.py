@@ -9,7 +9,7 @@ from pathlib import Path
 from sapar_allen.corpora.datapath import DataPath, corpus_files, named_part
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import place
+from sapar_allen.files.lines import place
 from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
@@ -40,7 +40,9 @@ class Conll2012(Treebank):
                 yield from self._sentence(file, list(group), split)
 
     def reason_to_skip(self, raw: Tree) -> str | None:
-        is_unparsed = set(raw.tags) == {"XX"} or any(x.label == "NOPARSE" for x in raw.brackets)
+        is_unparsed = set(raw.tags) == {"XX"} or any(
+            bracket.label == "NOPARSE" for bracket in raw.brackets
+        )
         return "text that was not parsed" if is_unparsed else None
 
     def _sentence(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
-from sapar_allen.textfile import STANDARD_INPUT
+from sapar_allen.files.lines import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class DataPath(NamedTuple):
 
 
 def _find_nltk_sample() -> str:
-    for root in require("nltk.data", extra="nltk").path:
+    for root in require("nltk.data").path:
         folder = os.path.join(root, "corpora", "treebank", "combined")
         if os.path.isdir(folder):
             return folder
@@ -97,7 +97,9 @@ def prefer_suffixes(files: list[Path], is_known: Callable[[Path], bool]) -> list
     if others := sorted(set(files) - set(known)):
         logger.warning("ignoring %d files with other suffixes, such as %s", len(others), others[0])
     chosen = set(known)
-    copies = {x for x in known if x.suffix.lower() == ".gz" and x.with_suffix("") in chosen}
+    copies = {
+        file for file in known if file.suffix.lower() == ".gz" and file.with_suffix("") in chosen
+    }
     for copy in sorted(copies):
         logger.warning("ignoring %s, since %s is beside it", copy, copy.stem)
     return [file for file in known if file not in copies]

@@ -11,7 +11,7 @@ from typing import ClassVar
 from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import read_lines
+from sapar_allen.files.lines import read_lines
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.nodes import from_nodes, to_nodes
 from sapar_allen.trees.tree import Tree
@@ -107,7 +107,10 @@ class Masc(Treebank):
             tags.append(_TAGS.get(bare_label(tag), tag))
             words.append(_spelled(word, tag))
         # An inner bracket with no label gets one that `adapt` removes.
-        inner = [x if x.label else x._replace(label="REF") for x in raw.brackets[1:]]
+        inner = [
+            bracket if bracket.label else bracket._replace(label="REF")
+            for bracket in raw.brackets[1:]
+        ]
         return Tree(tuple(words), tuple(_paired_quotes(tags)), (*raw.brackets[:1], *inner))
 
     def adapt(self, tree: Tree, split: str) -> Tree:

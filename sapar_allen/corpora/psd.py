@@ -43,7 +43,9 @@ class PennHistorical(Treebank):
         words = [word for entry in entries if entry.tree for word in entry.tree.words]
         if sum("-" in word[1:-1] for word in words) <= _LEMMA_SHARE * len(words):
             return iter(entries)
-        return (x._replace(tree=x.tree and _without_lemmas(x.tree)) for x in entries)
+        return (
+            entry._replace(tree=entry.tree and _without_lemmas(entry.tree)) for entry in entries
+        )
 
     def mend(self, raw: Tree) -> Tree:
         """What is no word gets the tag of an empty element, so that the clean-up removes it."""

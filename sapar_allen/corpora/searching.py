@@ -10,7 +10,7 @@ from sapar_allen.corpora.reading import treebank_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, PatternError
 from sapar_allen.failures import Failures
-from sapar_allen.textfile import place, read_lines
+from sapar_allen.files.lines import place, read_lines
 from sapar_allen.trees.heads import HeadRules, load_head_rules
 from sapar_allen.trees.search.pattern import Match, Pattern
 from sapar_allen.trees.syntax import Trees, bracket_lines

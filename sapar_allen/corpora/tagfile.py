@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import is_undecodable, read_lines
+from sapar_allen.files.lines import is_undecodable, read_lines
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.tree import Tree
 

@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from sapar_allen.corpora.datapath import DataPath, named_part, tree_files, would_hold_trees
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import read_lines
 from sapar_allen.process import option_name
-from sapar_allen.textfile import read_lines
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.foreign import refuse_markup

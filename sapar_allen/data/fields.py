@@ -46,15 +46,15 @@ class Sentence:
 
 
 class SentenceField(MetadataField):
-    """Holds a `Sentence`, and brings its function tags into the vocabulary."""
+    """Holds a `Sentence`, and brings its labels and function tags into the vocabulary."""
 
     __slots__ = ()
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
-        tree = self.metadata.with_functions
+        tree = self.metadata.with_functions or self.metadata.gold
         for bracket in tree.brackets[1:] if tree else ():
             counter[PHRASES][bare_label(bracket.label)] += 1
-            for tag in functions_of(bracket.label):
+            for tag in functions_of(bracket.label) if self.metadata.with_functions else ():
                 counter[FUNCTIONS][tag] += 1
 
 

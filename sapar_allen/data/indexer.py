@@ -90,7 +90,9 @@ class LetterCaseIndexer(TokenIndexer):
         """The ids are fixed."""
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
-        cases = [EDGE if isinstance(x, SentenceEdge) else case_of(x.text) for x in tokens]
+        cases = [
+            EDGE if isinstance(token, SentenceEdge) else case_of(token.text) for token in tokens
+        ]
         return {"tokens": cases}
 
     def get_empty_token_list(self) -> dict[str, Any]:

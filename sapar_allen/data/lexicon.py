@@ -46,10 +46,16 @@ class NgramLexicon(Vocabulary):
             instance.count_vocab_items(counter)
             sentences += [f.forms for f in instance.fields.values() if isinstance(f, NgramField)]
         segments = count_segments(sentences, threshold=threshold, min_pair_count=min_pair_count)
-        counts = {" ".join(x): count for x, count in segments.items() if len(x) <= max_length}
+        counts = {
+            " ".join(segment): count
+            for segment, count in segments.items()
+            if len(segment) <= max_length
+        }
         if count_in_text:
             counts = count_occurrences(sentences, list(counts), max_length)
-        counter[NAMESPACE] = {x: count for x, count in counts.items() if count >= min_ngram_count}
+        counter[NAMESPACE] = {
+            ngram: count for ngram, count in counts.items() if count >= min_ngram_count
+        }
         if _logged_coverage(counter[NAMESPACE], sentences, max_length) < 0.5 and min_pair_count < 2:
             logger.warning("The lexicon covers few words. On a small corpus, raise min_pair_count")
         # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.

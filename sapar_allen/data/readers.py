@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, repeat, tee
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from allennlp.common.util import END_SYMBOL, START_SYMBOL
@@ -13,6 +14,7 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
+from sapar_allen.archive.run_files import has_weights
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
@@ -37,6 +39,11 @@ from sapar_allen.trees.functions import functions_of, without_functions
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
 
 logger = logging.getLogger(__name__)
+
+_GOLD_TAGS = (
+    "this model takes POS tags, and the gold ones would flatter it. Give predicted ones or `gold`: "
+    """with --tags for `sapar`, or as '{"trees": "PATH", "tags": "FILE"}' for `allennlp evaluate`"""
+)
 
 
 @lru_cache(maxsize=2**15)
@@ -84,6 +91,9 @@ class TreebankReader(DatasetReader):
             if set(data_path) != {"trees", "tags"}:
                 raise InputError("a data path is a string, or has the keys `trees` and `tags`")
             data_path, tag_file = data_path["trees"], data_path["tags"]
+        is_trained = self.serialization_dir and has_weights(Path(self.serialization_dir))
+        if is_trained and self.needs_pos_tags and not tag_file:
+            raise InputError(_GOLD_TAGS)
         for example in self.shard_iterable(self._examples(str(data_path), tag_file)):
             tree, tags, has_functions = example
             gold = without_functions(tree) if has_functions else tree
@@ -97,7 +107,7 @@ class TreebankReader(DatasetReader):
         """Yield each tree, the tags to give the model, and if its file has function tags."""
         first, second = tee(self._trees(data_path))
         trees = (tree for tree, _ in first)
-        tagged = with_tags(trees, tag_file) if tag_file else ((x, x.tags) for x in trees)
+        tagged = with_tags(trees, tag_file) if tag_file else ((tree, tree.tags) for tree in trees)
         for number, ((tree, tags), (_, marked)) in enumerate(zip(tagged, second, strict=True), 1):
             if len(tree.words) <= self.max_words:
                 yield tree, tags, marked
@@ -114,7 +124,7 @@ class TreebankReader(DatasetReader):
             return
         for _, pairs in groupby(self.treebank.read_by_file(data_path), key=lambda pair: pair[0]):
             trees = [tree for _, tree in pairs]
-            marked = any(functions_of(x.label) for tree in trees for x in tree.brackets)
+            marked = any(functions_of(bracket.label) for tree in trees for bracket in tree.brackets)
             yield from zip(trees, repeat(marked))
 
     def text_to_instance(

@@ -9,7 +9,7 @@ import torch
 import transformers
 from allennlp.common.checks import ConfigurationError
 
-from sapar_allen.compat.archives import tensors_only
+from sapar_allen.compat.weights import tensors_only
 
 _BERT_KEYS = (
     *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "hidden_act"),

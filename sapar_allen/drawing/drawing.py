@@ -32,7 +32,7 @@ class Drawing(NamedTuple):
         if self.gold is None:
             return []
         found = are_right(self.gold, self.tree)
-        return list(compress(self.gold.brackets[1:], [not x for x in found]))
+        return list(compress(self.gold.brackets[1:], [not phrase for phrase in found]))
 
     def note(self, index: int) -> dict[str, Any]:
         return self.notes[index - 1] if 0 < index <= len(self.notes) else {}
@@ -53,7 +53,7 @@ def terminal_text(drawing: Drawing) -> str:
     words = [inert(word) for word in tree.words]
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
     shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
-    printer = require("nltk.tree", extra="nltk").TreePrettyPrinter(shape)
+    printer = require("nltk.tree").TreePrettyPrinter(shape)
     text = printer.text(unicodelines=True, nodedist=2, maxwidth=None)
     remaining = iter(words)
     lines = [line.rstrip() for line in re.sub("\0+", lambda _: next(remaining), text).split("\n")]

@@ -65,13 +65,17 @@ class _Layout:
     def __init__(self, drawing: Drawing, percentages: bool) -> None:
         self.drawing, tree = drawing, drawing.tree
         sure = [drawing.note(k).get("probability") for k in range(len(tree.brackets))]
-        self.suffixes = [f" {x:.0%}" if percentages and x is not None else "" for x in sure]
+        self.suffixes = [
+            f" {value:.0%}" if percentages and value is not None else "" for value in sure
+        ]
         self.missing = drawing.missing()
         sizes = [max(columns(x), columns(y)) for x, y in zip(tree.words, tree.tags, strict=True)]
         for label, start, end in (*tree.brackets, *self.missing):
             if end - start == 1:
                 sizes[start] = max(sizes[start], columns(label) + 1 + 5 * percentages)
-        self.edges = list(accumulate((x * _LETTER + _GAP for x in sizes), initial=float(_MARGIN)))
+        self.edges = list(
+            accumulate((size * _LETTER + _GAP for size in sizes), initial=float(_MARGIN))
+        )
         self.notes = [_note_lines(drawing.note(k)) for k in range(len(tree.brackets))]
         self.note_width = _LETTER * max(map(columns, chain(*self.notes)), default=0)
         self.width = max(self.edges[-1], self.note_width + _MARGIN) + _MARGIN
@@ -152,7 +156,9 @@ def _note_lines(note: dict[str, Any]) -> list[str]:
     lines = [f"{note['label']}: {note['probability']:.1%} sure"] if "probability" in note else []
     ngrams = note.get("ngrams", [])
     # The marks keep a weight on the right of a right-to-left n-gram.
-    items = [f"\u200e{x['ngram'][:_NOTE_COLUMNS]}\u200e {x['weight']:.2f}" for x in ngrams]
+    items = [
+        f"\u200e{ngram['ngram'][:_NOTE_COLUMNS]}\u200e {ngram['weight']:.2f}" for ngram in ngrams
+    ]
     items[_NOTE_NGRAMS:] = [f"and {len(items) - _NOTE_NGRAMS} more"] * (len(items) > _NOTE_NGRAMS)
     for index, item in enumerate(items):
         if index and columns(lines[-1] + item) < _NOTE_COLUMNS:

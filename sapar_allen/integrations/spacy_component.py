@@ -3,10 +3,10 @@
 spaCy imports this module whenever it builds any pipeline, so importing it must stay cheap.
 """
 
+import inspect
 import io
 import os
 import shutil
-import tempfile
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -20,40 +20,41 @@ from spacy.util import load_config, minibatch
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.archive.run_files import has_weights
+from sapar_allen.files.outputs import written_whole
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
 from sapar_allen.integrations.spacy_words import Word, over_tokens, words_of
+from sapar_allen.parsing.options import OPTIONS
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
 
-_DEFAULTS = {
-    "model": DEFAULT_MODEL,
-    "cuda_device": -1,
-    "confidence": False,
-    "function_tags": False,
-    "head_rules": None,
-    "max_words": MAX_WORDS,
-}
+_OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]
 _HEAD_RULES = "head_rules.txt"
 
 
-@Language.factory("sapar", default_config=_DEFAULTS)
 def make_component(
     nlp: Language,
     name: str,
-    model: Union[str, list[str]],  # noqa: UP007 (spaCy 3.3 cannot check the other spelling)
-    cuda_device: int,
-    confidence: bool,
-    max_words: int,
-    function_tags: bool,
-    head_rules: Optional[str],  # noqa: UP045
+    *,
+    model: Union[str, list[str]] = DEFAULT_MODEL,  # noqa: UP007 (spaCy 3.3 needs this spelling)
+    cuda_device: int = -1,
+    max_words: int = MAX_WORDS,
+    head_rules: Optional[str] = None,  # noqa: UP045
+    **asked: bool,
 ) -> "SaparComponent":
-    return SaparComponent(
-        _listed(model),
-        confidence,
-        function_tags,
-        cuda_device=cuda_device,
-        max_words=max_words,
-        head_rules=head_rules,
-    )
+    loading = {"cuda_device": cuda_device, "max_words": max_words, "head_rules": head_rules}
+    return SaparComponent(_listed(model), asked, **loading)
+
+
+def _register(factory: Any) -> None:
+    """spaCy checks a config against the signature, so that must name each option."""
+    *parameters, _ = inspect.signature(factory).parameters.values()
+    switch = inspect.Parameter("switch", inspect.Parameter.KEYWORD_ONLY, annotation=bool)
+    parameters += [switch.replace(name=name, default=False) for name in _OPTIONS]
+    factory.__signature__ = inspect.Signature(parameters)
+    defaults = {parameter.name: parameter.default for parameter in parameters[2:]}
+    Language.factory("sapar", default_config=defaults, func=factory)
+
+
+_register(make_component)
 
 
 class SaparComponent:
@@ -63,12 +64,10 @@ class SaparComponent:
     `from_disk`, and the path in its config may be gone.
     """
 
-    def __init__(
-        self, models: list[str], confidence: bool, function_tags: bool, **options: Any
-    ) -> None:
+    def __init__(self, models: list[str], asked: dict[str, bool], **options: Any) -> None:
         self._models = list(map(_anchored, models))
         self._configured = {"model": models, "head_rules": options["head_rules"]}
-        self._confidence, self._function_tags = confidence, function_tags
+        self._asked = asked
         self._options = options
         if options["head_rules"]:
             self._options["head_rules"] = _anchored(options["head_rules"])
@@ -77,6 +76,10 @@ class SaparComponent:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_loaded": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of release 0.2.0 has each option as an attribute of its own."""
+        vars(self).update({"_asked": {name: state.get(f"_{name}") for name in _OPTIONS}} | state)
 
     def __call__(self, doc: Any) -> Any:
         return next(self.pipe([doc]))
@@ -91,29 +94,23 @@ class SaparComponent:
                 for doc, rows in zip(batch, sentences, strict=True)
                 for _, words in rows
             ]
-            results = parser.parse_many(
-                records, confidence=self._confidence, function_tags=self._function_tags
-            )
+            results = parser.parse_many(records, **self._asked)
             for doc, rows in zip(batch, sentences, strict=True):
                 store(doc, [_annotated(span, words, next(results)) for span, words in rows])
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         """Save the models too, so that the pipeline needs neither their files nor the network."""
-        from sapar_allen.graphs.preparing import runnable_model
+        from sapar_allen.runtime.preparing import runnable_model
 
-        path = Path(path)
         # The files may be in `path` itself, if the pipeline was loaded from there.
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            (new := Path(folder, "new")).mkdir()
+        with written_whole(Path(path)) as folder:
+            folder.mkdir()
             for number, model in enumerate(map(runnable_model, self._models)):
                 copy: Any = shutil.copytree if model.is_dir() else shutil.copy
-                copy(model, new / f"model-{number}")
+                copy(model, folder / f"model-{number}")
             if Path(self._options.get("head_rules") or "").is_file():
-                shutil.copy(self._options["head_rules"], new / _HEAD_RULES)
-            if path.exists():
-                path.rename(Path(folder, "old"))
-            new.rename(path)
+                shutil.copy(self._options["head_rules"], folder / _HEAD_RULES)
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "SaparComponent":
         """Take the saved model and head rules, unless `spacy.load` was given others."""
@@ -165,7 +162,9 @@ def _sentences(doc: Any, splits_hyphens: bool) -> list[tuple[Any, list[Word]]]:
     if not doc.has_annotation("SENT_START"):
         _mark_sentences(doc)
     rows = ((span, [token for token in span if not token.is_space]) for span in doc.sents)
-    return [(span, words_of(x, splits_hyphens=splits_hyphens)) for span, x in rows if x]
+    return [
+        (span, words_of(tokens, splits_hyphens=splits_hyphens)) for span, tokens in rows if tokens
+    ]
 
 
 def _mark_sentences(doc: Any) -> None:

@@ -100,15 +100,19 @@ class _Node(NamedTuple):
     def phrases(self) -> list[dict[str, Any]]:
         """Return the phrases within, this one's own first."""
         phrases = self.sentence["constituents"]
-        return [x for x in phrases if self.start <= x["start"] and x["end"] <= self.end]
+        return [
+            phrase
+            for phrase in phrases
+            if self.start <= phrase["start"] and phrase["end"] <= self.end
+        ]
 
     def own(self) -> list[dict[str, Any]]:
-        return [x for x in self.phrases() if (x["start"], x["end"]) == self[2:]]
+        return [phrase for phrase in self.phrases() if (phrase["start"], phrase["end"]) == self[2:]]
 
     def all_bounds(self) -> list[tuple[int, int]]:
         """Return where each node of the sentence is, parents first."""
         length = len(self.sentence["tokens"])
-        found = {(x["start"], x["end"]) for x in self.sentence["constituents"]}
+        found = {(phrase["start"], phrase["end"]) for phrase in self.sentence["constituents"]}
         found |= {(0, length), *((k, k + 1) for k in range(length))}
         return sorted(found, key=lambda bounds: (bounds[0], -bounds[1]))
 
@@ -116,7 +120,11 @@ class _Node(NamedTuple):
         return self._replace(start=start, end=end)
 
     def descendants(self) -> Iterator["_Node"]:
-        return (self.at(*x) for x in self.all_bounds() if self.start <= x[0] and x[1] <= self.end)
+        return (
+            self.at(*bounds)
+            for bounds in self.all_bounds()
+            if self.start <= bounds[0] and bounds[1] <= self.end
+        )
 
 
 def _node(span: Any) -> _Node | None:
@@ -128,7 +136,9 @@ def _node(span: Any) -> _Node | None:
     if not words:
         return None
     sentences = saved["sentences"]
-    sentence = sentences[bisect_right(sentences, words[0], key=lambda x: x["tokens"][0]) - 1]
+    sentence = sentences[
+        bisect_right(sentences, words[0], key=lambda sentence: sentence["tokens"][0]) - 1
+    ]
     if [span.doc[index].idx for index in sentence["tokens"]] != list(sentence["offsets"]):
         raise InputError(_NO_PARSE)
     if sentence["error"]:
@@ -146,7 +156,10 @@ def _subtree(node: _Node, *, rooted: bool = False) -> Tree:
     words, tags = tuple(token.text for token in tokens), tuple(sentence["pos_tags"][start:end])
     if sentence.get("follows_tokens"):
         tags = tuple(token.tag_ or ours for token, ours in zip(tokens, tags, strict=True))
-    brackets = [Bracket(_label(x), x["start"] - start, x["end"] - start) for x in node.phrases()]
+    brackets = [
+        Bracket(_label(phrase), phrase["start"] - start, phrase["end"] - start)
+        for phrase in node.phrases()
+    ]
     if rooted or (end - start > 1 and not node.own()):  # or a sentence of several parts
         brackets.insert(0, Bracket(ROOT, 0, end - start))
     return Tree(words, tags, tuple(brackets))
@@ -167,7 +180,9 @@ def _head(node: _Node) -> Any:
 
 
 def _parent(node: _Node) -> Any:
-    around = [x for x in node.all_bounds() if x[0] <= node.start and node.end <= x[1]]
+    around = [
+        bounds for bounds in node.all_bounds() if bounds[0] <= node.start and node.end <= bounds[1]
+    ]
     return node.at(*around[-2]).span() if len(around) > 1 else None
 
 
@@ -181,8 +196,8 @@ def _children(node: _Node) -> Iterator[Any]:
 
 # Each attribute's getter, and its value for white space.
 _GETTERS: dict[str, tuple[Callable[[_Node], Any], Any]] = {
-    "labels": (lambda node: tuple(x["label"] for x in node.own()), ()),
-    "probabilities": (lambda node: tuple(x.get("probability") for x in node.own()), ()),
+    "labels": (lambda node: tuple(phrase["label"] for phrase in node.own()), ()),
+    "probabilities": (lambda node: tuple(phrase.get("probability") for phrase in node.own()), ()),
     "parse_string": (lambda node: str(_subtree(node).escaped()), ""),
     "head": (_head, None),
     "parent": (_parent, None),

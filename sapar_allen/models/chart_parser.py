@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from allennlp.common import Lazy, Params
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.from_params import infer_constructor_params
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
@@ -19,24 +20,26 @@ from numpy import ndarray
 from torch import Tensor, nn
 
 from sapar_allen.archive.format import earlier_defaults, kept_temperature
+from sapar_allen.archive.runtime import FUNCTIONS_HEAD, TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask
 from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
+from sapar_allen.modules.heads.function_tagger import FunctionTagger
+from sapar_allen.modules.heads.head import Head
 from sapar_allen.modules.losses.charts import LabelledSpans, tempered
 from sapar_allen.modules.losses.functions import partial_loss
 from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss, TreeCrfLoss
 from sapar_allen.modules.spans.attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
-from sapar_allen.modules.spans.function_tagger import FunctionTagger
 from sapar_allen.modules.spans.scorer import SpanScorer
 from sapar_allen.parsing.backend import Abilities, Parse
 from sapar_allen.parsing.decoding import annotate, decode_requests
 from sapar_allen.parsing.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.result import ANSWER_KEYS
 from sapar_allen.text.ngrams import NAMESPACE
-from sapar_allen.trees.functions import Functions
 from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)
@@ -50,7 +53,7 @@ class ChartParser(TreeModel):
 
     The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
     out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
-    head for function tags if the reader kept any.
+    head for function tags if the reader kept any. Each of `heads` adds its key to the records.
     """
 
     def __init__(
@@ -68,6 +71,7 @@ class ChartParser(TreeModel):
         loss: SpanLoss | None = None,
         boundary_product: bool = False,
         function_loss_weight: float = 1.0,
+        heads: dict[str, Lazy[Head]] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -81,6 +85,11 @@ class ChartParser(TreeModel):
         self._function_loss_weight = function_loss_weight
         has_functions = function_loss_weight and FUNCTIONS in vocab.get_namespaces()
         self.function_tagger = FunctionTagger(width, vocab) if has_functions else None
+        self.heads: Any = nn.ModuleDict()
+        for key, head in (heads or {}).items():
+            if key in (*ANSWER_KEYS, *TAKEN_NAMES):
+                raise ConfigurationError(f"model.heads: the name {key!r} is taken")
+            self.heads[key] = head.construct(input_dim=width, vocab=vocab)
         self._span_loss = loss or HingeLoss()
         self._attends = isinstance(extractor, SpanAttentionExtractor)
         self.temperature = kept_temperature(self.serialization_dir)
@@ -108,6 +117,10 @@ class ChartParser(TreeModel):
             explanation="ngrams" if self._attends else None,
         )
 
+    def all_heads(self) -> dict[str, Head]:
+        ours = {TAGS_HEAD: self.tagger, FUNCTIONS_HEAD: self.function_tagger}
+        return {key: head for key, head in ours.items() if head is not None} | dict(self.heads)
+
     def span_scores(self, encoded: Encoded) -> SpanScores:
         """Return the scores in the form that decoding takes, which knows nothing of torch."""
         with torch.no_grad():
@@ -115,13 +128,13 @@ class ChartParser(TreeModel):
 
         @torch.no_grad()
         def of(starts: ndarray, ends: ndarray) -> ndarray:
-            spans = [torch.from_numpy(x).to(encoded.mask.device) for x in (starts, ends)]
+            spans = [torch.from_numpy(fences).to(encoded.mask.device) for fences in (starts, ends)]
             return score(*spans).float().cpu().numpy()
 
         return SpanScores(of, encoded.lengths.cpu().numpy(), chunk)
 
     def remark_on_run(self, metrics: dict[str, Any]) -> None:
-        """Training calls this last of all: see compat/training.py."""
+        """Training calls this last of all."""
         last = metrics.get("training_attention_entropy", 0)
         if metrics.get("best_validation_attention_entropy", last) > UNIFORM_ENTROPY:
             logger.warning(UNIFORM_ADVICE)
@@ -130,35 +143,38 @@ class ChartParser(TreeModel):
         scores = averaged([member.model.span_scores(member) for member in members])
         temperatures = [member.model.temperature for member in members]
         parses = decode_requests(requests, scores, self.chains, temperatures)
-        first = members[0]
-        annotate(parses, requests, partial(self._attention, first), partial(self._functions, first))
+        attention, labels = partial(self._attention, members[0]), partial(self._labels, members[0])
+        annotate(parses, requests, attention, labels, list(self.heads))
         return parses
 
     def _attention(self, encoded: Encoded, row: int, phrases: Sequence[Bracket]) -> Attention:
         states, mask, ngrams = (
-            x[row, None] for x in (encoded.states, encoded.mask, encoded.ngrams)
+            batch[row, None] for batch in (encoded.states, encoded.mask, encoded.ngrams)
         )
-        starts, ends = ngrams.new_tensor([[(x.start, x.end) for x in phrases]]).unbind(-1)
+        starts, ends = ngrams.new_tensor(
+            [[(phrase.start, phrase.end) for phrase in phrases]]
+        ).unbind(-1)
         found = self.span_scorer.attention(states, mask, ngrams, starts, ends)
         entries = self.vocab.get_index_to_token_vocabulary(NAMESPACE)
         return Attention(
             [(entries[index], start, end) for index, start, end in found.matches[0].tolist()],
             categories=found.categories[0].cpu().numpy(),
-            inside=found.inside[0].cpu().numpy(),
             weights=found.weights[0].float().cpu().numpy(),
         )
 
-    def _functions(self, encoded: Encoded, row: int, phrases: Sequence[Bracket]) -> list[Functions]:
-        assert self.function_tagger is not None
-        return self.function_tagger.predict(encoded.states[row], encoded.mask[row], phrases)
+    def _labels(self, encoded: Encoded, key: str, row: int, phrases: Sequence[Bracket]) -> list:
+        return self.all_heads()[key].predict(*encoded.sentence(row), phrases)
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
         gold = LabelledSpans(*spans.unbind(-1))
         loss = self._tree_loss(encoded, sentences, gold)
         if self.function_tagger is not None:
-            tagged = [x.with_functions.brackets[1:] if x.with_functions else () for x in sentences]
+            tagged = [sentence.with_functions for sentence in sentences]
             function_loss = self.function_tagger.loss(encoded.states, encoded.mask, tagged)
             loss = loss + self._function_loss_weight * function_loss
+        trees = [sentence.with_functions or sentence.gold for sentence in sentences]
+        for head in self.heads.values():
+            loss = loss + head.loss(encoded.states, encoded.mask, trees)
         if self._attends:
             with torch.no_grad():
                 attention = self.span_scorer.attention(
@@ -177,7 +193,7 @@ class ChartParser(TreeModel):
         losses = []
         if not all(is_partial):
             whole = self._span_loss(score, encoded.lengths, gold, chunk)
-            losses.append(whole[[not x for x in is_partial]])
+            losses.append(whole[[not is_open for is_open in is_partial]])
         if any(is_partial):
             masks = [Mask.of(sentence.partial, self.chains) for sentence in sentences]
             # In fine-tuning, the completions weigh what the calibrated model believes of them.

@@ -123,12 +123,14 @@ class SequenceParser(TreeModel):
         beams, _ = search.search(first, {}, _joint_step(members))
         parses = []
         for request, best, limit in zip(requests, beams[:, 0].tolist(), limits, strict=True):
-            written = list(takewhile(END_SYMBOL.__ne__, (self.symbols[x] for x in best[:limit])))
+            written = list(
+                takewhile(END_SYMBOL.__ne__, (self.symbols[symbol] for symbol in best[:limit]))
+            )
             spans = repaired_spans(written, len(request.words))
             tree = Tree.from_spans(request.words, request.tags or (), spans)
             self._metric.count("repair_rate", linearise(tree) != written, 1)
             parses.append(Parse(tree))
-        asked = [request.explain for request in requests]
+        asked = [request.options.get("explain") for request in requests]
         if any(asked):
             targets = self._targets([parse.tree for parse in parses], members[0])
             _, weights = self._follow(members[0], targets)
@@ -157,7 +159,10 @@ class SequenceParser(TreeModel):
     def _targets(self, trees: list[Tree], encoded: Encoded) -> Tensor:
         """Brackets whose label training never saw are left out."""
         rows = ([START_SYMBOL, *linearise(tree), END_SYMBOL] for tree in trees)
-        ids = [torch.tensor([self._ids[x] for x in row if x in self._ids]) for row in rows]
+        ids = [
+            torch.tensor([self._ids[symbol] for symbol in row if symbol in self._ids])
+            for row in rows
+        ]
         return pad_sequence(ids, batch_first=True).to(encoded.mask.device)
 
 
@@ -174,11 +179,19 @@ def _joint_step(members: list[Encoded]) -> Callable[..., tuple[Tensor, dict[Any,
         for index, (member, constant) in enumerate(zip(members, constants, strict=True)):
             if time == 1:
                 beams = len(last) // len(member.mask)
-                constant.update({k: x.repeat_interleave(beams, 0) for k, x in constant.items()})
-            state = constant | {key: x for (owner, key), x in shared.items() if owner == index}
+                constant.update(
+                    {k: tensor.repeat_interleave(beams, 0) for k, tensor in constant.items()}
+                )
+            state = constant | {
+                key: tensor for (owner, key), tensor in shared.items() if owner == index
+            }
             log_probabilities, state = member.model.decoder.take_step(last, state, time)
             scores.append(log_probabilities.float())
-            changed |= {(index, key): x for key, x in state.items() if x is not constant.get(key)}
+            changed |= {
+                (index, key): tensor
+                for key, tensor in state.items()
+                if tensor is not constant.get(key)
+            }
         return torch.stack(scores).logsumexp(0) - torch.tensor(len(scores)).log(), changed
 
     return step

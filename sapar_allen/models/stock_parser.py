@@ -38,7 +38,9 @@ class StockParser(TreeModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        vocab.add_tokens_to_namespace([" ".join(x) or "NO-LABEL" for x in self.chains], "labels")
+        vocab.add_tokens_to_namespace(
+            [" ".join(chain) or "NO-LABEL" for chain in self.chains], "labels"
+        )
         self.parser = parser.construct(vocab=vocab)
         if initializer is not None:
             initializer(self)
@@ -73,7 +75,7 @@ class StockParser(TreeModel):
             chosen = (best[row] * chosen).topk(most).indices.sort().values
             found = map(SpanInformation, *(column[row, chosen].tolist() for column in columns))
             kept = self.parser.resolve_overlap_conflicts_greedily(list(found))
-            phrases = [(x.start, x.end, x.label_index) for x in kept]
+            phrases = [(span.start, span.end, span.label_index) for span in kept]
             parses.append(Parse(tree_of(requests[row], phrases, self.chains)))
         return parses
 

@@ -9,14 +9,14 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import Tensor
 
 from sapar_allen.archive.format import check_version, kept_rules
 from sapar_allen.archive.vocabulary import LABELS, TAGS
-from sapar_allen.data.fields import NO_TAG, Sentence
+from sapar_allen.data.fields import Sentence
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
+from sapar_allen.modules.heads.pos_tagger import PosTagger
 from sapar_allen.parsing.backend import Abilities, Parse
 from sapar_allen.parsing.decoding import with_tags
 from sapar_allen.parsing.request import Request
@@ -36,6 +36,11 @@ class Encoded(NamedTuple):
     def lengths(self) -> Tensor:
         return self.mask.sum(1) - 2
 
+    def sentence(self, row: int) -> tuple[Tensor, Tensor]:
+        """Return its states and mask, as a batch of one with no padding."""
+        tokens = int(self.mask[row].sum())
+        return self.states[row, None, :tokens], self.mask[row, None, :tokens]
+
 
 class TreeModel(Model):
     """A subclass encodes a batch, gives its loss, and parses it."""
@@ -50,7 +55,7 @@ class TreeModel(Model):
         names = vocab.get_index_to_token_vocabulary(LABELS)
         # By label id. The empty label is first.
         self.chains = [(), *(tuple(names[index].split(" ")) for index in range(len(names)))]
-        self.tagger: nn.Module | None = None
+        self.tagger: PosTagger | None = None
         self._vocab_sizes = _sizes(vocab)
         self._metric = BracketScore(kept_rules(evalb_rules, self.serialization_dir))
 
@@ -94,7 +99,8 @@ class TreeModel(Model):
         if spans is not None:
             output["loss"] = self._loss(encoded, sentences, spans)
             if self.tagger is not None and tags is not None:
-                output["loss"] = output["loss"] + self._tag_loss(encoded, tags)
+                tag_loss = self.tagger.loss_for(encoded.states, encoded.mask, tags - 1)
+                output["loss"] = output["loss"] + self._pos_loss_weight * tag_loss
         if not self.training or spans is None:
             records = self._scored_records(encoded, sentences)
             output |= {key: [record[key] for record in records] for key in records[0]}
@@ -127,42 +133,27 @@ class TreeModel(Model):
     def _add_tagger(self, width: int, hidden_dim: int, loss_weight: float) -> None:
         self._pos_loss_weight = loss_weight
         if loss_weight and self.vocab.get_vocab_size(TAGS):
-            self.tagger = nn.Sequential(
-                nn.Linear(width, hidden_dim),
-                nn.LayerNorm(hidden_dim),
-                nn.ReLU(),
-                nn.Linear(hidden_dim, self.vocab.get_vocab_size(TAGS)),
-            )
-
-    def _tag_logits(self, encoded: Encoded) -> Tensor:
-        """Return the shape (batch, words, tags)."""
-        assert self.tagger is not None
-        return self.tagger(encoded.states[:, 1:-1])
-
-    def _tag_loss(self, encoded: Encoded, tags: Tensor) -> Tensor:
-        """A mean over words, as in benepar. A sum would outweigh the trees' loss, and cost F1."""
-        loss = functional.cross_entropy(
-            self._tag_logits(encoded).flatten(0, 1).float(),
-            tags.flatten() - 1,
-            ignore_index=NO_TAG - 1,
-            reduction="sum",
-        )
-        return self._pos_loss_weight * loss / encoded.lengths.sum()
+            self.tagger = PosTagger(width, hidden_dim, self.vocab)
 
     def _predicted_tags(self, encoded: Encoded) -> Sequence[list[str] | None]:
-        if self.tagger is None:
-            return [None] * len(encoded.mask)
-        names = self.vocab.get_index_to_token_vocabulary(TAGS)
-        best = self._tag_logits(encoded).argmax(-1).tolist()
-        rows = zip(best, encoded.lengths.tolist(), strict=True)
-        return [[names[index] for index in row[:length]] for row, length in rows]
+        rows = range(len(encoded.mask))
+        return [
+            self.tagger.predict(*encoded.sentence(row), ()) if self.tagger else None for row in rows
+        ]
 
     def _scored_records(self, encoded: Encoded, sentences: list[Sentence]) -> list[dict[str, Any]]:
         """Parse, with the gold tags where there are any, and add the trees to the metric."""
         predicted = self._predicted_tags(encoded)
         requests = [
-            with_tags(Request(x.words, x.gold.tags if x.gold else x.tags, escaped=x.escaped), tags)
-            for x, tags in zip(sentences, predicted, strict=True)
+            with_tags(
+                Request(
+                    sentence.words,
+                    sentence.gold.tags if sentence.gold else sentence.tags,
+                    escaped=sentence.escaped,
+                ),
+                tags,
+            )
+            for sentence, tags in zip(sentences, predicted, strict=True)
         ]
         parses = self._parse([encoded], requests)
         for sentence, parse, tags in zip(sentences, parses, predicted, strict=True):

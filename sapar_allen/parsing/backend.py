@@ -49,13 +49,17 @@ class Abilities:
 
     def check(self, request: Request) -> None:
         """Refuse what the model cannot give."""
-        if self.chains is None and (request.k_best or request.confidence or request.constraints):
+        if self.chains is None and (
+            request.options.get("k_best")
+            or request.options.get("confidence")
+            or request.constraints
+        ):
             raise InputError("`k_best`, `confidence`, `require` and `forbid` need a chart parser")
-        if request.explain and self.explanation is None:
+        if request.options.get("explain") and self.explanation is None:
             raise InputError("`explain` needs a model with attention, and this one has none")
-        if request.function_tags and not self.gives_functions:
+        if request.options.get("function_tags") and not self.gives_functions:
             raise InputError("`function_tags` needs a model that was trained on them, such as `en`")
-        if request.confidence and not self.gives_probabilities:
+        if request.options.get("confidence") and not self.gives_probabilities:
             raise InputError(
                 "this model is not calibrated, so its scores are no probabilities. "
                 "For `confidence`, run `sapar calibrate` on it first"

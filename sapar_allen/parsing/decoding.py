@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy
 
+from sapar_allen.archive.runtime import FUNCTIONS_HEAD
 from sapar_allen.chart.cyk import BestTrees, decode
 from sapar_allen.chart.k_best import k_best
 from sapar_allen.chart.marginals import label_marginals
@@ -16,7 +17,6 @@ from sapar_allen.parsing.backend import Parse
 from sapar_allen.parsing.explanations import Attention, warn_if_uniform
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.constraints import Chain
-from sapar_allen.trees.functions import Functions
 from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Span, Tree
 
 
@@ -34,19 +34,23 @@ def decode_requests(
         scores = masked(scores, [Mask.of(request.constraints, chains) for request in requests])
     best = decode(scores)
     rows = numpy.stack(best, axis=-1).tolist()
-    parses = [Parse(tree_of(x, row, chains)) for x, row in zip(requests, rows, strict=True)]
+    parses = [
+        Parse(tree_of(request, row, chains)) for request, row in zip(requests, rows, strict=True)
+    ]
 
-    asked = [request.confidence for request in requests]
+    asked = [request.options.get("confidence") for request in requests]
     if any(asked):
         found = probabilities(scores.tempered(_mean_temperature(temperatures)), best, chains)
         for parse, column in compress(zip(parses, found, strict=True), asked):
             parse.probabilities = column
 
-    counts = [request.k_best for request in requests]
+    counts = [request.options.get("k_best") or 0 for request in requests]
     if any(counts):
         for request, parse, ranked in zip(requests, parses, k_best(scores, counts), strict=True):
-            if request.k_best:
-                parse.k_best = [(tree_of(request, x.phrases, chains), x.score) for x in ranked]
+            if request.options.get("k_best"):
+                parse.k_best = [
+                    (tree_of(request, tree.phrases, chains), tree.score) for tree in ranked
+                ]
     return parses
 
 
@@ -59,21 +63,25 @@ def annotate(
     parses: Sequence[Parse],
     requests: Sequence[Request],
     attention: Callable[[int, Sequence[Bracket]], Attention],
-    functions: Callable[[int, Sequence[Bracket]], Sequence[Functions]],
+    labels: Callable[[str, int, Sequence[Bracket]], list],
+    own_heads: Sequence[str],
 ) -> None:
-    """Add the n-grams and function tags that were asked for. Both calls take a row's phrases."""
+    """Add the n-grams and function tags that were asked for, and what a user's own heads give.
+
+    Both calls take a row's phrases. `labels` first takes the key of a head.
+    """
     explained = []
     for row, (parse, request) in enumerate(zip(parses, requests, strict=True)):
-        if request.explain:
+        if request.options.get("explain"):
             parse.ngrams = []
             if own := parse.tree.brackets[1:]:
                 explained.append(attention(row, own))
                 parse.ngrams = explained[-1].listed()
-        if request.function_tags:
+        if request.options.get("function_tags"):
             phrases = parse.all_phrases()
-            parse.functions = (
-                dict(zip(phrases, functions(row, phrases), strict=True)) if phrases else {}
-            )
+            found = map(tuple, labels(FUNCTIONS_HEAD, row, phrases))
+            parse.functions = dict(zip(phrases, found, strict=True))
+        parse.extras |= {key: labels(key, row, parse.tree.brackets[1:]) for key in own_heads}
     warn_if_uniform(explained)
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
-from sapar_allen.compat.hierplane import hierplane_tree
+from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.parsing.backend import Backend, Parse, Prepared
 from sapar_allen.parsing.batches import batches_within
@@ -78,10 +78,12 @@ class Engine:
     ) -> list[Result]:
         """Return one result for each, in order. Where there is no parse, the result says why."""
         items = [self._prepared(request) for request in self._tagged(requests)]
-        results = {k: Result.refused(x) for k, x in enumerate(items) if isinstance(x, Refusal)}
-        ready = [(k, x) for k, x in enumerate(items) if isinstance(x, Prepared)]
+        results = {
+            k: Result.refused(item) for k, item in enumerate(items) if isinstance(item, Refusal)
+        }
+        ready = [(k, item) for k, item in enumerate(items) if isinstance(item, Prepared)]
         # The longest go first, so that the threads finish together.
-        groups = batches_within(self.batch_pieces, [x.size for _, x in ready])[::-1]
+        groups = batches_within(self.batch_pieces, [item.size for _, item in ready])[::-1]
         batches = [[ready[k][1] for k in group] for group in groups]
         found_by_batch = self._all_parsed(batches, threads or self.backend.threads)
         for group, found in zip(groups, found_by_batch, strict=True):
@@ -91,8 +93,15 @@ class Engine:
     def _tagged(self, requests: Sequence[Request | Refusal]) -> Sequence[Request | Refusal]:
         if self._tagger is None:
             return requests
-        requests = [self._without_gold_tags(x) if isinstance(x, Request) else x for x in requests]
-        untagged = {k: x for k, x in enumerate(requests) if isinstance(x, Request) and not x.tags}
+        requests = [
+            self._without_gold_tags(item) if isinstance(item, Request) else item
+            for item in requests
+        ]
+        untagged = {
+            k: item
+            for k, item in enumerate(requests)
+            if isinstance(item, Request) and not item.tags
+        }
         results = self._tagger.parse([Request(request.words) for request in untagged.values()])
         tagged = list(requests)
         for (place, request), result in zip(untagged.items(), results, strict=True):
@@ -135,7 +144,9 @@ class Engine:
         """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
         try:
             parses = self.backend.parse(batch)
-            return [self._result(item.request, x) for item, x in zip(batch, parses, strict=True)]
+            return [
+                self._result(item.request, parse) for item, parse in zip(batch, parses, strict=True)
+            ]
         except Exception as error:
             if len(batch) == 1:
                 return [Result.refused(_refusal(batch[0].request, error))]
@@ -147,9 +158,12 @@ class Engine:
         try:
             if request.gold_tags:
                 parse.tree = replace(parse.tree, tags=tuple(request.gold_tags))
-            if request.hierplane:
+            if request.options.get("hierplane"):
+                ensure_allennlp("`hierplane`")
+                from sapar_allen.predictors.hierplane import hierplane_tree
+
                 parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
-            if request.heads:
+            if request.options.get("heads"):
                 rules_for(parse.tree, self.head_rules)
         except SaparError as error:
             return Result.refused(_refusal(request, error))

@@ -23,8 +23,7 @@ class Attention(NamedTuple):
 
     matches: Sequence[tuple[str, int, int]]  # each n-gram, with its start and end
     categories: ndarray  # (matches, kinds), one-hot. Each kind has a softmax of its own
-    inside: ndarray  # (phrases, matches): the n-gram counts for the phrase
-    weights: ndarray  # (phrases, matches)
+    weights: ndarray  # (phrases, matches). It is 0 for a match that does not count for the phrase
 
     def listed(self) -> list[list[Ngram]]:
         """Return each phrase's n-grams, the heaviest first."""
@@ -39,13 +38,13 @@ class Attention(NamedTuple):
 
     def entropies(self) -> ndarray:
         """Return that of each softmax over several n-grams, as a share of its maximum."""
-        sizes = self.inside @ self.categories
+        sizes = (self.weights > 0) @ self.categories
         sums = -(self.weights * numpy.log(self.weights.clip(min=1e-30))) @ self.categories
         return sums[sizes > 1] / numpy.log(sizes[sizes > 1])
 
 
 def warn_if_uniform(batch: Sequence[Attention]) -> None:
-    entropies = [x for attention in batch for x in attention.entropies()]
+    entropies = [entropy for attention in batch for entropy in attention.entropies()]
     if len(entropies) >= _FEWEST_CHOICES and numpy.mean(entropies) > UNIFORM_ENTROPY:
         warnings.warn(UNIFORM_ADVICE, stacklevel=1)
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from sapar_allen.corpora.tagfile import with_tags
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.files.lines import MAX_LINE, TOO_LONG, LongLine, place, read_lines, saved_lines
 from sapar_allen.parsing.records import Record
 from sapar_allen.text.sentences import Unread, split_sentences
 from sapar_allen.text.words import Segmenter
-from sapar_allen.textfile import MAX_LINE, TOO_LONG, LongLine, place, read_lines, saved_lines
 
 FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees")
 MAX_NESTING = 100  # of a JSON record. Sending a deeper one to a worker would overflow the stack
@@ -100,7 +100,8 @@ def _document(
             continue
         starts = (sentence.start + offset for offset in sentence.found.offsets)
         own["offsets"] = [
-            [x, x + len(word)] for x, word in zip(starts, sentence.found.words, strict=True)
+            [start, start + len(word)]
+            for start, word in zip(starts, sentence.found.words, strict=True)
         ]
         yield Record(
             {"sentence": sentence.text}, where(sentence.line), found=sentence.found, kept=own
@@ -110,8 +111,8 @@ def _document(
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING):
-        members = (x.values() if isinstance(x, dict) else x for x in level)
-        level = [x for own in members for x in own if isinstance(x, (dict, list))]
+        members = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for own in members for item in own if isinstance(item, (dict, list))]
     return bool(level)
 
 

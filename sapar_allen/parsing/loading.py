@@ -14,19 +14,24 @@ from numbers import Integral
 from pathlib import Path
 
 from sapar_allen.archive.finding import find_model, model_reference, ready_model
-from sapar_allen.archive.runtime import DESCRIPTION
+from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
 from sapar_allen.archive.unpacking import check_unpacked, has_member, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import ArchiveError, InputError
-from sapar_allen.graphs.preparing import runnable_model
 from sapar_allen.parsing.backend import Backend, check_ensemble, check_tagger
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.onnx.backend import OnnxBackend
-from sapar_allen.parsing.onnx.model import ExportedModel
-from sapar_allen.parsing.onnx.session import has_cuda
+from sapar_allen.parsing.exported.backend import OnnxBackend
+from sapar_allen.parsing.exported.model import ExportedModel
+from sapar_allen.parsing.exported.version_2 import Version2Model
+from sapar_allen.runtime.preparing import runnable_model
+from sapar_allen.runtime.session import has_cuda
 from sapar_allen.text.words import Segmenter, load_segmenter
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
+
+_WITHOUT_GRAPHS = (
+    "this model has no graphs, which `sapar export` or `sapar pack` would give it. Until then it"
+)
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,7 @@ def load_backend(names: Sequence[str], cuda_device: int) -> Backend:
         paths = [runnable_model(name, None if cuda_device < 0 else "fp32") for name in names]
         if has_runtime and all(has_member(path, DESCRIPTION) for path in paths):
             return _onnx_backend(paths, cuda_device)
-        ensure_allennlp("a model that was not exported whole")
+        ensure_allennlp(_WITHOUT_GRAPHS)
     else:
         ensure_allennlp("a GPU, unless onnxruntime-gpu is installed,")
         paths = list(map(ready_model, names))
@@ -130,7 +135,9 @@ def _exported_model(path: Path, cuda_device: int, leftovers: ExitStack) -> Expor
             check_unpacked(path, path)
         else:
             unpack(path, folder)
-        model = ExportedModel(folder, cuda_device)
+        runtime = load_description(Runtime, folder)
+        kind = Version2Model if runtime.heads is None else ExportedModel
+        model = kind(folder, runtime, cuda_device)
     except FileNotFoundError as error:
         raise ArchiveError(f"{path} is damaged: {error}") from None
     finally:

@@ -3,24 +3,27 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.errors import ParseError
 from sapar_allen.parsing.inputs import read_text
 from sapar_allen.parsing.loading import EngineOptions, load_engine
+from sapar_allen.parsing.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
 from sapar_allen.parsing.records import Record
-from sapar_allen.parsing.result import Constituent, Result
+from sapar_allen.parsing.result import Result
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 Model = str | os.PathLike[str]  # a name such as "en", an archive, a run's folder, or hf://user/repo
 Input = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
-Phrases = Sequence[Constituent | Mapping[str, Any]]  # each with `start`, `end` and maybe `label`
 
 
 class Parser:
-    """The options of `parse` and `parse_many` are a record's keys. A record's own keys win."""
+    """The `Options` of its calls are a record's keys. A record's own keys win."""
 
     def __init__(self, options: EngineOptions) -> None:
         self._options = options.anchored()
@@ -59,92 +62,36 @@ class Parser:
     def needs_pos_tags(self) -> bool:
         return self._engine.needs_tags
 
-    def parse(
-        self,
-        sentence: Input,
-        *,
-        pos_tags: Sequence[str] | None = None,
-        k_best: int | None = None,
-        confidence: bool | None = None,
-        explain: bool | None = None,
-        function_tags: bool | None = None,
-        heads: bool | None = None,
-        hierplane: bool | None = None,
-        require: Phrases | None = None,
-        forbid: Phrases | None = None,
-    ) -> Result:
+    def parse(self, sentence: Input, **options: "Unpack[Options]") -> Result:
         """Parse one sentence, or raise `ParseError`."""
-        (result,) = self.parse_many(
-            [sentence],
-            pos_tags=pos_tags,
-            k_best=k_best,
-            confidence=confidence,
-            explain=explain,
-            function_tags=function_tags,
-            heads=heads,
-            hierplane=hierplane,
-            require=require,
-            forbid=forbid,
-        )
+        (result,) = self.parse_many([sentence], **options)
         if result.error is not None:
             raise ParseError(result.error)
         return result
 
     def parse_many(
-        self,
-        sentences: Iterable[Input],
-        *,
-        pos_tags: Sequence[str] | None = None,
-        k_best: int | None = None,
-        confidence: bool | None = None,
-        explain: bool | None = None,
-        function_tags: bool | None = None,
-        heads: bool | None = None,
-        hierplane: bool | None = None,
-        require: Phrases | None = None,
-        forbid: Phrases | None = None,
+        self, sentences: Iterable[Input], **options: "Unpack[Options]"
     ) -> Iterator[Result]:
         """Yield a result for each sentence, in order, reading a few hundred ahead."""
         if isinstance(sentences, (str, Mapping)):
             raise TypeError("parse_many takes an iterable of sentences. For one, use parse")
         if hasattr(sentences, "columns"):  # a data frame would yield their names
             raise TypeError('parse_many takes one column of a table, such as table["text"]')
-        defaults = {
-            "pos_tags": pos_tags,
-            "k_best": k_best,
-            "confidence": confidence,
-            "explain": explain,
-            "function_tags": function_tags,
-            "heads": heads,
-            "hierplane": hierplane,
-            "require": require,
-            "forbid": forbid,
-        }
-        return self._engine.stream(self._engine.request(_record(x), defaults) for x in sentences)
+        return self._results(map(_record, sentences), options, OPTIONS.values())
 
-    def parse_text(
-        self,
-        text: str,
-        *,
-        k_best: int | None = None,
-        confidence: bool | None = None,
-        explain: bool | None = None,
-        function_tags: bool | None = None,
-        heads: bool | None = None,
-    ) -> list[Result]:
-        """Split a document into sentences, and parse each. Their `offsets` count in `text`."""
+    def parse_text(self, text: str, **options: "Unpack[Options]") -> list[Result]:
+        """Split a document into sentences, and parse each. Their offsets count in `text`."""
         if not isinstance(text, str):
             raise TypeError(f"parse_text takes a document as a string, not {type(text).__name__}")
-        defaults = {
-            "k_best": k_best,
-            "confidence": confidence,
-            "explain": explain,
-            "function_tags": function_tags,
-            "heads": heads,
-        }
-        engine = self._engine
-        records = read_text(text, "", {}, engine.request.segmenter)
-        return list(engine.stream(engine.request(record, defaults) for record in records))
+        records = read_text(text, "", {}, self._engine.request.segmenter)
+        return list(self._results(records, options, OF_MANY_SENTENCES))
+
+    def _results(
+        self, records: Iterable[Record], options: Options, allowed: Iterable[Option]
+    ) -> Iterator[Result]:
+        if unknown := options.keys() - {option.name for option in allowed}:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        return self._engine.stream(self._engine.request(record, options) for record in records)
 
 
 @lru_cache(maxsize=4)

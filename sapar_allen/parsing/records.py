@@ -5,31 +5,22 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import is_undecodable, wrong_encoding
+from sapar_allen.parsing.options import MAX_K_BEST, OF_MANY_SENTENCES, Options, without_own_data
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Constituent
 from sapar_allen.process import option_name
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import Segmenter, Words, find_words
-from sapar_allen.textfile import is_undecodable, wrong_encoding
 from sapar_allen.trees.constraints import ANY, Constraints
 from sapar_allen.trees.tree import Bracket
 
-MAX_K_BEST = 1000
-SWITCHES = ("confidence", "explain", "hierplane", "function_tags", "heads")
 _EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
 # A result's constituents can be given back as they are.
 _OF_A_CONSTITUENT = Constituent._fields
-_NOT_BOOL = (list, tuple, dict, str, float)
-# An earlier result's list, and a score, tags or heads of the user's own, are no request.
-_DATA_AND_NO_REQUEST: dict[str, tuple[type, ...]] = {
-    "k_best": (list,),
-    "confidence": (float, int),
-    "function_tags": _NOT_BOOL,
-    "heads": _NOT_BOOL,
-}
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD, _LONGEST_LONE_HAN_WORD = 15, 4  # the second has no word beside it
 _CHUNK = re.compile(r"\S+")
@@ -63,13 +54,15 @@ class RequestMaker:
         """`defaults` has keys, such as `k_best`, for a record that lacks them."""
         if not isinstance(record.keys, Mapping):
             return Refusal('a record must be an object, such as {"sentence": "..."}', record.where)
-        keys = {**defaults, **{k: x for k, x in record.keys.items() if not _is_data(k, x)}}
+        keys = {**defaults, **without_own_data(record.keys)}
         kept = {"id": keys["id"], **record.kept} if "id" in keys else record.kept
         if record.where and (
             unwritable := [key for key in kept if key != "offsets" and not _is_finite(kept[key])]
         ):
             problem = f"`{unwritable[0]}` holds a number that JSON cannot write, such as NaN"
-            return Refusal(problem, record.where, {x: kept[x] for x in kept if x not in unwritable})
+            return Refusal(
+                problem, record.where, {key: kept[key] for key in kept if key not in unwritable}
+            )
         if record.problem:
             return Refusal(record.problem, record.where, kept, is_blank=record.is_blank)
         try:
@@ -79,15 +72,13 @@ class RequestMaker:
             tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
             if tags is not None and len(tags) != len(words):
                 raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
-            wishes = checked_wishes(keys, len(words))
+            options, constraints = checked_options(keys), _constraints(keys, len(words))
         except InputError as error:
             sentence = keys.get("sentence") if keys.get("tokens") is None else None
             text = sentence if isinstance(sentence, str) else None
             return Refusal(str(error), record.where, kept, text)
-        wishes["gold_tags"] = record.gold_tags
-        return Request(
-            words, tags, text, offsets, record.escaped, where=record.where, kept=kept, **wishes
-        )
+        known = (words, tags, text, offsets, record.escaped, record.gold_tags)
+        return Request(*known, options, constraints, record.where, kept)
 
     def _words(self, keys: Mapping[str, Any], record: Record) -> tuple[Words, str | None]:
         """Return the words and, if they were found in a sentence, that."""
@@ -120,28 +111,27 @@ class RequestMaker:
             )
 
 
-def checked_wishes(keys: Mapping[str, Any], length: int) -> dict[str, Any]:
-    """Return what is asked beyond the best tree, as arguments of `Request`."""
-    given = {key: x for key, x in keys.items() if x is not None and not _is_data(key, x)}
-    k_best = given.get("k_best", 0)
-    if not _is_whole(k_best) or not 0 <= k_best <= MAX_K_BEST:
-        raise InputError(f"`k_best` must be a whole number, at most {MAX_K_BEST}")
-    wishes: dict[str, Any] = {"k_best": int(k_best)}
-    for key in SWITCHES:
-        wishes[key] = given.get(key, False)
-        if not isinstance(wishes[key], bool):
-            raise InputError(f"`{key}` must be true or false")
+def checked_options(keys: Mapping[str, Any]) -> Options:
+    """Return what is asked beyond the best tree, of the options that suit any sentence."""
+    given, asked = without_own_data(keys), dict[str, Any]()
+    for name, kind, _ in OF_MANY_SENTENCES:
+        value = given.get(name, kind())
+        if kind is bool and not isinstance(value, bool):
+            raise InputError(f"`{name}` must be true or false")
+        if kind is int and not (_is_whole(value) and 0 <= value <= MAX_K_BEST):
+            raise InputError(f"`{name}` must be a whole number, at most {MAX_K_BEST}")
+        if value:
+            asked[name] = kind(value)
+    return cast(Options, asked)
+
+
+def _constraints(keys: Mapping[str, Any], length: int) -> Constraints | None:
+    given = without_own_data(keys)
     require, forbid = (_items(given.get(key, []), key, length) for key in ("require", "forbid"))
-    if require or forbid:
-        alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
-        wishes["constraints"] = Constraints.of_brackets(dict(require), dict(forbid), alone)
-    return wishes
-
-
-def _is_data(key: str, value: Any) -> bool:
-    """Say if a record's key neither asks for anything, nor cancels what the caller has asked."""
-    is_own = isinstance(value, _DATA_AND_NO_REQUEST.get(key, ())) and not isinstance(value, bool)
-    return is_own or (value is None and key != "id")
+    if not (require or forbid):
+        return None
+    alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
+    return Constraints.of_brackets(dict(require), dict(forbid), alone)
 
 
 def _is_finite(value: Any) -> bool:
@@ -170,7 +160,9 @@ def _check_text(text: str) -> None:
 def _items(items: Any, key: str, length: int) -> list[tuple[Bracket, bool]]:
     if not isinstance(items, (list, tuple)):
         raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
-    return [_item(x, f"`{key}`, item {number}", length) for number, x in enumerate(items, start=1)]
+    return [
+        _item(item, f"`{key}`, item {number}", length) for number, item in enumerate(items, start=1)
+    ]
 
 
 def _item(item: Any, where: str, length: int) -> tuple[Bracket, bool]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sapar_allen.errors import InputError
+from sapar_allen.parsing.options import Options
 from sapar_allen.process import option_name
 from sapar_allen.trees.constraints import Constraints
 
@@ -18,12 +19,7 @@ class Request:
     escaped: bool = False  # the words are a treebank's leaves, and go into the tree unchanged
     gold_tags: Sequence[str] | None = None  # for the tree, in the place of `tags`
 
-    k_best: int = 0
-    confidence: bool = False
-    explain: bool = False
-    hierplane: bool = False
-    function_tags: bool = False
-    heads: bool = False
+    options: Options = field(default_factory=lambda: Options())  # those that can be asked of many
     constraints: Constraints | None = None
 
     where: str = ""  # the file and line, for messages

@@ -122,7 +122,11 @@ class Result:
 
     def phrases(self, *labels: str) -> list[Constituent]:
         """Return the constituents with any of these labels. NP-SBJ asks for a function tag too."""
-        return [x for x in self.constituents if any(_has_label(x, label) for label in labels)]
+        return [
+            phrase
+            for phrase in self.constituents
+            if any(_has_label(phrase, label) for label in labels)
+        ]
 
     def parent(self, constituent: Constituent) -> Constituent | None:
         """Return the phrase just above, or None for one just below the root."""
@@ -133,7 +137,9 @@ class Result:
         """Return the phrases just below. Bare words are no phrases."""
         number = self._number(constituent)
         return [
-            x for x, above in zip(self.constituents, self._parents, strict=True) if above == number
+            phrase
+            for phrase, above in zip(self.constituents, self._parents, strict=True)
+            if above == number
         ]
 
     def smallest_phrase(self, start_char: int, end_char: int) -> Constituent | None:
@@ -143,7 +149,11 @@ class Result:
             raise InputError(f"this sentence has no text from {start_char} to {end_char}")
         first = start_char + len(stretch) - len(stretch.lstrip())
         last = start_char + len(stretch.rstrip())
-        around = [x for x in self.constituents if x.start_char <= first and last <= x.end_char]
+        around = [
+            phrase
+            for phrase in self.constituents
+            if phrase.start_char <= first and last <= phrase.end_char
+        ]
         return around[-1] if around else None
 
     @cached_property
@@ -165,7 +175,10 @@ class Result:
     def k_best(self) -> list[ScoredTree] | None:
         if self._parse.k_best is None:
             return None
-        return [{"tree": str(self._finished(tree)), "score": x} for tree, x in self._parse.k_best]
+        return [
+            {"tree": str(self._finished(tree)), "score": score}
+            for tree, score in self._parse.k_best
+        ]
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -212,7 +225,7 @@ class Result:
                 phrase["ngrams"] = parse.ngrams[number]
             if parse.functions is not None:
                 phrase["functions"] = list(parse.functions[bracket])
-            if self._request.heads and self._heads:
+            if self._request.options.get("heads") and self._heads:
                 phrase["head"] = self._heads[number]
             phrases.append(phrase)
         return phrases
@@ -234,7 +247,7 @@ class Result:
     def _places(self) -> list[tuple[int, int]]:
         """Each token's start and end in `text`."""
         words = self.tokens
-        starts = self._request.offsets or accumulate((len(x) + 1 for x in words), initial=0)
+        starts = self._request.offsets or accumulate((len(word) + 1 for word in words), initial=0)
         return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
 
     @cached_property

@@ -87,6 +87,11 @@ def _parse_in(output: dict[str, Any], row: int) -> Parse:
     """A `forward` of the user's own answers with a list for each key of a record."""
     record = {key: column[row] for key, column in output.items() if column[row] is not None}
     words = tuple(record["tokens"])
-    phrases = (Bracket(x["label"], x["start"], x["end"]) for x in record["constituents"])
+    phrases = (
+        Bracket(phrase["label"], phrase["start"], phrase["end"])
+        for phrase in record["constituents"]
+    )
     tree = Tree(words, tuple(record["pos_tags"]), (Bracket(ROOT, 0, len(words)), *phrases))
-    return Parse(tree, extras={key: x for key, x in record.items() if key not in _RECORD_KEYS})
+    return Parse(
+        tree, extras={key: value for key, value in record.items() if key not in _RECORD_KEYS}
+    )

@@ -80,15 +80,19 @@ class ChartParserPredictor(Predictor):
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
         sentences = (instance["sentences"].metadata for instance in instances)
         return self._answers(
-            Record({"tokens": x.words, "pos_tags": x.tags}, escaped=x.escaped, gold_tags=x.tags)
-            for x in sentences
+            Record(
+                {"tokens": sentence.words, "pos_tags": sentence.tags},
+                escaped=sentence.escaped,
+                gold_tags=sentence.tags,
+            )
+            for sentence in sentences
         )
 
     def load_line(self, line: str) -> Json:
         return _as_json(any_line(line.lstrip("\ufeff"), ""))
 
     def predict_file(self, path: str, window_size: int | None) -> Iterator[tuple[Json, Json]]:
-        """Yield each record with its answer. `allennlp predict` calls this: see compat/."""
+        """Yield each record with its answer. `allennlp predict` calls this."""
         failures, parsed = Failures(), 0
         for window in windows(read_any_lines(path), window_size):
             answers = self.predict_batch_json([_as_json(record) for record in window])
@@ -104,7 +108,7 @@ class ChartParserPredictor(Predictor):
         failures.raise_if_any()
 
     def _answers(self, records: Iterable[Record]) -> list[Json]:
-        requests = [self._engine.request(x, self._defaults) for x in records]
+        requests = [self._engine.request(record, self._defaults) for record in records]
         return [result.to_json() for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:

@@ -44,7 +44,8 @@ def resample(
         size = len(lengths)
         while (
             size
-            and sum(min(len(pools[k]) / size, x) for k, x in shares.items()) < _FILLED * reachable
+            and sum(min(len(pools[k]) / size, share) for k, share in shares.items())
+            < _FILLED * reachable
         ):
             size -= max(1, size // 1000)
     draw = random.Random(seed)

@@ -22,7 +22,7 @@ _OPENING = 20  # letters, by which a sentence is known again after a difference
 
 def groups(gold: Sequence[Tree], predicted: Sequence[Tree]) -> Iterator[tuple[range, range]]:
     """Yield runs of gold and of predicted sentences with the same text. One may be empty."""
-    first, second = [_letters(x) for x in gold], [_letters(x) for x in predicted]
+    first, second = [_letters(tree) for tree in gold], [_letters(tree) for tree in predicted]
     if first == second:
         steps = [("equal", 0, len(first), 0, len(second))]
     else:
@@ -52,7 +52,9 @@ def _common_breaks(first: list[str], second: list[str]) -> list[tuple[int, int]]
     if texts[0] == texts[1]:
         place_of = {offset: y for y, offset in enumerate(offsets[1])}
         place_in_first = {offset: x for x, offset in enumerate(offsets[0])}
-        inner = [(x, place_of[at]) for at, x in place_in_first.items() if at in place_of and at]
+        inner = [
+            (place, place_of[at]) for at, place in place_in_first.items() if at in place_of and at
+        ]
     else:
         blocks = SequenceMatcher(
             None, openings[0], openings[1], autojunk=False
@@ -84,7 +86,9 @@ def compare_group(gold: Sequence[Tree], predicted: Sequence[Tree], rules: Rules)
     number = {cut: k for k, cut in enumerate(cuts)}
 
     def recut(tree: Tree, places: list[int]) -> Tree:
-        brackets = (Bracket(x, number[places[i]], number[places[j]]) for x, i, j in tree.brackets)
+        brackets = (
+            Bracket(label, number[places[i]], number[places[j]]) for label, i, j in tree.brackets
+        )
         return Tree(words, tags, tuple(brackets))
 
     result = compare(recut(ours, gold_fences), recut(theirs, moved), rules)
@@ -126,7 +130,9 @@ def _joined(trees: Sequence[Tree]) -> Tree:
     for tree in trees:
         is_word = [tag != "-NONE-" for tag in tree.tags]
         place = list(accumulate(is_word, initial=len(words)))
-        brackets += [Bracket(x, place[start], place[end]) for x, start, end in tree.brackets]
+        brackets += [
+            Bracket(label, place[start], place[end]) for label, start, end in tree.brackets
+        ]
         words += [word for word, kept in zip(tree.words, is_word, strict=True) if kept]
         tags += [tag for tag in tree.tags if tag != "-NONE-"]
     return Tree(tuple(words), tuple(tags), tuple(brackets))

@@ -36,10 +36,10 @@ def compare(
     chosen = [length >= min_length for length in lengths]
     if not any(chosen):
         raise InputError(f"no sentence has {min_length} words")
-    systems = {name: list(compress(x.sentences, chosen)) for name, x in reports.items()}
+    systems = {name: list(compress(report.sentences, chosen)) for name, report in reports.items()}
     tables = {"scores": scores(systems)}
     if runs:
-        by_system = {name: [systems[x] for x in own] for name, own in runs.items()}
+        by_system = {name: [systems[totals] for totals in own] for name, own in runs.items()}
         summed = {name: _summed(own) for name, own in by_system.items()}
         tables["over_seeds"] = over_seeds(by_system, samples, seed)
         return tables | {"f1_by_length": by_length(summed, list(compress(lengths, chosen)))}
@@ -55,7 +55,9 @@ def scores(systems: Systems) -> Table:
     table = []
     for name, sentences in systems.items():
         totals = _sum(sentences)
-        found = {x: totals.scores()[x] for x in ("precision", "recall", "f1", "complete_match")}
+        found = {
+            key: totals.scores()[key] for key in ("precision", "recall", "f1", "complete_match")
+        }
         unscored = totals.sentences - totals.scored
         table.append({"system": name, **found, "scored": totals.scored, "unscored": unscored})
     return table
@@ -82,7 +84,7 @@ def differences(systems: Systems, samples: int, seed: int) -> Table:
     table = []
     for first, second in combinations(systems, 2):
         both = zip(systems[first], systems[second], strict=True)
-        pairs = [pair for pair in both if all(x.scored for x in pair)]
+        pairs = [pair for pair in both if all(totals.scored for totals in pair)]
         if pairs:
             gain, low, high = _bootstrap(pairs, samples, seed)
             row = {"sentences": len(pairs), "f1_gain": gain, "low": low, "high": high}
@@ -110,13 +112,17 @@ def over_seeds(runs: Mapping[str, Sequence[Sequence[Totals]]], samples: int, see
 def _bootstrap(pairs: Sequence[Sequence[Totals]], samples: int, seed: int) -> list[float]:
     # Shape: (sentences, 2 systems * 2 counts)
     counts = numpy.array(
-        [[n for x in pair for n in (2 * x.matched, x.gold + x.predicted)] for pair in pairs], float
+        [
+            [n for totals in pair for n in (2 * totals.matched, totals.gold + totals.predicted)]
+            for pair in pairs
+        ],
+        float,
     )
     size, random = len(pairs), numpy.random.default_rng(seed)
     draws = (random.integers(size, size=size) for _ in range(samples))
     # The first row is of the sentences as they are.
     sums = numpy.array(
-        [counts.sum(0), *(numpy.bincount(x, minlength=size) @ counts for x in draws)]
+        [counts.sum(0), *(numpy.bincount(draw, minlength=size) @ counts for draw in draws)]
     )
     before, after = (100 * sums[:, 0::2] / numpy.maximum(sums[:, 1::2], 1)).T
     gain, *resampled = (after - before).tolist()

@@ -153,8 +153,10 @@ def _match(
     matched = []
     for bracket in gold:
         label, start, end = bracket
-        equals = [x for pair in rules.equal_labels if label in pair for x in pair] or [label]
-        keys = [(x, start, end) for x in (equals if rules.labelled else [""])]
+        equals = [equal for pair in rules.equal_labels if label in pair for equal in pair] or [
+            label
+        ]
+        keys = [(equal, start, end) for equal in (equals if rules.labelled else [""])]
         if queues := [free[key] for key in keys if free.get(key)]:
             matched.append((bracket, predicted[min(queues).popleft()]))
     return tuple(matched)

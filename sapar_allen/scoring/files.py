@@ -9,11 +9,11 @@ from pathlib import Path
 from sapar_allen.corpora.reading import treebank_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import IncompleteError, InputError
+from sapar_allen.files.lines import STANDARD_INPUT, read_lines
 from sapar_allen.scoring.evalb import counted_label
 from sapar_allen.scoring.pairing import paired
 from sapar_allen.scoring.report import Report
 from sapar_allen.scoring.rules import Rules, load_rules
-from sapar_allen.textfile import STANDARD_INPUT, read_lines
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.syntax import Entry, Trees, bracket_lines, raw_entries
@@ -112,7 +112,10 @@ class Scorer:
             return list(Treebank().entries_in(name, lines))
         entries = list(raw_entries(name, lines))
         if self._rules.is_strict:
-            return [x._replace(tree=x.tree and _with_plain_root(x.tree)) for x in entries]
+            return [
+                entry._replace(tree=entry.tree and _with_plain_root(entry.tree))
+                for entry in entries
+            ]
         _warn_of_counted_roots(entries, self._rules)
         return entries
 
@@ -147,7 +150,9 @@ def _check_gold(gold: list[Entry], name: str) -> None:
 
 def _with_plain_root(tree: Tree) -> Tree:
     """Give the label that is never scored to each root, under whatever name."""
-    roots = list(takewhile(lambda x: x.label.upper() in ("", *ROOT_LABELS), tree.brackets))
+    roots = list(
+        takewhile(lambda bracket: bracket.label.upper() in ("", *ROOT_LABELS), tree.brackets)
+    )
     plain = (root._replace(label=ROOT) for root in roots)
     return replace(tree, brackets=(*plain, *tree.brackets[len(roots) :]))
 

@@ -53,7 +53,8 @@ def _one_a_line(entries: list[Entry]) -> list[Entry]:
             for tree in trees:
                 shift = len(words)
                 brackets += [
-                    Bracket(x, start + shift, end + shift) for x, start, end in tree.brackets
+                    Bracket(label, start + shift, end + shift)
+                    for label, start, end in tree.brackets
                 ]
                 words += tree.words
             tags = tuple(tag for tree in trees for tag in tree.tags)

@@ -55,9 +55,11 @@ class Report:
         for entry in (*gold, *predicted):
             if entry.malformed:
                 self.problems.append(f"{entry.where}: left out: {entry.problem}")
-        ours = [(x.tree, x.where) for x in gold if x.tree and x.tree.words]
-        theirs = [(x.tree, x.where) for x in predicted if x.tree and x.tree.words]
-        for first, second in groups([x for x, _ in ours], [x for x, _ in theirs]):
+        ours = [(entry.tree, entry.where) for entry in gold if entry.tree and entry.tree.words]
+        theirs = [
+            (entry.tree, entry.where) for entry in predicted if entry.tree and entry.tree.words
+        ]
+        for first, second in groups([tree for tree, _ in ours], [tree for tree, _ in theirs]):
             trees = [ours[k][0] for k in first]
             if trees:
                 result = compare_group(trees, [theirs[k][0] for k in second], self.rules)
@@ -86,7 +88,9 @@ class Report:
     def by_label(self) -> dict[str, LabelScore]:
         """Recall goes by the gold label and precision by the predicted one. Commonest first."""
         counts, scores = self._labels, {}
-        for label in sorted({label for _, label in counts}, key=lambda x: (-counts["gold", x], x)):
+        for label in sorted(
+            {label for _, label in counts}, key=lambda name: (-counts["gold", name], name)
+        ):
             recall = 100 * counts["found", label] / max(1, counts["gold", label])
             precision = 100 * counts["right", label] / max(1, counts["predicted", label])
             f1 = 2 * recall * precision / (recall + precision or 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import read_lines
+from sapar_allen.files.lines import read_lines
 
 Pairs = frozenset[tuple[str, str]]
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sapar_allen.files.lines import LongLine
 from sapar_allen.text.english import DANGLING, LEADING, OPENERS
 from sapar_allen.text.words import find_words
-from sapar_allen.textfile import LongLine
 
 _LONGEST_BLOCK = 1_000_000  # characters. No sentence is so long, and memory must be bounded
 _LIST_MARK = re.compile(
@@ -66,7 +66,9 @@ def _ends_sentence(line: str) -> bool:
     if not _STOP.search(line[-10:]):
         return False
     # Before a number or a name, the full stop of an abbreviation stays a part of its word.
-    words = (x for after in ("1", "Li") for x in find_words(f"{line[-40:]} {after}").words[-3:])
+    words = (
+        word for after in ("1", "Li") for word in find_words(f"{line[-40:]} {after}").words[-3:]
+    )
     return not any(len(word) > 1 and word.endswith(".") for word in words)
 
 
@@ -97,7 +99,9 @@ def _breaks(before: str, line: str, lines_held: int, width: int) -> bool:
     words = before.split(maxsplit=_TITLE_WORDS)
     is_title = lines_held == 1 and len(words) <= _TITLE_WORDS
     is_title = is_title and len(before) <= max(_TITLE_WIDTH, _FITTED * len(line))
-    is_title = is_title and all(x[0].isupper() or x[0].isdigit() or x in DANGLING for x in words)
+    is_title = is_title and all(
+        word[0].isupper() or word[0].isdigit() or word in DANGLING for word in words
+    )
     is_opener = first[0].isupper() and first.lower() in OPENERS and not before.isupper()
     return is_title or is_opener or (lines_held == 1 and _is_short(before, line, width))
 

@@ -32,7 +32,7 @@ def _wrapped_lines(lines: Sequence[str]) -> set[int]:
     unfinished: list[int] = []
     for number, line in enumerate(lines):
         if line.rstrip(_CLOSERS).endswith(_STOPS):
-            wrapped.update(x for x in unfinished if lines[x + 1][0].islower())
+            wrapped.update(above for above in unfinished if lines[above + 1][0].islower())
             unfinished = []
         elif len(line) < _NARROWEST:
             unfinished = []

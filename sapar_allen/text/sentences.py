@@ -7,10 +7,10 @@ from typing import NamedTuple
 import regex
 
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import TOO_LONG
 from sapar_allen.text.blocks import Block, split_blocks
 from sapar_allen.text.english import LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
 from sapar_allen.text.words import Segmenter, Words, find_words
-from sapar_allen.textfile import TOO_LONG
 
 _STOP = re.compile(r"[.?!…。？！]+")
 _RULE = re.compile(r"([-=_*~])\1{4,}")
@@ -100,7 +100,9 @@ def _sentences_of(block: Block, found: Words) -> Iterator[Sentence]:
         start = offsets[0]
         line += len(re.findall(r"\r*\n|\r", block.text[counted:start]))
         text = block.text[start : offsets[-1] + len(words[-1])]
-        yield Sentence(text, Words(words, [x - start for x in offsets]), block.start + start, line)
+        yield Sentence(
+            text, Words(words, [offset - start for offset in offsets]), block.start + start, line
+        )
         first, counted = end, start
 
 
@@ -137,7 +139,7 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
         return False
     if mark[-1] in "。？！":
         return True
-    opener = next((x for x in words[end : end + 3] if x[0].isalnum()), after)
+    opener = next((word for word in words[end : end + 3] if word[0].isalnum()), after)
     if not _STOP.fullmatch(mark):  # an abbreviation, or a smiley
         if any(map(_STOP.fullmatch, words[stop + 1 : end])):
             return True

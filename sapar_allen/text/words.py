@@ -34,7 +34,9 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
     if segmenter is not None:
         return _segmented(text, segmenter)
     parts = [
-        (x, chunk.start() + k) for chunk in _CHUNK.finditer(text) for x, k in split_chunk(chunk[0])
+        (part, chunk.start() + k)
+        for chunk in _CHUNK.finditer(text)
+        for part, k in split_chunk(chunk[0])
     ]
     words: list[str] = []
     offsets: list[int] = []

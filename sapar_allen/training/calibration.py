@@ -17,12 +17,12 @@ from sapar_allen.archive.format import save_temperature
 from sapar_allen.chart.cyk import decode
 from sapar_allen.data.batching import PieceBudgetSampler
 from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
 from sapar_allen.parsing.decoding import probabilities, tree_of
 from sapar_allen.parsing.request import Request
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
-from sapar_allen.training.rewriting import unpacked_for, write_archive
 from sapar_allen.trees.tree import are_right
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
         sure = []
         for scores, best, golds in charts:
             found = probabilities(scores.tempered(math.exp(log_temperature)), best, model.chains)
-            sure += [x for gold, row in zip(golds, found, strict=True) if gold for x in row]
+            sure += [value for gold, row in zip(golds, found, strict=True) if gold for value in row]
         return -numpy.log(numpy.where(right, sure, 1 - numpy.array(sure)) + _SURE).mean()
 
     bounds = tuple(map(math.log, _RANGE))
@@ -87,8 +87,6 @@ def calibrate(model: str, dev: Examples, output: Path) -> None:
         parser, reader = archive.model, archive.validation_dataset_reader
         if not isinstance(parser, ChartParser):
             raise ArchiveError(f"{model} is no chart parser, so it gives no probabilities")
-        if reader.needs_pos_tags and not dev.tags:
-            raise InputError("this model takes POS tags. Give predicted ones with --tags, or gold")
         reader.treebank, data_path = dev.treebank, dev.data_path(dev.path)
         batches = MultiProcessDataLoader(
             reader, data_path, batch_sampler=PieceBudgetSampler(1024, shuffle=False), quiet=True

@@ -1,6 +1,5 @@
 """Refuse, before training starts, a config that would give a wrong number and say nothing."""
 
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -10,9 +9,8 @@ from typing import Any
 import transformers
 from allennlp.common.checks import ConfigurationError
 
+from sapar_allen.archive.configs import options_of, read_config, write_config
 from sapar_allen.archive.format import earlier_defaults
-from sapar_allen.graphs.parts import options_of
-from sapar_allen.outputs import written_whole
 from sapar_allen.training.config_keys import SEEDS, key_mistakes, nearest
 
 logger = logging.getLogger(__name__)
@@ -53,11 +51,10 @@ def _keep_earlier_defaults(config: Config, run: Path) -> None:
 
     AllenNLP compares the config with the run's own copy, so that is changed too.
     """
-    saved = json.loads((run / "config.json").read_bytes())
+    saved = read_config(run)
     for own in filter(_has_lexicon, (config, saved)):
         own["vocabulary"] = {**earlier_defaults(run)["vocabulary"], **options_of(own["vocabulary"])}
-    with written_whole(run / "config.json") as file:
-        file.write_text(json.dumps(saved, indent=4), encoding="utf-8")
+    write_config(saved, run)
 
 
 def _has_lexicon(config: Config) -> bool:
@@ -68,7 +65,9 @@ def check_trainer(trainer: Any, config: Config) -> None:
     """What can be told only once the model and the batches exist."""
     names = [name for name, _ in trainer.model.named_parameters()]
     groups = options_of(config["trainer"].get("optimizer")).get("parameter_groups") or []
-    for pattern in (x for patterns, _ in groups for x in patterns if x not in _STOCK_PATTERNS):
+    for pattern in (
+        pattern for patterns, _ in groups for pattern in patterns if pattern not in _STOCK_PATTERNS
+    ):
         if not any(re.search(pattern, name) for name in names):
             advice = nearest(pattern, {part for name in names for part in name.split(".")})
             raise ConfigurationError(
@@ -108,7 +107,12 @@ def _embedders(config: Config) -> Config:
 
 def _set_encoder(config: Config, name: str) -> None:
     parts = [_embedders(config), *(indexers for _, indexers in _readers(config))]
-    chosen = [x for own in parts for x in own.values() if options_of(x).get("type") in _PRETRAINED]
+    chosen = [
+        part
+        for own in parts
+        for part in own.values()
+        if options_of(part).get("type") in _PRETRAINED
+    ]
     if not chosen:
         raise ConfigurationError("model_name: this config has no pretrained encoder to swap")
     for part in chosen:
@@ -125,7 +129,7 @@ def _input_mistakes(config: Config) -> Iterator[str]:
             )
             continue
         for key, part in indexers.items():
-            ours, theirs = (options_of(x).get("model_name") for x in (part, embedders[key]))
+            ours, theirs = (options_of(own).get("model_name") for own in (part, embedders[key]))
             if ours and theirs and ours != theirs and not _have_same_pieces(ours, theirs):
                 yield (
                     f"{reader}.token_indexers.{key}.model_name is {ours}, but "
@@ -144,8 +148,8 @@ def _have_same_pieces(indexers: str, embedders: str) -> bool:
 
 
 def _tag_mistakes(config: Config) -> Iterator[str]:
-    indexers = [x for _, own in _readers(config) for x in own.values()]
-    takes_tags = any(options_of(x).get("feature_name") == "tag_" for x in indexers)
+    indexers = [indexer for _, own in _readers(config) for indexer in own.values()]
+    takes_tags = any(options_of(indexer).get("feature_name") == "tag_" for indexer in indexers)
     for key, path in config.items():
         if not (key.endswith("_data_path") and path):
             continue

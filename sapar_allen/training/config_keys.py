@@ -104,19 +104,23 @@ def _parameters(cls: Any, constructor: str | None) -> dict[str, inspect.Paramete
     if cls is GradientDescentTrainer:  # it would take any key, and pass it on to be ignored
         found = from_params.infer_constructor_params(cls) | found
     elif not cls.__module__.startswith("sapar_allen.") and any(
-        x.kind == x.VAR_KEYWORD for x in found.values()
+        parameter.kind == parameter.VAR_KEYWORD for parameter in found.values()
     ):
         return None
-    return {name: x for name, x in found.items() if x.kind != x.VAR_KEYWORD and name != "self"}
+    return {
+        name: parameter
+        for name, parameter in found.items()
+        if parameter.kind != parameter.VAR_KEYWORD and name != "self"
+    }
 
 
 def _groups(optimizer: type, groups: list[Any], path: str) -> Iterator[str]:
     """torch keeps any option that a group has, and reads only those that it knows."""
-    bases = (x for x in optimizer.__mro__ if "__init__" in vars(x))
-    known = {name for x in bases for name in inspect.signature(x.__init__).parameters}  # type: ignore[misc]
+    bases = (base for base in optimizer.__mro__ if "__init__" in vars(base))
+    known = {name for base in bases for name in inspect.signature(base.__init__).parameters}  # type: ignore[misc]
     known = known - {"self", "args", "kwargs"} | {*_OF_ANY_GROUP}
     for index, group in enumerate(groups):
-        if not (isinstance(group, list) and [type(x) for x in group] == [list, dict]):
+        if not (isinstance(group, list) and [type(item) for item in group] == [list, dict]):
             yield f'{path}.{index} must have the form [["PATTERN"], {{"lr": 0.001}}]'
             continue
         for key in group[1].keys() - known:

@@ -1,11 +1,16 @@
 """What a run says on the console: the data's size, a line an epoch, and the best scores."""
 
 import logging
+import os
+import sys
 import time
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from allennlp.training import TrainerCallback
+
+from sapar_allen.archive.configs import our_config
 
 logger = logging.getLogger(__name__)
 
@@ -16,13 +21,43 @@ _SCORES = {
     "evalb_complete_match": "complete match",
     "pos_accuracy": "tags",
 }
+# Our own check knows which parameter groups may match nothing, and a recipe may want every epoch.
+_NEEDLESS = ("does not match any parameter name", "patience was set to None")
+_ERASE_LINE = "\r\033[K"  # a progress bar may stand there
+
+
+def asked_for_more() -> bool:
+    return bool(os.environ.get("ALLENNLP_LOG_LEVEL") or os.environ.get("ALLENNLP_DEBUG"))
+
+
+def prepare_global_logging(
+    stock: Callable[..., None], serialization_dir: Any, *args: Any, **kwargs: Any
+) -> None:
+    """Only warnings and our own messages are shown. The log file gets everything."""
+    stock(serialization_dir, *args, **kwargs)
+    if not our_config(serialization_dir) or asked_for_more():
+        return
+    warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
+    start = _ERASE_LINE if sys.stdout.isatty() and sys.stderr.isatty() else ""
+    for handler in logging.getLogger().handlers:
+        if not isinstance(handler, logging.FileHandler):
+            handler.addFilter(_is_for_the_console)
+            handler.setFormatter(logging.Formatter(f"{start}%(message)s"))
+
+
+def _is_for_the_console(record: logging.LogRecord) -> bool:
+    if any(text in str(record.msg) for text in _NEEDLESS):
+        return False
+    return record.levelno >= logging.WARNING or record.name.startswith("sapar_allen")
 
 
 def scores_line(metrics: Mapping[str, Any], prefix: str = "", *, brief: bool = False) -> str:
-    names = {x: _SCORES[x] for x in ("evalb_f1_measure", "pos_accuracy")} if brief else _SCORES
+    names = (
+        {key: _SCORES[key] for key in ("evalb_f1_measure", "pos_accuracy")} if brief else _SCORES
+    )
     parts = [
-        f"{x} {100 * metrics[prefix + key]:.2f}"
-        for key, x in names.items()
+        f"{title} {100 * metrics[prefix + key]:.2f}"
+        for key, title in names.items()
         if prefix + key in metrics
     ]
     if (entropy := metrics.get(f"{prefix}attention_entropy")) is not None:
@@ -41,7 +76,9 @@ def say_best(metrics: Mapping[str, Any], folder: str) -> None:
 class Narrator(TrainerCallback):
     def on_start(self, trainer: Any, is_primary: bool = True, **_: Any) -> None:
         self._since = time.monotonic()
-        learned = sum(x.numel() for x in trainer.model.parameters() if x.requires_grad)
+        learned = sum(
+            weight.numel() for weight in trainer.model.parameters() if weight.requires_grad
+        )
         device = (
             "the CPU" if trainer.cuda_device.type == "cpu" else f"GPU {trainer.cuda_device.index}"
         )

@@ -17,15 +17,15 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import parse_overrides, with_overrides
 
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.outputs import claimed, written_whole
+from sapar_allen.files.outputs import guarded_output, written_whole
 from sapar_allen.parsing.bulk.job import Job, engine_of
 from sapar_allen.parsing.bulk.run import parse_files
 from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.loading import EngineOptions
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
+from sapar_allen.training.runs import has_checkpoint, is_trained, refuse_anothers_folder
 from sapar_allen.trees.lengthening import LONGEST
 
 logger = logging.getLogger(__name__)
@@ -48,9 +48,7 @@ def distill(job: Distillation, run: Path) -> None:
     run = run.resolve()
     # The student's config and overrides may change from one attempt to the next.
     command, description = run / "command.txt", repr(replace(job, config=Path(), overrides=""))
-    is_ours = command.is_file() and command.read_text("utf-8") == description
-    if run.exists() and any(run.iterdir()) and not is_ours:
-        raise InputError(f"{run} is not empty, and is not this command's. Name a new folder")
+    refuse_anothers_folder(run, command, description)
     labelled, data, student = run / "model-labelled.trees", run / "data", run / "student"
     params = _student_config(job, data)
     for examples in filter(None, [*job.gold, job.dev]):  # meet bad paths before hours of parsing
@@ -61,13 +59,14 @@ def distill(job: Distillation, run: Path) -> None:
     command.write_text(description, "utf-8")
 
     failures = Failures()
-    with claimed(run / "model.tar.gz", []):
+    with guarded_output(run / "model.tar.gz", []):
         if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
             failures = _label(job, labelled)
         if not data.exists():
-            _gather(job, labelled, data)
-        if not ((student / "metrics.json").exists() and (student / "model.tar.gz").exists()):
-            recover = any(student.glob("training_state_*.th"))
+            with written_whole(data) as unfinished:
+                _gather(job, labelled, unfinished)
+        if not is_trained(student):
+            recover = has_checkpoint(student)
             train_model(params, student, recover=recover, force=not recover)
         with written_whole(run / "model.tar.gz") as archive:
             shutil.copy(student / "model.tar.gz", archive)
@@ -100,24 +99,21 @@ def _label(job: Distillation, labelled: Path) -> Failures:
 
 
 def _gather(job: Distillation, labelled: Path, data: Path) -> None:
-    unfinished = data.with_name("data.unfinished")
-    shutil.rmtree(unfinished, ignore_errors=True)
     for number, examples in enumerate(job.gold, start=1):
-        examples.copy_to(unfinished / "train" / f"gold-{number}")
+        examples.copy_to(data / "train" / f"gold-{number}")
     read = Treebank(function_tags=True).read(labelled)
     # A longer line is seldom one sentence, and its chart would cost the most.
     trees = list({tree.words: tree for tree in read if len(tree.words) <= LONGEST}.values())
     random.Random(1).shuffle(trees)
     held = 0 if job.dev else max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
     if job.dev:
-        job.dev.copy_to(unfinished / "dev")
+        job.dev.copy_to(data / "dev")
     else:
         logger.warning("With no --dev, the dev scores measure agreement with the teacher")
     for part, chosen in (("dev", trees[:held]), ("train", trees[held:])):
         if chosen:
-            (unfinished / part).mkdir(parents=True, exist_ok=True)
+            (data / part).mkdir(parents=True, exist_ok=True)
             lines = "".join(f"{tree}\n" for tree in chosen)
-            (unfinished / part / "model-labelled.trees").write_text(lines, encoding="utf-8")
+            (data / part / "model-labelled.trees").write_text(lines, encoding="utf-8")
     if job.long_trees:
-        add_long_trees(unfinished / "train")
-    unfinished.rename(data)
+        add_long_trees(data / "train")

@@ -35,7 +35,9 @@ class Examples:
         folder.mkdir(parents=True, exist_ok=True)
         number, before = 0, None
         for trees in ([tree for _, tree in pairs] for _, pairs in files):
-            has_functions = any(functions_of(x.label) for tree in trees for x in tree.brackets)
+            has_functions = any(
+                functions_of(bracket.label) for tree in trees for bracket in tree.brackets
+            )
             number, before = number + (has_functions != before), has_functions
             with (folder / f"{number:06}.trees").open("a", encoding="utf-8") as file:
                 file.writelines(f"{tree}\n" for tree in trees)

@@ -21,17 +21,19 @@ from allennlp.models.archival import archive_model
 from allennlp.nn.util import read_state_dict
 from allennlp.training.util import evaluate
 
+from sapar_allen.archive.configs import read_config, write_config
 from sapar_allen.archive.format import kept_temperature
 from sapar_allen.archive.run_files import FOLDER, START, WEIGHTS
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.errors import ArchiveError, InputError
-from sapar_allen.outputs import claimed
+from sapar_allen.exporting.packing import unpack_for_training
+from sapar_allen.exporting.rewriting import write_archive
+from sapar_allen.files.outputs import guarded_output
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.growing import check_shapes
-from sapar_allen.training.packing import unpack_for_training
-from sapar_allen.training.rewriting import write_archive
+from sapar_allen.training.runs import refuse_anothers_folder
 
 logger = logging.getLogger(__name__)
 
@@ -56,12 +58,10 @@ class FineTuning:
 def finetune(job: FineTuning, run: Path) -> None:
     """`run` is a new or empty folder, or one in which the same job was cut short."""
     run = run.resolve()  # or `new/..` would pass for a folder that does not exist
-    was_there, command = run.exists(), run / _COMMAND
-    is_ours = command.is_file() and command.read_text("utf-8") == repr(job)
-    if was_there and any(run.iterdir()) and not is_ours:
-        raise InputError(f"{run} is not empty. Name a new folder")
+    was_there = run.exists()
+    refuse_anothers_folder(run, run / _COMMAND, repr(job))
     run.mkdir(parents=True, exist_ok=True)
-    with claimed(run / "model.tar.gz", []):
+    with guarded_output(run / "model.tar.gz", []):
         try:
             if not (run / _PLAN).exists():
                 _clear(run)
@@ -121,20 +121,20 @@ def _lay_out(job: FineTuning, run: Path) -> None:
     config["vocabulary"] = _grown_vocabulary(config, reader, start)
     grown = {"type": "grown", "weights_file_path": str(start / WEIGHTS)}
     config["model"]["initializer"] = {"regexes": [[".*", grown]]}
-    (run / "config.json").write_text(json.dumps(config, indent=4), encoding="utf-8")
+    write_config(config, run)
     (run / _PLAN).write_text(plan, encoding="utf-8")
 
 
 def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
     """Keep the model, the optimizer and the batches. Scale the rates, and let them decay to 0."""
     start = run / START
-    params = Params(json.loads((start / "config.json").read_bytes()))
+    params = Params(read_config(start))
     remove_keys_from_params(params, ["pretrained_file", "initializer"])
     config = params.as_dict(quiet=True)
     for key in (*_OF_THE_OLD_DATA, "distributed"):
         config.pop(key, None)
     kept = ("token_indexers", "max_words", "function_tags")
-    reader = {key: x for key, x in config["dataset_reader"].items() if key in kept}
+    reader = {key: value for key, value in config["dataset_reader"].items() if key in kept}
     config["dataset_reader"] = {"type": "treebank", **reader}
     config["dataset_reader"]["skip_bad_trees"] = job.train.treebank.skip_bad_trees
     config["train_data_path"] = job.train.data_path(start / "train")
@@ -146,7 +146,7 @@ def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
     (run / _SCALE).write_text(json.dumps(scale))
     optimizer = config["trainer"]["optimizer"]
     groups = [optimizer, *(options for _, options in optimizer.get("parameter_groups") or [])]
-    for group in (x for x in groups if "lr" in x):
+    for group in (group for group in groups if "lr" in group):
         group["lr"] *= scale / earlier
     logger.info("The rates are %g times those with which the model was first trained", scale)
     config["trainer"] |= {
@@ -180,7 +180,7 @@ def _overridden(config: Config, overrides: str, start: Path) -> Config:
 
 def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
     model = open_archive(start).model
-    instances = sorted(reader.read(data_path), key=lambda x: len(x["tokens"]))
+    instances = sorted(reader.read(data_path), key=lambda instance: len(instance["tokens"]))
     batches = SimpleDataLoader(instances, batch_size=16, vocab=model.vocab)
     return 100 * evaluate(model, batches)["evalb_f1_measure"]
 
@@ -199,7 +199,7 @@ def _grown_vocabulary(config: Config, reader: DatasetReader, start: Path) -> dic
 def _finish(run: Path) -> None:
     """Never pass off a model that is worse on dev than the one that it started from."""
     plan, archive = json.loads((run / _PLAN).read_bytes()), run / "model.tar.gz"
-    (run / "config.json").write_text(json.dumps(plan["config"], indent=4), encoding="utf-8")
+    write_config(plan["config"], run)
     archive_model(run, include_in_archive=[FOLDER])
     if plan["f1"] is None:
         logger.warning("With no --dev, nothing has checked that the model is better than before")

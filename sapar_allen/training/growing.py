@@ -47,8 +47,8 @@ class GrownInitializer(Initializer):
 
 def check_shapes(trained: Mapping[str, Tensor], changed: torch.nn.Module) -> None:
     """`changed` has the user's overrides, and the trained model's own vocabulary."""
-    shapes = {name: tuple(x.shape) for name, x in changed.state_dict().items()}
-    before = {name: tuple(x.shape) for name, x in trained.items()}
+    shapes = {name: tuple(tensor.shape) for name, tensor in changed.state_dict().items()}
+    before = {name: tuple(tensor.shape) for name, tensor in trained.items()}
     for name in sorted(shapes.keys() | before.keys()):
         if shapes.get(name) != before.get(name):
             raise ConfigurationError(

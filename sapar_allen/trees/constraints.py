@@ -76,7 +76,7 @@ class Constraints:
             if any(self.allows(bounds, chain) for chain in chains):
                 continue
             if barred := self.forbidden.get(bounds):
-                what = " and ".join("any phrase" if x == ANY else x for x in barred)
+                what = " and ".join("any phrase" if label == ANY else label for label in barred)
                 raise InputError(f"`require`: {self._name(bounds)} clashes with `forbid` of {what}")
             raise InputError(f"`require`: {self._name(bounds)}: the model has no such chain")
 
@@ -102,7 +102,13 @@ def check_listed(labels: str) -> None:
 
 def check_marks(raw: Tree, cleaned: Tree) -> None:
     if partial_marks(cleaned):
-        check_listed(next(x.label for x in raw.brackets if x.label.upper().startswith(PARTIAL)))
+        check_listed(
+            next(
+                bracket.label
+                for bracket in raw.brackets
+                if bracket.label.upper().startswith(PARTIAL)
+            )
+        )
 
 
 def partial_marks(tree: Tree) -> Constraints | None:
@@ -124,4 +130,8 @@ def keep_labels(tree: Tree, labels: Sequence[str]) -> Tree:
     """Return the partial tree that marks all the phrases with these labels, and nothing else."""
     root, *phrases = tree.brackets
     mark = root._replace(label=f"{PARTIAL}:{','.join(labels)}")
-    return Tree(tree.words, tree.tags, (root, mark, *(x for x in phrases if x.label in labels)))
+    return Tree(
+        tree.words,
+        tree.tags,
+        (root, mark, *(phrase for phrase in phrases if phrase.label in labels)),
+    )

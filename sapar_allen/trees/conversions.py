@@ -53,5 +53,5 @@ def binarised(tree: Tree, rules: HeadRules | None = None) -> Tree:
             first, last = indexed.bounds(sister)
             start, end = min(start, first), max(end, last)
             added.append(Bracket(label, start, end))
-    brackets = sorted([*tree.brackets, *added], key=lambda x: (x.start, -x.end))
+    brackets = sorted([*tree.brackets, *added], key=lambda bracket: (bracket.start, -bracket.end))
     return replace(tree, brackets=tuple(brackets))

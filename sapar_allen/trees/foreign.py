@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sapar_allen.errors import InputError
-from sapar_allen.textfile import place
+from sapar_allen.files.lines import place
 from sapar_allen.trees.tree import Tree
 
 _CONVERT = "which sapar cannot read. Convert it to brackets with no crossing branches"
@@ -46,13 +46,15 @@ def refuse_discontinuous(tree: Tree, file: str | Path, line: int) -> None:
     """Such trees number their words, as in (VP (VB 0=Wake) (RP 2=up))."""
     if tree.words and "=" in tree.words[0]:
         numbered = [_NUMBERED_WORD.fullmatch(word) for word in tree.words]
-        if {int(x[1]) for x in numbered if x} == set(range(len(numbered))):
+        if {int(match[1]) for match in numbered if match} == set(range(len(numbered))):
             raise InputError(f"{place(file, line)}: these are discontinuous brackets, {_CONVERT}")
 
 
 def refuse_markup(tree: Tree, file: str | Path, line: int) -> None:
     """The Penn historical corpora, and MASC, have leaves that are no words."""
-    is_id = tree.tags[-1:] == ("ID",) and all(x.end < len(tree.words) for x in tree.brackets[1:])
+    is_id = tree.tags[-1:] == ("ID",) and all(
+        bracket.end < len(tree.words) for bracket in tree.brackets[1:]
+    )
     marked = is_id and bool(tree.brackets) and not tree.brackets[0].label
     if "CODE" in tree.tags or "NP-SBJ" in tree.tags:
         leaves = zip(tree.tags, tree.words, strict=True)

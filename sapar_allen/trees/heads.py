@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import place, read_lines
 from sapar_allen.process import option_name
-from sapar_allen.textfile import place, read_lines
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.indexed import IndexedTree
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
@@ -74,7 +74,9 @@ def load_head_rules(name: str) -> HeadRules:
 def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
     """Return the chosen rules, or the shipped ones for this tree's treebank, if they cover it."""
     option = option_name("head_rules")
-    rules = chosen or next((x for x in map(_shipped, _DEFAULTS) if x.knows_tags(tree)), None)
+    rules = chosen or next(
+        (table for table in map(_shipped, _DEFAULTS) if table.knows_tags(tree)), None
+    )
     if rules is None:
         raise InputError(
             "the head rules need the POS tags of the Penn or the Chinese Treebank, and this tree "
@@ -94,7 +96,7 @@ def head_children(tree: IndexedTree, rules: HeadRules | None = None) -> list[int
     heads = []
     for phrase in range(tree.first_tag):
         children = tree.children(phrase)
-        heads.append(children[rules.head_of(kinds[phrase], [kinds[x] for x in children])])
+        heads.append(children[rules.head_of(kinds[phrase], [kinds[child] for child in children])])
     return heads
 
 

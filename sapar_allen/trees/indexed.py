@@ -51,9 +51,12 @@ class IndexedTree:
         start, end = self.bounds(node)
         if node >= self.first_word:
             return self.labels[node]
-        own = [x for x in (node, *self.descendants(node)) if x < self.first_tag]
-        brackets = [self.tree.brackets[x] for x in own]
-        shifted = tuple(Bracket(x.label, x.start - start, x.end - start) for x in brackets)
+        own = [below for below in (node, *self.descendants(node)) if below < self.first_tag]
+        brackets = [self.tree.brackets[phrase] for phrase in own]
+        shifted = tuple(
+            Bracket(bracket.label, bracket.start - start, bracket.end - start)
+            for bracket in brackets
+        )
         return str(Tree(self.tree.words[start:end], self.tree.tags[start:end], shifted))
 
     @cached_property

@@ -98,7 +98,7 @@ class _Stock:
             first.word = first.word.lower()
         # The commonest joint must not hide the others, such as the semicolon.
         joints = self._chance.choices(self._joints[top.label], k=8)
-        joint = self._chance.choice(list({x[0].word: x for x in joints}.values()))
+        joint = self._chance.choice(list({drawn[0].word: drawn for drawn in joints}.values()))
         top.children += [*deepcopy(joint), other, *stop]
 
     def _add_member(self, top: Node) -> None:
@@ -111,7 +111,9 @@ class _Stock:
 
     def _swap_phrase(self, top: Node) -> None:
         places = [(parent, child) for parent in top.phrases() for child in _inner_phrases(parent)]
-        places = [(parent, x) for parent, x in places if len(x.leaves()) >= _FEWEST_WORDS]
+        places = [
+            (parent, child) for parent, child in places if len(child.leaves()) >= _FEWEST_WORDS
+        ]
         if places:
             parent, child = self._chance.choice(places)
             others = self._chance.choices(self._by_place[_place(parent, child)] or [child], k=8)
@@ -135,7 +137,9 @@ def _shape(member: Node) -> tuple[str, ...]:
 def _joint(phrase: Node) -> slice | None:
     """Return where the words stand between a list's first two members, as in (S S , and S)."""
     members = [place for place, child in enumerate(phrase.children) if child.children]
-    is_list = len(members) > 1 and all(phrase.children[x].kind == phrase.kind for x in members)
+    is_list = len(members) > 1 and all(
+        phrase.children[member].kind == phrase.kind for member in members
+    )
     if is_list and members[0] == 0 and members[1] in (2, 3):
         return slice(1, members[1])
     return None

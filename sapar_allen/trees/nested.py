@@ -40,7 +40,7 @@ def check_depth(tree: Tree) -> None:
 
 
 def to_nltk(tree: Tree) -> Any:
-    nltk = require("nltk", extra="nltk")
+    nltk = require("nltk")
     nodes = [nltk.Tree(bracket.label, []) for bracket in tree.brackets]
     leaves = [nltk.Tree(tag, [word]) for tag, word in zip(tree.tags, tree.words, strict=True)]
     of_brackets, of_words = parents(tree)

@@ -25,7 +25,7 @@ class Node:
         return bare_label(self.label)
 
     def leaves(self) -> list["Node"]:
-        return [self] if self.word else [x for child in self.children for x in child.leaves()]
+        return [self] if self.word else [leaf for child in self.children for leaf in child.leaves()]
 
     def phrases(self) -> Iterator["Node"]:
         """Yield the phrases below this one, and then this one."""
@@ -72,4 +72,6 @@ def from_nodes(root: Node) -> Tree:
                 visit(child)
 
     visit(root)
-    return Tree(tuple(x.word for x in leaves), tuple(x.label for x in leaves), tuple(brackets))
+    return Tree(
+        tuple(leaf.word for leaf in leaves), tuple(leaf.label for leaf in leaves), tuple(brackets)
+    )

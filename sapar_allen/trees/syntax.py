@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError, ParseError
+from sapar_allen.files.lines import is_undecodable, place
 from sapar_allen.process import option_name
-from sapar_allen.textfile import is_undecodable, place
 from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
 from sapar_allen.trees.tree import Bracket, Tree

@@ -18,7 +18,7 @@ from sapar_allen.archive.finding import ready_model
 from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, DownloadError
-from sapar_allen.graphs.preparing import runnable_model
+from sapar_allen.runtime.preparing import runnable_model
 from tests.support import FIXTURES, PTB, load_predictor, python, save_tiny_bert, train
 
 pytest.importorskip("peft")
@@ -184,7 +184,7 @@ def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub
     folder = runnable_model("tiny", "fp32")
     expected = scores(folder)
     (folder / "weights.safetensors").write_bytes(b"half")
-    folder.rename(f"{folder}.unfinished")
+    folder.rename(folder.with_name(f".{folder.name}.killed.unfinished"))
     command = [sys.executable, "-m", "sapar_allen", "download", "tiny.tar.gz"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     processes = [subprocess.Popen(command, cwd=made, **pipes) for _ in range(2)]
@@ -196,15 +196,15 @@ def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub
 def test_it_is_prepared_without_torch_and_a_command_that_needs_more_says_so(made, tmp_path):
     code = """if True:
         import sys
-        sys.modules.update(dict.fromkeys("torch allennlp transformers spacy numba peft".split()))
+        sys.modules.update(dict.fromkeys("torch allennlp transformers spacy peft".split()))
         from sapar_allen.cli.main import main
-        from sapar_allen.compat import launcher
-        launcher.IS_LITE = True
+        import importlib.metadata
+        importlib.metadata.distributions = lambda **_: []
         main(["parse", "tiny.tar.gz"])
         main(["finetune", "tiny.tar.gz", "trees", "-s", "never"])
     """
     result = python(code, input="Go", cwd=made, env={"SAPAR_CACHE": str(tmp_path)}, check=False)
-    assert " Go)" in result.stdout and "Install sapar_allen too" in result.stderr
+    assert " Go)" in result.stdout and "[train]" in result.stderr
 
 
 def test_a_model_with_adapters_can_be_exported(made, tmp_path):
@@ -213,10 +213,11 @@ def test_a_model_with_adapters_can_be_exported(made, tmp_path):
     assert scores(tmp_path / "int8.tar.gz") == pytest.approx(scores(made / "run"), rel=0.05)
 
 
-def test_a_stored_packed_archive_of_version_2_gives_the_tree_that_it_gave(tmp_path, monkeypatch):
+@pytest.mark.parametrize("version", [2, 3])  # of the same model
+def test_a_stored_packed_archive_gives_the_tree_that_it_gave(tmp_path, monkeypatch, version):
     monkeypatch.setenv("SAPAR_CACHE", str(tmp_path))
     monkeypatch.chdir(FIXTURES / "archives")  # its encoder is the folder `v2-encoder`
-    result = Parser.load("v2-packed.tar.gz").parse(SENTENCE, function_tags=True)
+    result = Parser.load(f"v{version}-packed.tar.gz").parse(SENTENCE, function_tags=True)
     assert result.brackets == (FIXTURES / "archives/v2-packed.trees").read_text().strip()
 
 

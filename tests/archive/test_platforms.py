@@ -11,7 +11,7 @@ import numpy
 import pytest
 
 from sapar_allen import ArchiveError, Parser
-from sapar_allen.parsing.onnx.session import Session
+from sapar_allen.runtime.session import Session
 
 onnxruntime = pytest.importorskip("onnxruntime")
 
@@ -19,7 +19,7 @@ onnxruntime = pytest.importorskip("onnxruntime")
 def test_graphs_are_built_and_run_where_the_default_integer_has_32_bits(
     archive, tmp_path, monkeypatch
 ):
-    from sapar_allen.training.export import export
+    from sapar_allen.exporting.export import export
 
     def narrow(make):
         def made(content, *arguments, **options):

@@ -72,10 +72,10 @@ def test_the_table_of_names_lists_all_that_the_package_registers():
     assert found == NAMES
 
 
-def test_the_package_is_included_and_parses_without_numba(archive, predictor):
+def test_the_package_is_included_and_parses_without_peft(archive, predictor):
     code = """
 import sys
-sys.modules["numba"] = sys.modules["peft"] = None
+sys.modules["peft"] = None
 from allennlp.common.util import import_module_and_submodules
 import_module_and_submodules("sapar_allen")
 from sapar_allen.cli.main import main
@@ -170,3 +170,18 @@ def test_the_launcher_prints_the_command_where_it_must_not_install(
     with pytest.raises(ImportError, match="pip install --no-deps --require-hashes"):
         launcher.ensure_allennlp()
     assert not commands
+
+
+def test_after_a_small_install_the_launcher_names_and_installs_the_extra(
+    commands, monkeypatch, capsys
+):
+    def installed(name):
+        return [] if name in ("torch", "peft") and not commands else [name]
+
+    monkeypatch.setattr(launcher.metadata, "distributions", installed)
+    with pytest.raises(ImportError, match=r"\[train\]"):
+        launcher.ensure_allennlp()
+    monkeypatch.setattr("allennlp.__main__.run", lambda: None)
+    launcher.main()
+    assert [command[4:] for command in commands[:1]] == [["peft", "torch>=2.6"]]
+    assert "--require-hashes" in commands[1] and "several GB" in capsys.readouterr().err

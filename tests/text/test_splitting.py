@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import saved_lines
 from sapar_allen.text.sentences import split_sentences
 from sapar_allen.text.words import find_words
-from sapar_allen.textfile import saved_lines
 
 FAMILY, THUMB, HEART, FLAG = "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇳🇴"
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sapar_allen.analysis.tables import Table, as_text, write_csv
-from sapar_allen.outputs import claimed, written_whole
+from sapar_allen.files.outputs import guarded_output, written_whole
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,10 @@ def report(
         args.output.mkdir(parents=True, exist_ok=True)
         for name, table in tables.items():
             output = args.output / f"{name}.csv"
-            with claimed(output, filter(os.path.isfile, reads)), written_whole(output) as path:
+            with (
+                guarded_output(output, filter(os.path.isfile, reads)),
+                written_whole(output) as path,
+            ):
                 write_csv(table, path)
 
 

@@ -54,4 +54,6 @@ def _marked(tree: Tree, opening: int, closing: int) -> Tree:
         else:
             return tree
     brackets = [*around, *before, Bracket("PRN", start, end), *within, *after]
-    return replace(tree, brackets=tuple(sorted(brackets, key=lambda x: (x.start, -x.end))))
+    return replace(
+        tree, brackets=tuple(sorted(brackets, key=lambda phrase: (phrase.start, -phrase.end)))
+    )

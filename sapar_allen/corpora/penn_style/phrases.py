@@ -43,7 +43,7 @@ def _replace_nml(phrase: Node) -> None:
     for child in list(phrase.children):
         if child.kind != "NML":
             continue
-        kinds = [x.kind for x in child.children]
+        kinds = [part.kind for part in child.children]
         is_place = kinds.count(",") in (1, 2) and set(kinds) == {"NNP", ","}
         if phrase.kind not in ("NP", "NML", "WHNP", "UCP", "ADJP"):
             child.label = child.label.replace("NML", "NP")
@@ -61,14 +61,16 @@ def _flatten_modifier(phrase: Node) -> None:
     if (
         first.kind == phrase.kind
         and rest
-        and all(x.kind in ("PP", "S", "SBAR", "NP") for x in rest)
+        and all(sister.kind in ("PP", "S", "SBAR", "NP") for sister in rest)
     ):
         is_comparison = rest[0].leaves()[0].word.lower() in ("than", "as")
-        if not is_comparison and not any(x.kind in ("PP", "S", "SBAR") for x in first.children):
+        if not is_comparison and not any(
+            child.kind in ("PP", "S", "SBAR") for child in first.children
+        ):
             phrase.dissolve(first)
     parts = [child for child in phrase.children if child.children]
     is_list = any(child.kind in ("CC", ",") for child in phrase.children)
-    if is_list and all(x.kind == phrase.kind and _is_one_word(x) for x in parts):
+    if is_list and all(part.kind == phrase.kind and _is_one_word(part) for part in parts):
         for part in parts:
             phrase.dissolve(part)
     elif phrase.kind == "ADJP" and not is_list:
@@ -97,7 +99,7 @@ def _restyle_noun_phrase(phrase: Node) -> None:
 def _mark_inversion(phrase: Node) -> None:
     """`"Go," said Ann.` is SINV."""
     kinds = [child.kind for child in phrase.children]
-    subjects = [k for k, x in enumerate(phrase.children) if "SBJ" in functions_of(x.label)]
+    subjects = [k for k, child in enumerate(phrase.children) if "SBJ" in functions_of(child.label)]
     if "VP" in kinds and subjects and kinds.index("VP") < subjects[0]:
         phrase.label = full_label("SINV", functions_of(phrase.label))
 
@@ -105,7 +107,7 @@ def _mark_inversion(phrase: Node) -> None:
 def _fill_aside(phrase: Node) -> None:
     """Bare words in parentheses that end in a noun or a number are an NP."""
     inside = phrase.children[1:-1]
-    is_bare = phrase.children[0].label == "-LRB-" and all(x.word for x in inside)
+    is_bare = phrase.children[0].label == "-LRB-" and all(child.word for child in inside)
     if is_bare and inside and inside[-1].label.startswith(("NN", "CD")):
         phrase.group("NP", 1, len(phrase.children) - 1)
 

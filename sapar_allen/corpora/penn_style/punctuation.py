@@ -9,7 +9,7 @@ def place_punctuation(root: Node) -> None:
     """A mark stands as high as it can below the top phrase. An apposition keeps both its commas."""
     _lift_marks(root)
     phrases = [child for child in root.children if child.children]
-    if len(phrases) == 1 and not any(x.word.isalnum() for x in root.children):
+    if len(phrases) == 1 and not any(child.word.isalnum() for child in root.children):
         root.dissolve(phrases[0])
         root.group(phrases[0].label, 0, len(root.children))
     else:

@@ -37,7 +37,7 @@ def _split_partitive(parent: Node, phrase: Node) -> None:
         return
     whole = rest[0] if len(rest) == 1 and rest[0].kind == "NP" else Node("NP", rest)
     others = parent.children[1:]
-    are_modifiers = others and all(x.kind in ("PP", "SBAR", "VP", "ADJP") for x in others)
+    are_modifiers = others and all(other.kind in ("PP", "SBAR", "VP", "ADJP") for other in others)
     if parent.kind == "NP" and parent.children[0] is phrase and are_modifiers:
         phrase, whole = parent, Node("NP", [whole, *others])  # they describe the whole
     phrase.children = [Node("NP", amount), Node("PP", [of, whole])]

@@ -15,17 +15,17 @@ def mend_slips(root: Node) -> None:
 
 
 def _is_spare(phrase: Node, child: Node) -> bool:
-    kinds = [x.kind for x in phrase.children]
+    kinds = [sister.kind for sister in phrase.children]
     is_first, is_last = child is phrase.children[0], child is phrase.children[-1]
     is_one_word = len(child.leaves()) == 1
     if "CC" in kinds or "CONJP" in kinds:
         return False
     if child.kind == phrase.kind == "VP" and is_first:  # (VP (VP know) (SBAR ...))
-        return all(x.word for x in child.children) and "," not in kinds
+        return all(part.word for part in child.children) and "," not in kinds
     if child.kind == phrase.kind == "PP":  # (PP (PP in) (NP ...))
         return is_first and is_one_word
     if child.kind == phrase.kind == "NP":  # (NP the (NP whole bill))
-        is_flat = all(x.word for x in child.children)
+        is_flat = all(part.word for part in child.children)
         return len(kinds) > 1 and is_last and is_flat and set(kinds[:-1]) <= {*_DETERMINERS}
     if child.kind == "ADJP" and phrase.kind == "NP":  # (NP the (ADJP lump) sum)
         return is_one_word and not is_last and phrase.children[0].kind != "NP"

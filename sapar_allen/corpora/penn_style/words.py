@@ -39,19 +39,27 @@ def join_hyphens(tree: Tree) -> Tree:
         return tree
     fences = [fence for fence in range(len(tree.words) + 1) if fence not in inside]
     new_fence = {fence: number for number, fence in enumerate(fences)}
-    kept = [x for x in tree.brackets if x.start in new_fence and x.end in new_fence]
+    kept = [
+        bracket
+        for bracket in tree.brackets
+        if bracket.start in new_fence and bracket.end in new_fence
+    ]
     words, tags = [], []
     for start, end in zip(fences, fences[1:], strict=False):
         words.append("".join(tree.words[start:end]))
         if end - start == 1:
             tags.append(tree.tags[start])
             continue
-        own = [x for x in kept if (x.start, x.end) == (start, end)]
-        around = [x for x in kept if x.start <= start and end <= x.end and x not in own]
+        own = [bracket for bracket in kept if (bracket.start, bracket.end) == (start, end)]
+        around = [
+            bracket
+            for bracket in kept
+            if bracket.start <= start and end <= bracket.end and bracket not in own
+        ]
         is_modifier = bool(around) and _modifies_noun(tree, around[-1], end)
         tags.append(_joined_tag(tree.tags[start:end], is_modifier))
         if is_modifier:
-            kept = [x for x in kept if x not in own]
+            kept = [bracket for bracket in kept if bracket not in own]
     brackets = (Bracket(label, new_fence[start], new_fence[end]) for label, start, end in kept)
     return Tree(tuple(words), tuple(tags), tuple(brackets))
 

@@ -12,10 +12,11 @@ from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.origins import OwnPagesOnly
-from sapar_allen.integrations.server.schema import PARSE_ROUTE, Limits
+from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import json_record, read_text
-from sapar_allen.parsing.records import SWITCHES, Record, checked_wishes
+from sapar_allen.parsing.options import OF_ONE_SENTENCE
+from sapar_allen.parsing.records import Record, checked_options
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 
@@ -29,8 +30,6 @@ MAX_RANKED_WORDS = 2_000_000  # in all the k best trees of one answer
 _BODY_SECONDS = 60
 _SMALL = 5000  # bytes of a request. A larger one is read and answered off the event loop
 _INPUTS = ("text", "sentence", "tokens", "records")
-_OPTIONS = ("k_best", *SWITCHES)
-_OTHER_KEYS = ("id", "pos_tags", "require", "forbid", "svg")
 
 
 class _RefusedError(Exception):
@@ -70,7 +69,7 @@ def make_app(
             requests, with_svg = await run(_requests, engine, body, limits)
             results = await _while_connected(request, batcher.parse(requests))
             return await run(
-                lambda: reply(200, {"sentences": [_record(x, with_svg) for x in results]})
+                lambda: reply(200, {"sentences": [_record(result, with_svg) for result in results]})
             )
         except _RefusedError as error:
             return reply(error.args[0], {"error": error.args[1]})
@@ -143,19 +142,19 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
     try:
         if given.problem:
             raise InputError(f"the request is {given.problem}")
-        if unknown := keys.keys() - {*_INPUTS, *_OPTIONS, *_OTHER_KEYS}:
+        if unknown := keys.keys() - REQUEST.keys():
             raise InputError(f"the request has an unknown key, {unknown.pop()!r}")
         if len(json.dumps(keys.get("id"))) > MAX_ID:
             raise InputError(f"`id` can have {MAX_ID:,} characters, since each sentence repeats it")
-        options = {key: keys[key] for key in _OPTIONS if key in keys}
-        checked_wishes(options, 0)
+        options = checked_options(keys)
         records = list(islice(_records(engine, keys), limits.max_sentences + 1))
     except InputError as error:
         raise _RefusedError(400, str(error)) from None
     if len(records) > limits.max_sentences:
         raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
     requests = [engine.request(record, options) for record in records]
-    if sum(x.k_best * len(x.words) for x in requests if isinstance(x, Request)) > MAX_RANKED_WORDS:
+    parsed = (request for request in requests if isinstance(request, Request))
+    if sum((one.options.get("k_best") or 0) * len(one.words) for one in parsed) > MAX_RANKED_WORDS:
         raise _RefusedError(413, f"the k best trees would have over {MAX_RANKED_WORDS:,} words")
     return requests, keys.get("svg") is True
 
@@ -166,13 +165,13 @@ def _records(engine: Engine, keys: dict[str, Any]) -> Any:
         raise InputError("give one of `text`, `sentence`, `tokens` and `records`")
     if given[0] in ("sentence", "tokens"):
         return [Record(keys, "the request")]
-    if misplaced := keys.keys() & {"pos_tags", "require", "forbid"}:
+    if misplaced := keys.keys() & {option.name for option in OF_ONE_SENTENCE}:
         raise InputError(f"`{misplaced.pop()}` goes with one sentence, not with `{given[0]}`")
     if isinstance(keys.get("text"), str):
         kept = {"id": keys["id"]} if "id" in keys else {}
         return read_text(keys["text"], "the text", kept, engine.request.segmenter)
     if isinstance(keys.get("records"), list):
-        return (Record(x, f"record {k}") for k, x in enumerate(keys["records"], start=1))
+        return (Record(record, f"record {k}") for k, record in enumerate(keys["records"], start=1))
     raise InputError("`text` must be a string, and `records` a list")
 
 

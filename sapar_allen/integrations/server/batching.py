@@ -23,7 +23,8 @@ Item = tuple[Request | Refusal, "asyncio.Future[Result]"]
 def cost_of(request: Request | Refusal) -> int:
     if isinstance(request, Refusal):
         return 1
-    words, charts = len(request.words), 1 + 3 * request.confidence + request.k_best / 10
+    words, options = len(request.words), request.options
+    charts = 1 + 3 * bool(options.get("confidence")) + (options.get("k_best") or 0) / 10
     return round(words * (1 + charts * words / _CHART_CATCHES_UP))
 
 
@@ -66,7 +67,9 @@ class Batcher:
             self._free -= 1
             self._free_for_costly -= is_costly
             self._last_was_costly = is_costly
-            work = self._pool.submit(self._engine.parse, [x for x, _ in items], threads=1)
+            work = self._pool.submit(
+                self._engine.parse, [request for request, _ in items], threads=1
+            )
             asyncio.wrap_future(work).add_done_callback(partial(self._answer, items, is_costly))
 
     def _cheap_share(self) -> list[Item]:

@@ -1,6 +1,9 @@
 """The server's limits, and what OpenAPI says of `POST /parse`, whose checks are the engine's."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from sapar_allen.parsing.options import OPTIONS, Option
 
 
 class Limits(NamedTuple):
@@ -19,19 +22,22 @@ def _json(properties: dict[str, Any], **more: Any) -> dict[str, Any]:
 
 
 _STRINGS, _OBJECTS = {"items": {"type": "string"}}, {"items": {"type": "object"}}
-_REQUEST = {
+
+
+def _described(option: Option) -> dict[str, Any]:
+    if option.kind in (bool, int):
+        return _of("boolean" if option.kind is bool else "integer", f"Give {option.about.help}")
+    items = _STRINGS if option.kind == Sequence[str] else _OBJECTS
+    return _of("array", f"With one sentence: {option.about.help}", **items)
+
+
+REQUEST = {
     "text": _of("string", "A document, which is split into sentences"),
     "sentence": _of("string", "One sentence"),
     "tokens": _of("array", "One sentence's words", **_STRINGS),
     "records": _of("array", "Several records, each with `sentence` or `tokens`", **_OBJECTS),
-    "pos_tags": _of("array", "One for each token", **_STRINGS),
-    "require": _of("array", "Phrases, by `start`, `end` and maybe `label`", **_OBJECTS),
-    "forbid": _of("array", "The same, for phrases that the tree must not have", **_OBJECTS),
-    "k_best": _of("integer", "Also give so many best trees"),
-    "confidence": _of("boolean", "Give each phrase's probability"),
-    "function_tags": _of("boolean", "Give labels such as NP-SBJ"),
-    "heads": _of("boolean", "Give each phrase's head word"),
-    "explain": _of("boolean", "Give the n-grams that each phrase attends to"),
+    **{option.name: _described(option) for option in OPTIONS.values()},
+    "id": {"description": "Copied to each sentence's record"},
     "svg": _of("boolean", "Give a drawing of each tree"),
 }
 _RECORD = {
@@ -48,7 +54,7 @@ _ERROR = _json({"error": _of("string", "What was wrong")})
 _EXAMPLE = {"text": "The ferry left. Birds sang.", "confidence": True}
 
 PARSE_ROUTE: dict[str, Any] = {
-    "openapi_extra": {"requestBody": {"required": True, **_json(_REQUEST, example=_EXAMPLE)}},
+    "openapi_extra": {"requestBody": {"required": True, **_json(REQUEST, example=_EXAMPLE)}},
     "responses": {
         200: {"description": "The parses", **_json({"sentences": _SENTENCES})},
         400: {"description": "The request is malformed", **_ERROR},

@@ -47,7 +47,7 @@ def decode(score: ScoreFunction, lengths: Tensor, chunk: int) -> LabelledSpans:
         best, labels = fill_charts(score, lengths, chunk, lambda scores: scores.max(-1))
     torch.clear_autocast_cache()  # weights first cast just now would stay cut off from gradients
     spans = best_spans(best.float().cpu().numpy(), lengths.cpu().numpy())
-    starts, ends = (torch.from_numpy(x).to(lengths.device) for x in spans)
+    starts, ends = (torch.from_numpy(fences).to(lengths.device) for fences in spans)
     return LabelledSpans(starts, ends, look_up(labels, starts, ends))
 
 

@@ -31,7 +31,9 @@ class WellFormedTree(Constraint):
         ids = {symbol: index for index, symbol in enumerate(symbols)}
         self._lengths = lengths
         self._leaf, self._end = ids[LEAF], ids[END_SYMBOL]
-        self._closer = {ids[x]: ids[f"){x[1:]}"] for x in symbols if x.startswith("(")}
+        self._closer = {
+            ids[symbol]: ids[f"){symbol[1:]}"] for symbol in symbols if symbol.startswith("(")
+        }
 
     def init_state(self, batch_size: int) -> Any:
         return [[_Progress(length, most_phrases(length))] for length in self._lengths]
@@ -39,10 +41,10 @@ class WellFormedTree(Constraint):
     def apply(self, state: Any, class_log_probabilities: Tensor) -> Tensor:
         rows = [progress for beams in state for progress in beams]
         allowed = torch.zeros(len(rows), class_log_probabilities.size(-1), dtype=torch.bool)
-        may_open = torch.tensor([x.words_left > 0 and x.phrases_left > 0 for x in rows])
+        may_open = torch.tensor([row.words_left > 0 and row.phrases_left > 0 for row in rows])
         allowed[:, list(self._closer)] = may_open.unsqueeze(1)
-        allowed[:, self._leaf] = torch.tensor([x.words_left > 0 for x in rows])
-        allowed[range(len(rows)), [self._way_out(x) for x in rows]] = True
+        allowed[:, self._leaf] = torch.tensor([row.words_left > 0 for row in rows])
+        allowed[range(len(rows)), [self._way_out(row) for row in rows]] = True
         allowed = allowed.view_as(class_log_probabilities).to(class_log_probabilities.device)
         return class_log_probabilities.masked_fill(~allowed, -torch.inf)
 

@@ -1,7 +1,7 @@
 """Span attention (Tian et al. 2020): a span attends to the lexicon n-grams inside it.
 
-`forward` is Eq. 5 to 7 as the paper writes them. `projection` gives the same result times the
-scorer's first matrix without building any span's vector: docs/model.md derives it.
+`forward` is Eq. 5 to 7 as the paper writes them. `tables` and `project` give the same result times
+the scorer's first matrix without building any span's vector: docs/model.md derives it.
 """
 
 import warnings
@@ -16,14 +16,11 @@ from torch.nn import functional
 
 from sapar_allen.data.fields import longest_ngram
 from sapar_allen.modules.spans.boundary_difference import (
-    AttentionTables,
     BoundaryDifferenceExtractor,
-    Projection,
-    SpanTables,
-    fenceposts_of,
+    Tables,
 )
 from sapar_allen.modules.spans.ngram_matches import Matches
-from sapar_allen.modules.spans.softmax import span_softmax
+from sapar_allen.modules.spans.softmax import softmax_tables, span_softmax
 from sapar_allen.modules.spans.weights import AttentionWeights
 from sapar_allen.text.ngrams import NAMESPACE
 
@@ -106,61 +103,39 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
             parts.append(delta * kept * ((attention * inside) @ embeddings))
         return torch.cat(parts, dim=-1)
 
-    def projection(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
-    ) -> Projection:
-        tables = self.tables(sequence, mask, ngrams, layer)
-        assert tables.attention
-        logits, values, matches, _ = tables.attention
-        boundary, attention = self._boundary_projection(tables), self._weights(logits, matches)
-
-        def project(starts: Tensor, ends: Tensor) -> Tensor:
-            # On a CPU this takes half the time of `baddbmm`.
-            return boundary(starts, ends).add_(attention(starts, ends).to(values) @ values)
-
-        return project
-
-    def tables(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
-    ) -> SpanTables:
-        fenceposts, matches = fenceposts_of(sequence, mask), Matches.of(ngrams)
-        embeddings, categories = self.ngram_embeddings(matches.ids), self._category[matches.ids]
+    def tables(self, fenceposts: Tensor, ngrams: Tensor, layer: nn.Linear) -> Tables:
+        matches = Matches.of(ngrams)
         if self.training or torch.is_grad_enabled():
-            values = self._values(embeddings * self._kept_features(len(ngrams)), categories, layer)
+            embeddings = self.ngram_embeddings(matches.ids) * self._kept_features(len(ngrams))
+            values = self._values(embeddings, self._category[matches.ids], layer)
         else:
             values = functional.embedding(matches.ids, self._value_table(layer))
-        attention = AttentionTables(
-            self._logits(fenceposts, embeddings), values, matches, categories
-        )
-        return self._boundary_tables(fenceposts, layer)._replace(attention=attention)
+        softmax = self._softmax_tables(fenceposts, matches)
+        return super().tables(fenceposts, ngrams, layer) | softmax | {"values": values}
+
+    def project(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+        weights = span_softmax(tables, starts, ends).to(tables["values"])
+        # On a CPU this takes half the time of `baddbmm`.
+        return super().project(tables, starts, ends).add_(weights @ tables["values"])
 
     def attention(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor
+        self, fenceposts: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor
     ) -> AttentionWeights:
         """Return the weights that half-open spans, each (batch, spans), give the n-grams."""
         matches = Matches.of(ngrams)
-        logits = self._logits(fenceposts_of(sequence, mask), self.ngram_embeddings(matches.ids))
-        may_start, may_end = matches.by_fencepost(logits.size(1))
-        rows = torch.arange(len(starts), device=starts.device).unsqueeze(1)
-        return AttentionWeights(
-            torch.stack([matches.ids, matches.starts, matches.ends], dim=-1),
-            self._one_hot(matches),
-            may_start[rows, starts] & may_end[rows, ends],
-            self._weights(logits, matches)(starts, ends),
-        )
+        tables = self._softmax_tables(fenceposts, matches)
+        rows = torch.stack([matches.ids, matches.starts, matches.ends], dim=-1)
+        return AttentionWeights(rows, tables["categories"], span_softmax(tables, starts, ends))
 
     def train(self, mode: bool = True) -> "SpanAttentionExtractor":
         self._kept_values = None
         return super().train(mode)
 
-    def _logits(self, fenceposts: Tensor, embeddings: Tensor) -> Tensor:
-        return self.query(fenceposts) @ embeddings.transpose(1, 2) * self._scale
-
-    def _weights(self, logits: Tensor, matches: Matches) -> Projection:
-        return span_softmax(logits, matches, self._one_hot(matches))
-
-    def _one_hot(self, matches: Matches) -> Tensor:
-        return functional.one_hot(self._category[matches.ids], len(self.category_weights()))
+    def _softmax_tables(self, fenceposts: Tensor, matches: Matches) -> Tables:
+        keys = self.ngram_embeddings(matches.ids).transpose(1, 2)
+        kinds = torch.arange(len(self.category_weights()), device=keys.device)
+        one_hot = self._category[matches.ids].unsqueeze(-1) == kinds
+        return softmax_tables(self.query(fenceposts) @ keys * self._scale, matches, one_hot)
 
     def _kept_features(self, batch: int) -> Tensor:
         """Return the dropout mask, (batch, 1, width). One for each span has no fast form."""
@@ -169,7 +144,7 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
     def _values(self, embeddings: Tensor, categories: Tensor, layer: nn.Linear) -> Tensor:
         """Return δ W e for each entry, W being its category's block of the layer."""
         blocks = layer.weight[:, self._input_dim :].split(self._ngram_dim, dim=1)
-        values = embeddings.new_zeros(*categories.shape, layer.out_features)
+        values = embeddings.new_zeros(*embeddings.shape[:-1], layer.out_features)
         for category, delta in enumerate(self.category_weights()):
             chosen = categories == category
             projected = delta * functional.linear(embeddings[chosen], blocks[category])
@@ -178,9 +153,13 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
 
     def _value_table(self, layer: nn.Linear) -> Tensor:
         """Return every entry's value. It is kept until the mode is set or a parameter changes."""
+        if torch.jit.is_tracing():  # the graph must name the weights, and not hold the table
+            return self._values(self.ngram_embeddings.weight, self._category, layer)
         parameters = (layer.weight, *self.parameters())
         # A model built under `inference_mode` has tensors that count no versions.
-        state = [(x.data_ptr(), x.is_inference() or x._version) for x in parameters]
+        state = [
+            (weight.data_ptr(), weight.is_inference() or weight._version) for weight in parameters
+        ]
         if self._kept_values is None or self._kept_values[0] != state:
             self._kept_values = (
                 state,

@@ -1,33 +1,13 @@
 """The baseline span vector: the difference of the span's two fenceposts."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sapar_allen.modules.spans.ngram_matches import Matches
-
-# Takes half-open starts and ends, each (batch, spans), and gives (batch, spans, hidden).
-Projection = Callable[[Tensor, Tensor], Tensor]
-
-
-class AttentionTables(NamedTuple):
-    logits: Tensor  # P, (batch, fences, matches)
-    values: Tensor  # V, (batch, matches, hidden)
-    matches: Matches
-    categories: Tensor  # (batch, matches)
-
-
-class SpanTables(NamedTuple):
-    """All that the fast form needs of a batch, under the names in docs/model.md."""
-
-    boundaries: Tensor  # G, (batch, fences, hidden)
-    bias: Tensor
-    attention: AttentionTables | None = None
+# All that the fast form needs of a batch, by name. Each table's first axis is the batch's.
+Tables = dict[str, Tensor]
 
 
 def fenceposts_of(sequence: Tensor, mask: Tensor | None) -> Tensor:
@@ -35,30 +15,22 @@ def fenceposts_of(sequence: Tensor, mask: Tensor | None) -> Tensor:
 
     Beyond the ends of the sequence these are zero.
     """
-    batch, tokens, width = sequence.shape
-    # Shape: (batch, tokens + 1, width)
-    fenceposts = sequence.new_zeros(batch, tokens + 1, width)
     sequence = sequence if mask is None else sequence * mask.unsqueeze(-1)
-    fenceposts[:, 1:, : width // 2] = sequence[..., 0::2]
-    fenceposts[:, :-1, width // 2 :] = sequence[..., 1::2]
-    return fenceposts
+    even, odd = sequence[..., 0::2], sequence[..., 1::2]
+    edge = torch.zeros_like(even[:, :1])
+    # Shape: (batch, tokens + 1, width)
+    return torch.cat([torch.cat([edge, even], dim=1), torch.cat([odd, edge], dim=1)], dim=-1)
 
 
-def end_sums(at_start: Tensor, at_end: Tensor) -> Projection:
-    """Return a function that gives at_start[b, start] + at_end[b, end], in one pass over memory.
+def rows_at(table: Tensor, fences: Tensor) -> Tensor:
+    """From (batch, fences, width) and (batch, spans) to (batch, spans, width).
 
-    Both tables have the shape (batch, fences, width).
+    An exported graph takes one sentence at a time, and then none of the three has a batch axis.
     """
-    batch, fences, width = at_start.shape
-    rows = torch.cat([at_start, at_end], dim=1).view(-1, width)
-    first_rows = torch.arange(batch, device=rows.device).unsqueeze(1) * 2 * fences
-
-    def sums(starts: Tensor, ends: Tensor) -> Tensor:
-        pairs = torch.stack([first_rows + starts, first_rows + fences + ends], dim=-1)
-        summed = functional.embedding_bag(pairs.view(-1, 2), rows, mode="sum")
-        return summed.view(*starts.shape, width)
-
-    return sums
+    if table.dim() == 3:
+        fences = fences + torch.arange(len(table), device=table.device).unsqueeze(1) * table.size(1)
+        table = table.flatten(0, 1)
+    return functional.embedding(fences, table)
 
 
 @SpanExtractor.register("boundary_difference")
@@ -87,26 +59,17 @@ class BoundaryDifferenceExtractor(SpanExtractor):
         """`span_indices` is (batch, spans, 2), with both ends inclusive, as AllenNLP has them."""
         starts, ends = self._half_open(span_indices, span_indices_mask)
         fenceposts = fenceposts_of(sequence_tensor, sequence_mask)
-        return end_sums(-fenceposts, fenceposts)(starts, ends)
+        return rows_at(fenceposts, ends) - rows_at(fenceposts, starts)
 
-    def projection(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
-    ) -> Projection:
-        """Return a fast function for `layer(forward(...))`, which builds no span vector."""
-        return self._boundary_projection(self.tables(sequence, mask, ngrams, layer))
-
-    def tables(
-        self, sequence: Tensor, mask: Tensor, ngrams: Tensor, layer: nn.Linear
-    ) -> SpanTables:
-        return self._boundary_tables(fenceposts_of(sequence, mask), layer)
-
-    def _boundary_tables(self, fenceposts: Tensor, layer: nn.Linear) -> SpanTables:
+    def tables(self, fenceposts: Tensor, ngrams: Tensor, layer: nn.Linear) -> Tables:
+        """The first stage of a fast `layer(forward(...))`, which builds no span's vector."""
+        # G of docs/model.md. Shape: (batch, fences, hidden)
         projected = functional.linear(fenceposts, layer.weight[:, : self._input_dim])
-        return SpanTables(projected, layer.bias.to(projected.dtype))
+        return {"at_start": projected, "at_end": projected + layer.bias.to(projected.dtype)}
 
-    @staticmethod
-    def _boundary_projection(tables: SpanTables) -> Projection:
-        return end_sums(-tables.boundaries, tables.boundaries + tables.bias)
+    def project(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+        """The second stage. It takes half-open spans, and gives (batch, spans, hidden)."""
+        return rows_at(tables["at_end"], ends).sub_(rows_at(tables["at_start"], starts))
 
     @staticmethod
     def _half_open(span_indices: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:

@@ -4,8 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sapar_allen.chart.widths import WIDTH_CLASSES, WIDTH_GAIN, width_classes
-from sapar_allen.modules.spans.boundary_difference import Projection, fenceposts_of
+from sapar_allen.chart.widths import WIDEST, WIDTH_CLASSES, width_classes
+from sapar_allen.modules.spans.boundary_difference import Tables, rows_at
+
+_WIDTH_GAIN = 3.0  # makes the widths' embeddings, which start at zero, learn this much faster
 
 
 class BoundaryProduct(nn.Module):
@@ -15,23 +17,16 @@ class BoundaryProduct(nn.Module):
         super().__init__()
         self.ends = nn.Linear(input_dim, 2 * hidden_dim)
         self.widths = nn.Parameter(torch.zeros(WIDTH_CLASSES, hidden_dim))
+        self._classes: Tensor
+        classes = torch.tensor(width_classes(WIDEST + 1), dtype=torch.long)
+        self.register_buffer("_classes", classes, persistent=False)
 
-    def tables(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Return both factors, (batch, fences, 2 * hidden), and w, (fences, hidden)."""
-        factors = self.ends(fenceposts_of(states, mask))
-        classes = torch.from_numpy(width_classes(factors.size(1))).to(states.device)
-        return factors.to(self.widths), WIDTH_GAIN * self.widths[classes]
+    def tables(self, fenceposts: Tensor) -> Tables:
+        halves = zip(self.ends.weight.chunk(2), self.ends.bias.chunk(2), strict=True)
+        at_start, at_end = (functional.linear(fenceposts, *half).to(self.widths) for half in halves)
+        return {"start_factors": at_start, "end_factors": at_end}
 
-    def forward(self, states: Tensor, mask: Tensor) -> Projection:
-        factors, by_width = self.tables(states, mask)
-        batch, fences, _ = factors.shape
-        at_start, at_end = (half.contiguous() for half in factors.flatten(0, 1).chunk(2, dim=-1))
-        first_rows = torch.arange(batch, device=states.device).unsqueeze(1) * fences
-
-        def project(starts: Tensor, ends: Tensor) -> Tensor:
-            return functional.embedding((ends - starts).clamp(min=0), by_width).addcmul_(
-                functional.embedding(first_rows + starts, at_start),
-                functional.embedding(first_rows + ends, at_end),
-            )
-
-        return project
+    def forward(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+        classes = self._classes[(ends - starts).clamp(0, WIDEST)]
+        product = rows_at(tables["start_factors"], starts) * rows_at(tables["end_factors"], ends)
+        return product.add_(functional.embedding(classes, _WIDTH_GAIN * self.widths))

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 NO_NGRAM = 0  # the id that pads
+_MANY = 2**30  # more than there are ids, or words
 
 
 class Matches(NamedTuple):
@@ -18,12 +19,15 @@ class Matches(NamedTuple):
 
     @classmethod
     def of(cls, ngrams: Tensor) -> "Matches":
-        """Take rows of id, start and end, (batch, matches, 3), in any order."""
+        """Take rows of id, start and end, (batch, matches, 3), in any order.
+
+        They are sorted by id and then by start, and the padding comes last.
+        """
         ids, starts, _ = ngrams.unbind(-1)
-        order = ((ids << 32) + starts).argsort(dim=1)
+        order = (ids.masked_fill(ids == NO_NGRAM, _MANY) * _MANY + starts).argsort(dim=1)
         ids, starts, ends = ngrams.gather(1, order.unsqueeze(-1).expand_as(ngrams)).unbind(-1)
-        previous = torch.full_like(starts, -1)
-        previous[:, 1:] = starts[:, :-1].masked_fill(ids[:, 1:] != ids[:, :-1], -1)
+        before = starts[:, :-1].masked_fill(ids[:, 1:] != ids[:, :-1], -1)
+        previous = torch.cat([torch.full_like(starts[:, :1], -1), before], dim=1)
         return cls(ids, starts, ends, previous)
 
     def where(self, chosen: Tensor) -> "Matches":
@@ -40,6 +44,6 @@ class Matches(NamedTuple):
         A span's n-grams are a set, so only the first occurrence inside it counts. Both results have
         the shape (batch, fences, matches).
         """
-        posts = torch.arange(fences, device=self.ids.device).view(1, fences, 1)
+        posts = torch.arange(fences, device=self.ids.device).view(1, -1, 1)
         ids, starts, ends, previous = (column.unsqueeze(1) for column in self)
         return (previous < posts) & (posts <= starts), (ends <= posts) & (ids != NO_NGRAM)

@@ -1,49 +1,38 @@
-"""The attention weights of Eq. 5, from one table of logits by fencepost."""
+"""The attention weights of Eq. 5, from one table of logits by fencepost.
+
+exp(P[end] - P[start]) is a product of two tables, so that no span takes an exponential.
+"""
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from sapar_allen.modules.spans.boundary_difference import Projection
+from sapar_allen.modules.spans.boundary_difference import Tables, rows_at
 from sapar_allen.modules.spans.ngram_matches import Matches
 
-_SAFE_EXPONENT = 16  # up to here fp32 holds the gradients, which multiply three exponentials
-_OUTSIDE = -1e30  # far below any logit, and far enough above the least float to be added up
+# Up to these, fp32 and fp64 hold the gradients, which multiply three exponentials.
+_FP32_EXPONENT, _FP64_EXPONENT = 16, 200
 
 
-def span_softmax(logits: Tensor, matches: Matches, categories: Tensor) -> Projection:
-    """Return a function for the softmax of P[end] - P[start], by category, over a span's matches.
-
-    `logits` is P, (batch, fences, matches), and `categories` is one-hot, (batch, matches, kinds).
-    Unless P is huge, exp(P[end] - P[start]) is a product of two tables, so that no span takes an
-    exponential.
-    """
-    batch, fences, count = logits.shape
+def softmax_tables(logits: Tensor, matches: Matches, categories: Tensor) -> Tables:
+    """Take P, (batch, fences, matches), and one-hot categories, (batch, matches, kinds)."""
     logits = logits.to(torch.promote_types(logits.dtype, torch.float32))  # up from half precision
     logits = logits - logits.detach().gather(1, matches.starts.unsqueeze(1))
-    may_start, may_end = matches.by_fencepost(fences)
-    if is_safe := logits.abs().max() <= _SAFE_EXPONENT:
-        tables = (-logits).exp() * may_start, logits.exp() * may_end
-    else:
-        tables = (-logits).masked_fill(~may_start, _OUTSIDE), logits.masked_fill(~may_end, _OUTSIDE)
-    first_rows = torch.arange(batch, device=logits.device).unsqueeze(1) * fences
-    # Shape: (batch, kinds, matches)
-    kinds = categories.transpose(1, 2).to(logits)
+    if torch.jit.is_tracing() or logits.abs().max() > _FP32_EXPONENT:  # a graph has no branches
+        logits = logits.clamp(-_FP64_EXPONENT, _FP64_EXPONENT).double()
+    may_start, may_end = matches.by_fencepost(logits.size(1))
+    terms = logits.exp()
+    return {
+        "start_terms": may_start.to(terms) / terms,
+        "end_terms": may_end.to(terms) * terms,
+        "categories": categories.to(terms),
+    }
 
-    @torch.autocast(logits.device.type, enabled=False)
-    def weights(starts: Tensor, ends: Tensor) -> Tensor:
-        # Shape, each: (batch, spans, matches)
-        at_start = functional.embedding(first_rows + starts, tables[0].view(-1, count))
-        at_end = functional.embedding(first_rows + ends, tables[1].view(-1, count))
-        terms = at_start * at_end if is_safe else _shifted_exp(at_start + at_end, kinds)
+
+def span_softmax(tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+    """Return each span's softmax over its matches, by category: (batch, spans, matches)."""
+    with torch.autocast(starts.device.type, enabled=False):
+        terms = rows_at(tables["start_terms"], starts) * rows_at(tables["end_terms"], ends)
         # Shape: (batch, spans, kinds)
-        sums = (kinds @ terms.transpose(1, 2)).transpose(1, 2)
-        return terms / ((sums + (sums == 0)) @ kinds)  # an empty category gives zeros, not NaN
-
-    return weights
-
-
-def _shifted_exp(logits: Tensor, kinds: Tensor) -> Tensor:
-    """Return the exponentials, divided by the largest in each span and category."""
-    peaks = (logits.detach().unsqueeze(2) + (1 - kinds.unsqueeze(1)) * _OUTSIDE).amax(-1)
-    return (logits - peaks.clamp(min=_OUTSIDE / 2) @ kinds).exp()
+        sums = terms @ tables["categories"]
+        sums = sums + (sums == 0)  # an empty category gives zeros, not NaN
+        return terms / (sums @ tables["categories"].transpose(-1, -2))

@@ -9,8 +9,7 @@ from torch import Tensor
 class AttentionWeights(NamedTuple):
     matches: Tensor  # (batch, matches, 3): each n-gram's id, start and end
     categories: Tensor  # (batch, matches, kinds), one-hot. Each kind has a softmax of its own
-    inside: Tensor  # (batch, spans, matches): the n-gram counts for the span
-    weights: Tensor  # (batch, spans, matches)
+    weights: Tensor  # (batch, spans, matches). It is 0 for a match that does not count for the span
 
     def entropy(self) -> tuple[float, int]:
         """Return the sum of the softmaxes' entropies, and how many they are.
@@ -21,7 +20,7 @@ class AttentionWeights(NamedTuple):
         with torch.autocast(self.weights.device.type, enabled=False):
             kinds = self.categories.float()
             # Shape, each: (batch, spans, kinds)
-            sizes = self.inside.float() @ kinds
+            sizes = (self.weights > 0).float() @ kinds
             entropies = torch.special.entr(self.weights.float()) @ kinds
         has_choice = sizes > 1
         return float((entropies[has_choice] / sizes[has_choice].log()).sum()), int(has_choice.sum())

@@ -9,7 +9,7 @@ def add_adapters(transformer: nn.Module, rank: int) -> None:
     """Freeze the encoder, and put an adapter on each of its linear layers."""
     import peft
 
-    layers = [name for name, x in transformer.named_modules() if isinstance(x, nn.Linear)]
+    layers = [name for name, module in transformer.named_modules() if isinstance(module, nn.Linear)]
     config = peft.LoraConfig(r=rank, lora_alpha=ADAPTER_GAIN * rank, target_modules=layers)
     peft.inject_adapter_in_model(config, transformer)
 

@@ -23,7 +23,7 @@ class OnnxWordsEmbedder(PieceEncoder):
         precision: str = "int8",
     ) -> None:
         super().__init__(width, window, both_ends)
-        runtime = require("onnxruntime", extra="onnx")
+        runtime = require("onnxruntime")
         options = runtime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
         # Left spinning, its threads would hold the cores that torch needs next.

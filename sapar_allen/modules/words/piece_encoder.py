@@ -51,11 +51,13 @@ class PieceEncoder(TokenEmbedder):
         """Return the states of one sentence's pieces, with shape (pieces, width)."""
         prefix, body, suffix = pieces[: sum(sizes)].split(sizes)
         windows = overlapping_windows(len(body), self.window - len(prefix) - len(suffix))
-        rows = torch.stack([torch.cat([prefix, body[x.read], suffix]) for x in windows])
+        rows = torch.stack([torch.cat([prefix, body[window.read], suffix]) for window in windows])
         groups = rows.split(max(1, _PIECES_AT_ONCE // rows.size(1)))
         # Shape: (windows, window, width)
         states = torch.cat([self._encode(group, torch.ones_like(group)) for group in groups])
-        kept = [row[len(prefix) :][x.kept] for row, x in zip(states, windows, strict=True)]
+        kept = [
+            row[len(prefix) :][window.kept] for row, window in zip(states, windows, strict=True)
+        ]
         return torch.cat(
             [states[0, : len(prefix)], *kept, states[-1, rows.size(1) - len(suffix) :]]
         )

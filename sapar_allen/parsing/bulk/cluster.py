@@ -60,7 +60,7 @@ def _awaited(client: Any, future: Any) -> list[Line]:
             return future.result(timeout=PATIENCE)
         except require("distributed", extra="dask").TimeoutError:
             workers = client.scheduler_info()["workers"]
-        paused = [address for address, x in workers.items() if x["status"] == "paused"]
+        paused = [address for address, worker in workers.items() if worker["status"] == "paused"]
         if paused or not workers:
             logger.warning(
                 "waiting: %d of %d workers are paused for memory", len(paused), len(workers)

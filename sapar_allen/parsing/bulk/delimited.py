@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.bulk.formats import suffix_of
-from sapar_allen.parsing.records import Record
-from sapar_allen.textfile import (
+from sapar_allen.files.lines import (
     MAX_LINE,
     TOO_LONG,
     LongLine,
@@ -20,6 +18,8 @@ from sapar_allen.textfile import (
     saved_lines,
     wrong_encoding,
 )
+from sapar_allen.parsing.bulk.formats import suffix_of
+from sapar_allen.parsing.records import Record
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 
@@ -48,13 +48,15 @@ def text_column(names: Collection[str], wanted: str | None) -> str | None:
         return wanted
     by_plain_name = {_plain(name): name for name in reversed(list(names))}
     choices = [_plain(wanted)] if wanted else _USUAL_NAMES
-    return next((by_plain_name[x] for x in choices if x in by_plain_name), None)
+    return next((by_plain_name[choice] for choice in choices if choice in by_plain_name), None)
 
 
 def csv_rows(path: str, column: str | None, encoding: str) -> Iterator[Record]:
     """Yield each row below the header, with its cells by name."""
     lines: Lines = enumerate(saved_lines(path, encoding, MAX_LINE), start=1)
-    first = next((x for x in lines if not _SEPARATOR_LINE.fullmatch(x[1])), None)
+    first = next(
+        (numbered for numbered in lines if not _SEPARATOR_LINE.fullmatch(numbered[1])), None
+    )
     if first is None:
         return
     if is_undecodable(first[1]) or "\0" in first[1]:

@@ -13,7 +13,8 @@ from sapar_allen.parsing.bulk.output import fingerprint
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.inputs import json_record
 from sapar_allen.parsing.loading import EngineOptions, load_engine
-from sapar_allen.parsing.records import Record, RequestMaker
+from sapar_allen.parsing.options import Options
+from sapar_allen.parsing.records import Record, RequestMaker, checked_options
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import ANSWER_KEYS, Result
 from sapar_allen.process import tune_for_parsing
@@ -50,7 +51,7 @@ class Job:
     model_version: str = ""  # so that a running cluster notices a model that was overwritten
 
     @classmethod
-    def of(cls, engine: EngineOptions, output_format: str, defaults: dict[str, Any]) -> "Job":
+    def of(cls, engine: EngineOptions, output_format: str, defaults: Options) -> "Job":
         version = json.dumps(fingerprint(engine.files()))
         return cls(engine, output_format, tuple(defaults.items()), version)
 
@@ -63,7 +64,9 @@ class Job:
 
     def local_runner(self) -> Runner:
         """Refuse at once what the model could give for no sentence."""
-        engine_of(self).backend.abilities.check(Request((), **dict(self.defaults)))
+        engine_of(self).backend.abilities.check(
+            Request((), options=checked_options(dict(self.defaults)))
+        )
         return lambda windows: map(self.parse, windows)
 
     def earlier_line(self, text: str, record: Record) -> Line | None:
@@ -112,7 +115,7 @@ def _has_columns(keys: Mapping[str, Any], kept: Mapping[str, Any]) -> bool:
 def _answers(keys: Mapping[str, Any], request: Request) -> bool:
     """Say if a record has all that was asked for."""
     given = {*keys, *(key for phrase in keys.get("constituents", ()) for key in phrase)}
-    asked = [key for wish, key in _ANSWERS.items() if getattr(request, wish)]
+    asked = [key for wish, key in _ANSWERS.items() if wish in request.options]
     tags = request.gold_tags or request.tags
     has_tags = tags is None or list(tags) == keys.get("pos_tags")
     return has_tags and (not keys.get("constituents") or given.issuperset(asked))

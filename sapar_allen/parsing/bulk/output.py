@@ -7,19 +7,20 @@ whole sentences that it finds. A finished file is never written in place: its su
 
 import json
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
 from sapar_allen.errors import InputError
-from sapar_allen.outputs import written_whole
+from sapar_allen.files.outputs import put_in_place, written_whole
 
 
 def fingerprint(paths: Iterable[Path]) -> list[Any]:
     """Return what changes when a file, or any file in a folder, does."""
-    files = (x for path in paths for x in (sorted(path.rglob("*")) if path.is_dir() else [path]))
+    files = (
+        file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+    )
     return [
         [os.path.abspath(f), f.stat().st_size, f.stat().st_mtime_ns] for f in files if f.is_file()
     ]
@@ -87,9 +88,7 @@ class ResumableFile:
             self._marker.unlink()
             raise InputError(f"no sentence was parsed, so {self._path} stays as it was")
         if self.file != self._path:
-            if self._target.exists():
-                shutil.copymode(self._target, self.file)
-            self.file.replace(self._target)
+            put_in_place(self.file, self._target)
         self._marker.unlink()
 
     def _earlier_run(self) -> Run | None:

@@ -10,7 +10,7 @@ from typing import TextIO
 
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.outputs import claimed, is_stream, refuse_stream_onto
+from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
 from sapar_allen.parsing.bulk.cluster import cluster_runner
 from sapar_allen.parsing.bulk.job import Job, Line
 from sapar_allen.parsing.bulk.output import ResumableFile, Run, fingerprint
@@ -50,7 +50,7 @@ def parse_files(
             if output.suffix.lower() == ".gz":
                 raise InputError(f"{output}: the output is plain text. Pipe it to gzip instead")
             sources.check_apart(output)
-            stack.enter_context(claimed(output, reads))
+            stack.enter_context(guarded_output(output, reads))
         elif resume:
             raise InputError("--resume needs the file to continue: give -o OUTPUT")
         else:

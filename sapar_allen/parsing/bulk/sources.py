@@ -11,6 +11,7 @@ from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.bulk.formats import (
     OFFICE_SUFFIXES,
     PLAIN_SUFFIXES,
@@ -23,7 +24,6 @@ from sapar_allen.parsing.inputs import read_input, read_with_tags
 from sapar_allen.parsing.records import Record
 from sapar_allen.text.running import SAMPLE_LINES, is_running_text
 from sapar_allen.text.words import load_segmenter
-from sapar_allen.textfile import STANDARD_INPUT
 
 
 class _Part(NamedTuple):
@@ -89,7 +89,11 @@ class Sources:
     def refuse_running_text(self, first: Sequence[Record]) -> None:
         """Lines are the default, so nobody has said that each is one sentence."""
         if self.input_format is None and "lines" in self.formats:
-            lines = [x.keys.get("sentence", "") for x in first[:SAMPLE_LINES] if not x.problem]
+            lines = [
+                record.keys.get("sentence", "")
+                for record in first[:SAMPLE_LINES]
+                if not record.problem
+            ]
             if is_running_text(lines):
                 raise InputError(
                     f"{first[0].where}: this is running text, not a sentence on each line. "
@@ -99,7 +103,7 @@ class Sources:
 
     def may_pause(self) -> bool:
         """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
-        files = ("/dev/stdin" if str(x) == STANDARD_INPUT else x for x in self.files)
+        files = ("/dev/stdin" if str(file) == STANDARD_INPUT else file for file in self.files)
         return any(not Path(file).is_file() for file in files if _exists(file))
 
     def _check_files(self) -> None:
@@ -134,7 +138,9 @@ class Sources:
             raise InputError(f"{path}: only a treebank has splits. Name the file or the folder")
         elif data.location.is_dir():
             wanted = SUFFIXES.get(input_format, PLAIN_SUFFIXES) + OFFICE_SUFFIXES
-            files = prefer_suffixes(files_below(data.location), lambda x: suffix_of(x) in wanted)
+            files = prefer_suffixes(
+                files_below(data.location), lambda file: suffix_of(file) in wanted
+            )
         else:
             return [_Part(path, input_format, [data.location])]
         return [_Part(str(file), input_format, [file]) for file in files]

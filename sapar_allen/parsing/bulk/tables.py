@@ -4,12 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from sapar_allen.parsing.bulk.delimited import csv_rows, text_column
-from sapar_allen.parsing.inputs import json_record, read_text
-from sapar_allen.parsing.records import NO_WORDS, Record
-from sapar_allen.parsing.result import ANSWER_KEYS
-from sapar_allen.text.words import Segmenter
-from sapar_allen.textfile import (
+from sapar_allen.files.lines import (
     MAX_LINE,
     TOO_LONG,
     LongLine,
@@ -18,6 +13,11 @@ from sapar_allen.textfile import (
     read_lines,
     wrong_encoding,
 )
+from sapar_allen.parsing.bulk.delimited import csv_rows, text_column
+from sapar_allen.parsing.inputs import json_record, read_text
+from sapar_allen.parsing.records import NO_WORDS, Record
+from sapar_allen.parsing.result import ANSWER_KEYS
+from sapar_allen.text.words import Segmenter
 
 _OUR_KEYS = {*ANSWER_KEYS, "file", "row", "sentence_number", "offsets"}
 
@@ -29,7 +29,9 @@ def read_table(
     rows = csv_rows(path, column, encoding) if input_format == "csv" else _json_rows(path, encoding)
     for number, row in enumerate(rows, start=1):
         name = text_column(row.keys, column)
-        others = {_free_name(x, row.keys): _finite(row.keys[x]) for x in row.keys if x != name}
+        others = {
+            _free_name(key, row.keys): _finite(row.keys[key]) for key in row.keys if key != name
+        }
         kept = others | {"file": path, "row": number}
         text = _finite(row.keys[name]) if name else False
         if row.problem or not isinstance(text, str | None):

@@ -68,9 +68,13 @@ class Pattern:
                 where = f"{file}, sentence {sentence}" if file else f"sentence {sentence}"
                 raise type(error)(f"the pattern, at {where}: {error}") from None
             if bound is not None:
-                named = {name: match(x, {}) for name, x in bound.items() if isinstance(x, int)}
+                named = {
+                    name: match(value, {})
+                    for name, value in bound.items()
+                    if isinstance(value, int)
+                }
                 found.append(match(node, named))
-        return sorted(found, key=lambda x: (x.start, -x.end))
+        return sorted(found, key=lambda one: (one.start, -one.end))
 
     def _candidates(self, tree: SearchedTree) -> Iterable[int]:
         wanted = self._first_labels

@@ -47,7 +47,9 @@ def nth_word(number: int) -> Relation:
 
 def upwards(down: Relation) -> Relation:
     """Turn a relation from a parent to some of its children round."""
-    return lambda tree, node: [x for x in _parent(tree, node) if node in down(tree, x)]
+    return lambda tree, node: [
+        parent for parent in _parent(tree, node) if node in down(tree, parent)
+    ]
 
 
 def repeated(
@@ -82,12 +84,12 @@ def _head(tree: SearchedTree, node: int) -> Iterable[int]:
 
 def _left_sisters(tree: SearchedTree, node: int) -> list[int]:
     """The nearest comes first."""
-    family = [x for parent in _parent(tree, node) for x in tree.children(parent)] or [node]
+    family = [child for parent in _parent(tree, node) for child in tree.children(parent)] or [node]
     return family[: family.index(node)][::-1]
 
 
 def _right_sisters(tree: SearchedTree, node: int) -> list[int]:
-    family = [x for parent in _parent(tree, node) for x in tree.children(parent)] or [node]
+    family = [child for parent in _parent(tree, node) for child in tree.children(parent)] or [node]
     return family[family.index(node) + 1 :]
 
 

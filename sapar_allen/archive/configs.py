@@ -1,0 +1,62 @@
+"""Find the parts in a model's config."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sapar_allen.archive.run_files import FOLDER
+from sapar_allen.compat.registry import NAMES
+from sapar_allen.files.outputs import written_whole
+
+Json = Mapping[str, Any]
+
+
+def options_of(part: Any) -> Json:
+    """A bare name stands for a part with no options."""
+    return {"type": part} if isinstance(part, str) else part or {}
+
+
+def is_our_config(config: Json) -> bool:
+    """There are two signs, since either key may be the one that is misspelt."""
+    model = config.get("model")
+    kind = model.get("type") if isinstance(model, dict) else None
+    return str(kind) in NAMES["Model"] or config.get("include_in_archive") == [FOLDER]
+
+
+def our_config(run: str | Path | None) -> dict[str, Any] | None:
+    """Return a run's config, if its model is ours."""
+    config = read_config(Path(run)) if run and Path(run, "config.json").is_file() else {}
+    return config if is_our_config(config) else None
+
+
+def embedders_of(config: Json) -> dict[str, Any]:
+    """Return them by key, in the order in which their vectors are concatenated."""
+    found = options_of(config["model"].get("text_field_embedder")).get("token_embedders", {})
+    return dict(sorted(found.items()))
+
+
+def reader_of(config: Json) -> Json:
+    return options_of(config.get("validation_dataset_reader") or config["dataset_reader"])
+
+
+def word_encoders(config: Json) -> dict[str, dict[str, Any]]:
+    """Return the options of each `transformer_words` embedder, by its key."""
+    embedders = embedders_of(config).items()
+    return {
+        key: part for key, part in embedders if options_of(part).get("type") == "transformer_words"
+    }
+
+
+def encoder_prefix(key: str) -> str:
+    """The names of an encoder's weights begin with this, and a dot."""
+    return f"text_field_embedder.token_embedder_{key}.transformer"
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "config.json").read_bytes())
+
+
+def write_config(config: Json, folder: Path) -> None:
+    with written_whole(folder / "config.json") as file:
+        file.write_text(json.dumps(config, indent=4), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""From a torch model to graphs, for `sapar pack` and `sapar export`."""

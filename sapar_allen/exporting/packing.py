@@ -1,0 +1,204 @@
+"""Write a packed archive, which `archive/packed.py` reads, and open one to train it further."""
+
+import io
+import json
+import logging
+import re
+import shutil
+import tarfile
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy
+from numpy import ndarray
+
+from sapar_allen.archive.configs import encoder_prefix, read_config, word_encoders, write_config
+from sapar_allen.archive.finding import find_model, is_packed
+from sapar_allen.archive.format import mark_current_version
+from sapar_allen.archive.hub import encoder_part
+from sapar_allen.archive.manifest import write_manifest
+from sapar_allen.archive.packed import (
+    HUB_TOKENIZER,
+    HUB_WEIGHTS,
+    TRAINED,
+    checksum,
+    piece_tables,
+    whole_weights,
+)
+from sapar_allen.archive.run_files import ARRAYS, PACKED, WEIGHTS, encoder_file
+from sapar_allen.archive.runtime import PLAN
+from sapar_allen.archive.tensors import read_tensors, save_arrays, write_tensors
+from sapar_allen.archive.unpacking import unpack
+from sapar_allen.errors import ArchiveError
+from sapar_allen.exporting.planning import Planner
+from sapar_allen.exporting.rewriting import check_has_encoder, unpacked_for
+from sapar_allen.files.outputs import written_whole
+from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.predictors.archives import load_member
+from sapar_allen.predictors.backend import Member
+
+logger = logging.getLogger(__name__)
+
+_ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
+_MOST_STEPS = 63  # in a change to the encoder. Its error is then far below that of int8 parsing
+
+
+def pack(model: str, output: Path) -> None:
+    """Keep only the changes to the pretrained encoder, and halve the other tensors."""
+    with unpacked_for(model, output, unpacker=unpack_for_training) as folder:
+        check_has_encoder(folder, model)
+        member = load_member(folder, -1)
+        state = member.model.state_dict().items()
+        weights = dict(_plain(name, tensor.numpy().copy()) for name, tensor in state)
+        _add_graphs(folder, member)
+        config, encoders = read_config(folder), []
+        for key, options in word_encoders(config).items():
+            options.pop("adapter_rank", None)  # they will be merged
+            prefix = f"{encoder_prefix(key)}."
+            encoders.append(_lend(folder, options["model_name"], prefix, weights))
+        _drop_training_paths(config)
+        write_tensors(
+            {name: _half(name, tensor) for name, tensor in weights.items()}, folder / TRAINED
+        )
+        for name in (WEIGHTS, ARRAYS):
+            (folder / name).unlink(missing_ok=True)
+        write_config(config, folder)
+        mark_current_version(folder)
+        (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
+        write_manifest(folder)
+        with written_whole(output) as unfinished:
+            _write(folder, unfinished)
+
+
+def unpack_for_training(model: str, folder: Path) -> None:
+    """Unpack any archive. A packed one gets its adapters back, so that it can be packed again."""
+    path = find_model(model)
+    unpack(path, folder)
+    if not is_packed(path):
+        return
+    weights = whole_weights(folder, merge_adapters=False)
+    shutil.rmtree((folder / PLAN).parent, ignore_errors=True)
+    config = read_config(folder)
+    for key, options in word_encoders(config).items():
+        adapted = [
+            name
+            for name in weights
+            if name.startswith(encoder_prefix(key)) and name.endswith(".weight.up")
+        ]
+        for layer in (name.removesuffix(".weight.up") for name in adapted):
+            options["adapter_rank"] = len(weights[f"{layer}.weight.down"])
+            _restore_adapter(layer, weights)
+    save_arrays(weights, folder)
+    write_config(config, folder)
+
+
+def _restore_adapter(layer: str, weights: dict[str, ndarray]) -> None:
+    """Undo `_plain` for one linear layer."""
+    weights[f"{layer}.lora_A.default.weight"] = weights.pop(f"{layer}.weight.down")
+    weights[f"{layer}.lora_B.default.weight"] = weights.pop(f"{layer}.weight.up") / ADAPTER_GAIN
+    for part in ("weight", "bias"):
+        if f"{layer}.{part}" in weights:
+            weights[f"{layer}.base_layer.{part}"] = weights.pop(f"{layer}.{part}")
+
+
+def _add_graphs(folder: Path, member: Member) -> None:
+    """With their outlines in the archive, its first use needs no torch."""
+    if find_spec("onnxruntime") is None:  # as in a classic environment
+        return
+    try:
+        planner = Planner(folder, member)
+        if planner.obstacle:
+            raise ArchiveError(f"{planner.obstacle} has no ONNX graph")
+        planner.write_plan()
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as trial:
+            left_out = shutil.ignore_patterns(WEIGHTS, ARRAYS)
+            shutil.copytree(folder, trial, ignore=left_out, dirs_exist_ok=True)
+            planner.build_and_check(Path(trial), "fp32")
+    except ArchiveError as error:
+        shutil.rmtree((folder / PLAN).parent, ignore_errors=True)
+        logger.warning("%s. The packed model will need torch", error)
+
+
+def _plain(name: str, tensor: ndarray) -> tuple[str, ndarray]:
+    """Go from peft's names to those of a model with no adapters."""
+    adapter = _ADAPTER.fullmatch(name)
+    if not adapter:
+        return name.replace(".base_layer.", "."), tensor
+    if adapter[2] == "A":
+        return f"{adapter[1]}.weight.down", tensor
+    return f"{adapter[1]}.weight.up", ADAPTER_GAIN * tensor
+
+
+def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> dict[str, Any]:
+    """Take out of `weights` and of the tokenizer what the hub has, and return its description."""
+    files = [encoder_part(name, file) for file in (HUB_WEIGHTS, HUB_TOKENIZER)]
+    if not all(file.is_file() for file in files):
+        raise ArchiveError(f"packing needs the {HUB_WEIGHTS} and {HUB_TOKENIZER} of {name}")
+    theirs, tables = read_tensors(files[0]), piece_tables(files[1])
+    names = {}
+    for their_name, tensor in theirs.items():
+        modern = their_name.replace(".gamma", ".weight").replace(".beta", ".bias")
+        # A checkpoint with a head of its own has a prefix, such as `roberta.`, before each name.
+        for ours in (prefix + modern, prefix + modern.partition(".")[2]):
+            if ours not in weights or weights[ours].shape != tensor.shape:
+                continue
+            change = weights[ours] - tensor
+            if change.any() and change.ndim != 2:  # a vector is small enough to keep whole
+                continue
+            if change.any():
+                weights[f"{ours}.change"], weights[f"{ours}.step"] = _in_steps(change)
+            del weights[ours]
+            names[ours] = their_name
+    borrowed = {ours: theirs[their_name] for ours, their_name in names.items()}
+
+    file = encoder_file(str(folder), name, "pieces.json")
+    pieces = json.loads(file.read_bytes())
+    if any(pieces["tokenizer"]["model"].pop(key, None) != table for key, table in tables.items()):
+        raise ArchiveError(f"the model's word pieces are not those in {files[1]}")
+    file.write_text(json.dumps(pieces), encoding="utf-8")
+    revision = None if Path(name).is_dir() else files[0].parent.name
+    return {
+        "name": name,
+        "revision": revision,
+        "sha256": checksum(borrowed, tables),
+        "tensors": names,
+    }
+
+
+def _in_steps(change: ndarray) -> tuple[ndarray, ndarray]:
+    """Return whole numbers, and the step of each row."""
+    step = abs(change).max(axis=1, keepdims=True) / _MOST_STEPS
+    step = step.clip(min=numpy.finfo(numpy.float16).tiny).astype(numpy.float16)
+    return numpy.rint(change / step).astype(numpy.int8), step
+
+
+def _half(name: str, tensor: ndarray) -> ndarray:
+    if tensor.dtype != numpy.float32:
+        return tensor
+    if abs(tensor).max(initial=0) > numpy.finfo(numpy.float16).max:
+        raise ArchiveError(f"{name} is too large for half precision")
+    return numpy.ascontiguousarray(tensor, numpy.float16)
+
+
+def _drop_training_paths(config: dict[str, Any]) -> None:
+    """An archive for sharing should not tell of its maker's folders."""
+    config |= {key: None for key in config if key.endswith("_data_path")}
+    config["model"].pop("initializer", None)
+    if "directory" in (config.get("vocabulary") or {}):
+        config["vocabulary"]["directory"] = "vocabulary"
+
+
+def _write(folder: Path, output: Path) -> None:
+    """The description comes first, so that a packed archive is known at once."""
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not file.name.startswith(".")
+    ]
+    with tarfile.open(output, "w:gz") as archive:
+        for file in sorted(files, key=lambda file: file != folder / PACKED):
+            member = tarfile.TarInfo(file.relative_to(folder).as_posix())
+            member.size = file.stat().st_size
+            archive.addfile(member, io.BytesIO(file.read_bytes()))

@@ -1,0 +1,99 @@
+"""Decide which graphs a model gets, write their outlines, and check the built graphs."""
+
+from pathlib import Path
+from typing import Any
+
+from sapar_allen.archive.configs import (
+    embedders_of,
+    options_of,
+    read_config,
+    reader_of,
+    word_encoders,
+)
+from sapar_allen.archive.run_files import encoder_file
+from sapar_allen.archive.runtime import Plan, graph_path, outline_path, save_description
+from sapar_allen.data.readers import TreebankReader
+from sapar_allen.exporting.stages import embedder_of, encoder_stage, example_batches, head_stages
+from sapar_allen.exporting.tracing import check_graph, write_outline
+from sapar_allen.models.chart_parser import ChartParser
+from sapar_allen.modules.words.adapters import merge_adapters
+from sapar_allen.predictors.backend import Member
+from sapar_allen.runtime.bert import is_bert
+from sapar_allen.runtime.building import build_graphs, encoder_config
+
+# The indexers whose work the runtime can do, with the graph's input that each one fills.
+_INPUTS = {
+    "case": {"type": "letter_case"},
+    "pos": {"type": "single_id", "namespace": "pos", "feature_name": "tag_"},
+}
+
+
+class Planner:
+    """It takes the model that `folder` holds, and merges that model's adapters."""
+
+    def __init__(self, folder: Path, member: Member) -> None:
+        self._folder, self._model, config = folder, member.model, read_config(folder)
+        self._encoders, self._indexers = word_encoders(config), reader_of(config)["token_indexers"]
+        self._kinds = {key: self._input_kind(key) for key in embedders_of(config)}
+        self.obstacle = self._obstacle(member, config["model"])
+        for key in self._encoders:
+            transformer = embedder_of(self._model, key).transformer
+            merge_adapters(transformer)
+            if hasattr(transformer, "set_attn_implementation"):
+                transformer.set_attn_implementation("eager")
+        batches = example_batches(member)
+        self._encoder_stages = {
+            key: encoder_stage(self._model, key, batches) for key in self._encoders
+        }
+        self._stages = {} if self.obstacle else head_stages(self._model, self._kinds, batches)
+
+    def write_plan(self) -> None:
+        encoders, runtime = {}, None
+        for key, options in self._encoders.items():
+            embedder = embedder_of(self._model, key)
+            width, window = embedder.transformer.config.hidden_size, embedder.window
+            encoders[key] = {"width": width, "window": window, "both_ends": embedder.both_ends}
+            if not is_bert(encoder_config(self._folder, options)):
+                path = outline_path(self._folder, f"encoder-{key}")
+                write_outline(self._model, self._encoder_stages[key], path)
+            if not self.obstacle:
+                heads = {key: list(head.names) for key, head in self._model.all_heads().items()}
+                runtime = {"encoder": key, "tokenizer": self._indexers[key]["model_name"]}
+                runtime |= {"window": window, "both_ends": embedder.both_ends, "heads": heads}
+        for name, stage in self._stages.items():
+            write_outline(self._model, stage, outline_path(self._folder, name))
+        save_description(Plan(encoders, runtime), self._folder)
+
+    def build_and_check(self, folder: Path, precision: str) -> None:
+        """`folder` is the model's own, or a copy of it with the plan."""
+        weights = {name: tensor.numpy() for name, tensor in self._model.state_dict().items()}
+        build_graphs(folder, weights, precision)
+        for key, stage in self._encoder_stages.items():
+            check_graph(encoder_file(str(folder), key, f"{precision}.onnx"), stage, precision)
+        for name, stage in self._stages.items():
+            check_graph(graph_path(folder, name), stage, precision)
+
+    def _input_kind(self, key: str) -> str:
+        indexer = options_of(self._indexers.get(key))
+        if key in self._encoders and indexer.get("type") == "transformer_words":
+            return "vectors"
+        return next((kind for kind, known in _INPUTS.items() if indexer == known), "")
+
+    def _obstacle(self, member: Member, parts: dict[str, Any]) -> str | None:
+        """Name the first part that keeps the model from running without torch."""
+        model, reader, kinds = member.model, type(member.reader), list(self._kinds.values())
+        if type(model) is not ChartParser:
+            return f"model (`{parts['type']}`)"
+        if reader.text_to_instance is not TreebankReader.text_to_instance:
+            return "dataset_reader"
+        if not model.span_scorer.fast:
+            return f"model.span_extractor (`{options_of(parts['span_extractor']).get('type')}`)"
+        if (encoder := options_of(parts.get("encoder")).get("type")) not in (
+            None,
+            "factored_transformer",
+        ):
+            return f"model.encoder (`{encoder}`)"
+        for key, kind in self._kinds.items():
+            if not kind or kinds.count(kind) > 1:
+                return f"model.text_field_embedder.token_embedders.{key}"
+        return None

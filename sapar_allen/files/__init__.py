@@ -1,0 +1,1 @@
+"""Lines of text in, and outputs that are guarded and appear whole."""

@@ -1,0 +1,118 @@
+"""The guard on every file that a command writes: never over an input, by one run, and whole."""
+
+import getpass
+import hashlib
+import os
+import re
+import shutil
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sapar_allen.errors import InputError
+from sapar_allen.files.lines import STANDARD_INPUT
+
+Source = str | Path  # a file, a folder, or - for standard input
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+/fd")
+
+
+@contextmanager
+def guarded_output(output: Path, reads: Iterable[Source]) -> Iterator[None]:
+    """Refuse an output that the command reads, or that another run is writing."""
+    from filelock import FileLock, Timeout
+
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name the file to write")
+    if output.is_file() and _is_among(output.stat(), reads):
+        raise InputError(f"{output} would be overwritten while it is read. Name a new file")
+    if is_stream(output):
+        yield
+        return
+    if not output.parent.is_dir():
+        raise InputError(f"{output}: there is no folder {output.parent}")
+    # Replacing a file needs no right to write to it, and root has every right.
+    if output.exists() and not (os.access(output, os.W_OK) and output.stat().st_mode & _WRITABLE):
+        raise InputError(f"{output} is read-only. Name another file")
+    name = hashlib.sha256(os.fsencode(f"{_user()} {output.resolve()}")).hexdigest()[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"sapar-{name}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"another run is writing {output}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def refuse_stream_onto(reads: Iterable[Source]) -> None:
+    """Refuse standard output that the shell has sent to an input, which would grow without end."""
+    try:
+        output = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):  # it may be closed, or no file
+        return
+    if stat.S_ISREG(output.st_mode) and _is_among(output, reads):
+        raise InputError("standard output goes to a file that is being read. Name a new file")
+
+
+@contextmanager
+def written_whole(output: Path) -> Iterator[Path]:
+    """Yield a path for a file or a folder, which takes the place of `output` if all goes well."""
+    if is_stream(output) and not output.is_file():
+        yield output
+        return
+    if is_stream(output):  # opening it for writing would erase what the shell means to keep
+        with tempfile.TemporaryDirectory() as folder:
+            yield (unfinished := Path(folder, "output"))
+            with unfinished.open("rb") as written, output.open("ab") as stream:
+                shutil.copyfileobj(written, stream)
+        return
+    target = output.resolve()  # a symbolic link stays one
+    with tempfile.TemporaryDirectory(".unfinished", f".{target.name}.", target.parent) as folder:
+        yield (unfinished := Path(folder, target.name))
+        put_in_place(unfinished, target)
+
+
+def put_in_place(finished: Path, target: Path) -> None:
+    if target.is_dir():  # it cannot be replaced, so it goes with the temporary folder
+        target.rename(finished.with_name(f"{finished.name}.old"))
+    elif target.exists():
+        shutil.copymode(target, finished)
+    finished.replace(target)
+
+
+def is_stream(output: Path) -> bool:
+    """As /dev/null and a pipe are, and /dev/stdout, even where the shell has sent it to a file."""
+    if not output.exists() or output.is_dir():
+        return False
+    while not _DESCRIPTORS.fullmatch(output.parent.resolve().as_posix()):
+        if not output.is_symlink():
+            return not output.is_file()
+        output = output.parent / output.readlink()
+    return True
+
+
+def _is_among(file: os.stat_result, reads: Iterable[Source]) -> bool:
+    return any(os.path.samestat(file, other) for source in reads for other in _files_of(source))
+
+
+def _files_of(source: Source) -> Iterator[os.stat_result]:
+    """A file is known by its identity, so that no link or other name hides it."""
+    if str(source) == STANDARD_INPUT:
+        with suppress(OSError, ValueError):  # it may be closed, or no file
+            yield os.fstat(sys.stdin.fileno())
+        return
+    path = Path(source)
+    yield from (
+        file.stat() for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()
+    )
+
+
+def _user() -> str:
+    """A lock file is its maker's alone."""
+    return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()

@@ -1,0 +1,1 @@
+"""`allennlp train`, `predict` and `evaluate`, as subcommands that know our models."""

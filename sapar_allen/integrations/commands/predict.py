@@ -1,0 +1,48 @@
+"""`allennlp predict`: a predictor of ours reads and batches the input itself.
+
+The stock command decodes strictly, standard input in the locale's encoding, and hides line numbers:
+one bad byte would end the run, and an error record could not say where it came from. It also parses
+one line at a time by default, several times slower than need be.
+"""
+
+import json
+from contextlib import nullcontext
+from typing import Any
+
+from allennlp.commands import Subcommand, predict
+from allennlp.common.file_utils import cached_path
+
+from sapar_allen.archive.allennlp_io import is_our_archive
+from sapar_allen.integrations.commands.guard import guarded
+from sapar_allen.parsing.engine import WINDOW
+from sapar_allen.predictors.chart_parser import ChartParserPredictor
+
+
+@Subcommand.register("predict", exist_ok=True)
+class Predict(predict.Predict):
+    def add_subparser(self, parser: Any) -> Any:
+        subparser = super().add_subparser(parser)
+        subparser.set_defaults(func=run)
+        return subparser
+
+
+def run(args: Any) -> None:
+    if not is_our_archive(args.archive_file) or (args.silent and not args.output_file):
+        predict._predict(args)
+        return
+    options = json.loads(args.predictor_args.strip() or "{}")
+    models = [options.get("tagger"), options.get("head_rules"), *options.get("ensemble", ())]
+    with guarded(args, ["output_file"], [args.input_file], models):
+        predictor, path, size = predict._get_predictor(args), args.input_file, args.batch_size
+        # On standard input, someone may wait for each answer before sending more.
+        size = WINDOW if size == 1 and path != "-" else size
+        settings = (args.output_file, size, not args.silent, args.use_dataset_reader)
+        manager = predict._PredictManager(predictor, path, *settings)
+        if args.use_dataset_reader or not isinstance(predictor, ChartParserPredictor):
+            manager.run()
+            return
+        pairs = predictor.predict_file(cached_path(path) if "://" in path else path, size)
+        with manager._output_file or nullcontext():
+            for index, (record, answer) in enumerate(pairs):
+                line = predictor.dump_line(answer)
+                manager._maybe_print_to_console_and_file(index, line, json.dumps(record))

@@ -1,0 +1,1 @@
+"""Heads, which label a sentence's words or its tree's phrases."""

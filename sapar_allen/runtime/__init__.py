@@ -1,0 +1,1 @@
+"""An archive's graphs on ONNX Runtime: filled with weights, rounded, and run."""

@@ -1,0 +1,160 @@
+"""An ONNX graph, built a node at a time. A value is known by its name."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy
+from numpy import ndarray
+
+from sapar_allen.extras import require
+
+Weights = Mapping[str, ndarray]
+
+OPSET = 18
+_OPSETS = {"": OPSET, "com.microsoft": 1}
+_FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
+_PAGE = 4096
+# Without VNNI, a CPU adds pairs of products in 16 bits, which weights of 8 bits could overflow.
+_LARGEST_WEIGHT = 63
+_LARGEST_INPUT, _ZERO = 127, numpy.array(128, numpy.uint8)
+
+
+def module_weights(weights: Weights, module: str) -> dict[str, ndarray]:
+    """Return one module's weights, by their names within it."""
+    prefix = f"{module}."
+    return {name.removeprefix(prefix): weights[name] for name in weights if name.startswith(prefix)}
+
+
+@contextmanager
+def graph_file(path: Path, *, int8: bool) -> Iterator["Graph"]:
+    """Write the graph to `path`, and its weights beside it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_suffix(".data").open("wb") as data:
+        graph = Graph(data, int8=int8)
+        yield graph
+    path.write_bytes(graph.serialised())
+
+
+class Graph:
+    def __init__(self, data: BinaryIO, *, int8: bool) -> None:
+        self.int8 = int8
+        self._onnx = require("onnx")
+        self._data = data
+        self._nodes: list[Any] = []
+        self._inputs: list[Any] = []
+        self._outputs: list[Any] = []
+        self._constants: list[Any] = []
+        self._flattened: dict[str, str] = {}
+        self._rounded: dict[str, tuple[str, str]] = {}
+
+    def input(self, name: str, dtype: type, *shape: str | int) -> str:
+        self._inputs.append(
+            self._onnx.helper.make_tensor_value_info(name, self._type(dtype), shape)
+        )
+        return name
+
+    def copy_input(self, description: Any) -> None:
+        self._inputs.append(description)
+
+    def copy_node(self, node: Any) -> None:
+        self._nodes.append(node)
+
+    def rename(self, value: str, name: str) -> None:
+        self.copy_node(self._onnx.helper.make_node("Identity", [value], [name]))
+
+    def output(self, name: str) -> None:
+        self._outputs.append(self._onnx.ValueInfoProto(name=name))
+
+    def op(self, kind: str, *inputs: str | ndarray | list[int], **attributes: Any) -> str:
+        """An input is a value, a constant, or "" for an optional one that is left out."""
+        given = (numpy.array(one, numpy.int64) if isinstance(one, list) else one for one in inputs)
+        names = [one if isinstance(one, str) else self.constant(one) for one in given]
+        name, domain = f"{kind}{len(self._nodes)}", "com.microsoft" if kind in _FUSED else ""
+        node = self._onnx.helper.make_node(kind, names, [name], name, domain=domain, **attributes)
+        self._nodes.append(node)
+        return name
+
+    def cast(self, value: str, dtype: type) -> str:
+        return self.op("Cast", value, to=self._type(dtype))
+
+    def look_up(self, table: ndarray, ids: str) -> str:
+        """An int8 model keeps its tables in half precision."""
+        if not self.int8:
+            return self.op("Gather", table, ids)
+        return self.cast(self.op("Gather", table.astype(numpy.float16), ids), numpy.float32)
+
+    def flattened(self, value: str, width: int) -> str:
+        """Return the shape (rows, width). A value that is flattened twice is rounded only once."""
+        if value not in self._flattened:
+            self._flattened[value] = self.op("Reshape", value, [-1, width])
+        return self._flattened[value]
+
+    def unflattened(self, rows: str, first_axes: str) -> str:
+        return self.op("Reshape", rows, self.op("Concat", first_axes, [-1], axis=0))
+
+    def norm(self, value: str, weights: Weights, name: str, epsilon: float = 1e-5) -> str:
+        gain, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
+        return self.op("LayerNormalization", value, gain, shift, epsilon=epsilon)
+
+    def linear(self, rows: str, weight: ndarray, bias: ndarray | None = None) -> str:
+        """Multiply (rows, inputs) by a weight of torch's shape, (outputs, inputs)."""
+        if self.int8:
+            product = self._int8_product(rows, weight)
+        else:
+            product = self.op("MatMul", rows, weight.T)
+        return product if bias is None else self.op("Add", product, bias)
+
+    def round_rows(self, rows: str, lowest: float | None = None) -> tuple[str, str]:
+        """Return the rows in 8 bits, and each one's peak. `lowest` is a known bound on all values.
+
+        Each row has a scale of its own. On a shared one, a few pieces with huge features would
+        round the others away, and a sentence's tree would depend on the rest of its batch.
+        """
+        if rows not in self._rounded:
+            peaks = self.op("ReduceMax", rows if lowest else self.op("Abs", rows), [1])
+            peaks = self.op("Max", peaks, _float(abs(lowest or 1e-6)))
+            steps = self.op("Div", self.op("Reshape", peaks, [-1]), _float(_LARGEST_INPUT))
+            zeros = self.op("Expand", _ZERO, self.op("Shape", steps))
+            self._rounded[rows] = self.op("QuantizeLinear", rows, steps, zeros, axis=0), peaks
+        return self._rounded[rows]
+
+    def serialised(self) -> bytes:
+        helper = self._onnx.helper
+        graph = helper.make_graph(
+            self._nodes, "sapar", self._inputs, self._outputs, self._constants
+        )
+        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+    def _int8_product(self, rows: str, weight: ndarray) -> str:
+        rounded, peaks = self.round_rows(rows)
+        steps = abs(weight).max(axis=1).clip(min=1e-12) / _LARGEST_WEIGHT
+        whole = numpy.rint(weight.T / steps).astype(numpy.int8)
+        step = _float(1 / _LARGEST_INPUT)
+        product = self.op("MatMulIntegerToFloat", rounded, whole, step, steps, _ZERO)
+        return self.op("Mul", product, peaks)
+
+    def constant(self, array: ndarray, name: str = "") -> str:
+        name = name or f"constant{len(self._constants)}"
+        if array.nbytes < _SMALL:
+            self._constants.append(self._onnx.numpy_helper.from_array(array, name))
+            return name
+        self._data.write(bytes(-self._data.tell() % _PAGE))
+        place = {"location": Path(self._data.name).name, "offset": self._data.tell()}
+        tensor = self._onnx.TensorProto(name=name, dims=array.shape)
+        tensor.data_type, tensor.data_location = self._type(array.dtype), tensor.EXTERNAL
+        for key, value in (place | {"length": array.nbytes}).items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._data.write(numpy.ascontiguousarray(array).data)
+        self._constants.append(tensor)
+        return name
+
+    def _type(self, dtype: Any) -> int:
+        return self._onnx.helper.np_dtype_to_tensor_dtype(numpy.dtype(dtype))
+
+
+def _float(value: float) -> ndarray:
+    return numpy.array(value, numpy.float32)

@@ -1,0 +1,34 @@
+"""A packed archive, such as a named model, made ready to parse without torch."""
+
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from sapar_allen.archive.cache import cached
+from sapar_allen.archive.finding import find_model, is_packed, model_reference, ready_model
+from sapar_allen.archive.named import named_models
+from sapar_allen.archive.packed import whole_weights
+from sapar_allen.archive.runtime import PLAN
+from sapar_allen.archive.unpacking import has_member
+
+
+def runnable_model(name: str, precision: str | None = None) -> Path:
+    """Like `ready_model`, but a packed archive is exported, if it can be.
+
+    A named model has a precision of its own. Any other keeps all that it was trained with.
+    """
+    path = find_model(name)
+    if not is_packed(path):
+        return path
+    # A classic environment has no runtime. A packed archive of format version 2 has no plan.
+    if find_spec("onnxruntime") is None or not has_member(path, PLAN):
+        return ready_model(name)
+    named = named_models().get(model_reference(name))
+    precision = precision or (named.precision if named else "fp32")
+    return cached(path, precision, partial(_export, precision=precision))
+
+
+def _export(folder: Path, precision: str) -> None:
+    from sapar_allen.runtime.building import build_graphs
+
+    build_graphs(folder, whole_weights(folder), precision)

@@ -1,0 +1,76 @@
+"""One graph, on ONNX Runtime."""
+
+import os
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy
+from numpy import ndarray
+
+from sapar_allen.errors import ArchiveError, MissingLibraryError
+from sapar_allen.extras import require
+
+_CUDA = "CUDAExecutionProvider"
+_TYPES: dict[str, Any] = {
+    "tensor(bool)": numpy.bool_,
+    "tensor(double)": numpy.float64,
+    "tensor(float)": numpy.float32,
+    "tensor(int32)": numpy.int32,
+    "tensor(int64)": numpy.int64,
+}
+_MOST_THREADS = 16  # with more, they would only wait for Python's lock
+
+
+def has_cuda() -> bool:
+    if _CUDA in require("onnxruntime").get_available_providers():
+        return True
+    if any(metadata.distributions(name="onnxruntime-gpu")):
+        raise MissingLibraryError(
+            "onnxruntime has overwritten the files of onnxruntime-gpu. Run: "
+            "pip uninstall onnxruntime onnxruntime-gpu && pip install onnxruntime-gpu"
+        )
+    return False
+
+
+def thread_count() -> int:
+    """Return OMP_NUM_THREADS, as torch would, or else the cores that this process may use."""
+    chosen = os.environ.get("OMP_NUM_THREADS", "")
+    if chosen.isdecimal() and int(chosen):
+        return int(chosen)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+class Session:
+    """A call runs on the caller's thread alone. The engine gives each core a batch of its own."""
+
+    def __init__(self, path: Path, cuda_device: int = -1) -> None:
+        runtime = require("onnxruntime")
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would plan and keep memory for each shape of batch
+        options.log_severity_level = 4  # an error reaches us as an exception
+        providers = [(_CUDA, {"device_id": cuda_device})] if cuda_device >= 0 else []
+        try:
+            # Its fallback to another device would print to standard output, among the trees.
+            self._session = runtime.InferenceSession(
+                str(path), options, [*providers, "CPUExecutionProvider"], enable_fallback=0
+            )
+        except Exception as error:  # its errors share no other base
+            raise ArchiveError(f"the model's {path.name} could not be loaded: {error}") from None
+        if providers and _CUDA not in self._session.get_providers():
+            raise ArchiveError(f"ONNX Runtime could not start on GPU {cuda_device}")
+        self.inputs = {value.name: _TYPES[value.type] for value in self._session.get_inputs()}
+        self.outputs = [value.name for value in self._session.get_outputs()]
+
+    def __call__(self, arrays: Mapping[str, ndarray]) -> dict[str, ndarray]:
+        """The graph takes what it needs of `arrays`. numpy's default integer varies by platform."""
+        given = {
+            name: arrays[name].astype(dtype, copy=False) for name, dtype in self.inputs.items()
+        }
+        return dict(zip(self.outputs, self._session.run(self.outputs, given), strict=True))
+
+    def close(self) -> None:
+        del self._session

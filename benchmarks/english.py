@@ -1,6 +1,7 @@
 """Score an English model as its card does: brackets, POS tags, function tags, and raw text.
 
 Each TREES is a treebank path. recipes/en.py leaves most of them in FOLDER/data/scoring.
+The last report pools them all, and gives F1 by the sentences' length.
 """
 
 import argparse
@@ -23,11 +24,13 @@ from sapar_allen.trees.tree import are_right
 
 FEWEST_PHRASES = 100  # with a function tag, for it to be reported
 score = partial(sapar_allen.score, rules="collins")
+LENGTHS = [(1, 20), (21, 40), (41, 70), (71, 99), (100, 149), (150, 1000), (71, 1000)]  # words
 CURLY = {"``": "“", "''": "”"}
 
 
 def without_nml(tree: Tree) -> Tree:
-    return replace(tree, brackets=tuple(x for x in tree.brackets if bare_label(x.label) != "NML"))
+    kept = (phrase for phrase in tree.brackets if bare_label(phrase.label) != "NML")
+    return replace(tree, brackets=tuple(kept))
 
 
 def on_gold_words(result: Result, gold: Tree) -> Tree:
@@ -37,7 +40,8 @@ def on_gold_words(result: Result, gold: Tree) -> Tree:
 
 def only(tag: str, tree: Tree) -> Tree:
     root, *phrases = tree.brackets
-    return replace(tree, brackets=(root, *(x for x in phrases if tag in functions_of(x.label))))
+    tagged = (phrase for phrase in phrases if tag in functions_of(phrase.label))
+    return replace(tree, brackets=(root, *tagged))
 
 
 def as_typed(tree: Tree) -> str:
@@ -51,18 +55,24 @@ def as_typed(tree: Tree) -> str:
 
 
 def calibration_error(results: list[Result], trees: list[Tree], gold: list[Tree]) -> float:
-    sure = numpy.array([x.probability for result in results for x in result.constituents])
+    sure = numpy.array([phrase.probability for result in results for phrase in result.constituents])
     pairs = zip(map(without_functions, trees), map(without_functions, gold), strict=True)
-    right = numpy.array([x for pair in pairs for x in are_right(*pair)])
+    right = numpy.array([is_right for pair in pairs for is_right in are_right(*pair)])
     gaps = numpy.bincount(numpy.minimum((sure * 10).astype(int), 9), sure - right)
     return float(abs(gaps).sum() / len(sure))
 
 
-def measure(parser: Parser, gold: list[Tree], *, raw: bool) -> dict[str, Any]:
-    results = list(parser.parse_many((x.words for x in gold), function_tags=True, confidence=True))
+def measure(
+    parser: Parser, gold: list[Tree], *, raw: bool
+) -> tuple[dict[str, Any], list[Tree]]:
+    """Return the scores, and the parser's trees."""
+    sentences = (tree.words for tree in gold)
+    results = list(parser.parse_many(sentences, function_tags=True, confidence=True))
     trees = list(map(on_gold_words, results, gold))
     pairs = [
-        x for r, g in zip(results, gold, strict=True) for x in zip(r.pos_tags, g.tags, strict=True)
+        pair
+        for result, tree in zip(results, gold, strict=True)
+        for pair in zip(result.pos_tags, tree.tags, strict=True)
     ]
     found = {
         "sentences": len(gold),
@@ -70,11 +80,12 @@ def measure(parser: Parser, gold: list[Tree], *, raw: bool) -> dict[str, Any]:
         "tagging": 100 * sum(ours == theirs for ours, theirs in pairs) / len(pairs),
         "calibration_error": calibration_error(results, trees, gold),
     }
-    counts = Counter(tag for tree in gold for x in tree.brackets for tag in functions_of(x.label))
+    labels = (phrase.label for tree in gold for phrase in tree.brackets)
+    counts = Counter(tag for label in labels for tag in functions_of(label))
     for tag, count in counts.most_common():
         if count >= FEWEST_PHRASES:
             found[f"{tag}_f1"] = score(
-                [only(tag, x) for x in gold], [only(tag, x) for x in trees]
+                [only(tag, tree) for tree in gold], [only(tag, tree) for tree in trees]
             ).f1
     if raw:
         same = [k for k, tree in enumerate(gold) if has_same_words(tree)]
@@ -83,6 +94,16 @@ def measure(parser: Parser, gold: list[Tree], *, raw: bool) -> dict[str, Any]:
         found["same_words"] = len(same)
         found["same_words_f1"] = score(chosen, [trees[k] for k in same]).f1
         found["same_words_raw_f1"] = score(chosen, typed).f1
+    return found, trees
+
+
+def by_length(gold: list[Tree], trees: list[Tree]) -> dict[str, Any]:
+    found = {}
+    for least, most in LENGTHS:
+        chosen = [k for k, tree in enumerate(gold) if least <= len(tree.words) <= most]
+        if chosen:
+            f1 = score([gold[k] for k in chosen], [trees[k] for k in chosen]).f1
+            found[f"{least}_to_{most}_words"] = {"sentences": len(chosen), "f1": round(f1, 2)}
     return found
 
 
@@ -99,9 +120,14 @@ def main() -> None:
     options.add_argument("--json", action="store_true")
     args = options.parse_args()
     parser = Parser.load(args.model)
+    all_gold, all_trees = [], []
     for path in args.paths:
         gold = [without_nml(tree) for tree in read_trees(path, function_tags=True)]
-        report({"trees": path} | measure(parser, gold, raw=args.raw), args.json)
+        scores, trees = measure(parser, gold, raw=args.raw)
+        report({"trees": path} | scores, args.json)
+        all_gold += gold
+        all_trees += trees
+    report(by_length(all_gold, all_trees), args.json)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from en_data import Corpora, write_training
+from en_data import Corpora, write_scoring, write_training
 
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.training.examples import add_long_trees
@@ -30,16 +30,14 @@ def call(module: str, *arguments: str | Path, data: Path) -> None:
         sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
 
 
-def corpora_of(args: argparse.Namespace) -> Corpora:
-    return Corpora(args.masc, args.craft, args.mctb)
-
-
 def data_stage(args: argparse.Namespace, stage: int, mctb_repeats: int) -> Path:
     data = args.folder.absolute() / "data"
     if not data.exists():
         args.folder.mkdir(parents=True, exist_ok=True)
         with written_whole(data) as unfinished:
-            write_training(unfinished, corpora_of(args), stage, mctb_repeats)
+            corpora = Corpora(args.masc, args.craft, args.mctb)
+            write_scoring(unfinished / "scoring", corpora)
+            write_training(unfinished, corpora, stage, mctb_repeats)
             add_long_trees(unfinished / "train")
     return data
 

@@ -33,6 +33,7 @@ def trained(tmp_path_factory, tiny_bert):
         (folder / "trees").write_text("".join(f"{tree}\n" for tree in TREES))
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("CTB_DIR", str(folder))
+            patch.setenv("EN_DIR", str(folder))
             patch.setenv("ZEN_DIR", str(folder / "zen"))
             if "zen" in config:
                 save_tiny_zen(folder / "zen")
@@ -79,6 +80,11 @@ def no_zen_ngrams(model):
         pytest.param("wsj_sample_catsa", level_attention, id="the tuned recipe's weights"),
         pytest.param("wsj_sample_catsa", zeroed("product.ends"), id="boundary product"),
         pytest.param("wsj_sample_catsa", zeroed("product.widths"), id="width embeddings"),
+        pytest.param("en", level_attention, id="en's weights"),
+        pytest.param("en", zeroed("lora_B"), id="en's adapters"),
+        pytest.param("en", zeroed("extractor.query"), id="en's narrow n-grams"),
+        pytest.param("en_fast", level_attention, id="en_fast's weights"),
+        pytest.param("en_fast", zeroed("token_embedder_case"), id="en_fast's letter case"),
         pytest.param("ctb_zen_catsa", no_zen_ngrams, id="ZEN's n-grams"),
         pytest.param("ctb_zen_catsa", zeroed("ngrams.encoder", "dense"), id="ZEN's n-gram layers"),
         pytest.param("ptb_lstm_chart", zeroed("token_embedder_characters"), id="characters"),

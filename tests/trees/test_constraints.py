@@ -2,7 +2,8 @@ import pytest
 
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.records import checked_wishes
+from sapar_allen.parsing.records import Record, RequestMaker
+from sapar_allen.parsing.request import Refusal
 from sapar_allen.trees.constraints import keep_labels, partial_marks
 from tests.support import RESAVED
 
@@ -57,20 +58,27 @@ def test_an_unclear_mark_is_an_error_with_its_line(tmp_path, text, cause):
         read(tmp_path, f"(S (X a))\n{text}")
 
 
+def request_for(keys):
+    request = RequestMaker(100, None)(Record({"tokens": list("abcd"), **keys}), {})
+    if isinstance(request, Refusal):
+        raise InputError(request.problem)
+    return request
+
+
 def test_a_required_label_can_be_made_to_stand_alone():
     items = [
         bracket(0, 2, "NP") | {"alone": True},
         bracket(2, 4) | {"alone": True},
         bracket(0, 4, "NP"),
     ]
-    constraints = checked_wishes({"require": items}, 4)["constraints"]
+    constraints = request_for({"require": items}).constraints
     assert allowed(constraints, (0, 2)) == ["NP"]
     assert allowed(constraints, (2, 4)) == ["NP", "S", "VP"]
     assert allowed(constraints, (0, 4)) == ["NP", "S NP", "NP NP"]
 
 
 def test_a_records_own_data_under_the_same_keys_asks_for_nothing():
-    assert checked_wishes({"confidence": 0.9, "k_best": [{"tree": ""}]}, 4) == checked_wishes({}, 4)
+    assert request_for({"confidence": 0.9, "k_best": [{"tree": ""}]}) == request_for({})
 
 
 def bracket(start, end, label=None):
@@ -99,4 +107,4 @@ def bracket(start, end, label=None):
 )
 def test_a_bad_or_impossible_request_names_its_cause(record, message):
     with pytest.raises(InputError, match=message):
-        checked_wishes(record, 4)["constraints"].check(CHAINS)
+        request_for(record).constraints.check(CHAINS)

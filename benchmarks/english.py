@@ -62,9 +62,7 @@ def calibration_error(results: list[Result], trees: list[Tree], gold: list[Tree]
     return float(abs(gaps).sum() / len(sure))
 
 
-def measure(
-    parser: Parser, gold: list[Tree], *, raw: bool
-) -> tuple[dict[str, Any], list[Tree]]:
+def measure(parser: Parser, gold: list[Tree], *, raw: bool) -> tuple[dict[str, Any], list[Tree]]:
     """Return the scores, and the parser's trees."""
     sentences = (tree.words for tree in gold)
     results = list(parser.parse_many(sentences, function_tags=True, confidence=True))

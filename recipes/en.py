@@ -2,7 +2,7 @@
 
 Stage 1 starts from RoBERTa. A later one starts from the adapters of --start, which the stage
 before it packed. After an interruption, the same command goes on from its last checkpoint.
-docs/english.md says where to get the three corpora.
+docs/reference/english.md says where to get the three corpora.
 """
 
 import json

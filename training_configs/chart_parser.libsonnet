@@ -1,4 +1,4 @@
-// A chart parser's whole config, from a few choices. docs/training.md lists them.
+// A chart parser's whole config, from a few choices. docs/guides/training.md lists them.
 local inputs = import 'inputs.libsonnet';
 
 {

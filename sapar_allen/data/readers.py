@@ -54,7 +54,7 @@ def _token(word: str, tag: str | None) -> Token:
 
 @DatasetReader.register("treebank")
 class TreebankReader(DatasetReader):
-    """Reads any bracketed file or folder. docs/data.md describes the paths and the options.
+    """Reads any bracketed file or folder. docs/reference/data.md has the paths and the options.
 
     A data path can also be `{"trees": PATH, "tags": FILE}`, to give the model predicted tags.
     """

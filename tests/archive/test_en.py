@@ -69,7 +69,7 @@ def test_what_ships_is_small():
 
 
 def test_the_listed_scores_are_those_of_the_card():
-    card = (ROOT / "docs/english.md").read_text("utf-8").replace("*", "").splitlines()
+    card = (ROOT / "docs/reference/english.md").read_text("utf-8").replace("*", "").splitlines()
     models = named_models()
     for data, ours in models["en"].scores.items():
         cells = f"| {ours:.2f} | {models['en_fast'].scores[data]:.2f} |"

@@ -1,7 +1,7 @@
 """Bring English treebanks to one style: that of the Penn Treebank's Wall Street Journal.
 
 MASC and CRAFT follow later guidelines, each with habits of its own. The rules here follow the
-bracketing guidelines of Treebank II (Bies et al. 1995). docs/english.md lists them.
+bracketing guidelines of Treebank II (Bies et al. 1995). docs/reference/english.md lists them.
 """
 
 from sapar_allen.corpora.penn_style.asides import mark_asides

@@ -1,4 +1,4 @@
-"""The routes. docs/server.md describes them."""
+"""The routes. docs/guides/server.md describes them."""
 
 import asyncio
 import json

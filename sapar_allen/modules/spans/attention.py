@@ -1,7 +1,8 @@
 """Span attention (Tian et al. 2020): a span attends to the lexicon n-grams inside it.
 
 `forward` is Eq. 5 to 7 as the paper writes them. `tables` and `project` give the same result times
-the scorer's first matrix without building any span's vector: docs/model.md derives it.
+the scorer's first matrix without building any span's vector. docs/explanation/fast-form.md
+derives it.
 """
 
 import warnings

@@ -63,7 +63,7 @@ class BoundaryDifferenceExtractor(SpanExtractor):
 
     def tables(self, fenceposts: Tensor, ngrams: Tensor, layer: nn.Linear) -> Tables:
         """The first stage of a fast `layer(forward(...))`, which builds no span's vector."""
-        # G of docs/model.md. Shape: (batch, fences, hidden)
+        # G of docs/explanation/fast-form.md. Shape: (batch, fences, hidden)
         projected = functional.linear(fenceposts, layer.weight[:, : self._input_dim])
         return {"at_start": projected, "at_end": projected + layer.bias.to(projected.dtype)}
 

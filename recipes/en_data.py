@@ -7,10 +7,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from made import made_trees
+from penn_style import from_mctb, from_revised, with_regular_questions
 
 from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
-from sapar_allen.corpora.penn_style import from_mctb, from_revised, with_regular_questions
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.lengthening import LONGEST

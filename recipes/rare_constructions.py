@@ -7,9 +7,9 @@ import random
 from collections import defaultdict
 from copy import deepcopy
 
+from penn_style.questions import BE
 from statements import Material, Statement, has_function, in_lower_case, phrase, sentence
 
-from sapar_allen.corpora.penn_style.questions import BE
 from sapar_allen.trees.nodes import Node
 from sapar_allen.trees.tree import Tree
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
-from sapar_allen.corpora.penn_style.questions import is_auxiliary
+from penn_style.questions import is_auxiliary
+
 from sapar_allen.trees.functions import functions_of
 from sapar_allen.trees.nodes import Node, from_nodes, to_nodes
 from sapar_allen.trees.tree import ROOT, Tree

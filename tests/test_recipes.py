@@ -4,9 +4,9 @@ import random
 import sys
 
 import pytest
+from penn_style import with_regular_questions
 
 from sapar_allen import read_trees, search
-from sapar_allen.corpora.penn_style import with_regular_questions
 from sapar_allen.text.words import find_words
 from sapar_allen.trees.functions import without_functions
 from sapar_allen.trees.syntax import parse_trees

@@ -3,21 +3,15 @@
 import json
 from typing import Any
 
-from allennlp.commands import Subcommand, evaluate
+from allennlp.commands import evaluate
 from allennlp.common.params import parse_overrides
 
 from sapar_allen.archive.allennlp_io import is_our_archive
 from sapar_allen.integrations.commands.guard import guarded
+from sapar_allen.integrations.commands.running import runs_command
 
 
-@Subcommand.register("evaluate", exist_ok=True)
-class Evaluate(evaluate.Evaluate):
-    def add_subparser(self, parser: Any) -> Any:
-        subparser = super().add_subparser(parser)
-        subparser.set_defaults(func=run)
-        return subparser
-
-
+@runs_command("evaluate")
 def run(args: Any) -> Any:
     if not is_our_archive(args.archive_file):
         return evaluate.evaluate_from_args(args)

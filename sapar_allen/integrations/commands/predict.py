@@ -9,23 +9,17 @@ import json
 from contextlib import nullcontext
 from typing import Any
 
-from allennlp.commands import Subcommand, predict
+from allennlp.commands import predict
 from allennlp.common.file_utils import cached_path
 
 from sapar_allen.archive.allennlp_io import is_our_archive
 from sapar_allen.integrations.commands.guard import guarded
+from sapar_allen.integrations.commands.running import runs_command
 from sapar_allen.parsing.engine import WINDOW
 from sapar_allen.predictors.chart_parser import ChartParserPredictor
 
 
-@Subcommand.register("predict", exist_ok=True)
-class Predict(predict.Predict):
-    def add_subparser(self, parser: Any) -> Any:
-        subparser = super().add_subparser(parser)
-        subparser.set_defaults(func=run)
-        return subparser
-
-
+@runs_command("predict")
 def run(args: Any) -> None:
     if not is_our_archive(args.archive_file) or (args.silent and not args.output_file):
         predict._predict(args)

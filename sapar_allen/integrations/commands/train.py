@@ -5,26 +5,20 @@ import re
 import sys
 from typing import Any
 
-from allennlp.commands import Subcommand, train
+from allennlp.commands import train
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
 from sapar_allen.archive.configs import is_our_config
 from sapar_allen.errors import SaparError
+from sapar_allen.integrations.commands.running import runs_command
 from sapar_allen.training import loop  # noqa: F401 (a distributed worker needs it registered)
 
 TRACEBACK = "SAPAR_TRACEBACK"
 _UNSET = re.compile(r"(?i)undefined external variable: (\w+)")
 
 
-@Subcommand.register("train", exist_ok=True)
-class Train(train.Train):
-    def add_subparser(self, parser: Any) -> Any:
-        subparser = super().add_subparser(parser)
-        subparser.set_defaults(func=run)
-        return subparser
-
-
+@runs_command("train")
 def run(args: Any) -> None:
     try:
         train.train_model_from_args(args)

@@ -4,13 +4,13 @@ MASC and CRAFT follow later guidelines, each with habits of its own. The rules h
 bracketing guidelines of Treebank II (Bies et al. 1995). docs/reference/english.md lists them.
 """
 
-from sapar_allen.corpora.penn_style.asides import mark_asides
-from sapar_allen.corpora.penn_style.phrases import drop_wrappers, restyle_phrases
-from sapar_allen.corpora.penn_style.punctuation import place_punctuation
-from sapar_allen.corpora.penn_style.quantities import restyle_quantities
-from sapar_allen.corpora.penn_style.questions import restyle_questions
-from sapar_allen.corpora.penn_style.slips import mend_slips
-from sapar_allen.corpora.penn_style.words import join_hyphens, penn_tags
+from penn_style.asides import mark_asides
+from penn_style.phrases import drop_wrappers, restyle_phrases
+from penn_style.punctuation import place_punctuation
+from penn_style.quantities import restyle_quantities
+from penn_style.questions import restyle_questions
+from penn_style.slips import mend_slips
+from penn_style.words import join_hyphens, penn_tags
 from sapar_allen.trees.nodes import from_nodes, to_nodes
 from sapar_allen.trees.tree import Tree
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from penn_style import from_mctb, from_revised
 
-from sapar_allen.corpora.penn_style import from_mctb, from_revised
 from sapar_allen.trees.syntax import parse_trees
 
 

@@ -19,7 +19,7 @@ class Stage(NamedTuple):
     mctb_repeats: int  # it is small, and the only corpus that was bracketed in the Penn style
 
 
-STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.6, 1), 4: Stage(0.4, 2)}
+STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.55, 2)}
 _LATER_STAGES = {
     "trainer.callbacks": ["calibrate", "keep_freed_memory", "cpu_int8"],
     "trainer.learning_rate_scheduler.warmup_steps": 60,

@@ -11,6 +11,8 @@ from sapar_allen.files.outputs import written_whole
 
 Json = Mapping[str, Any]
 
+ATTENTION_OPTIONS = ("scale_logits", "vector_dropout", "ngram_dim")  # that shipped configs set
+
 
 def options_of(part: Any) -> Json:
     """A bare name stands for a part with no options."""

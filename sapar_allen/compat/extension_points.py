@@ -11,6 +11,7 @@ from typing import Any
 
 # AllenNLP's module, then its function, then our module that has a function of the same name.
 WRAPPERS = {
+    "allennlp.commands": {"parse_args": "integrations.commands"},
     "allennlp.commands.train": {"train_model": "training.loop"},
     "allennlp.common.logging": {"prepare_global_logging": "training.console"},
     "allennlp.models.archival": dict.fromkeys(

@@ -50,9 +50,9 @@ NAMES = {
 _THEIRS = ("allennlp.", "allennlp_models.")
 
 
-def offer_our_commands(plugins: Any) -> None:
-    """`--include-package` comes too late to register a subcommand."""
-    plugins.DEFAULT_PLUGINS += ("sapar_allen.integrations.commands",)
+def offer_our_training(plugins: Any) -> None:
+    """As a plugin, it is registered in each worker of a distributed run too."""
+    plugins.DEFAULT_PLUGINS += ("sapar_allen.training.loop",)
 
 
 def offer_our_names(registrable: Any) -> None:

@@ -39,7 +39,7 @@ PATCHES: dict[str, list[Callable[[Any], None]]] = {
     "allennlp.commands.train": [distributed.test_on_every_worker],
     "allennlp.common.cached_transformers": [tokenizers.restore_old_interface],
     "allennlp.common.from_params": [annotations.read_unions, annotations.say_where_errors_arise],
-    "allennlp.common.plugins": [registry.offer_our_commands],
+    "allennlp.common.plugins": [registry.offer_our_training],
     "allennlp.common.registrable": [registry.offer_our_names],
     "allennlp.nn.util": [training.know_bfloat16],
     "allennlp.training.gradient_descent_trainer": [distributed.keep_workers_in_step],

@@ -79,6 +79,8 @@ class TreebankReader(DatasetReader):
             encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s, function_tags
         )
         self.max_words = max_words
+        folder = self.serialization_dir  # an archive's is gone once it has been loaded
+        self._is_of_an_archive = bool(folder) and has_weights(Path(folder))
 
     @property
     def needs_pos_tags(self) -> bool:
@@ -91,8 +93,7 @@ class TreebankReader(DatasetReader):
             if set(data_path) != {"trees", "tags"}:
                 raise InputError("a data path is a string, or has the keys `trees` and `tags`")
             data_path, tag_file = data_path["trees"], data_path["tags"]
-        is_trained = self.serialization_dir and has_weights(Path(self.serialization_dir))
-        if is_trained and self.needs_pos_tags and not tag_file:
+        if self._is_of_an_archive and self.needs_pos_tags and not tag_file:
             raise InputError(_GOLD_TAGS)
         for example in self.shard_iterable(self._examples(str(data_path), tag_file)):
             tree, tags, has_functions = example

@@ -19,6 +19,7 @@ from allennlp.nn.util import get_text_field_mask
 from numpy import ndarray
 from torch import Tensor, nn
 
+from sapar_allen.archive.configs import ATTENTION_OPTIONS
 from sapar_allen.archive.format import earlier_defaults, kept_temperature
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD, TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.archive.vocabulary import FUNCTIONS
@@ -43,8 +44,6 @@ from sapar_allen.text.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)
-
-ATTENTION_OPTIONS = ("scale_logits", "vector_dropout", "ngram_dim")  # that shipped configs set
 
 
 @Model.register("chart_parser")

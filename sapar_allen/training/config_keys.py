@@ -12,7 +12,7 @@ from allennlp.modules.span_extractors import SpanExtractor
 from allennlp.training import GradientDescentTrainer
 from allennlp.training.optimizers import Optimizer
 
-from sapar_allen.models.chart_parser import ATTENTION_OPTIONS
+from sapar_allen.archive.configs import ATTENTION_OPTIONS
 
 SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _OUR_SHORT_KEYS = ("seed", "model_name")

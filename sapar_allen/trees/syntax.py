@@ -97,12 +97,13 @@ def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
         elif closing:
             index = open_brackets.pop()
             brackets[index] = Bracket(brackets[index].label, brackets[index].start, len(words))
+        elif "\0" in stray:
+            raise InputError(f"a NUL character between the words. Check {option_name('encoding')}")
         elif open_brackets:
             hint = ". If these are SPMRL's ##features##, use --clean" if "##" in text else ""
             raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
         else:
-            hint = f". Check {option_name('encoding')}" if "\0" in text else ""
-            raise InputError(f"{stray[:40]!r} stands outside any tree{hint}")
+            raise InputError(f"{stray[:40]!r} stands outside any tree")
         if not open_brackets:
             trees.append(Tree(tuple(words), tuple(tags), tuple(brackets)))
             words, tags, brackets = [], [], []

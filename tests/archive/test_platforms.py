@@ -24,7 +24,7 @@ def test_graphs_are_built_and_run_where_the_default_integer_has_32_bits(
     def narrow(make):
         def made(content, *arguments, **options):
             array = make(content, *arguments, **options)
-            is_default = not (arguments or options or isinstance(content, numpy.ndarray))
+            is_default = not (arguments or options or hasattr(content, "dtype"))
             fits = array.dtype == numpy.int64 and abs(array).max(initial=0) < 2**31
             return array.astype(numpy.int32) if is_default and fits else array
 

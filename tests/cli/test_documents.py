@@ -231,8 +231,8 @@ def test_sigterm_leaves_no_unpacked_archive(quick_model, tmp_path):
     code = f"""if True:
         import os, signal, sys
         sys.argv[0] = "sapar"
-        from sapar_allen.parsing.onnx import model
-        model.ExportedModel = lambda *_: print(os.listdir()) or os.kill(os.getpid(), signal.SIGTERM)
+        from sapar_allen.parsing import loading
+        loading.ExportedModel = lambda *_: print(os.listdir()) or signal.raise_signal(15)
         from sapar_allen.cli.main import main
         main(["parse", "{quick_model}"])
     """

@@ -45,7 +45,7 @@ def test_an_option_can_stand_between_the_model_and_the_input(parse, archive, tmp
     assert "unrecognized arguments: --spare" in capsys.readouterr().err
     with pytest.raises(SystemExit):
         main(["--resume", "parse", str(archive)])
-    assert "unrecognized arguments: --resume" in capsys.readouterr().err
+    assert "required: COMMAND" in capsys.readouterr().err
 
 
 def test_a_stray_carriage_return_shifts_no_line(parse):

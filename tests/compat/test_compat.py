@@ -69,6 +69,7 @@ def test_the_table_of_names_lists_all_that_the_package_registers():
         for name, (cls, _) in names.items():
             if cls.__module__.startswith("sapar_allen.") and "sapar" not in base.__module__:
                 found.setdefault(base.__name__, {})[name] = cls.__module__.partition(".")[2]
+    del found["Subcommand"], found["TrainModel"]  # these take the place of AllenNLP's own
     assert found == NAMES
 
 
@@ -185,3 +186,17 @@ def test_after_a_small_install_the_launcher_names_and_installs_the_extra(
     launcher.main()
     assert [command[4:] for command in commands[:1]] == [["peft", "torch>=2.6"]]
     assert "--require-hashes" in commands[1] and "several GB" in capsys.readouterr().err
+
+
+def test_the_command_takes_none_of_our_names_before_a_users_package_can():
+    program = """import sys
+from allennlp.commands import parse_args
+from allennlp.common import Registrable
+sys.argv = ["allennlp", "predict", "model", "input"]
+print(parse_args()[1].func.__module__)
+for base, names in Registrable._registry.items():
+    if any(kind.__module__.startswith("sapar_allen") for kind, _ in names.values()):
+        print(base.__name__)
+"""
+    found = sorted(python(program).stdout.split())
+    assert found == ["Subcommand", "TrainModel", "sapar_allen.integrations.commands.predict"]

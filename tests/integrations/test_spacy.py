@@ -122,12 +122,13 @@ def test_a_saved_pipeline_stands_alone(quick_model, tmp_path, monkeypatch):
     nlp.add_pipe("sapar", config={"model": "mine.tar.gz"})
     monkeypatch.chdir(tmp_path.parent)
     nlp.to_disk(tmp_path / "saved")
+    expected = strings([nlp(DOCUMENT)])
     (tmp_path / "mine.tar.gz").unlink()
     (tmp_path / "saved").rename(tmp_path / "moved")
     spacy.load(tmp_path / "moved").to_disk(tmp_path / "moved")
-    assert strings([spacy.load(tmp_path / "moved")(DOCUMENT)]) == strings([nlp(DOCUMENT)])
+    assert strings([spacy.load(tmp_path / "moved")(DOCUMENT)]) == expected
     with pytest.raises(FileNotFoundError):
-        spacy.blank("en").add_pipe("sapar", config={"model": "mine.tar.gz"})
+        spacy.blank("en").add_pipe("sapar", config={"model": "mine.tar.gz"})(nlp.make_doc("Go"))
 
 
 @pytest.mark.parametrize("way", ["source", "rename"])

@@ -4,7 +4,6 @@ import sys
 import nltk
 import pytest
 import regex
-from allennlp.commands.predict import _PredictManager
 from allennlp.models import Model
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -233,7 +232,5 @@ def test_a_batch_size_bounds_how_far_standard_input_is_read_ahead(predictor, mon
     read = []
     lines = (read.append(k) or "Go\n" for k in range(9))
     monkeypatch.setattr("sapar_allen.parsing.inputs.read_lines", lambda *_, **__: lines)
-    manager, answered = _PredictManager(predictor, "-", None, 2, False, False), []
-    manager._maybe_print_to_console_and_file = lambda *_: answered.append(len(read))
-    manager.run()
+    answered = [len(read) for _ in predictor.predict_file("-", 2)]
     assert answered == [2, 2, 4, 4, 6, 6, 8, 8, 9]

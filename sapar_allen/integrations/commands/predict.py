@@ -16,7 +16,6 @@ from sapar_allen.archive.allennlp_io import is_our_archive
 from sapar_allen.integrations.commands.guard import guarded
 from sapar_allen.integrations.commands.running import runs_command
 from sapar_allen.parsing.engine import WINDOW
-from sapar_allen.predictors.chart_parser import ChartParserPredictor
 
 
 @runs_command("predict")
@@ -32,7 +31,7 @@ def run(args: Any) -> None:
         size = WINDOW if size == 1 and path != "-" else size
         settings = (args.output_file, size, not args.silent, args.use_dataset_reader)
         manager = predict._PredictManager(predictor, path, *settings)
-        if args.use_dataset_reader or not isinstance(predictor, ChartParserPredictor):
+        if args.use_dataset_reader or not hasattr(predictor, "predict_file"):
             manager.run()
             return
         pairs = predictor.predict_file(cached_path(path) if "://" in path else path, size)

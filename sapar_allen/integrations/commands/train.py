@@ -12,7 +12,6 @@ from allennlp.common.checks import ConfigurationError
 from sapar_allen.archive.configs import is_our_config
 from sapar_allen.errors import SaparError
 from sapar_allen.integrations.commands.running import runs_command
-from sapar_allen.training import loop  # noqa: F401 (a distributed worker needs it registered)
 
 TRACEBACK = "SAPAR_TRACEBACK"
 _UNSET = re.compile(r"(?i)undefined external variable: (\w+)")

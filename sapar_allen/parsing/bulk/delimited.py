@@ -91,7 +91,7 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
                 rows.width = len(names)
                 return rows, _unique(names)
             above[rows].append(row)
-    likeliest = max(chain(*above.values()), key=lambda row: (row.filled, -row.line))
+    likeliest = max(chain(*above.values()), key=lambda row: (row.filled > 1, -row.line, row.filled))
     found = ", ".join(" ".join(cell.split()) for cell in likeliest.cells)[:200]
     raise InputError(
         f"{place(path, likeliest.line)}: no column is called {column or 'text'}. "

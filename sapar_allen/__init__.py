@@ -10,13 +10,16 @@ _hook.install()
 
 TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Python
 if TYPE_CHECKING:
+    from sapar_allen.answers.measuring import measure
+    from sapar_allen.answers.pictures import draw
+    from sapar_allen.answers.searching import search
     from sapar_allen.corpora.reading import read_trees
-    from sapar_allen.corpora.searching import search
     from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
     from sapar_allen.parsing.parser import Parser
     from sapar_allen.parsing.result import Constituent, Result
     from sapar_allen.scoring.files import score
     from sapar_allen.scoring.report import Report
+    from sapar_allen.trees.clauses import Clause
     from sapar_allen.trees.search.pattern import Match
     from sapar_allen.trees.tree import Tree
 else:
@@ -31,6 +34,7 @@ else:
 
 _HOMES = {
     "ArchiveError": "errors",
+    "Clause": "trees.clauses",
     "Constituent": "parsing.result",
     "InputError": "errors",
     "Match": "trees.search.pattern",
@@ -40,12 +44,15 @@ _HOMES = {
     "Result": "parsing.result",
     "SaparError": "errors",
     "Tree": "trees.tree",
+    "draw": "answers.pictures",
+    "measure": "answers.measuring",
     "read_trees": "corpora.reading",
     "score": "scoring.files",
-    "search": "corpora.searching",
+    "search": "answers.searching",
 }
 __all__ = [
     "ArchiveError",
+    "Clause",
     "Constituent",
     "InputError",
     "Match",
@@ -55,6 +62,8 @@ __all__ = [
     "Result",
     "SaparError",
     "Tree",
+    "draw",
+    "measure",
     "read_trees",
     "score",
     "search",

@@ -59,6 +59,16 @@ def quick_model(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def sound_model(tmp_path_factory, archive):
+    """It loads in a moment too, and gets plain sentences of the fixtures' words right."""
+    pytest.importorskip("onnxruntime")
+    from sapar_allen.exporting.export import export
+
+    export(str(archive), path := tmp_path_factory.mktemp("sound") / "model.tar.gz")
+    return path
+
+
+@pytest.fixture(scope="session")
 def predictor(archive):
     return load_predictor(archive)
 

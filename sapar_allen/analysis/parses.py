@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from sapar_allen.analysis.ngram_weights import NgramWeights
-from sapar_allen.corpora.searching import Document, Subject
 from sapar_allen.drawing.documents import caption
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.records import Record
-from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import Result
 
 
@@ -37,20 +34,6 @@ def drawn_parses(
     for (number, _), result in zip(numbered, results, strict=True):
         if result.error is None:
             yield result.drawing()._replace(caption=caption(result.where), number=number)
-
-
-def parsed_documents(
-    engine: Engine, sources: Sources, failures: Failures, *, function_tags: bool
-) -> Iterator[Document]:
-    """Parse each file for a search."""
-    engine.backend.abilities.check(Request((), options={"function_tags": function_tags}))
-    for file, records in sources.by_file():
-        results = _results(engine, records, failures, function_tags=function_tags)
-        trees = (
-            None if result.error else Subject(result.flat_tree(), is_parsed=True)
-            for result in results
-        )
-        yield Document(file, trees)
 
 
 def ngram_weights(

@@ -1,16 +1,11 @@
 """Tables as aligned text, and as CSV."""
 
-import csv
-from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
-from typing import TextIO
 
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.files.tables import write_rows
 from sapar_allen.scoring.table import Table
-
-_FORMULA_STARTS = tuple("=+-@\t\r")
 
 
 def as_text(table: Table, decimals: int = 2) -> str:
@@ -38,16 +33,3 @@ def write_csv(table: Table, path: Path) -> None:
     ):
         if table:
             write_rows(table[0], (row.values() for row in table), file)
-
-
-def write_rows(
-    header: Iterable[str], rows: Iterable[Iterable[object]], file: TextIO, line_end: str = "\r\n"
-) -> None:
-    """Write CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-    csv.writer(file, lineterminator=line_end).writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-            for cell in row
-        ]
-        for row in chain([header], rows)
-    )

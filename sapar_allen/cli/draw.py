@@ -1,6 +1,6 @@
 """Draw trees in the terminal, as SVG, for LaTeX, or as one self-contained HTML page.
 
-INPUT holds trees or, with --model, sentences. Pointing at one of a model's phrases
+INPUT holds trees, the JSONL of `sapar parse` or, with --model, sentences. Pointing at a phrase
 shows its confidence and its n-grams. With --gold, wrong brackets are marked and missing
 ones listed. A bracket is right only over exactly the gold words, punctuation included.
 
@@ -17,6 +17,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sapar_allen.analysis.parses import drawn_parses
+from sapar_allen.answers.pictures import stored_drawings
 from sapar_allen.cli.options.inputs import (
     add_input_options,
     chosen_sources,
@@ -25,7 +26,7 @@ from sapar_allen.cli.options.inputs import (
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
-from sapar_allen.drawing.documents import KINDS, chosen, document, of_entries, with_gold
+from sapar_allen.drawing.documents import KINDS, chosen, document, with_gold
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
@@ -88,8 +89,8 @@ def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]
     only = args.only or ()
     if not args.model:
         treebank = chosen_treebank(args, args.input)
-        treebank.function_tags = args.function_tags
-        return of_entries(chosen(treebank.entries(args.input), only, failures), failures)
+        treebank.function_tags, treebank.as_typed = args.function_tags, True
+        return stored_drawings(args.input, treebank, only, failures)
     records = chosen(chosen_sources(args, [args.input]).records(), only, failures)
     engine = load_engine(engine_options(args))
     return drawn_parses(engine, records, failures, function_tags=args.function_tags)

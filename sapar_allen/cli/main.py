@@ -18,7 +18,7 @@ from sapar_allen.version import VERSION
 
 _GROUPS = {
     "parsing": ("parse", "serve", "models", "download"),
-    "working with trees": ("search", "draw", "trees"),
+    "working with trees": ("search", "measure", "draw", "trees"),
     "scoring and analysis": ("score", "compare", "agree", "ngrams", "attention"),
     "making a model, with the extra `train`": (
         *("finetune", "distill", "calibrate", "export", "pack", "configs"),

@@ -10,6 +10,13 @@ input formats:
   trees   a treebank, as for `sapar trees`. Its words and tags are kept
           (the default for .mrg and .trees)
 
+output formats:
+  trees, binarised   a tree on each line
+  jsonl              a record on each line
+  conllu             Universal Dependencies, for English
+  collins            unlabelled dependencies, by head rules, in CoNLL-U
+  phrases, clauses   a table with a row for each: CSV, or by the suffix TSV or Parquet
+
 With lines, tokens and jsonl, output line k belongs to input line k. A blank or bad
 line gives a blank line, or an `error` record. A bad one also gives a message, and
 the exit status 1 once the others are done.
@@ -19,6 +26,7 @@ examples:
   echo "The ferry left at dawn." | sapar parse en_fast
   sapar parse en_fast essays/ --input-format text -o essays.jsonl
   sapar parse en_fast reviews.csv --text-column review -o reviews.jsonl
+  sapar parse en_fast reviews.csv --text-column review --output-format clauses -o clauses.csv
   sapar parse model.tar.gz gold.txt --input-format trees | sapar score gold.txt -
 """
 
@@ -35,9 +43,11 @@ from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.bulk.formats import output_format_of
 from sapar_allen.parsing.bulk.job import Job
 from sapar_allen.parsing.bulk.run import parse_files
+from sapar_allen.parsing.bulk.tabulating import parse_to_table
 from sapar_allen.parsing.options import OF_MANY_SENTENCES
 from sapar_allen.parsing.records import checked_options
-from sapar_allen.trees.conversions import FORMS
+from sapar_allen.parsing.rows import COLUMNS
+from sapar_allen.trees.conversions import FORMS, check_rules_suit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", help="default: standard output")
     add_input_options(parser, "lines")
     defaults = "default: by OUTPUT's suffix, or else jsonl for a table, and trees otherwise"
-    add("--output-format", choices=(*FORMS, "jsonl"), help=defaults)
+    add("--output-format", choices=(*FORMS, "jsonl", *COLUMNS), help=defaults)
     add("--resume", action="store_true", help="continue OUTPUT, though the input is new or a pipe")
     in_records = parser.add_argument_group("further output, with --output-format jsonl")
     for option in OF_MANY_SENTENCES:
@@ -69,10 +79,15 @@ def run(args: argparse.Namespace) -> None:
     named_format = args.output_format or (output and output_format_of(output))
     output_format = named_format or ("jsonl" if sources.has_table else "trees")
 
+    check_rules_suit(output_format, args.head_rules)
+
     asked = checked_options(vars(args))
     for option in OF_MANY_SENTENCES:
-        if option.name in asked and not (option.about.in_brackets or output_format == "jsonl"):
+        is_column = output_format == "phrases" and option.name in ("confidence", "heads")
+        is_shown = option.about.in_brackets or is_column or output_format == "jsonl"
+        if option.name in asked and not is_shown:
             raise InputError(f"{option.flag} needs --output-format jsonl")
     job = Job.of(engine_options(args), output_format, asked)
-    cluster = {"workers": args.workers, "scheduler": args.scheduler}
-    parse_files(job, sources, output, resume=args.resume, **cluster).raise_if_any()
+    options = {"resume": args.resume, "workers": args.workers, "scheduler": args.scheduler}
+    parse = parse_to_table if output_format in COLUMNS else parse_files
+    parse(job, sources, output, **options).raise_if_any()

@@ -17,8 +17,9 @@ from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
+from sapar_allen.trees.conllu import sentence_id
 from sapar_allen.trees.constraints import check_listed, keep_labels
-from sapar_allen.trees.conversions import FORMS, written_as
+from sapar_allen.trees.conversions import FORMS, check_rules_suit, written_as
 from sapar_allen.trees.heads import load_head_rules
 
 logger = logging.getLogger(__name__)
@@ -45,12 +46,14 @@ def run(args: argparse.Namespace) -> None:
     check_listed(",".join(args.keep or ()))
     if args.keep and args.output_format != "trees":
         raise InputError("partial trees have no heads, so --keep goes with --output-format trees")
+    check_rules_suit(args.output_format, args.head_rules)
     rules = load_head_rules(args.head_rules) if args.head_rules else None
     rows, unseen = [], set(args.keep or ())
     failures = Failures()
     for path in args.paths:
         treebank = chosen_treebank(args, path)
-        treebank.function_tags = args.function_tags and not args.keep
+        needs_functions = args.output_format == "conllu"
+        treebank.function_tags = needs_functions or (args.function_tags and not args.keep)
         if args.stats:
             lengths = [len(tree.words) for tree in treebank.read(path)]
             mean = sum(lengths) / len(lengths)
@@ -59,7 +62,8 @@ def run(args: argparse.Namespace) -> None:
             for number, tree in enumerate(treebank.read(path), start=1):
                 kept = keep_labels(tree, args.keep) if args.keep else tree
                 try:
-                    print(written_as(args.output_format, kept, rules))
+                    sent_id = sentence_id(path, f"tree{number}")
+                    print(written_as(args.output_format, kept, rules, sent_id=sent_id))
                 except InputError as error:
                     failures.add(f"{path}, tree {number}: {error}")
                 unseen.difference_update(bracket.label for bracket in tree.brackets)

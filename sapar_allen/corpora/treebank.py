@@ -11,6 +11,7 @@ from sapar_allen.corpora.datapath import DataPath, named_part, tree_files, would
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import read_lines
 from sapar_allen.process import option_name
+from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.foreign import refuse_markup
@@ -29,6 +30,8 @@ class Treebank:
     drop_spare_s: bool = False  # Genia has an extra S under every root
     function_tags: bool = False  # keep them in the labels, as in NP-SBJ
     traces: bool = field(default=False, kw_only=True)  # keep empty elements and indices
+    # Keep bare words and the root's own name, as search and drawing do.
+    as_typed: bool = field(default=False, kw_only=True, repr=False)
 
     loose_lines: ClassVar[bool] = False
     knows_markup: ClassVar[bool] = False  # `mend` deals with leaves that are no words
@@ -77,7 +80,8 @@ class Treebank:
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
-        for entry in raw_entries(file, map(self.prepare, lines), loose_lines=self.loose_lines):
+        layout = {"loose_lines": self.loose_lines, "bare_words": self.as_typed}
+        for entry in raw_entries(file, map(self.prepare, lines), **layout):
             if entry.tree is not None and not self.knows_markup:
                 refuse_markup(entry.tree, file, entry.line)
             yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
@@ -137,6 +141,9 @@ class Treebank:
             check_marks(raw, tree)
             if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
                 return entry._replace(tree=None, problem=reason)
+            if self.as_typed and raw.brackets and raw.brackets[0].label.upper() in ROOT_LABELS:
+                root = tree.brackets[0]._replace(label=raw.brackets[0].label)
+                tree = replace(tree, brackets=(root, *tree.brackets[1:]))
             return entry._replace(tree=self.adapt(tree, split))
         except InputError as error:
             return entry._replace(tree=None, problem=str(error), malformed=True)

@@ -13,7 +13,6 @@ from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.escapes import plain_text
-from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
 logger = logging.getLogger(__name__)
@@ -48,16 +47,6 @@ def chosen(
             yield number, item
     if wanted:
         failures.add(f"the input has no sentence {min(wanted)}")
-
-
-def of_entries(entries: Iterable[tuple[int, Entry]], failures: Failures) -> Iterator[Drawing]:
-    for number, entry in entries:
-        if entry.malformed:
-            failures.add(f"{entry.where}: {entry.problem}")
-        elif entry.tree is None:
-            logger.warning("%s: %s", entry.where, entry.problem)
-        else:
-            yield Drawing(entry.tree, caption=caption(entry.where), number=number)
 
 
 def with_gold(drawings: Iterable[Drawing], trees: Iterable[Tree]) -> Iterator[Drawing]:

@@ -38,9 +38,14 @@ def _forest(drawing: Drawing) -> str:
         openings[start] += f"[{_text(label)}{', text=red' * (is_right is False)} "
         closings[end - 1] += 1
     return "\n".join(
-        f"  {opened}[{_text(tag)} [{_text(unescaped(word))}]]{']' * closed}"
+        f"  {opened}{_leaf(tag, word)}{']' * closed}"
         for opened, tag, word, closed in zip(openings, tree.tags, tree.words, closings, strict=True)
     )
+
+
+def _leaf(tag: str, word: str) -> str:
+    leaf = f"[{_text(unescaped(word))}]"
+    return f"[{_text(tag)} {leaf}]" if tag else leaf
 
 
 def _text(text: str) -> str:

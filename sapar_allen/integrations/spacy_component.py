@@ -40,6 +40,9 @@ def make_component(
     head_rules: Optional[str] = None,  # noqa: UP045
     **asked: bool,
 ) -> "SaparComponent":
+    from sapar_allen.integrations.spacy_dependencies import offer_noun_chunks
+
+    offer_noun_chunks(nlp.vocab)  # here, since docs come back from other processes as bytes
     loading = {"cuda_device": cuda_device, "max_words": max_words, "head_rules": head_rules}
     return SaparComponent(_listed(model), asked, **loading)
 
@@ -85,6 +88,8 @@ class SaparComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Any], batch_size: int = 128) -> Iterator[Any]:
+        from sapar_allen.integrations.spacy_dependencies import fill
+
         for batch in minibatch(docs, batch_size):
             parser = self._parser()
             splits_hyphens = parser._engine.backend.abilities.splits_hyphens
@@ -96,7 +101,9 @@ class SaparComponent:
             ]
             results = parser.parse_many(records, **self._asked)
             for doc, rows in zip(batch, sentences, strict=True):
-                store(doc, [_annotated(span, words, next(results)) for span, words in rows])
+                parsed = [(span, words, next(results)) for span, words in rows]
+                store(doc, [_annotated(*sentence) for sentence in parsed])
+                fill(doc, [(words, result) for _, words, result in parsed])
                 yield doc
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:

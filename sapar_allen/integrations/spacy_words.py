@@ -4,7 +4,7 @@ from typing import Any
 
 Word = list[Any]  # the tokens that make one word
 
-_LINKS = ("-", "‐", "‑", "/")
+LINKS = ("-", "‐", "‑", "/")
 
 
 def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
@@ -24,7 +24,7 @@ def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:
     for word in words:
         fences.append(fences[-1] + len(word))
     tags = [
-        "HYPH" if len(word) > 1 and token.text in _LINKS else tag
+        "HYPH" if len(word) > 1 and token.text in LINKS else tag
         for word, tag in zip(words, result.pos_tags, strict=True)
         for token in word
     ]
@@ -37,7 +37,7 @@ def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:
 
 
 def _is_link(tokens: list[Any], place: int) -> bool:
-    if not 0 < place < len(tokens) - 1 or tokens[place].text not in _LINKS:
+    if not 0 < place < len(tokens) - 1 or tokens[place].text not in LINKS:
         return False
     before, link, after = tokens[place - 1 : place + 2]
     touch = before.idx + len(before) == link.idx and link.idx + 1 == after.idx

@@ -14,6 +14,7 @@ from sapar_allen.text.sentences import Unread, split_sentences
 from sapar_allen.text.words import Segmenter
 
 FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees")
+BLANK_LINE = "a blank line"
 MAX_NESTING = 100  # of a JSON record. Sending a deeper one to a worker would overflow the stack
 _LOOKS_LIKE_JSON = re.compile(r"""\{ ?(["']|\}$|$)|\[ ?(\{|\]$|"[^"]*" ?[,\]]|$)""")
 _LOOKS_LIKE_A_TREE = re.compile(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
@@ -73,7 +74,7 @@ def any_line(line: str, where: str) -> Record:
 
 def json_record(line: str, where: str) -> Record:
     if not line.strip():
-        return Record({}, where, "a blank line", is_blank=True)
+        return Record({}, where, BLANK_LINE, is_blank=True)
     try:
         value = json.loads(line)
     except json.JSONDecodeError as error:

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from more_itertools import split_after
+
 from sapar_allen.archive.named import DEFAULT_MODEL
-from sapar_allen.errors import ParseError
+from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.inputs import read_text
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
-from sapar_allen.parsing.records import Record
+from sapar_allen.parsing.records import NO_WORDS, Record
 from sapar_allen.parsing.result import Result
+from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
 
 Model = str | os.PathLike[str]  # a name such as "en", an archive, a run's folder, or hf://user/repo
 Input = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
+
+Documents = Iterable[str | None] | Mapping[Any, str | None]  # or a pandas column
+_MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, numpy and pandas print them
 
 
 class Parser:
@@ -86,6 +92,40 @@ class Parser:
         records = read_text(text, "", {}, self._engine.request.segmenter)
         return list(self._results(records, options, OF_MANY_SENTENCES))
 
+    def parse_documents(
+        self, texts: Documents, **options: "Unpack[Options]"
+    ) -> Iterator[list[Result]]:
+        """Yield each document's results. Short documents share their batches.
+
+        A result's `id` is its document's key in a mapping or a pandas column, or else its position.
+        A missing value is a document with no sentences.
+        """
+        if isinstance(texts, str) or hasattr(texts, "columns"):
+            raise TypeError('give a series of documents, such as one column: table["text"]')
+        labelled = texts.items() if hasattr(texts, "items") else enumerate(texts)
+        records = (record for pair in labelled for record in self._document(*pair))
+        results = self._results(records, options, OF_MANY_SENTENCES)
+        return (document[:-1] for document in split_after(results, _ends_a_document))
+
+    def table(
+        self, texts: Documents, of: str = "phrases", **options: "Unpack[Options]"
+    ) -> list[Row]:
+        """Return a row for each of the documents' `phrases` or `clauses`, for `DataFrame`."""
+        if of not in COLUMNS:
+            raise InputError(f"{of!r} is none of {', '.join(COLUMNS)}")
+        if of == "clauses" and self._engine.backend.abilities.gives_functions:
+            options["function_tags"] = True
+        documents = self.parse_documents(texts, **options)
+        return [row for results in documents for result in results for row in rows_of(result, of)]
+
+    def _document(self, label: Any, text: Any) -> Iterator[Record]:
+        if isinstance(text, str):
+            yield from read_text(text, "", {"id": label}, self._engine.request.segmenter)
+        elif str(text) not in _MISSING:
+            problem = f"a document must be a string, not {type(text).__name__}"
+            yield Record({}, problem=problem, kept={"id": label})
+        yield Record({}, problem=NO_WORDS, is_blank=True)
+
     def _results(
         self, records: Iterable[Record], options: Options, allowed: Iterable[Option]
     ) -> Iterator[Result]:
@@ -97,6 +137,10 @@ class Parser:
 @lru_cache(maxsize=4)
 def _loaded_again(kind: type[Parser], options: EngineOptions) -> Parser:
     return kind(options.for_this_process())
+
+
+def _ends_a_document(result: Result) -> bool:
+    return not result.kept
 
 
 def _record(sentence: Input) -> Record:

@@ -9,18 +9,22 @@ from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.backend import Ngram, Parse
 from sapar_allen.parsing.request import Refusal, Request
-from sapar_allen.trees.conversions import FORMS, dependencies, written_as
+from sapar_allen.trees.clauses import Clause, clauses_of
+from sapar_allen.trees.conllu import sentence_id
+from sapar_allen.trees.conversions import FORMS, IN_BLOCKS, dependencies, written_as
 from sapar_allen.trees.functions import bare_label, functions_of, with_functions
 from sapar_allen.trees.heads import HeadRules, head_words
-from sapar_allen.trees.nested import parents, to_nltk
+from sapar_allen.trees.nested import base_noun_phrases, parents, to_nltk
+from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.universal.conversion import Dependency, universal_dependencies
 
 if TYPE_CHECKING:
     import nltk
 
 ANSWER_KEYS = (  # of a record, beside those that are copied from the input
     *("trees", "tokens", "pos_tags", "constituents", "k_best", "hierplane_tree", "attention"),
-    "error",
+    *("sentence_text", "error"),
 )
 
 
@@ -60,7 +64,7 @@ class Result:
         self.error = error
         self.is_blank = False  # there is no parse only because there were no words
         self.id: Any = request.kept.get("id")
-        self.where = request.where
+        self.where, self.kept = request.where, request.kept
         self.sentence_number: int | None = request.kept.get("sentence_number")
 
     @classmethod
@@ -109,14 +113,18 @@ class Result:
         return self.start_char + len(self.text)
 
     @cached_property
+    def origin(self) -> Origin:
+        return Origin(self.text, self.offsets, self.start_char, self.id, self.kept.get("row"))
+
+    @cached_property
     def constituents(self) -> list[Constituent]:
         """The phrases below the root, outermost first."""
         words, constituents = self.tokens, []
         for number, phrase in enumerate(self._phrases()):
             if self._heads is not None:
                 phrase |= {"head": self._heads[number], "head_word": words[self._heads[number]]}
-            start, end = self.offsets[phrase["start"]][0], self.offsets[phrase["end"] - 1][1]
-            text = self._stretch(start, end)
+            start, end = self.origin.characters(phrase["start"], phrase["end"])
+            text = self.origin.between(start, end)
             constituents.append(Constituent(**phrase, text=text, start_char=start, end_char=end))
         return constituents
 
@@ -127,6 +135,16 @@ class Result:
             for phrase in self.constituents
             if any(_has_label(phrase, label) for label in labels)
         ]
+
+    @cached_property
+    def base_noun_phrases(self) -> list[Constituent]:
+        """The noun phrases that hold no other, but for a possessor."""
+        return [self.constituents[number - 1] for number in base_noun_phrases(self._parse.tree)]
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        """One for each verb that is no auxiliary. They are for English."""
+        return clauses_of(self.flat_tree(), self.origin)
 
     def parent(self, constituent: Constituent) -> Constituent | None:
         """Return the phrase just above, or None for one just below the root."""
@@ -144,7 +162,7 @@ class Result:
 
     def smallest_phrase(self, start_char: int, end_char: int) -> Constituent | None:
         """Return the lowest phrase over a stretch of the document, less the space at its ends."""
-        stretch = self._stretch(start_char, end_char)
+        stretch = self.origin.between(start_char, end_char)
         if start_char < self.start_char or end_char > self.end_char or not stretch.strip():
             raise InputError(f"this sentence has no text from {start_char} to {end_char}")
         first = start_char + len(stretch) - len(stretch.lstrip())
@@ -161,11 +179,20 @@ class Result:
         """For each token, the position of the token that it depends on. The main word has -1."""
         return dependencies(self._parse.tree, self._head_rules)
 
+    @cached_property
+    def universal_dependencies(self) -> list[Dependency]:
+        """For each token, its head, relation and universal POS tag. They are for English."""
+        return universal_dependencies(self.flat_tree())
+
     def written_as(self, form: str) -> str:
-        """Take `trees`, `binarised` or `conllu`."""
+        """Take `trees`, `binarised`, `conllu` or `collins`."""
         if form not in FORMS:
             raise InputError(f"{form!r} is none of {', '.join(FORMS)}")
-        return written_as(form, self.flat_tree(), self._head_rules)
+        if form not in IN_BLOCKS:
+            return written_as(form, self.flat_tree(), self._head_rules)
+        origin = Origin.of_leaves(self.tokens) if self._request.text is None else self.origin
+        sent_id = _sentence_id(self._request)
+        return written_as(form, self.flat_tree(), self._head_rules, origin, sent_id)
 
     def flat_tree(self) -> Tree:
         """Return what `brackets` spells out, as one of our own trees."""
@@ -230,9 +257,6 @@ class Result:
             phrases.append(phrase)
         return phrases
 
-    def _stretch(self, start_char: int, end_char: int) -> str:
-        return self.text[start_char - self.start_char : end_char - self.start_char]
-
     def _labelled(self, tree: Tree) -> Tree:
         functions = self._parse.functions
         if functions is None:
@@ -269,6 +293,18 @@ class Result:
                 f"{constituent.label} over {constituent.text!r} is not of this sentence"
             )
         return numbers[0] if numbers else self.constituents.index(constituent)
+
+
+def _sentence_id(request: Request) -> str:
+    """As in reviews.csv:row3:id=a17:s2. It leads back to the input, and no other has it."""
+    kept = request.kept
+    file, _, number = request.where.rpartition(", ")
+    parts = [file, f"row{kept['row']}" if "row" in kept else number.replace(" ", "")]
+    if kept.get("id") is not None:
+        parts.append(f"id={kept['id']}")
+    if "sentence_number" in kept:
+        parts.append(f"s{kept['sentence_number']}")
+    return sentence_id(*filter(None, parts)) or "1"
 
 
 def _has_label(constituent: Constituent, label: str) -> bool:

@@ -2,21 +2,45 @@
 
 from dataclasses import replace
 
-from sapar_allen.trees.escapes import unescaped
+from sapar_allen.errors import InputError
+from sapar_allen.trees.conllu import conllu_block
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.heads import HeadRules, head_children, head_words
 from sapar_allen.trees.indexed import IndexedTree
+from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Bracket, Tree
+from sapar_allen.trees.universal.arcs import NO_HEAD
+from sapar_allen.trees.universal.conversion import Dependency, universal_dependencies
 
-NO_HEAD = -1
-FORMS = ("trees", "binarised", "conllu")
+FORMS = ("trees", "binarised", "conllu", "collins")
+IN_BLOCKS = ("conllu", "collins")  # of several lines
 
 
-def written_as(form: str, tree: Tree, rules: HeadRules | None = None) -> str:
+def written_as(
+    form: str,
+    tree: Tree,
+    rules: HeadRules | None = None,
+    origin: Origin | None = None,
+    sent_id: str = "1",
+) -> str:
     """Return one of the `FORMS`, less its last line break."""
+    if form not in IN_BLOCKS:
+        return str(binarised(tree, rules) if form == "binarised" else tree)
+    check_rules_suit(form, rules)
     if form == "conllu":
-        return conllu(tree, rules)
-    return str(binarised(tree, rules) if form == "binarised" else tree)
+        arcs = universal_dependencies(tree)
+    else:  # `dep` is CoNLL-U's word for an unlabelled relation
+        heads = dependencies(tree, rules)
+        arcs = [Dependency(head, "root" if head == NO_HEAD else "dep", "_") for head in heads]
+    return conllu_block(sent_id, origin or Origin.of_leaves(tree.words), tree.tags, arcs)
+
+
+def check_rules_suit(form: str, rules: object) -> None:
+    if form == "conllu" and rules is not None:
+        raise InputError(
+            "`conllu` has Universal Dependencies, which take no head rules. For the dependencies "
+            "that follow from your rules, ask for the format `collins`"
+        )
 
 
 def dependencies(tree: Tree, rules: HeadRules | None = None) -> list[int]:
@@ -29,17 +53,6 @@ def dependencies(tree: Tree, rules: HeadRules | None = None) -> list[int]:
         if word_of[node] != governor:
             heads[word_of[node]] = governor
     return heads
-
-
-def conllu(tree: Tree, rules: HeadRules | None = None) -> str:
-    """The relations are `root` and `dep`, which is CoNLL-U's word for an unlabelled one."""
-    words = [unescaped(word) for word in tree.words]
-    lines = [f"# text = {' '.join(words)}"]
-    for position, head in enumerate(dependencies(tree, rules)):
-        relation = "root" if head == NO_HEAD else "dep"
-        columns = (position + 1, words[position], "_", "_", tree.tags[position], "_", head + 1)
-        lines.append("\t".join(map(str, (*columns, relation, "_", "_"))))
-    return "\n".join(lines) + "\n"
 
 
 def binarised(tree: Tree, rules: HeadRules | None = None) -> Tree:

@@ -10,7 +10,10 @@ NO_PARENT = -1
 
 
 class IndexedTree:
-    """The nodes are the phrases in order of opening, then the tags, and then the words."""
+    """The nodes are the phrases in order of opening, then the tags, and then the words.
+
+    A bare word hangs from its phrase. The number of its tag is then no node.
+    """
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -21,7 +24,11 @@ class IndexedTree:
     @cached_property
     def parents(self) -> list[int]:
         of_phrases, of_tags = parents(self.tree)
-        return [*of_phrases, *of_tags, *range(self.first_tag, self.first_word)]
+        of_words = (
+            self.first_tag + position if tag else of_tags[position]
+            for position, tag in enumerate(self.tree.tags)
+        )
+        return [*of_phrases, *of_tags, *of_words]
 
     def children(self, node: int) -> Sequence[int]:
         if node >= self.first_tag:
@@ -68,5 +75,5 @@ class IndexedTree:
             while phrase < self.first_tag and brackets[phrase].start == position:
                 children[above[phrase]].append(phrase)
                 phrase += 1
-            children[above[tag]].append(tag)
+            children[above[tag]].append(tag if self.labels[tag] else self.first_word + position)
         return children

@@ -4,6 +4,7 @@ from typing import Any
 
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.tree import Tree
 
 MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50
@@ -42,10 +43,26 @@ def check_depth(tree: Tree) -> None:
 def to_nltk(tree: Tree) -> Any:
     nltk = require("nltk")
     nodes = [nltk.Tree(bracket.label, []) for bracket in tree.brackets]
-    leaves = [nltk.Tree(tag, [word]) for tag, word in zip(tree.tags, tree.words, strict=True)]
+    tagged = zip(tree.tags, tree.words, strict=True)
+    leaves = [nltk.Tree(tag, [word]) if tag else word for tag, word in tagged]
     of_brackets, of_words = parents(tree)
     starts = [*(bracket.start for bracket in tree.brackets), *range(len(leaves))]
     children = zip(starts, [*of_brackets, *of_words], [*nodes, *leaves], strict=True)
     for _, parent, child in sorted(children, key=lambda item: item[0])[1:]:
         nodes[parent].append(child)
     return nodes[0]
+
+
+def base_noun_phrases(tree: Tree) -> list[int]:
+    """Return the numbers of the noun phrases that hold no other, but for a possessor.
+
+    So "the man 's hat" is one, and "the man in a hat" is two.
+    """
+    above, found = parents(tree)[0], []
+    holds_another = [False] * len(tree.brackets)
+    for number, (label, _, end) in reversed(list(enumerate(tree.brackets))[1:]):
+        is_noun_phrase = bare_label(label) in ("NP", "WHNP") and tree.tags[end - 1] != "POS"
+        if is_noun_phrase and not holds_another[number]:
+            found.append(number)
+        holds_another[above[number]] |= is_noun_phrase or holds_another[number]
+    return found[::-1]

@@ -11,6 +11,7 @@ from sapar_allen.files.lines import is_undecodable, place
 from sapar_allen.process import option_name
 from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
+from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import Bracket, Tree
 
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
@@ -37,15 +38,21 @@ class Entry(NamedTuple):
     def where(self) -> str:
         return place(self.file, self.line)
 
+    @property
+    def message(self) -> str:
+        """At line 0, the problem is the whole file's, and names it."""
+        return f"{self.where}: {self.problem}" if self.line else self.problem
+
 
 def raw_entries(
-    file: str | Path, lines: Iterable[str], *, loose_lines: bool = False
+    file: str | Path, lines: Iterable[str], *, loose_lines: bool = False, bare_words: bool = False
 ) -> Iterator[Entry]:
     """`loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`."""
     lines = map(_plain_spaces, checked_lines(file, lines))
     for chunk in split_chunks(lines, one_a_line=loose_lines):
         try:
-            trees = parse_trees(chunk.text, allow_surplus=loose_lines and not chunk.wrapped)
+            has_surplus = loose_lines and not chunk.wrapped
+            trees = parse_trees(chunk.text, allow_surplus=has_surplus, bare_words=bare_words)
         except InputError as error:
             yield Entry(file, chunk.line, None, str(error), malformed=True)
         else:
@@ -70,8 +77,11 @@ def _plain_spaces(line: str) -> str:
     return _NO_BREAK_BETWEEN_NODES.sub(lambda spaces: " " * len(spaces[0]), line)
 
 
-def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
-    """Return the trees in `text`. `allow_surplus` lets closing brackets trail the last one."""
+def parse_trees(text: str, *, allow_surplus: bool = False, bare_words: bool = False) -> list[Tree]:
+    """Return the trees in `text`. `allow_surplus` lets closing brackets trail the last one.
+
+    `bare_words` lets a phrase hold words with no tags. A tag still holds only one.
+    """
     if is_undecodable(text):
         raise InputError(f"bytes that do not fit the encoding. Check {option_name('encoding')}")
     trees = []
@@ -99,6 +109,9 @@ def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
             brackets[index] = Bracket(brackets[index].label, brackets[index].start, len(words))
         elif "\0" in stray:
             raise InputError(f"a NUL character between the words. Check {option_name('encoding')}")
+        elif open_brackets and bare_words and _is_phrase(brackets[open_brackets[-1]].label):
+            words.append(stray)
+            tags.append("")
         elif open_brackets:
             hint = ". If these are SPMRL's ##features##, use --clean" if "##" in text else ""
             raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
@@ -110,3 +123,7 @@ def parse_trees(text: str, *, allow_surplus: bool = False) -> list[Tree]:
     if open_brackets:
         raise InputError(f"the tree that begins here lacks {len(open_brackets)} ')'")
     return trees
+
+
+def _is_phrase(label: str) -> bool:
+    return bool(label) and label not in load_head_rules("english").tags

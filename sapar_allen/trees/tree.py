@@ -32,7 +32,7 @@ class Span(NamedTuple):
 @dataclass(frozen=True)
 class Tree:
     words: tuple[str, ...]  # as they stand in the brackets, escapes included
-    tags: tuple[str, ...]
+    tags: tuple[str, ...]  # a bare word, as in (NP the dog), has an empty one
     brackets: tuple[Bracket, ...]  # in order of opening, the root first; leaves are not brackets
 
     @classmethod
@@ -58,7 +58,8 @@ class Tree:
 
     def __str__(self) -> str:
         """Return the tree on one line."""
-        leaves = [f"({tag} {word})" for tag, word in zip(self.tags, self.words, strict=True)]
+        tagged = zip(self.tags, self.words, strict=True)
+        leaves = [f"({tag} {word})" if tag else word for tag, word in tagged]
         openings: list[list[str]] = [[] for _ in leaves]
         closings = [0] * len(leaves)
         for label, start, end in self.brackets:

@@ -198,3 +198,27 @@ def test_a_parse_string_has_the_tags_that_the_tokens_have(nlp):
 def test_an_opening_quote_or_parenthesis_begins_its_sentence(nlp):
     sentences = ["We won.", '"It rained."', "(The dog ran.)", "“Go.”"]
     assert [sentence.text for sentence in nlp(" ".join(sentences)).sents] == sentences
+
+
+def test_dependencies_tags_and_noun_chunks_are_filled_where_they_are_absent(quick_model):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sapar", config={"model": str(quick_model)})
+    text = "The well-fed dog ate the bread.\n\n We won."
+    results = Parser.load(quick_model).parse_text(text)
+    for doc in (nlp(text), next(nlp.pipe([text], n_process=2))):
+        assert [sentence.text.strip() for sentence in doc.sents] == [one.text for one in results]
+        by_end = {token.idx + len(token): token for token in doc}
+        for result in results:
+            tokens = [by_end[end] for _, end in result.offsets]
+            for token, (head, relation, upos) in zip(
+                tokens, result.universal_dependencies, strict=True
+            ):
+                expected = (token, "ROOT") if head == -1 else (tokens[head], relation)
+                assert (token.head, token.dep_, token.pos_) == (*expected, upos)
+        chunks = [phrase.text for result in results for phrase in result.base_noun_phrases]
+        assert [chunk.text for chunk in doc.noun_chunks] == chunks and chunks
+
+    theirs = {"heads": [1, 1], "deps": ["nsubj", "ROOT"], "pos": ["X", "X"]}
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, ["dog", "ran"], **theirs))
+    assert [(token.dep_, token.pos_) for token in doc] == [("nsubj", "X"), ("ROOT", "X")]
+    assert not list(doc.noun_chunks)

@@ -172,9 +172,7 @@ def test_evaluate_prints_its_scores_at_any_batch_size(command, archive, capsys):
     assert printed["evalb_f1_measure"] == recorded["best_validation_evalb_f1_measure"]
 
 
-def test_a_model_of_tags_gets_gold_ones_only_when_asked(
-    command, archive, tiny_bert, tmp_path, caplog
-):
+def test_a_model_of_tags_gets_gold_ones_only_when_asked(command, archive, tiny_bert, tmp_path):
     trees = list(read_trees(f"{PTB}#601", reader="ptb"))
     (tmp_path / "gold").write_text("".join(f"{tree}\n" for tree in trees))
     (tags := tmp_path / "tags").write_text(
@@ -192,8 +190,8 @@ def test_a_model_of_tags_gets_gold_ones_only_when_asked(
 
     parse = ["parse", str(model), data["trees"], "--input-format", "trees", "-o"]
     with losing(len(trees)):
-        main([*parse, str(tmp_path / "flattered")])
-    assert "would flatter it" in caplog.text
+        main([*parse, str(tmp_path / "flattered.jsonl")])
+    assert "would flatter it" in (tmp_path / "flattered.jsonl").read_text()
     main([*parse, str(tmp_path / "on_gold"), "--tags", "gold"])
     main([*parse, str(tmp_path / "tagged"), "--tagger", str(archive)])
     tagged = Parser.load(model, tagger=archive).parse_many(tree.words for tree in trees)

@@ -87,6 +87,7 @@ DEFINITIONS = {
     ":": lambda o, a, b: True,
     "<2": lambda o, a, b: b == (*a, 1),
     "<-2": lambda o, a, b: o.parent(a, b) and b[-1] == o.size(a) - 2,
+    "<<<": lambda o, a, b: b in o.words and o.above(a, b),
     "<<<2": lambda o, a, b: b in o.words and o.above(a, b) and o.covered(a)[1:2] == o.covered(b),
     "<<<-1": lambda o, a, b: b in o.words and o.above(a, b) and o.covered(a)[-1:] == o.covered(b),
     "<+(X)": lambda o, a, b: (
@@ -163,6 +164,12 @@ TREE = """( (S (NP-SBJ-1 (PRP$ My) (JJ old) (NN dog)) (VP (VBD tried) (S (NP-SBJ
         ("NN $- JJ | < snow", ["dog", "snow"]),
         ("NN ![$- JJ | < snow]", ["rain"]),
         ("JJ < old || TO > VP", ["old", "to"]),
+        ("JJ < old | TO > VP", ["old", "to"]),
+        ("PRN < (RB | CC)", ["( twice )"]),
+        ("[JJ | NN < rain] > @NP", ["old", "rain"]),
+        ("NP < NN=a < rain | RB=a", ["twice"]),
+        ("PP-DIR <<< snow", ["into rain and snow"]),
+        ("VP <<< NN", []),
         ("(NP < NN) $+ CC", ["rain"]),
         ("NP=a $++ ~a", ["rain"]),
         ("NN=n > (__ <- =n <, =n)", ["rain", "snow"]),
@@ -177,6 +184,11 @@ TREE = """( (S (NP-SBJ-1 (PRP$ My) (JJ old) (NN dog)) (VP (VBD tried) (S (NP-SBJ
 )
 def test_the_language(pattern, expected):
     assert [" ".join(x.words) for x in search(pattern, [TREE])] == expected
+
+
+@pytest.mark.parametrize("name", ["root", "ROOT", "TOP"])
+def test_a_root_answers_to_its_own_name_and_the_usual_ones(name):
+    assert len(list(search(f"S > {name}", ["(root (S (NN a)))"]))) == 1
 
 
 def test_named_nodes_optional_ones_and_traces():
@@ -210,6 +222,8 @@ def test_patterns_in_the_style_of_complexity_measures():
         ("VP < /a", 6, "never closed"),
         ("VP < =x", 7, "no node is called x"),
         ("VP !< NP=x", 10, "no name"),
+        ("NP=a $ VP=a", 11, "two nodes are called a"),
+        ("NP=a | VP < =a", 14, "no node is called a"),
         ("VP <0 NP", 6, "from 1"),
         ("A" + " < (A" * 60, 256, "nested 50 deep"),
     ],

@@ -35,5 +35,5 @@ def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
 
 
 def refuse_text_without_model(args: argparse.Namespace) -> None:
-    if not args.model and (args.input_format not in (None, "trees") or args.text_column):
+    if not args.model and (args.input_format not in (None, "trees", "jsonl") or args.text_column):
         raise InputError(f"--input-format {args.input_format or 'csv'} needs --model")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sapar_allen.errors import InputError
+from sapar_allen.files.tables import TABLE_SUFFIXES
 
 SUFFIXES = {
     "csv": (".csv", ".tsv"),
@@ -16,6 +17,7 @@ _OUTPUT_SUFFIXES = {
     "jsonl": SUFFIXES["jsonl"],
     "trees": SUFFIXES["trees"],
     "conllu": (".conllu", ".conll"),
+    "phrases": TABLE_SUFFIXES,
 }
 
 
@@ -36,8 +38,9 @@ def format_among(files: Iterable[Path], *, is_table: bool) -> str | None:
 def output_format_of(output: Path) -> str | None:
     """Return None if the name does not tell."""
     suffix = output.suffix.lower()
-    if suffix in (*SUFFIXES["csv"], *OFFICE_SUFFIXES):
+    if suffix in OFFICE_SUFFIXES:
         raise InputError(
-            f"{output}: there is no such output format. End the name in .jsonl, .trees or .conllu"
+            f"{output}: there is no such output format. "
+            "End the name in .jsonl, .trees, .conllu, .csv or .parquet"
         )
     return next((name for name, known in _OUTPUT_SUFFIXES.items() if suffix in known), None)

@@ -17,12 +17,17 @@ from sapar_allen.parsing.options import Options
 from sapar_allen.parsing.records import Record, RequestMaker, checked_options
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import ANSWER_KEYS, Result
+from sapar_allen.parsing.rows import COLUMNS
 from sapar_allen.process import tune_for_parsing
+from sapar_allen.trees.conllu import forms_of
+from sapar_allen.trees.conversions import IN_BLOCKS
 from sapar_allen.trees.escapes import leaf_text
+from sapar_allen.trees.origin import Origin
 
 _LOCK = threading.Lock()  # a cluster's worker may run several tasks at once
 _LEAF = re.compile(r"\([^\s()]+ ([^\s()]+)\)")
-_NO_PARSE = {"conllu": "# no parse\n"}
+_FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
+_BETTER_WITH_FUNCTIONS = ("conllu", "clauses")
 _ANSWERS = {
     "k_best": "k_best",
     "confidence": "probability",
@@ -32,7 +37,7 @@ _ANSWERS = {
 
 
 class Line(NamedTuple):
-    text: str
+    text: str | None  # in CoNLL-U, a sentence with no parse leaves nothing
     error: str | None = None  # why a sentence was lost
     is_blank: bool = False  # the input had no words
 
@@ -55,10 +60,17 @@ class Job:
         version = json.dumps(fingerprint(engine.files()))
         return cls(engine, output_format, tuple(defaults.items()), version)
 
+    @property
+    def writes_records(self) -> bool:
+        """A table is made from records, once they have all been written."""
+        return self.output_format in ("jsonl", *COLUMNS)
+
     def parse(self, records: list[Record]) -> list[Line]:
         defaults = dict(self.defaults)
         with _LOCK:
             engine = engine_of(self)
+            if self.output_format in _BETTER_WITH_FUNCTIONS:
+                defaults["function_tags"] = engine.backend.abilities.gives_functions
             results = engine.parse([engine.request(record, defaults) for record in records])
         return list(map(self._line, results))
 
@@ -71,37 +83,52 @@ class Job:
 
     def earlier_line(self, text: str, record: Record) -> Line | None:
         """Take a sentence of an earlier run's output. Return None if it is not this record's."""
-        maker = RequestMaker(self.engine.max_words, self.engine.word_finder(), warns=False)
-        request = maker(record, dict(self.defaults))
-        keys = json_record(text, "").keys if self.output_format == "jsonl" else {}
-        if self.output_format == "jsonl" and not _has_columns(keys, request.kept):
+        request = self._request(record)
+        keys = json_record(text, "").keys if self.writes_records else {}
+        if self.writes_records and not _has_columns(keys, request.kept):
             return None
-        if "error" in keys or text == _NO_PARSE.get(self.output_format, "") + "\n":
+        if "error" in keys or text == "\n":
             if isinstance(request, Refusal) and request.is_blank:
                 return Line(text, is_blank=True)
             return Line(text, keys.get("error") or f"{record.where}: it had no parse")
         if isinstance(request, Refusal):
             return None
         words = list(request.words)
-        if self.output_format == "jsonl":
+        if self.writes_records:
             fits = keys.get("tokens") == words and _answers(keys, request)
-        elif self.output_format == "conllu":
-            fits = len(re.findall(r"^\d+\t", text, re.M)) == len(words)
+        elif self.output_format in IN_BLOCKS:
+            written = forms_of(Origin.of_leaves(_FORM.findall(text)))
+            fits = written == forms_of(Origin.of_leaves(words))
         else:
             leaves = words if record.escaped else list(map(leaf_text, words))
             fits = text.startswith("(") and _LEAF.findall(text) == leaves
         return Line(text) if fits else None
 
+    def absent_line(self, record: Record) -> Line | None:
+        """Return the line of a record that cannot have left any output."""
+        if self.output_format not in IN_BLOCKS:
+            return None
+        request = self._request(record)
+        if isinstance(request, Refusal):
+            return self._line(Result.refused(request))
+        is_too_long = len(request.words) > self.engine.max_words
+        return Line(None, f"{record.where}: it had no parse") if is_too_long else None
+
+    def _request(self, record: Record) -> Request | Refusal:
+        maker = RequestMaker(self.engine.max_words, self.engine.word_finder(), warns=False)
+        return maker(record, dict(self.defaults))
+
     def _line(self, result: Result) -> Line:
         error = None if result.is_blank else result.error
-        if self.output_format == "jsonl":
-            return Line(json.dumps(result.to_json()), error, result.is_blank)
+        if self.writes_records:
+            text = {} if result.error else {"sentence_text": result.text}
+            return Line(json.dumps(result.to_json() | text), error, result.is_blank)
         if result.error is None:
             try:
                 return Line(result.written_as(self.output_format))
             except InputError as refusal:
                 error = f"{result.where}: {refusal}"
-        return Line(_NO_PARSE.get(self.output_format, ""), error, result.is_blank)
+        return Line(None if self.output_format in IN_BLOCKS else "", error, result.is_blank)
 
 
 def _has_columns(keys: Mapping[str, Any], kept: Mapping[str, Any]) -> bool:

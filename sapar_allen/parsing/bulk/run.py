@@ -18,6 +18,7 @@ from sapar_allen.parsing.bulk.pauses import windows_at_pauses
 from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.engine import WINDOW, windows
 from sapar_allen.parsing.records import Record
+from sapar_allen.trees.conversions import IN_BLOCKS
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def parse_files(
     resume: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
-) -> Failures:
+) -> Tally:
     """With no `output`, write to standard output. Return what was lost."""
     reads, tally = [*sources.files, *job.engine.files()], Tally()
     with ExitStack() as stack:
@@ -65,7 +66,7 @@ def parse_files(
             file = stack.enter_context(output.open("a", encoding="utf-8")) if output else sys.stdout
             _write(run(_windows(sources, records, [])), file, tally, repeated=0)
             return tally
-        in_blocks = job.output_format == "conllu"
+        in_blocks = job.output_format in IN_BLOCKS
         target = ResumableFile(output, _this_run(job, sources), resume=resume, in_blocks=in_blocks)
         again = _pass_over(target, records, job, tally)
         # Start again at a window's edge, so that the batches are an unbroken run's.
@@ -102,19 +103,24 @@ def _pass_over(
     target: ResumableFile, records: Iterator[Record], job: Job, tally: Tally
 ) -> list[Record]:
     """Check what was kept against the input. Return the records of its unfinished last window."""
-    window = []
+    window: list[Record] = []
+
+    def note(record: Record, line: Line) -> None:
+        tally.note(line)
+        window.append(record)
+        if len(window) == WINDOW:
+            window.clear()
+
     for text in target.kept_sentences():
-        record = next(records, None)
+        while (record := next(records, None)) and (absent := job.absent_line(record)):
+            note(record, absent)
         line = record and job.earlier_line(text, record)
         if not (record and line):
             raise InputError(
                 f"{target.file} cannot be continued: its sentence {tally.lines + 1} is not this "
                 "run's. Move the file away, or name another"
             )
-        tally.note(line)
-        window.append(record)
-        if len(window) == WINDOW:
-            window.clear()
+        note(record, line)
     if tally.lines:
         logger.info("continuing %s after sentence %d", target.file, tally.lines)
     return window
@@ -128,7 +134,7 @@ def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated:
     with tqdm(initial=tally.lines, unit=" sentences", disable=not shown) as progress:
         for lines in parsed:
             lines, repeated = lines[repeated:], 0
-            output.write("".join(f"{line.text}\n" for line in lines))
+            output.write("".join(f"{line.text}\n" for line in lines if line.text is not None))
             output.flush()
             progress.update(len(lines))
             with progress.external_write_mode(sys.stderr) if shown else nullcontext():

@@ -1,7 +1,7 @@
 """CSV and JSONL files with a column of running text. Each sentence keeps the other columns."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from sapar_allen.files.lines import (
@@ -17,6 +17,7 @@ from sapar_allen.parsing.bulk.delimited import csv_rows, text_column
 from sapar_allen.parsing.inputs import json_record, read_text
 from sapar_allen.parsing.records import NO_WORDS, Record
 from sapar_allen.parsing.result import ANSWER_KEYS
+from sapar_allen.parsing.rows import free_name
 from sapar_allen.text.words import Segmenter
 
 _OUR_KEYS = {*ANSWER_KEYS, "file", "row", "sentence_number", "offsets"}
@@ -30,7 +31,9 @@ def read_table(
     for number, row in enumerate(rows, start=1):
         name = text_column(row.keys, column)
         others = {
-            _free_name(key, row.keys): _finite(row.keys[key]) for key in row.keys if key != name
+            free_name(key, row.keys, _OUR_KEYS): _finite(value)
+            for key, value in row.keys.items()
+            if key != name
         }
         kept = others | {"file": path, "row": number}
         text = _finite(row.keys[name]) if name else False
@@ -40,13 +43,6 @@ def read_table(
         else:
             records = list(read_text(text or "", row.where, kept, segmenter))
             yield from records or [Record({}, row.where, NO_WORDS, kept=kept, is_blank=True)]
-
-
-def _free_name(name: str, names: Collection[str]) -> str:
-    free = name
-    while free in _OUR_KEYS or (free != name and free in names):
-        free = f"input_{free}"
-    return free
 
 
 def _finite(value: Any) -> Any:

@@ -34,8 +34,9 @@ class Label:
 
     def fits(self, tree: SearchedTree, node: int) -> bool:
         # Published patterns call the root ROOT, and our trees call it TOP.
-        is_root = node == 0 and tree.labels[0] in ROOT_LABELS
-        texts: Sequence[str] = ROOT_LABELS[:2] if is_root else (self._text(tree, node),)
+        texts: Sequence[str] = (self._text(tree, node),)
+        if node == 0 and tree.labels[0].upper() in ROOT_LABELS:
+            texts = (*texts, *ROOT_LABELS[:2])
         if tree.is_parsed and node < tree.first_tag:
             texts = (*texts, bare_label(texts[0]))
         if self.regex:

@@ -1,12 +1,14 @@
 """A pattern, and what it finds in one tree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.heads import HeadRules
-from sapar_allen.trees.search.conditions import All, Condition, Label
+from sapar_allen.trees.origin import Origin
+from sapar_allen.trees.search.conditions import All, Bound, Condition, Either, Label
 from sapar_allen.trees.search.reading import PatternReader
 from sapar_allen.trees.search.relations import SearchedTree
 from sapar_allen.trees.tree import Tree
@@ -24,6 +26,7 @@ class Match:
     named: dict[str, "Match"]  # the pattern's named nodes
     _tree: SearchedTree = field(repr=False, compare=False)
     _node: int = field(repr=False)
+    _origin: Origin = field(repr=False, compare=False)
 
     @property
     def tree(self) -> Tree:
@@ -39,6 +42,30 @@ class Match:
         """Without the treebank's escapes."""
         return [unescaped(word) for word in self.tree.words[self.start : self.end]]
 
+    @property
+    def text(self) -> str:
+        """As it was typed. A treebank's words are joined by spaces."""
+        return self._origin.text_of(self.start, self.end)
+
+    @property
+    def start_char(self) -> int:
+        """In its document or, for a lone sentence, in that."""
+        return self._origin.characters(self.start, self.end)[0]
+
+    @property
+    def end_char(self) -> int:
+        return self._origin.characters(self.start, self.end)[1]
+
+    @property
+    def id(self) -> Any:
+        """Of its record or its document."""
+        return self._origin.id
+
+    @property
+    def row(self) -> int | None:
+        """In its table, from 1."""
+        return self._origin.row
+
     def __str__(self) -> str:
         return self.brackets
 
@@ -51,42 +78,54 @@ class Pattern:
         self._first_labels = _first_labels(self._condition)
 
     def find(
-        self, tree: Tree, file: str = "", sentence: int = 1, *, is_parsed: bool = False
+        self,
+        tree: Tree,
+        file: str = "",
+        sentence: int = 1,
+        *,
+        is_parsed: bool = False,
+        origin: Origin | None = None,
     ) -> list[Match]:
         """Return each node that fits once, parents first, with the first way to name the others."""
         searched = SearchedTree(tree, self._head_rules, is_parsed)
+        try:
+            fits = list(self.nodes(searched))
+        except InputError as error:
+            where = f"{file}, sentence {sentence}" if file else f"sentence {sentence}"
+            raise type(error)(f"the pattern, at {where}: {error}") from None
+        if not fits:
+            return []
+        text = origin or Origin.of_leaves(tree.words)
 
-        def match(node: int, named: dict[str, Match]) -> Match:
-            start, end = searched.bounds(node)
-            return Match(searched.labels[node], start, end, file, sentence, named, searched, node)
+        def match(node: int, bound: Bound) -> Match:
+            nodes = {name: value for name, value in bound.items() if isinstance(value, int)}
+            named = {name: match(value, {}) for name, value in nodes.items()}
+            place = (*searched.bounds(node), file, sentence)
+            return Match(searched.labels[node], *place, named, searched, node, text)
 
-        found = []
-        for node in self._candidates(searched):
-            try:
-                bound = next(self._condition.ways(searched, node, {}), None)
-            except InputError as error:
-                where = f"{file}, sentence {sentence}" if file else f"sentence {sentence}"
-                raise type(error)(f"the pattern, at {where}: {error}") from None
+        return sorted((match(*fit) for fit in fits), key=lambda one: (one.start, -one.end))
+
+    def nodes(self, tree: SearchedTree) -> Iterator[tuple[int, Bound]]:
+        for node in self._candidates(tree):
+            bound = next(self._condition.ways(tree, node, {}), None)
             if bound is not None:
-                named = {
-                    name: match(value, {})
-                    for name, value in bound.items()
-                    if isinstance(value, int)
-                }
-                found.append(match(node, named))
-        return sorted(found, key=lambda one: (one.start, -one.end))
+                yield node, bound
 
     def _candidates(self, tree: SearchedTree) -> Iterable[int]:
-        wanted = self._first_labels
+        """A bare word's empty tag is no node."""
+        wanted, labels = self._first_labels, enumerate(tree.labels)
         if not wanted or tree.is_parsed:
-            return range(len(tree.labels))
-        return [node for node, label in enumerate(tree.labels) if label in wanted or node == 0]
+            return [node for node, label in labels if label or node < tree.first_tag]
+        return [node for node, label in labels if label in wanted or node == 0]
 
 
 def _first_labels(condition: Condition) -> frozenset[str]:
     """If a match must have one of a few labels, return them. Most nodes then cost nothing."""
-    while isinstance(condition, All):
-        condition = condition.parts[0]
+    if isinstance(condition, All):
+        return _first_labels(condition.parts[0])
+    if isinstance(condition, Either):
+        choices = list(map(_first_labels, condition.parts))
+        return frozenset().union(*choices) if all(choices) else frozenset()
     if isinstance(condition, Label) and not (condition.is_bare or condition.is_negated):
         return condition.labels
     return frozenset()

@@ -1,7 +1,7 @@
 """From the text of a pattern to its conditions, by recursive descent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -34,15 +34,24 @@ class PatternReader:
         self._depth = self._mentions = 0  # how deep we are, and how often a name has stood so far
         self._negations = 0
         self.names: set[str] = set()
+        self._given: set[str] = set()  # the names that are taken, in this branch of each choice
 
     def read(self) -> Condition:
         if len(self._text) > MAX_LENGTH:
             raise PatternError(f"a pattern can have {MAX_LENGTH} characters")
-        choices = [self._node()]
-        while self._take(r"\|\|?"):
-            choices.append(self._node())
+        condition = self._choice(self._node, r"\|\|?")
         if self._sees(r"\S"):
             self._fail("a relation, such as < or $, or the end should come here")
+        return condition
+
+    def _choice(self, read_one: Callable[[], Condition], bar: str) -> Condition:
+        """Each branch may give the same names as the others."""
+        before, after, choices = self._given, set[str](), list[Condition]()
+        while not choices or self._take(bar):
+            self._given = set(before)
+            choices.append(read_one())
+            after |= self._given
+        self._given = after
         return choices[0] if len(choices) == 1 else Either(choices)
 
     def _node(self) -> Condition:
@@ -52,16 +61,13 @@ class PatternReader:
 
     def _target(self) -> Condition:
         """A node, which must be in parentheses to have relations of its own."""
-        if not self._take(r"\("):
+        if not (opening := self._take(r"[\[(]")):
             return self._description()
-        with self._within(")"):
-            return self._node()
+        with self._within("]" if opening == "[" else ")"):
+            return self._choice(self._node, r"\|\|?")
 
     def _either(self) -> Condition:
-        choices = [self._all()]
-        while self._take(rf"\|\|?(?={_STARTS_A_CONDITION})"):
-            choices.append(self._all())
-        return choices[0] if len(choices) == 1 else Either(choices)
+        return self._choice(self._all, rf"\|\|?(?={_STARTS_A_CONDITION})")
 
     def _all(self) -> Condition:
         parts = [self._condition()]
@@ -137,7 +143,7 @@ class PatternReader:
             label.variables = dict(self._variables(label.regex))
             return label
         words = [self._word()]
-        while self._take(rf"\|(?=\s*(?:{_WORD}))"):
+        while self._take(rf"(?<!\s)\|(?=(?:{_WORD}))"):  # a bar beside a space parts whole nodes
             words.append(self._word())
         label.labels = frozenset(words)
         return label
@@ -169,9 +175,14 @@ class PatternReader:
         name = self._take(_NAME) or self._fail("a name should come here")
         if is_new and self._negations:
             self._fail("a node that must not be there can have no name", back=len(name))
-        if not is_new and name not in self.names:
+        if is_new and name in self._given:
+            self._fail(
+                f"two nodes are called {name}. For that node again, write ={name}", len(name)
+            )
+        if not is_new and name not in self._given:
             self._fail(f"no node is called {name} yet", back=len(name))
         self.names.add(name)
+        self._given.add(name)
         self._mentions += 1
         return name
 

@@ -45,6 +45,11 @@ def nth_word(number: int) -> Relation:
     return word
 
 
+def _words_below(tree: SearchedTree, node: int) -> Iterable[int]:
+    start, end = tree.bounds(node)
+    return range(tree.first_word + start, tree.first_word + end) if node < tree.first_word else ()
+
+
 def upwards(down: Relation) -> Relation:
     """Turn a relation from a parent to some of its children round."""
     return lambda tree, node: [
@@ -122,6 +127,7 @@ RELATIONS: dict[str, Relation] = {
     "<": SearchedTree.children,
     ">": _parent,
     "<<": SearchedTree.descendants,
+    "<<<": _words_below,
     ">>": SearchedTree.ancestors,
     "..": _beyond(_right_sisters),
     ",,": _beyond(_left_sisters),

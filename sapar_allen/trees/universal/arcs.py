@@ -1,13 +1,13 @@
 """Rules that are easier to state on the finished arcs than on the tree."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from sapar_allen.trees.universal.rules import named, rows_of
+from sapar_allen.trees.universal.rules import Names, named, rows_of
 from sapar_allen.trees.universal.units import Unit
 
 NO_HEAD = -1
 _CLOSING = {"-LRB-": "-RRB-", "``": "''"}
-_UPOS = [(upos, *map(named, columns)) for upos, *columns in rows_of("upos")]
 
 
 class Arcs:
@@ -104,10 +104,17 @@ def _set_off_by(arcs: Arcs, mark: int, others: list[int]) -> int:
 
 
 def upos_of(word: Unit, relation: str) -> str:
-    values = (word.kind, word.word, relation.partition(":")[0])
-    for upos, *columns in _UPOS:
-        if all(
-            "*" in names or value in names for names, value in zip(columns, values, strict=True)
-        ):
+    relation = relation.partition(":")[0]
+    for upos, words, relations in _upos_rules(word.kind):
+        if not (words.isdisjoint(("*", word.word)) or relations.isdisjoint(("*", relation))):
             return upos
     return "X"
+
+
+@cache
+def _upos_rules(tag: str) -> list[tuple[str, Names, Names]]:
+    return [
+        (upos, named(words), named(relations))
+        for upos, tags, words, relations in rows_of("upos")
+        if not named(tags).isdisjoint(("*", tag))
+    ]

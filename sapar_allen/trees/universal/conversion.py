@@ -48,6 +48,12 @@ def is_english(tree: Tree) -> bool:
 
 
 def universal_dependencies(tree: Tree) -> list[Dependency]:
+    arcs = arcs_of(tree)
+    upos = map(upos_of, arcs.words, arcs.relations)
+    return list(map(Dependency, arcs.heads, arcs.relations, upos))
+
+
+def arcs_of(tree: Tree) -> Arcs:
     if not is_english(tree):
         raise InputError(
             "Universal Dependencies and clauses need the labels and POS tags of the Penn Treebank, "
@@ -64,8 +70,7 @@ def universal_dependencies(tree: Tree) -> list[Dependency]:
     join_fixed_expressions(arcs)
     refine_relations(arcs)
     attach_punctuation(arcs)
-    upos = map(upos_of, words, arcs.relations)
-    return list(map(Dependency, arcs.heads, arcs.relations, upos))
+    return arcs
 
 
 def _attach_children(phrase: Unit, arcs: Arcs) -> None:

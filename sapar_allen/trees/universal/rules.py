@@ -11,6 +11,7 @@ Names = frozenset[str]
 _TABLES = Path(__file__).with_name("tables")
 
 
+@cache
 def rows_of(table: str) -> list[list[str]]:
     lines = (_TABLES / f"{table}.txt").read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if line.strip() and not line.startswith("#")]

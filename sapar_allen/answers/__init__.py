@@ -1,0 +1,1 @@
+"""Questions to trees, wherever they come from: searches, measures and pictures."""

@@ -1,0 +1,71 @@
+"""What `sapar search` and `sapar measure` share: their patterns, their trees and their output."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from sapar_allen.answers.documents import Document, documents_at, parsed_documents
+from sapar_allen.answers.searching import read_patterns
+from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
+from sapar_allen.cli.options.model import add_engine_options, engine_options
+from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
+from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
+from sapar_allen.files.outputs import Source, guarded_output
+from sapar_allen.parsing.loading import load_engine
+from sapar_allen.trees.heads import load_head_rules
+from sapar_allen.trees.search.pattern import Pattern
+
+
+def add_question_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="*", help="files or folders (default: standard input)")
+    add("-o", "--output", type=_output, help=".csv, .tsv or .parquet (default: standard output)")
+    add("--patterns", metavar="FILE", help="counts: a name and a pattern on each line")
+    repeated = "a count; can be repeated"
+    add("--named", nargs=2, action="append", default=[], metavar=("NAME", "PATTERN"), help=repeated)
+    add_engine_options(parser, "--model")
+    add_input_options(parser, "text")
+    add("--function-tags", action="store_true", help="have the model give NP-SBJ and such")
+    add_treebank_options(parser, "reading PATH")
+
+
+def named_patterns(
+    args: argparse.Namespace, ratios: dict[str, tuple[str, str]] | None = None
+) -> dict[str, Pattern]:
+    rules = load_head_rules(args.head_rules) if args.head_rules else None
+    patterns = read_patterns(args.patterns, rules, ratios) if args.patterns else {}
+    for name, text in args.named:
+        if name in patterns or name == "file":
+            raise InputError(f"the name {name} is taken. Give your count another")
+        patterns[name] = Pattern(text, rules)
+    return patterns
+
+
+def chosen_documents(
+    args: argparse.Namespace, failures: Failures, *, traces: bool = False, as_typed: bool = False
+) -> Iterator[Document]:
+    if args.model:
+        sources, engine = chosen_sources(args, args.paths), load_engine(engine_options(args))
+        yield from parsed_documents(engine, sources, failures, function_tags=args.function_tags)
+        return
+    for path in args.paths:
+        treebank = chosen_treebank(args, path)
+        treebank.function_tags, treebank.traces, treebank.as_typed = True, traces, as_typed
+        yield from documents_at(path, treebank, failures)
+
+
+def guarded(args: argparse.Namespace) -> AbstractContextManager[None]:
+    if args.output is None:
+        return nullcontext()
+    sources = chosen_sources(args, args.paths)
+    sources.check_apart(args.output)
+    reads: list[Source] = [*sources.files, *filter(None, [args.patterns, args.head_rules])]
+    return guarded_output(
+        args.output, [*reads, *(engine_options(args).files() if args.model else ())]
+    )
+
+
+def _output(name: str) -> Path | None:
+    return None if name == "-" else Path(name)

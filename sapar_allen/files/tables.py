@@ -1,0 +1,97 @@
+"""Rows out, as CSV, TSV or Parquet."""
+
+import csv
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from more_itertools import chunked
+
+from sapar_allen.errors import InputError
+from sapar_allen.extras import require
+from sapar_allen.files.outputs import written_whole
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?!\d*\.?\d+$)")  # a plain number is none
+_ROWS_AT_ONCE = 10_000
+
+
+def is_table(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() in TABLE_SUFFIXES
+
+
+def check_table_output(output: Path | None) -> None:
+    """Call this before the work that makes the rows."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix not in (*TABLE_SUFFIXES, ".txt", ""):
+        raise InputError(f"{output}: end a table's name in .csv, .tsv or .parquet")
+    if suffix == ".parquet":
+        require("pyarrow.parquet", extra="parquet")
+
+
+def write_table(
+    rows: Iterable[Mapping[str, Any]], ours: Sequence[str], output: Path | None
+) -> None:
+    """With no `output`, print CSV. The columns are any others that a row has, and then `ours`.
+
+    The header must come first, so the rows wait in a file until all columns are known.
+    """
+    kinds: dict[str, set[type]] = {}
+    with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
+        for row in rows:
+            for name, value in row.items():
+                kinds.setdefault(name, set()).add(type(value))
+            waiting.write(json.dumps(row) + "\n")
+        waiting.seek(0)
+        columns = [*(name for name in kinds if name not in ours), *ours]
+        cells = ([row.get(name) for name in columns] for row in map(json.loads, waiting))
+        if output is None:
+            write_rows(columns, cells, sys.stdout, lineterminator="\n")
+            return
+        with written_whole(output) as path:
+            if output.suffix.lower() == ".parquet":
+                _write_parquet({name: kinds.get(name, set()) for name in columns}, cells, path)
+                return
+            delimiter = "\t" if output.suffix.lower() == ".tsv" else ","
+            with path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+                write_rows(columns, cells, file, delimiter=delimiter)
+
+
+def write_rows(
+    header: Iterable[str], rows: Iterable[Iterable[object]], file: TextIO, **dialect: Any
+) -> None:
+    """Write CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    writer = csv.writer(file, **dialect)
+    writer.writerows(list(map(_csv_cell, row)) for row in chain([header], rows))
+
+
+def _csv_cell(cell: object) -> object:
+    cell = _as_text(cell) if isinstance(cell, (list, dict)) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _as_text(cell: object) -> str | None:
+    if cell is None or isinstance(cell, str):
+        return cell
+    return json.dumps(cell, ensure_ascii=False)
+
+
+def _write_parquet(kinds: dict[str, set[type]], rows: Iterator[list[Any]], path: Path) -> None:
+    """A column of anything but numbers or truth values is text."""
+    arrow, parquet = require("pyarrow"), require("pyarrow.parquet")
+    known = {(bool,): "bool", (int,): "int64", (float,): "float64", (float, int): "float64"}
+    found = (sorted(own - {type(None)}, key=str) for own in kinds.values())
+    types = [known.get(tuple(own), "string") for own in found]
+    schema = arrow.schema(zip(kinds, types, strict=True))
+    with parquet.ParquetWriter(path, schema) as writer:
+        for chunk in chunked(rows, _ROWS_AT_ONCE):
+            columns = [
+                list(map(_as_text, cells) if kind == "string" else cells)
+                for kind, cells in zip(types, zip(*chunk, strict=True), strict=True)
+            ]
+            writer.write_table(arrow.table(columns, schema=schema))

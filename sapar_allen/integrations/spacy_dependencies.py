@@ -1,0 +1,70 @@
+"""Fill a doc's dependencies, universal POS tags and noun chunks, where no component has."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy
+
+from sapar_allen.errors import SaparError
+from sapar_allen.integrations.spacy_words import LINKS, Word
+from sapar_allen.trees.universal.arcs import NO_HEAD
+
+_CHUNKS = "sapar_noun_chunks"  # in `doc.user_data`
+
+
+class NounChunks(NamedTuple):
+    """spaCy's own function knows only its own relations, and answers for the other docs."""
+
+    earlier: Callable[[Any], Iterator[tuple[int, int, int]]] | None
+
+    def __call__(self, part: Any) -> Iterator[tuple[int, int, int]]:
+        doc = part.doc
+        saved = doc.user_data.get(_CHUNKS)
+        if saved is not None and saved["length"] == len(doc):
+            label = doc.vocab.strings.add("NP")
+            return ((start, end, label) for start, end in saved["chunks"])
+        if self.earlier is None:
+            raise NotImplementedError("spaCy has no noun chunks for this language")
+        return self.earlier(part)
+
+
+def offer_noun_chunks(vocab: Any) -> None:
+    if not isinstance(vocab.get_noun_chunks, NounChunks):
+        vocab.get_noun_chunks = NounChunks(vocab.get_noun_chunks)
+
+
+def fill(doc: Any, sentences: Sequence[tuple[list[Word], Any]]) -> None:
+    """Take each sentence's words and its result. A doc with no English tree is left as it is."""
+    arcs: dict[int, tuple[int, str]] = {}
+    chunks = []
+    for words, result in sentences:
+        try:
+            dependencies = result.universal_dependencies
+        except SaparError:
+            continue
+        for word, (head, relation, upos) in zip(words, dependencies, strict=True):
+            last = word[-1]
+            arcs[last.i] = (last.i, "ROOT") if head == NO_HEAD else (words[head][-1].i, relation)
+            for token in word:  # `well-known` is three tokens and one word
+                is_link = token is not last and token.text in LINKS
+                arcs.setdefault(token.i, (last.i, "punct" if is_link else "compound"))
+                token.pos_ = token.pos_ or ("PUNCT" if is_link else upos)
+        for phrase in result.base_noun_phrases:
+            chunks.append([words[phrase.start][0].i, words[phrase.end - 1][-1].i + 1])
+    if arcs and (_CHUNKS in doc.user_data or not doc.has_annotation("DEP")):
+        _set_arcs(doc, arcs)
+        doc.user_data[_CHUNKS] = {"length": len(doc), "chunks": chunks}
+        offer_noun_chunks(doc.vocab)
+        doc.noun_chunks_iterator = doc.vocab.get_noun_chunks
+
+
+def _set_arcs(doc: Any, arcs: dict[int, tuple[int, str]]) -> None:
+    """spaCy finds sentences by their arcs, so white space and unparsed words need some too."""
+    rows = []
+    for sentence in doc.sents:
+        inside = range(sentence.start, sentence.end)
+        root = next((token for token in inside if arcs.get(token) == (token, "ROOT")), inside[0])
+        for token in inside:
+            head, relation = arcs.get(token, (root, "ROOT" if token == root else "dep"))
+            rows.append((numpy.int64(head - token).view("uint64"), doc.vocab.strings.add(relation)))
+    doc.from_array(["HEAD", "DEP"], numpy.array(rows, dtype="uint64"))

@@ -24,7 +24,8 @@ def rows(command):
 
 def counts(command, *arguments, files):
     status, output = command("search", "ROOT", *arguments, "--count", files=files)
-    return bool(status), dict(list(csv.reader(io.StringIO(output)))[1:])
+    rows = csv.DictReader(io.StringIO(output))
+    return bool(status), {row["file"] + row.get("row", ""): row["count"] for row in rows}
 
 
 def test_a_count_is_of_a_whole_file_or_is_empty(command):
@@ -35,8 +36,9 @@ def test_a_count_is_of_a_whole_file_or_is_empty(command):
         "d.txt": "We won. Go.".encode("utf-16"),
         "e.txt": "We won.",
     }
-    expected = {"a.txt": "", "b.docx": "", "c.csv": "3", "d.txt": "2", "e.txt": "1", "f.txt": ""}
-    assert counts(command, *expected, "--model", "MODEL", files=files) == (True, expected)
+    expected = {"a.txt": "", "b.docx": "", "c.csv1": "2", "c.csv2": "1"}
+    expected |= {"d.txt": "2", "e.txt": "1", "f.txt": ""}
+    assert counts(command, *files, "f.txt", "--model", "MODEL", files=files) == (True, expected)
 
 
 def test_a_word_file_in_a_folder_is_not_passed_over(command):
@@ -73,8 +75,8 @@ def test_a_suffix_chooses_the_output_format(command, name, start):
 
 
 def test_an_output_is_not_named_for_a_format_that_it_lacks(command):
-    status, _ = command("parse", "MODEL", "a", "-o", "x.csv", files={"a": "We won.\n"})
-    assert "no such output format" in status and not Path("x.csv").exists()
+    status, _ = command("parse", "MODEL", "a", "-o", "x.xlsx", files={"a": "We won.\n"})
+    assert "no such output format" in status and not Path("x.xlsx").exists()
 
 
 @pytest.mark.parametrize("text", [WRAPPED, "The dog ate the bread. We won the game.\n" * 3])

@@ -14,7 +14,7 @@ import pytest
 from sapar_allen import read_trees
 from sapar_allen.cli.main import _chosen_command
 from tests.docs.pages import PAGES
-from tests.support import FIXTURES, PTB, run
+from tests.support import FIXTURES, PTB, run, train
 
 BLOCK = re.compile(r"(<!-- not run: [^\n]+ -->\n)?```sh\n(.*?)```", re.S)
 SAVED = re.compile(r"[Ss]ave it as `(\w+\.py)`\.\n\n```python\n(.*?)```", re.S)
@@ -55,6 +55,11 @@ def encoder(tiny_bert, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def archive(encoder, tmp_path_factory):
+    return train(tmp_path_factory.mktemp("run"), str(encoder))
+
+
 @pytest.mark.parametrize("page", pages(are_run=True))
 def test_the_examples_succeed(page, tmp_path, quick_model, archive, encoder):
     pytest.importorskip("peft")
@@ -79,7 +84,8 @@ def test_the_examples_succeed(page, tmp_path, quick_model, archive, encoder):
 
 
 @pytest.mark.parametrize("page", pages(are_run=False))
-def test_the_others_are_valid_shell_and_have_flags_that_exist(page):
+def test_the_others_are_valid_shell_and_have_flags_that_exist(page, monkeypatch):
+    monkeypatch.setattr("sapar_allen.cli.options.model.model_reference", str)
     script = "".join(blocks(page, are_run=False))
     run("bash", "-n", "-c", script)
     for arguments in re.findall(r"(?:^|\| ) *sapar ([^|>\n]+)", script.replace("\\\n", ""), re.M):

@@ -72,7 +72,7 @@ def test_arabic_runs_leftwards_and_chinese_lines_up_in_a_terminal(draw):
 
 def test_a_bad_or_very_deep_tree_costs_no_other(draw, caplog):
     deep = "(S " * 2000 + "(X deep)" + ")" * 2000
-    text = f"(S (NP a b c))\n{deep}\n{GOLD}"
+    text = f"(S (NN a b c))\n{deep}\n{GOLD}"
     assert draw(text, lost=2) == "\n" + draw(GOLD)
     assert "line 1" in caplog.text and "line 2: the tree is 2001 deep" in caplog.text
     assert {"deep", "dogs"} < {x.text for x in texts(draw(text, "--format", "svg", lost=1))}

@@ -103,7 +103,9 @@ def test_records_get_the_answers_that_they_got(tmp_path, capsys):
     (tmp_path / "in").write_text("".join(json.dumps(pair["input"]) + "\n" for pair in pairs[:-1]))
     formats = ["--input-format", "jsonl", "--output-format", "jsonl"]
     main(["parse", str(model), str(tmp_path / "in"), *formats])
-    assert list(map(json.loads, capsys.readouterr().out.splitlines())) == rounded(results[:-1])
+    written = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    assert all(record.pop("sentence_text") for record in written)
+    assert written == rounded(results[:-1])
 
 
 def test_an_int8_archive_opens():

@@ -9,7 +9,7 @@ _FINITE = "MD|VBD|VBP|VBZ"
 # A finite verb, or a verb phrase that has one, or conjoined verb phrases that have.
 _HAS_TENSE = f"[< {_FINITE} | < (VP [< {_FINITE} | < (VP < {_FINITE}) !< TO|VB|VBG|VBN])]"
 _FINITE_CLAUSE = f"S|SINV|SQ {_HAS_TENSE}"
-_COMMAND = "S > ROOT <, (VP [< VB | <, (VP < VB)])"
+_COMMAND = "S [> ROOT | > (S > ROOT !< VP)] < (VP [< VB | <, (VP < VB)] !< TO|MD)"
 _DEPENDENT_CLAUSE = f"SBAR < ({_FINITE_CLAUSE})"
 # A sentence's top clause, and each main clause that is joined to an earlier one.
 _T_UNIT = f"{_SENTENCE} [> ROOT | $-- {_SENTENCE} !>> SBAR|VP]"

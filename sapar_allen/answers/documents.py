@@ -95,10 +95,17 @@ def parsed_documents(
         for file, records in sources.by_file()
         for record in chain([next(records, nothing)], records)
     )
-    wishes = {"function_tags": function_tags}
-    wished = (record._replace(keys=record.keys | wishes) for _, record in for_parsing)
+    wished = (_wishing(record, function_tags) for _, record in for_parsing)
     results = engine.stream(engine.request(record, {}) for record in wished)
     return _by_document(zip((file for file, _ in for_names), results, strict=True), failures)
+
+
+def _wishing(record: Record, function_tags: bool) -> Record:
+    if "trees" in record.keys and "file" in record.keys:  # its documents would run together
+        raise InputError(
+            f"{record.where}: this is parsed already. Leave out --model, or give it the texts"
+        )
+    return record._replace(keys=record.keys | {"function_tags": function_tags})
 
 
 def _by_document(named: Iterable[tuple[str, Result]], failures: Failures) -> Iterator[Document]:
@@ -143,7 +150,9 @@ def sentences_in(items: Any) -> Iterator[Any]:
     if isinstance(items, (Result, Tree, Mapping, str)) or hasattr(items, "pformat"):
         yield saved_result(Record(items)) if isinstance(items, Mapping) else items
     elif hasattr(items, "sents"):
-        yield from (sentence for sentence in items.sents if sentence.text.strip())
+        sentences = list(items.sents)
+        is_part = sum(map(len, sentences)) > len(items)  # such as a noun phrase
+        yield from (one for one in ([items] if is_part else sentences) if one.text.strip())
     elif isinstance(items, Iterable):
         for item in items:
             yield from sentences_in(item)

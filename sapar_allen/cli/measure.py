@@ -4,7 +4,7 @@ The output is a table, with a row for each file, or for each row of a table. It 
 nine counts and 14 indices, then tree depth, and Yngve's and Frazier's scores.
 
 Text is parsed by en_fast, unless you give --model. Trees, and the JSONL of `sapar parse`,
-are measured as they are.
+are measured as they are. They are known by their suffix, or by --input-format.
 
 examples:
   sapar measure essays/ -o measures.csv
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     measurer = Measurer(counts, ratios | {name: (top, bottom) for name, top, bottom in args.ratio})
     if args.matches not in (None, *measurer.patterns):
         raise InputError(f"--matches takes a count: one of {', '.join(measurer.patterns)}")
-    args.paths = args.paths or [STANDARD_INPUT]
+    args.paths = list(dict.fromkeys(args.paths or [STANDARD_INPUT]))
     check_table_output(args.output)
     args.model = args.model or _default_model(args)
     failures = Failures()

@@ -17,7 +17,7 @@ from sapar_allen.extras import require
 from sapar_allen.files.outputs import written_whole
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
-_FORMULA = re.compile(r"[=@\t\r]|[-+](?!\d*\.?\d+$)")  # a plain number is none
+_FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*([eE][-+]?\d+)?%?\Z)")  # a number is none
 _ROWS_AT_ONCE = 10_000
 
 

@@ -51,7 +51,8 @@ def fill(doc: Any, sentences: Sequence[tuple[list[Word], Any]]) -> None:
                 token.pos_ = token.pos_ or ("PUNCT" if is_link else upos)
         for phrase in result.base_noun_phrases:
             chunks.append([words[phrase.start][0].i, words[phrase.end - 1][-1].i + 1])
-    if arcs and (_CHUNKS in doc.user_data or not doc.has_annotation("DEP")):
+    is_blank = len(doc) > 0 and not sentences
+    if (arcs or is_blank) and (_CHUNKS in doc.user_data or not doc.has_annotation("DEP")):
         _set_arcs(doc, arcs)
         doc.user_data[_CHUNKS] = {"length": len(doc), "chunks": chunks}
         offer_noun_chunks(doc.vocab)

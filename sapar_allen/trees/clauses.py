@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.universal.arcs import NO_HEAD
+from sapar_allen.trees.universal.arcs import CLOSING_MARKS, NO_HEAD
 from sapar_allen.trees.universal.conversion import arcs_of
 from sapar_allen.trees.universal.rules import named
 
@@ -75,7 +75,8 @@ class _Reader:
     """A word is known by its position."""
 
     def __init__(self, tree: Tree, origin: Origin) -> None:
-        self._tree, self._origin, self._arcs = tree, origin, arcs_of(tree)
+        self._tree, self._origin = tree, origin
+        self._arcs = arcs_of(tree, keeps_clauses_apart=True)
         self._dependents = self._arcs.dependents()
         self._relations = [relation.partition(":")[0] for relation in self._arcs.relations]
         self._words = [word.word for word in self._arcs.words]
@@ -93,16 +94,20 @@ class _Reader:
         agents = [noun for noun in self._own(word, "obl") if self._is(noun, "obl:agent")]
         others = [other for other in self._own(word, "conj") if self.is_predicate(other)]
         whole = self._below(word, without=[*others, *self._own(word, "parataxis", "cc")])
+        complements = list(map(self._part, self._own(word, "ccomp", "xcomp")))
+        predicate = self._predicate(word, verb, others) if copulas else None
+        if complements and self._words[word] in named("@be"):
+            predicate = complements.pop(0)
         return Clause(
-            *self._stretch(min(whole), max(whole) + 1),
+            *self._stretch(*self._balanced(min(whole), max(whole) + 1)),
             kind=_KINDS.get(self._relations[self._first_conjunct(word)], "complement"),
             verb=Part(*self._stretch(verb, verb + 1), verb, self._origin.text_of(verb, verb + 1)),
             subject=self._last(subjects),
             shares_subject=bool(subjects) and not self._own(word, "nsubj", "csubj"),
             object=self._last(self._objects(word)),
             indirect_object=self._last(self._own(word, "iobj")),
-            complements=list(map(self._part, self._own(word, "ccomp", "xcomp"))),
-            predicate=self._predicate(word, verb, others) if copulas else None,
+            complements=complements,
+            predicate=predicate,
             agent=self._part(agents[0], self._own(agents[0], "case")) if agents else None,
             antecedent=self._antecedent(word),
             is_finite=self._tags[first_verb] in named("@finite") or self._is_command(word),
@@ -131,6 +136,8 @@ class _Reader:
         head = self._arcs.heads[word]
         if (own := self._own(word, "nsubj", "csubj")) or head == NO_HEAD:
             return [other for other in own if ":outer" not in self._arcs.relations[other]]
+        if self._relations[word] == "xcomp" and self._words[head] in named("@be"):
+            return []  # in "my goal is to win", the goal does not win
         if self._relations[word] == "xcomp" and self._words[head] not in named("@promising"):
             return self._own(head, "iobj", "obj") or self._subjects(head)
         return self._subjects(head) if self._relations[word] in ("conj", "xcomp") else []
@@ -154,14 +161,18 @@ class _Reader:
         return is_main and self._tags[verb] == "VB" and not self._own(first, "mark")
 
     def _has_negation(self, word: int) -> bool:
-        return any(
-            self._words[adverb] in named("@negation") and self._words[adverb + 1 :][:1] != ["only"]
-            for adverb in self._own(word, "advmod")
+        return any(map(self._negates, self._own(word, "advmod")))
+
+    def _negates(self, adverb: int) -> bool:
+        before, word, after = ["", *self._words, ""][adverb : adverb + 3]
+        return (word in named("@negation") and after != "only") or (before, word) == (
+            "no",
+            "longer",
         )
 
     def _is_negated(self, word: int) -> bool:
         nouns = self._own(word, "nsubj", "obj") + [word] * bool(self._own(word, "cop"))
-        words = [*nouns, *(article for noun in nouns for article in self._own(noun, "det"))]
+        words = [*nouns, *(other for noun in nouns for other in self._own(noun, "det", "cc"))]
         is_negative = any(self._words[other] in named("@negative") for other in words)
         return is_negative or self._has_negation(word)
 
@@ -190,7 +201,7 @@ class _Reader:
         adverbs = [
             adverb
             for adverb in self._own(word, "advmod", "obl", "discourse", "vocative")
-            if (adverb < copula) != (word < copula) or self._words[adverb] in named("@negation")
+            if (adverb < copula) != (word < copula) or self._negates(adverb)
         ]
         return self._part(word, [*adverbs, *other_clauses, *self._own(word, *_OF_THE_CLAUSE)])
 
@@ -213,14 +224,19 @@ class _Reader:
             for other in side:
                 if other not in inside and self._relations[other] != "punct":
                     break
-                last = other if other in inside or self._is_bracket_of(other, inside) else last
+                last = other if other in inside else last
             ends.append(last)
         head_word = self._origin.text_of(word, word + 1)
-        return Part(*self._stretch(ends[0], ends[1] + 1), word, head_word)
+        return Part(*self._stretch(*self._balanced(ends[0], ends[1] + 1)), word, head_word)
 
-    def _is_bracket_of(self, mark: int, inside: set[int]) -> bool:
-        is_paired = self._tags[mark] in ("-LRB-", "-RRB-", "``", "''")
-        return is_paired and self._arcs.heads[mark] in inside
+    def _balanced(self, start: int, end: int) -> tuple[int, int]:
+        """Take in a quote or a parenthesis at the edge, if its partner is inside."""
+        for opening, closing in CLOSING_MARKS.items():
+            inside = self._tags[start:end]
+            surplus = inside.count(opening) - inside.count(closing)
+            end += surplus > 0 and self._tags[end : end + 1] == [closing]
+            start -= surplus < 0 and self._tags[:start][-1:] == [opening]
+        return start, end
 
     def _stretch(self, start: int, end: int) -> tuple[str, int, int, int, int]:
         return self._origin.text_of(start, end), start, end, *self._origin.characters(start, end)

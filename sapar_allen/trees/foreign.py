@@ -17,6 +17,7 @@ _OPENINGS = {
     r"# ?(sent_id|text|newdoc|global\.columns)\b|1(-\d+)?(\t[^\t]+){9}$": (
         "CoNLL-U, which has dependencies and no phrases"
     ),
+    r'\{"': "JSON, and not brackets. `sapar search`, `measure` and `draw` read parsed records",
     r"#begin document|\S+\s+\d+\s+0\s+\S+\s+\S+\s+\(TOP[(*]": (
         "the CoNLL-2012 format. Use the reader conll2012 (--reader conll2012)"
     ),

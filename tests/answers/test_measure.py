@@ -33,6 +33,7 @@ JOINED = """(S (S (NP (PRP I)) (VP (VBD left))) (, ,) (CC but) (S (NP (PRP she))
         ("(FRAG (ADJP (JJ Good) (CC and) (JJ cheap)) (. .))", "3 1 0 1 1 0 0 1 0"),
         ("(S (S (VP (VBG Running))) (VP (VBZ helps)))", "2 1 2 1 1 0 0 0 1"),
         ("(S (NP (PRP We)) (VP (VP (VBD came)) (CC and) (VP (VBD saw))))", "4 1 1 1 1 0 0 1 0"),
+        (TREES["adverbial"], "7 1 2 2 1 1 1 0 0"),
         (JOINED, "10 1 4 4 2 0 0 0 1"),
     ],
 )
@@ -105,6 +106,8 @@ def test_text_its_saved_parses_and_its_trees_have_the_same_measures(table, sound
     main([*parse, "essays", "-o", "saved.jsonl"])
     main([*parse, "essays/a.txt", "-o", "a.trees"])
     assert table("saved.jsonl") == [rows[0], rows[2]]
+    with pytest.raises(SystemExit, match="parsed already"):
+        table("saved.jsonl", "--model", sound_model)
     assert numbers(table("a.trees")[0]) == numbers(rows[0])
     expected = measure(Parser.load(sound_model).parse_text(essays["a.txt"]))
     assert numbers(rows[0]) == {

@@ -83,6 +83,7 @@ def test_spacys_sentences_are_searched_measured_and_drawn(quick_model):
     doc, results = nlp(TEXT), Parser.load(quick_model).parse_text(TEXT)
     for given in (doc, doc.sents, [doc]):
         assert places(search("NP", given)) == places(search("NP", results))
+    assert measure(doc[-3:-2])["W"] == 1 and not list(nlp(" ").noun_chunks)
     assert measure(doc) == measure(results) and draw(doc) == draw(results)
 
 

@@ -17,7 +17,7 @@ TEXTS = ["The old dog ate the bread.  We didn't go.", None, "=Ann saw\nthe ferry
 @pytest.fixture
 def parse(sound_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pandas.DataFrame({"label": ["-1", "0", "=x"], "text": TEXTS}).to_csv("t.csv", index=False)
+    pandas.DataFrame({"label": ["-1.5e-3", "0", "=x"], "text": TEXTS}).to_csv("t.csv", index=False)
     return lambda *arguments: main(["parse", str(sound_model), *arguments])
 
 
@@ -32,7 +32,7 @@ def test_phrases_have_their_text_offsets_and_the_other_columns(parse, sound_mode
     for row in rows:
         typed = TEXTS[int(row["row"]) - 1][int(row["start_char"]) : int(row["end_char"])]
         assert row["text"] == "'" * typed.startswith("=") + typed and float(row["probability"])
-    assert {row["input_label"] for row in rows} == {"-1", "'=x"}
+    assert {row["input_label"] for row in rows} == {"-1.5e-3", "'=x"}
     assert sorted(file.name for file in tmp_path.iterdir()) == ["out.csv", "t.csv"]
 
 
@@ -57,6 +57,14 @@ def test_a_lost_sentence_has_a_row_and_later_columns_are_not_lost(parse, tmp_pat
     found = {row["row"]: row for row in csv.DictReader(capsys.readouterr().out.splitlines())}
     assert "over the limit" in found["2"]["error"] and found["2"]["tags"] == '["x"]'
     assert (found["1"]["n"], found["3"]["n"], found["3"]["error"]) == ("", "1.5", "")
+
+
+def test_lines_are_numbered_within_their_files(parse, tmp_path, capsys):
+    (tmp_path / "a").write_text("\nWe ran.\n")
+    (tmp_path / "b").write_text("We ran.\n")
+    parse("a", "b", "--output-format", "phrases")
+    rows = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert {(row["file"], row["sentence_number"]) for row in rows} == {("a", "2"), ("b", "1")}
 
 
 def test_a_table_is_not_written_over_its_input_or_by_a_run_that_parsed_nothing(parse, tmp_path):

@@ -32,6 +32,12 @@ _WRITTEN = {
     "(VP (VB sleep))))))",
     "free relative": "(S (NP-SBJ (PRP I)) (VP (VBD ate) (SBAR-NOM (WHNP (WP what)) (S "
     "(NP-SBJ (PRP you)) (VP (VBD made))))))",
+    "clausal predicate": "(S (NP-SBJ (NN Truth)) (VP (VBZ is) (SBAR-PRD (IN that) (S (NP-SBJ "
+    "(NN nobody)) (VP (VBD came))))))",
+    "deadline": "(S (NP-SBJ (PRP It)) (VP (VBD was) (ADVP (RB no) (RBR longer)) (VP (VBN done) "
+    "(PP (IN by) (NP (NNP Friday))))))",
+    "quotation": "(S (`` ``) (S-TPC (NP-SBJ (PRP I)) (VP (VBP am) (ADJP-PRD (JJ tired)))) (, ,) "
+    "('' '') (NP-SBJ (PRP she)) (VP (VBD said)))",
     "participle": "(NP (NP (NP (NNP Ann) (POS 's)) (NN song)) (VP (VBN sung) (ADVP (RB well))))",
 }
 TREES = {name: parse_trees(f"(TOP {text})")[0] for name, text in _WRITTEN.items()}

@@ -49,6 +49,15 @@ CLAUSES = {
         "complement lost: subject=we, is_finite",
     ],
     "extraposed": ["main is: subject=to sleep, predicate=hard, is_finite", "subject sleep: "],
+    "clausal predicate": [
+        "main is: subject=Truth, predicate=that nobody came, is_finite",
+        "complement came: subject=nobody, is_finite, is_negated",
+    ],
+    "deadline": ["main done: subject=It, is_finite, is_passive, is_negated"],
+    "quotation": [
+        "complement am: subject=I, predicate=tired, is_finite",
+        "main said: subject=she, complement=I am tired, is_finite",
+    ],
     "participle": ["relative sung: antecedent=Ann 's song, is_passive"],
 }
 

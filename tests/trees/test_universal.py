@@ -40,6 +40,10 @@ ARCS = {
     "complement": "nsubj/said root mark/lost nsubj/lost ccomp/said",
     "extraposed": "expl/hard cop/hard root mark/sleep csubj/hard",
     "free relative": "nsubj/ate root obj/ate nsubj/made acl:relcl/what",
+    "clausal predicate": "nsubj:outer/came cop/came mark/came nsubj/came root",
+    "deadline": "nsubj:pass/done aux:pass/done advmod/longer advmod/done root case/Friday obl/done",
+    "quotation": "punct/tired nsubj/tired cop/tired ccomp/said punct/tired punct/tired nsubj/said "
+    "root",
     "participle": "nmod:poss/song case/Ann root acl/song advmod/sung",
 }
 

@@ -4,6 +4,7 @@ The sentences' records are written first, to a hidden file that a killed run can
 """
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -47,10 +48,12 @@ def parse_to_table(job: Job, sources: Sources, output: Path | None, **options: A
 
 def _rows(records: Path, job: Job, failures: Failures) -> Iterator[Row]:
     rules = load_head_rules(job.engine.head_rules) if job.engine.head_rules else None
+    lines_of = Counter[str]()
     for number, line in enumerate(read_lines(records), start=1):
         record = json_record(line, f"sentence {number}")
+        lines_of[file := record.keys.get("file")] += 1
         if "row" not in record.keys:  # without a number, each line of the input was one sentence
-            record.keys.setdefault("sentence_number", number)
+            record.keys.setdefault("sentence_number", lines_of[file])
         result = saved_result(record, rules)
         for row in rows_of(result, job.output_format):
             if row["error"] and "error" not in record.keys:

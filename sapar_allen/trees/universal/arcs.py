@@ -7,7 +7,7 @@ from sapar_allen.trees.universal.rules import Names, named, rows_of
 from sapar_allen.trees.universal.units import Unit
 
 NO_HEAD = -1
-_CLOSING = {"-LRB-": "-RRB-", "``": "''"}
+CLOSING_MARKS = {"-LRB-": "-RRB-", "``": "''"}
 
 
 class Arcs:
@@ -80,13 +80,13 @@ def attach_punctuation(arcs: Arcs) -> None:
     for mark in marks:
         kind = arcs.words[mark].kind
         arcs.heads[mark] = _set_off_by(arcs, mark, others)
-        if opened and kind == _CLOSING[arcs.words[opened[-1]].kind]:
+        if opened and kind == CLOSING_MARKS[arcs.words[opened[-1]].kind]:
             start = opened.pop()
             within = [word for word in others if start < word < mark]
             tops = [word for word in within if not start < arcs.heads[word] < mark]
             if tops:
                 arcs.heads[start], arcs.heads[mark] = tops[0], tops[-1]
-        elif kind in _CLOSING:
+        elif kind in CLOSING_MARKS:
             opened.append(mark)
 
 

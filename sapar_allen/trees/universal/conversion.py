@@ -53,7 +53,8 @@ def universal_dependencies(tree: Tree) -> list[Dependency]:
     return list(map(Dependency, arcs.heads, arcs.relations, upos))
 
 
-def arcs_of(tree: Tree) -> Arcs:
+def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
+    """UD makes one clause of "the truth is that we won". They can be kept apart instead."""
     if not is_english(tree):
         raise InputError(
             "Universal Dependencies and clauses need the labels and POS tags of the Penn Treebank, "
@@ -64,6 +65,9 @@ def arcs_of(tree: Tree) -> Arcs:
     for step in _RESHAPING if has_functions else (roles.mark_times, *_RESHAPING):
         for phrase in root.phrases():
             step(phrase)
+    for phrase in root.phrases() if keeps_clauses_apart else ():
+        if phrase.kind in ("S", "SBAR"):
+            phrase.functions.discard(roles.COPULAR)
     arcs = Arcs(words)
     for phrase in reversed(list(root.phrases())):
         _attach_children(phrase, arcs)

@@ -13,7 +13,7 @@ from sapar_allen.failures import Failures
 from sapar_allen.parsing.result import Result
 from sapar_allen.parsing.rows import Row
 from sapar_allen.trees.depths import depths_of
-from sapar_allen.trees.functions import without_functions
+from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.search.pattern import Pattern
 from sapar_allen.trees.search.relations import SearchedTree
 from sapar_allen.trees.syntax import Trees
@@ -50,7 +50,8 @@ class Measurer:
                     f"sentence {number} lacks the labels and POS tags of the Penn Treebank, "
                     "which these measures need"
                 )
-            plain = SearchedTree(without_functions(subject.tree), None)
+            plain = SearchedTree(subject.tree, None)
+            plain.labels[: plain.first_tag] = map(bare_label, plain.labels[: plain.first_tag])
             for name, pattern in self._ours.items():
                 counts[name] += sum(1 for _ in pattern.nodes(plain))
             for name, pattern in self._theirs.items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from sapar_allen.errors import PatternError
@@ -16,6 +17,10 @@ Bound = Mapping[str, int | str]
 
 class Condition(Protocol):
     def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]: ...
+
+    def fits(self, tree: SearchedTree, node: int) -> bool:
+        """Say if there is any way. It is quicker, but right only if no names are inside."""
+        return holds(self, tree, node, {})
 
 
 def holds(condition: Condition, tree: SearchedTree, node: int, bound: Bound) -> bool:
@@ -33,6 +38,8 @@ class Label:
     variables: Mapping[str, int] = field(default_factory=dict)  # with their groups' numbers
 
     def fits(self, tree: SearchedTree, node: int) -> bool:
+        if node and self._is_plain and not tree.is_parsed:
+            return tree.labels[node] in self.labels
         # Published patterns call the root ROOT, and our trees call it TOP.
         texts: Sequence[str] = (self._text(tree, node),)
         if node == 0 and tree.labels[0].upper() in ROOT_LABELS:
@@ -51,13 +58,17 @@ class Label:
         if all(bound.get(name, text) == text for name, text in caught.items()):
             yield {**bound, **caught}
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        return bool(self.labels) and not (self.is_bare or self.is_negated)
+
     def _text(self, tree: SearchedTree, node: int) -> str:
         label = tree.labels[node]
         return bare_label(label) if self.is_bare and node < tree.first_word else label
 
 
 @dataclass
-class Name:
+class Name(Condition):
     """`=name` names a node or, if the name is taken, must be that node."""
 
     name: str
@@ -68,7 +79,7 @@ class Name:
 
 
 @dataclass
-class SameLabel:
+class SameLabel(Condition):
     """`~name`."""
 
     name: str
@@ -93,20 +104,25 @@ class Link:
     has_names: bool
 
     def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]:
-        others = self.relation(tree, node)
-        if self.has_names:
-            for other in others:
-                tree.steps_left -= 1
-                if tree.steps_left < 0:
-                    raise PatternError("its names can be placed in too many ways. Use fewer names")
-                yield from self.target.ways(tree, other, bound)
+        if not self.has_names:
+            yield from [bound] if self.fits(tree, node) else ()
             return
-        # One way is as good as all, and is kept, or nested patterns would take exponential time.
+        for other in self.relation(tree, node):
+            tree.steps_left -= 1
+            if tree.steps_left < 0:
+                raise PatternError("its names can be placed in too many ways. Use fewer names")
+            yield from self.target.ways(tree, other, bound)
+
+    def fits(self, tree: SearchedTree, node: int) -> bool:
+        """The answer is kept, or nested patterns would take exponential time."""
         key = (id(self), node)
         if key not in tree.known:
-            tree.known[key] = any(holds(self.target, tree, other, {}) for other in others)
-        if tree.known[key]:
-            yield bound
+            tree.known[key] = False
+            for other in self.relation(tree, node):
+                if self.target.fits(tree, other):
+                    tree.known[key] = True
+                    break
+        return tree.known[key]
 
 
 @dataclass
@@ -124,6 +140,12 @@ class All:
             else:
                 trying.append(self.parts[len(trying)].ways(tree, node, found))
 
+    def fits(self, tree: SearchedTree, node: int) -> bool:
+        for part in self.parts:  # noqa: SIM110 (`all` takes twice as long, in the innermost loop)
+            if not part.fits(tree, node):
+                return False
+        return True
+
 
 @dataclass
 class Either:
@@ -137,6 +159,9 @@ class Either:
                     yield found
                 gave_nothing_new |= found == bound
 
+    def fits(self, tree: SearchedTree, node: int) -> bool:
+        return any(part.fits(tree, node) for part in self.parts)
+
 
 @dataclass
 class Not:
@@ -145,3 +170,6 @@ class Not:
     def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]:
         if not holds(self.part, tree, node, bound):
             yield bound
+
+    def fits(self, tree: SearchedTree, node: int) -> bool:
+        return not self.part.fits(tree, node)

@@ -74,7 +74,7 @@ class Pattern:
     def __init__(self, text: str, head_rules: HeadRules | None = None) -> None:
         reader = PatternReader(text)
         self._condition, self.names = reader.read(), reader.names
-        self._head_rules = head_rules
+        self._has_names, self._head_rules = reader.mentions > 0, head_rules
         self._first_labels = _first_labels(self._condition)
 
     def find(
@@ -107,8 +107,10 @@ class Pattern:
 
     def nodes(self, tree: SearchedTree) -> Iterator[tuple[int, Bound]]:
         for node in self._candidates(tree):
-            bound = next(self._condition.ways(tree, node, {}), None)
-            if bound is not None:
+            if not self._has_names:
+                if self._condition.fits(tree, node):
+                    yield node, {}
+            elif (bound := next(self._condition.ways(tree, node, {}), None)) is not None:
                 yield node, bound
 
     def _candidates(self, tree: SearchedTree) -> Iterable[int]:

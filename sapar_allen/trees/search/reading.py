@@ -31,7 +31,7 @@ _STARTS_A_CONDITION = rf"[!?\[(\s]*(?:{_RELATION})"
 class PatternReader:
     def __init__(self, text: str) -> None:
         self._text, self._at = text, 0
-        self._depth = self._mentions = 0  # how deep we are, and how often a name has stood so far
+        self._depth = self.mentions = 0  # how deep we are, and how often a name has stood so far
         self._negations = 0
         self.names: set[str] = set()
         self._given: set[str] = set()  # the names that are taken, in this branch of each choice
@@ -106,9 +106,9 @@ class PatternReader:
         return down if sign[0] == "<" else relations.upwards(down)
 
     def _link(self, relation: Relation, *, with_relations: bool = False) -> Link:
-        before = self._mentions
+        before = self.mentions
         target = self._node() if with_relations else self._target()
-        return Link(relation, target, has_names=self._mentions > before)
+        return Link(relation, target, has_names=self.mentions > before)
 
     def _exact_children(self) -> Condition:
         """`<... { B ; C }`."""
@@ -168,7 +168,7 @@ class PatternReader:
             group, name = found[1:].split("%")
             if int(group) > regex.groups:
                 self._fail(f"the regular expression has no group {group}")
-            self._mentions += 1
+            self.mentions += 1
             yield f"%{name}", int(group)
 
     def _name(self, *, is_new: bool) -> str:
@@ -183,7 +183,7 @@ class PatternReader:
             self._fail(f"no node is called {name} yet", back=len(name))
         self.names.add(name)
         self._given.add(name)
-        self._mentions += 1
+        self.mentions += 1
         return name
 
     @contextmanager

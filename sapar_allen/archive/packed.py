@@ -64,8 +64,9 @@ def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, nda
                 change = weights.pop(f"{name}.change") * weights.pop(f"{name}.step")
                 weights[name] = weights[name] + change
             if merge_adapters and f"{name}.up" in weights:
-                change = weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
-                weights[name] = weights[name] + change
+                # In fp32 the last bit would vary with the threads, and int8 parsing magnifies that.
+                change = weights.pop(f"{name}.up").astype(float) @ weights.pop(f"{name}.down")
+                weights[name] = weights[name] + change.astype(numpy.float32)
     except (KeyError, TypeError, json.JSONDecodeError, FileNotFoundError) as error:
         raise ArchiveError(f"the packed model, or its encoder, is damaged: {error!r}") from None
     (folder / "vocabulary/.lock").touch()  # without it, AllenNLP cannot read a read-only cache

@@ -13,7 +13,7 @@ from sapar_allen.archive.runtime import SPANS, TABLES
 from sapar_allen.exporting.tracing import Stage, Tensors
 from sapar_allen.modules.heads.head import WordHead
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
-from sapar_allen.modules.spans.softmax import span_softmax
+from sapar_allen.modules.spans.softmax import SOFTMAX_TABLES, span_softmax
 from sapar_allen.parsing.request import Request
 from sapar_allen.predictors.backend import Member
 from sapar_allen.text.ngrams import NAMESPACE
@@ -93,7 +93,9 @@ def _first_sentence(tables: Tensors) -> Tensors:
     words = tables["fenceposts"].size(1) - 2
     starts, ends = torch.triu_indices(words + 1, words + 1, 1)[:, :: 1 + words // 4].contiguous()
     spans = {"starts": starts, "ends": ends, "labels": torch.zeros_like(starts)}
-    return {name: table[0] for name, table in tables.items()} | spans
+    # In a graph these are always fp64, even if this example's small logits did not need that.
+    wide = {name: tables[name].double() for name in tables.keys() & SOFTMAX_TABLES}
+    return {name: table[0] for name, table in (tables | wide).items()} | spans
 
 
 def _spans(model: Any, inputs: Tensors) -> Tensors:

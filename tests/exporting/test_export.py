@@ -13,6 +13,7 @@ from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError
 from sapar_allen.parsing.exported.backend import OnnxBackend
+from sapar_allen.parsing.request import Request
 from sapar_allen.runtime.filling import fill
 from tests.support import FIXTURES, PTB, everywhere, load_predictor, python, train
 
@@ -243,3 +244,25 @@ def test_exporting_twice_or_over_the_model_is_refused(archive, exported, tmp_pat
         main(["export", str(archive), str(archive.parent)])
     with pytest.raises(SystemExit, match="is the model itself"):
         main(["export", str(archive), str(archive)])
+
+
+def test_logits_far_larger_than_the_traced_examples_give_the_scores_of_torch(archive, tmp_path):
+    shutil.unpack_archive(archive, model := tmp_path / "model")
+    (model / "sapar/manifest.json").unlink()
+    weights = torch.load(model / "weights.th")
+    rows = (model / "vocabulary/ngrams.txt").read_text().splitlines()
+    (table,) = (weights[name] for name in weights if "ngram_embeddings" in name)
+    table[2:] *= 1e-3
+    row = table[len(table) - len(rows) + rows.index("bread")]
+    row *= 120 / row.norm()
+    torch.save(weights, model / "weights.th")
+    export(model, tmp_path)
+    sentence = "The old dog ate the bread in the garden ."
+    exported = Parser.load(tmp_path / "exported.tar.gz")
+    (graphs,) = exported._engine.backend.models
+    tables = graphs.read([graphs.inputs(Request(sentence.split()))])._tables[0]
+    assert max(tables["start_terms"].max(), tables["end_terms"].max()) > 1e39  # too much for fp32
+    (found,), (expected,) = (
+        parser.parse(sentence, k_best=1).k_best for parser in (exported, Parser.load(model))
+    )
+    assert found == expected | {"score": pytest.approx(expected["score"], rel=1e-3)}

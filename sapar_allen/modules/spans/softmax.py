@@ -11,6 +11,7 @@ from sapar_allen.modules.spans.ngram_matches import Matches
 
 # Up to these, fp32 and fp64 hold the gradients, which multiply three exponentials.
 _FP32_EXPONENT, _FP64_EXPONENT = 16, 200
+SOFTMAX_TABLES = ("start_terms", "end_terms", "categories")
 
 
 def softmax_tables(logits: Tensor, matches: Matches, categories: Tensor) -> Tables:
@@ -21,11 +22,8 @@ def softmax_tables(logits: Tensor, matches: Matches, categories: Tensor) -> Tabl
         logits = logits.clamp(-_FP64_EXPONENT, _FP64_EXPONENT).double()
     may_start, may_end = matches.by_fencepost(logits.size(1))
     terms = logits.exp()
-    return {
-        "start_terms": may_start.to(terms) / terms,
-        "end_terms": may_end.to(terms) * terms,
-        "categories": categories.to(terms),
-    }
+    tables = may_start.to(terms) / terms, may_end.to(terms) * terms, categories.to(terms)
+    return dict(zip(SOFTMAX_TABLES, tables, strict=True))
 
 
 def span_softmax(tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:

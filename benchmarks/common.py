@@ -37,9 +37,9 @@ def seconds(work: Callable[[], Any]) -> float:
 def race(sides: dict[str, Callable[[], Any]], rounds: int) -> dict[str, float]:
     """Return each side's median time. Sides take turns, so a noisy spell hits them all."""
     times: dict[str, list[float]] = {name: [] for name in sides}
-    for _ in range(rounds):
-        for name, work in sides.items():
-            times[name].append(seconds(work))
+    for number in range(rounds):
+        for name in list(sides)[:: -1 if number % 2 else 1]:  # so that none is always first
+            times[name].append(seconds(sides[name]))
     return {name: statistics.median(values) for name, values in times.items()}
 
 

@@ -21,6 +21,7 @@ class Stage(NamedTuple):
 
 STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.55, 2)}
 _LATER_STAGES = {
+    "dataset_reader.language": "en",
     "trainer.callbacks": ["calibrate", "keep_freed_memory", "cpu_int8"],
     "trainer.learning_rate_scheduler.warmup_steps": 60,
     "trainer.checkpointer.save_every_num_batches": 100,

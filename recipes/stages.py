@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from en_data import Corpora, write_scoring, write_training
@@ -15,10 +16,12 @@ from sapar_allen.training.runs import has_checkpoint, is_trained
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
 
-def options(description: str | None) -> argparse.ArgumentParser:
+def options(
+    description: str | None, corpora: Sequence[str] = ("masc", "craft", "mctb")
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    for corpus in ("masc", "craft", "mctb"):
+    for corpus in corpora:
         parser.add_argument(f"--{corpus}", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("-o", "--overrides", default="", help="as for `allennlp train`")
     return parser
@@ -26,7 +29,8 @@ def options(description: str | None) -> argparse.ArgumentParser:
 
 def call(module: str, *arguments: str | Path, data: Path) -> None:
     command = [sys.executable, "-m", module, *arguments]
-    if subprocess.run(command, env=os.environ | {"EN_DIR": str(data)}).returncode:
+    folders = dict.fromkeys(("EN_DIR", "ZH_DIR"), str(data))
+    if subprocess.run(command, env=os.environ | folders).returncode:
         sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
 
 

@@ -9,7 +9,7 @@ lib.parser(
 ) + {
   test_data_path: null,
   evaluate_on_test: false,
-  dataset_reader+: { function_tags: true },
+  dataset_reader+: { function_tags: true, language: 'en' },
   vocabulary+: { min_ngram_count: 4 },
   model+: { span_extractor+: { ngram_dim: 64 } },
   trainer+: { checkpointer+: { save_every_num_batches: 100 } },

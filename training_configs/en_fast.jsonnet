@@ -4,6 +4,7 @@ local lib = import 'chart_parser.libsonnet';
 (import 'student.jsonnet') + lib.data(std.extVar('EN_DIR')) + {
   test_data_path: null,
   evaluate_on_test: false,
+  dataset_reader+: { language: 'en' },
   model+: { text_field_embedder+: { token_embedders+: { words+: { piece_dropout: 0.03 } } } },
   trainer+: { num_epochs: 2 },
 }

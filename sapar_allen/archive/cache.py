@@ -26,16 +26,28 @@ def cache_folder() -> Path:
 
 
 def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
-    """Return the folder of this form of the archive. If it is absent or damaged, build it.
+    """Return the folder of this form of a packed archive."""
+
+    def build(folder: Path) -> None:
+        unpack(archive, folder)
+        finish(folder)
+
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
+    return cached_as(archive, digest, form, build, "fetching the model's encoder")
+
+
+def cached_as(
+    archive: Path, digest: str, form: str, build: Callable[[Path], None], work: str
+) -> Path:
+    """If the folder is absent or damaged, build it. `work` tells the user what takes the time.
 
     Each release builds its own, so that a fault in an earlier one's graphs is not kept.
     """
-    digest = hashlib.sha256(archive.read_bytes()).hexdigest()[:16]
-    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{VERSION}-{digest}-{form}"
+    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{VERSION}-{digest[:16]}-{form}"
     if _is_sound(folder):
         return folder
     try:
-        _build_once(archive, folder, finish)
+        _build_once(folder, build, work)
     except SaparError:
         raise
     except OSError as error:
@@ -54,7 +66,7 @@ def _is_sound(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> None:
+def _build_once(folder: Path, build: Callable[[Path], None], work: str) -> None:
     """The folder appears whole or not at all. Of several processes, one builds and others wait."""
     from filelock import FileLock
 
@@ -63,13 +75,12 @@ def _build_once(archive: Path, folder: Path, finish: Callable[[Path], None]) -> 
         if _is_sound(folder):
             return
         cause = "The cached model is damaged" if folder.exists() else "First use"
-        logger.warning("%s: fetching the model's encoder, and keeping it in %s", cause, folder)
+        logger.warning("%s: %s, and keeping it in %s", cause, work, folder)
         for leftover in folder.parent.glob(f".{glob.escape(folder.name)}.*.unfinished"):
             shutil.rmtree(leftover, ignore_errors=True)  # of a process that was killed
         with written_whole(folder) as unfinished:
             unfinished.mkdir()
-            unpack(archive, unfinished)
-            finish(unfinished)
+            build(unfinished)
             write_manifest(unfinished)
             for file in filter(Path.is_file, unfinished.rglob("*")):
                 with file.open("r+b") as written:

@@ -34,12 +34,17 @@ def our_config(run: str | Path | None) -> dict[str, Any] | None:
 
 def embedders_of(config: Json) -> dict[str, Any]:
     """Return them by key, in the order in which their vectors are concatenated."""
-    found = options_of(config["model"].get("text_field_embedder")).get("token_embedders", {})
+    embedder = options_of(config.get("model")).get("text_field_embedder")
+    found = options_of(embedder).get("token_embedders", {})
     return dict(sorted(found.items()))
 
 
 def reader_of(config: Json) -> Json:
-    return options_of(config.get("validation_dataset_reader") or config["dataset_reader"])
+    return options_of(config.get("validation_dataset_reader") or config.get("dataset_reader"))
+
+
+def splits_words(config: Json) -> bool:
+    return any(options_of(part).get("splits_words") for part in embedders_of(config).values())
 
 
 def word_encoders(config: Json) -> dict[str, dict[str, Any]]:

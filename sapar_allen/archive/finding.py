@@ -1,13 +1,15 @@
 """From what a user calls a model to something that loads."""
 
 from pathlib import Path
+from typing import Any
 
 from sapar_allen.archive import hub
+from sapar_allen.archive.benepar import converted, is_benepar
 from sapar_allen.archive.cache import cached
 from sapar_allen.archive.manifest import MANIFEST
 from sapar_allen.archive.named import named_models
 from sapar_allen.archive.run_files import PACKED, has_weights
-from sapar_allen.archive.unpacking import has_member
+from sapar_allen.archive.unpacking import has_member, stored_config
 from sapar_allen.errors import ModelNotFoundError
 
 
@@ -19,7 +21,7 @@ def model_reference(name: str) -> str:
     path = Path(name)
     if (path / "model.tar.gz").is_file():
         return str(path.absolute() / "model.tar.gz")
-    if path.is_file() or has_weights(path) or (path / MANIFEST).is_file():
+    if path.is_file() or has_weights(path) or (path / MANIFEST).is_file() or is_benepar(path):
         return str(path.absolute())
     if name in named_models() or name.startswith(hub.PREFIX):
         return name
@@ -29,7 +31,7 @@ def model_reference(name: str) -> str:
 
 
 def find_model(name: str) -> Path:
-    """Return an archive, which may be packed, or the folder of an unpacked one."""
+    """Return an archive, which may be packed, the folder of an unpacked one, or benepar's files."""
     reference = model_reference(name)
     if reference.startswith(hub.PREFIX):
         return hub.shared_archive(reference)
@@ -39,6 +41,8 @@ def find_model(name: str) -> Path:
 def ready_model(name: str) -> Path:
     """Like `find_model`, but a packed archive gives its completed folder in the cache."""
     path = find_model(name)
+    if is_benepar(path):
+        return converted(path, "torch")
     if not is_packed(path):
         return path
     from sapar_allen.archive.packed import complete
@@ -47,4 +51,10 @@ def ready_model(name: str) -> Path:
 
 
 def is_packed(path: Path) -> bool:
-    return not path.is_dir() and has_member(path, PACKED)
+    return not (path.is_dir() or is_benepar(path)) and has_member(path, PACKED)
+
+
+def model_config(name: str) -> dict[str, Any]:
+    """Return a model's config, without loading the model."""
+    path = find_model(name)
+    return {"dataset_reader": {"needs_tokens": True}} if is_benepar(path) else stored_config(path)

@@ -17,9 +17,9 @@ PRECISIONS = ("int8", "fp32")
 WEIGHT_PREFIX = "model."  # before the name of each input that stands for a weight
 
 # The graphs of a chart parser. A head for phrases has one more, under its own key.
-TABLES, SPANS = "tables", "spans"
+TABLES, SPANS, SPLITTER = "tables", "spans", "splitter"
 TAGS_HEAD, FUNCTIONS_HEAD = "tags", "functions"
-TAKEN_NAMES = (TABLES, SPANS, TAGS_HEAD, FUNCTIONS_HEAD)
+TAKEN_NAMES = (TABLES, SPANS, SPLITTER, TAGS_HEAD, FUNCTIONS_HEAD)
 
 
 class Runtime(NamedTuple):

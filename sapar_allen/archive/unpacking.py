@@ -7,7 +7,7 @@ import sys
 import tarfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -59,6 +59,18 @@ def has_member(path: Path, name: str) -> bool:
     with opened(path) as archive:
         names = map(name_of, members_of(archive))
         return next((found for found in names if found in (name, WEIGHTS)), None) == name
+
+
+def stored_config(path: Path) -> dict[str, Any]:
+    """Return nothing if it cannot be read. Loading the model will say why."""
+    with suppress(OSError, ValueError):
+        if path.is_dir():
+            return dict(json.loads((path / "config.json").read_bytes()))
+        with opened(path) as archive:
+            for member in members_of(archive):
+                if name_of(member) == "config.json" and member.isfile():
+                    return dict(json.load(archive.extractfile(member)))  # type: ignore[arg-type]
+    return {}
 
 
 def leaves_folder(member: tarfile.TarInfo) -> bool:

@@ -11,6 +11,8 @@ from sapar_allen.trees.constraints import Bounds, Chain, Constraints
 
 Allowed = tuple[bool, ...]  # by label
 
+_ROOT_PENALTY = 1e4  # far more than any label scores
+
 
 class Mask(NamedTuple):
     """The labels that one sentence's spans may take. A span that may not be EMPTY is required."""
@@ -40,6 +42,17 @@ def masked(scores: SpanScores, masks: Sequence[Mask]) -> SpanScores:
     def of(starts: ndarray, ends: ndarray) -> ndarray:
         is_barred = barred[look_up(kinds, starts, ends)]
         return numpy.where(is_barred, numpy.float32(IMPOSSIBLE), scores.of(starts, ends))
+
+    return scores._replace(of=of)
+
+
+def rooted(scores: SpanScores) -> SpanScores:
+    """Make the whole sentence a phrase, unless a mask forbids that."""
+
+    def of(starts: ndarray, ends: ndarray) -> ndarray:
+        found = scores.of(starts, ends)
+        found[(starts == 0) & (ends == scores.lengths[:, None]), EMPTY] -= _ROOT_PENALTY
+        return found
 
     return scores._replace(of=of)
 

@@ -24,7 +24,10 @@ NAMES = {
         "stock_parser": "models.stock_parser",
     },
     "Predictor": {"chart_parser": "predictors.chart_parser"},
-    "Seq2SeqEncoder": {"factored_transformer": "modules.words.factored_transformer"},
+    "Seq2SeqEncoder": {
+        "factored_transformer": "modules.words.factored_transformer",
+        "projection": "modules.words.projection",
+    },
     "SpanExtractor": {
         "boundary_difference": "modules.spans.boundary_difference",
         "span_attention": "modules.spans.attention",

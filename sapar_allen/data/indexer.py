@@ -14,7 +14,7 @@ from sapar_allen.compat.encoders import portable_tokenizer
 from sapar_allen.data import zen_checkpoint as zen
 from sapar_allen.data.fields import SentenceEdge
 from sapar_allen.text.letter_case import EDGE, case_of
-from sapar_allen.text.pieces import WordPieces
+from sapar_allen.text.sentence_pieces import load_pieces
 
 
 @TokenIndexer.register("transformer_words")
@@ -28,7 +28,7 @@ class TransformerWordsIndexer(TokenIndexer):
     def __init__(self, model_name: str, serialization_dir: str | None = None) -> None:
         super().__init__()
         description = kept_text(serialization_dir, model_name, "pieces.json", self._describe)
-        self._pieces = WordPieces(description)
+        self._pieces = load_pieces(description)
 
     def _describe(self, model_name: str) -> str:
         source = transformers.AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
@@ -39,19 +39,14 @@ class TransformerWordsIndexer(TokenIndexer):
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
         prefix, suffix = self._pieces.prefix, self._pieces.suffix
-        pieces, edges = list(prefix), []
-        positions: list[int] = []
+        words = [token.text for token in tokens if not isinstance(token, SentenceEdge)]
+        pieces, _, (start_piece, *lasts, end_piece) = self._pieces.framed(words)
+        of_words, positions = iter(lasts), []
         for token in tokens:
             if isinstance(token, SentenceEdge):
-                edges.append(len(positions))
+                positions.append(start_piece if token.text == START_SYMBOL else end_piece)
             else:
-                pieces += self._pieces.of(token.text)
-            positions.append(len(pieces) - 1)
-        end_piece = len(pieces)
-        pieces += suffix
-        start_piece = 0 if prefix else len(pieces) - 1
-        for edge in edges:
-            positions[edge] = start_piece if tokens[edge].text == START_SYMBOL else end_piece
+                positions.append(next(of_words))
         return {
             "pieces": pieces,
             "positions": positions,

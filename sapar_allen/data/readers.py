@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import END_SYMBOL, START_SYMBOL
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
@@ -33,8 +34,8 @@ from sapar_allen.data.fields import (
 )
 from sapar_allen.errors import InputError
 from sapar_allen.text.pieces import shortened
+from sapar_allen.text.spelling import SPELLINGS
 from sapar_allen.trees.constraints import partial_marks
-from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.functions import functions_of, without_functions
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
 
@@ -47,9 +48,9 @@ _GOLD_TAGS = (
 
 
 @lru_cache(maxsize=2**15)
-def _token(word: str, tag: str | None) -> Token:
+def _token(form: str, tag: str | None) -> Token:
     """Sentences share their tokens, which saves time in parsing and memory in training."""
-    return Token(shortened(plain_text(word)), tag_=tag)
+    return Token(shortened(form), tag_=tag)
 
 
 @DatasetReader.register("treebank")
@@ -69,6 +70,9 @@ class TreebankReader(DatasetReader):
         drop_spare_s: bool = False,
         max_words: int = MAX_WORDS,
         function_tags: bool = False,
+        spelling: str = "plain",
+        language: str | None = None,
+        needs_tokens: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -78,7 +82,10 @@ class TreebankReader(DatasetReader):
         self.treebank = self.treebank_class(
             encoding or self.treebank_class.encoding, skip_bad_trees, drop_spare_s, function_tags
         )
-        self.max_words = max_words
+        if spelling not in SPELLINGS:
+            raise ConfigurationError(f"spelling: {spelling!r} is none of {', '.join(SPELLINGS)}")
+        self.max_words, self._spell = max_words, SPELLINGS[spelling]
+        self.language, self.needs_tokens = language, needs_tokens
         folder = self.serialization_dir  # an archive's is gone once it has been loaded
         self._is_of_an_archive = bool(folder) and has_weights(Path(folder))
 
@@ -138,12 +145,13 @@ class TreebankReader(DatasetReader):
         with_functions: Tree | None = None,
     ) -> Instance:
         """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
+        forms = list(map(self._spell, words))
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
-            *map(_token, words, tags or repeat(None)),
+            *map(_token, forms, tags or repeat(None)),
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
-        fields = {"tokens": TextField(tokens), "ngrams": NgramField(words)}
+        fields = {"tokens": TextField(tokens), "ngrams": NgramField(forms)}
         sentence = Sentence(
             words, tags, gold, escaped or gold is not None, with_functions=with_functions
         )

@@ -14,6 +14,7 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
+from sapar_allen.archive.benepar import is_benepar
 from sapar_allen.archive.configs import encoder_prefix, read_config, word_encoders, write_config
 from sapar_allen.archive.finding import find_model, is_packed
 from sapar_allen.archive.format import mark_current_version
@@ -75,6 +76,8 @@ def pack(model: str, output: Path) -> None:
 def unpack_for_training(model: str, folder: Path) -> None:
     """Unpack any archive. A packed one gets its adapters back, so that it can be packed again."""
     path = find_model(model)
+    if is_benepar(path):
+        raise ArchiveError(f"{model} is benepar's, so it can be exported but not trained or packed")
     unpack(path, folder)
     if not is_packed(path):
         return

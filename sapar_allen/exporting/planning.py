@@ -53,6 +53,7 @@ class Planner:
             embedder = embedder_of(self._model, key)
             width, window = embedder.transformer.config.hidden_size, embedder.window
             encoders[key] = {"width": width, "window": window, "both_ends": embedder.both_ends}
+            encoders[key]["splits_words"] = embedder.splitter is not None
             if not is_bert(encoder_config(self._folder, options)):
                 path = outline_path(self._folder, f"encoder-{key}")
                 write_outline(self._model, self._encoder_stages[key], path)
@@ -88,10 +89,8 @@ class Planner:
             return "dataset_reader"
         if not model.span_scorer.fast:
             return f"model.span_extractor (`{options_of(parts['span_extractor']).get('type')}`)"
-        if (encoder := options_of(parts.get("encoder")).get("type")) not in (
-            None,
-            "factored_transformer",
-        ):
+        encoder = options_of(parts.get("encoder")).get("type")
+        if encoder not in (None, "factored_transformer", "projection"):
             return f"model.encoder (`{encoder}`)"
         for key, kind in self._kinds.items():
             if not kind or kinds.count(kind) > 1:

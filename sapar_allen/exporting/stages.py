@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from sapar_allen.archive.runtime import SPANS, TABLES
+from sapar_allen.archive.runtime import SPANS, SPLITTER, TABLES
 from sapar_allen.exporting.tracing import Stage, Tensors
 from sapar_allen.modules.heads.head import WordHead
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
@@ -61,7 +61,15 @@ def head_stages(
     for key, head in model.all_heads().items():
         if not isinstance(head, WordHead):
             stages[key] = Stage(f"the head `{key}`", partial(_phrase_logits, head), sentences)
+    for key in model.word_splitters():
+        stages[SPLITTER] = _splitter_stage(embedder_of(model, key), key, batches)
     return stages
+
+
+def _splitter_stage(embedder: Any, key: str, batches: list[dict[str, Any]]) -> Stage:
+    tokens = (batch["tokens"][key] for batch in batches)
+    examples = [{"states": embedder.piece_states(own["pieces"], own["sizes"])} for own in tokens]
+    return Stage("the splitter", lambda inputs: {"scores": embedder.splitter(**inputs)}, examples)
 
 
 def _table_inputs(model: Any, kinds: dict[str, str], batch: dict[str, Any]) -> Tensors:

@@ -4,30 +4,34 @@ spaCy imports this module whenever it builds any pipeline, so importing it must 
 """
 
 import inspect
-import io
 import os
 import shutil
 import warnings
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Optional, Union
 
-import numpy
-from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.util import load_config, minibatch
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.archive.run_files import has_weights
+from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
-from sapar_allen.integrations.spacy_words import Word, over_tokens, words_of
+from sapar_allen.integrations.spacy_words import (
+    Word,
+    needs_splitting,
+    over_tokens,
+    with_characters_joined,
+)
 from sapar_allen.parsing.options import OPTIONS
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
 
 _OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]
 _HEAD_RULES = "head_rules.txt"
+_MANY_LANGUAGES = "xx"
 
 
 def make_component(
@@ -38,13 +42,30 @@ def make_component(
     cuda_device: int = -1,
     max_words: int = MAX_WORDS,
     head_rules: Optional[str] = None,  # noqa: UP045
+    any_language: bool = False,
     **asked: bool,
 ) -> "SaparComponent":
     from sapar_allen.integrations.spacy_dependencies import offer_noun_chunks
 
     offer_noun_chunks(nlp.vocab)  # here, since docs come back from other processes as bytes
     loading = {"cuda_device": cuda_device, "max_words": max_words, "head_rules": head_rules}
-    return SaparComponent(_listed(model), asked, **loading)
+    if not (any_language or name in nlp._config["components"]):  # a saved pipeline always opens
+        _check_language(nlp.lang, _listed(model)[0])
+    return SaparComponent(_listed(model), asked, **loading, any_language=any_language)
+
+
+def _check_language(of_pipeline: str, model: str) -> None:
+    from sapar_allen.archive.configs import reader_of
+    from sapar_allen.archive.finding import model_config
+    from sapar_allen.text.language import language_name
+
+    with suppress(ModelNotFoundError):  # the first use will say so
+        of_model = reader_of(model_config(model)).get("language")
+        if of_model and of_pipeline not in (of_model, _MANY_LANGUAGES):
+            raise InputError(
+                f"the pipeline is for {language_name(of_pipeline)}, and the model {model} for "
+                f"{language_name(of_model)}. To use it all the same, set `any_language`"
+            )
 
 
 def _register(factory: Any) -> None:
@@ -89,19 +110,23 @@ class SaparComponent:
 
     def pipe(self, docs: Iterable[Any], batch_size: int = 128) -> Iterator[Any]:
         from sapar_allen.integrations.spacy_dependencies import fill
+        from sapar_allen.integrations.spacy_sentences import sentences_of
 
         for batch in minibatch(docs, batch_size):
             parser = self._parser()
-            splits_hyphens = parser._engine.backend.abilities.splits_hyphens
-            sentences = [_sentences(doc, splits_hyphens) for doc in batch]
+            sentences = [sentences_of(doc, parser._engine) for doc in batch]
+            are_raw = [needs_splitting(doc, parser._engine) for doc in batch]
             records = [
-                _record(words, with_tags=parser.needs_pos_tags and doc.has_annotation("TAG"))
-                for doc, rows in zip(batch, sentences, strict=True)
-                for _, words in rows
+                {"sentence": span.text}
+                if is_raw
+                else _record(words, with_tags=parser.needs_pos_tags and doc.has_annotation("TAG"))
+                for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True)
+                for span, words in rows
             ]
             results = parser.parse_many(records, **self._asked)
-            for doc, rows in zip(batch, sentences, strict=True):
+            for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True):
                 parsed = [(span, words, next(results)) for span, words in rows]
+                parsed = with_characters_joined(doc, parsed) if is_raw else parsed
                 store(doc, [_annotated(*sentence) for sentence in parsed])
                 fill(doc, [(words, result) for _, words, result in parsed])
                 yield doc
@@ -162,29 +187,6 @@ def _anchored(name: str) -> str:
 def _record(words: list[Word], *, with_tags: bool) -> dict[str, list[str]]:
     record = {"tokens": ["".join(token.text for token in word) for word in words]}
     return record | {"pos_tags": [word[-1].tag_ for word in words]} if with_tags else record
-
-
-def _sentences(doc: Any, splits_hyphens: bool) -> list[tuple[Any, list[Word]]]:
-    """Return each sentence that has words, with them."""
-    if not doc.has_annotation("SENT_START"):
-        _mark_sentences(doc)
-    rows = ((span, [token for token in span if not token.is_space]) for span in doc.sents)
-    return [
-        (span, words_of(tokens, splits_hyphens=splits_hyphens)) for span, tokens in rows if tokens
-    ]
-
-
-def _mark_sentences(doc: Any) -> None:
-    """spaCy's own sentencizer would give an opening quote or parenthesis to the sentence before."""
-    from sapar_allen.text.sentences import Sentence, split_sentences
-
-    sentences = split_sentences(io.StringIO(doc.text, newline=""))
-    starts = [sentence.start for sentence in sentences if isinstance(sentence, Sentence)]
-    offsets = [token.idx for token in doc]
-    firsts = {0, *(bisect_left(offsets, start) for start in starts[1:])}
-    # Setting each token's own attribute would take quadratic time.
-    marks = numpy.array([1 if token.i in firsts else -1 for token in doc])
-    doc.from_array([SENT_START], marks.astype(numpy.uint64))
 
 
 def _annotated(span: Any, words: list[Word], result: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 Word = list[Any]  # the tokens that make one word
+Parsed = tuple[Any, list[Word], Any]  # a sentence, its words, and its result
 
 LINKS = ("-", "‐", "‑", "/")
 
@@ -16,6 +17,31 @@ def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
         else:
             words.append([token])
     return words
+
+
+def needs_splitting(doc: Any, engine: Any) -> bool:
+    """Unless it is given a segmenter, spaCy makes a token of each character of Chinese text."""
+    if not engine.backend.abilities.splits_words:
+        return False
+    return all(len(token) == 1 or token.is_space for token in doc)
+
+
+def with_characters_joined(doc: Any, parsed: list[Parsed]) -> list[Parsed]:
+    """Merge the tokens into the model's words, and return the same sentences over those."""
+    sentences = []
+    for span, words, result in parsed:
+        places = [(word[0].idx, word[0].idx + 1) for word in words]
+        if not result.error:
+            places = [(span.start_char + a, span.start_char + b) for a, b in result.offsets]
+        sentences.append(((span.start_char, span.end_char), places, result))
+    with doc.retokenize() as retokenizer:
+        for place in (place for _, places, _ in sentences for place in places):
+            if place[1] - place[0] > 1:
+                retokenizer.merge(doc.char_span(*place))
+    return [
+        (doc.char_span(*bounds), [list(doc.char_span(*place)) for place in places], result)
+        for bounds, places, result in sentences
+    ]
 
 
 def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from sapar_allen.archive.configs import ATTENTION_OPTIONS
 from sapar_allen.archive.format import earlier_defaults, kept_temperature
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD, TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.archive.vocabulary import FUNCTIONS
-from sapar_allen.chart.masks import Mask
+from sapar_allen.chart.masks import Mask, rooted
 from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
@@ -53,6 +53,7 @@ class ChartParser(TreeModel):
     The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
     out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
     head for function tags if the reader kept any. Each of `heads` adds its key to the records.
+    With `force_root`, parsing puts a phrase over the whole sentence, as benepar does.
     """
 
     def __init__(
@@ -71,6 +72,8 @@ class ChartParser(TreeModel):
         boundary_product: bool = False,
         function_loss_weight: float = 1.0,
         heads: dict[str, Lazy[Head]] | None = None,
+        tag_hidden_dim: int | None = None,
+        force_root: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -80,7 +83,8 @@ class ChartParser(TreeModel):
         extractor = _build_extractor(span_extractor, width, vocab, self.serialization_dir)
         product = BoundaryProduct(width, hidden_dim) if boundary_product else None
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
-        self._add_tagger(width, hidden_dim, pos_loss_weight)
+        self._add_tagger(width, tag_hidden_dim or hidden_dim, pos_loss_weight)
+        self._force_root = force_root
         self._function_loss_weight = function_loss_weight
         has_functions = function_loss_weight and FUNCTIONS in vocab.get_namespaces()
         self.function_tagger = FunctionTagger(width, vocab) if has_functions else None
@@ -130,7 +134,8 @@ class ChartParser(TreeModel):
             spans = [torch.from_numpy(fences).to(encoded.mask.device) for fences in (starts, ends)]
             return score(*spans).float().cpu().numpy()
 
-        return SpanScores(of, encoded.lengths.cpu().numpy(), chunk)
+        scores = SpanScores(of, encoded.lengths.cpu().numpy(), chunk)
+        return rooted(scores) if self._force_root else scores
 
     def remark_on_run(self, metrics: dict[str, Any]) -> None:
         """Training calls this last of all."""

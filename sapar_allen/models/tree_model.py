@@ -70,7 +70,20 @@ class TreeModel(Model):
 
     def abilities(self, needs_tags: bool) -> Abilities:
         splits_hyphens = "HYPH" in self.vocab.get_token_to_index_vocabulary(TAGS)
-        return Abilities(needs_tags, self.tagger is not None, splits_hyphens=splits_hyphens)
+        return Abilities(
+            needs_tags,
+            gives_tags=self.tagger is not None,
+            splits_hyphens=splits_hyphens,
+            splits_words=bool(self.word_splitters()),
+        )
+
+    def word_splitters(self) -> dict[str, Any]:
+        """Return the embedders that can split text into words, by their keys."""
+        return {
+            name.removeprefix("token_embedder_"): embedder
+            for name, embedder in self.text_field_embedder.named_children()
+            if getattr(embedder, "splitter", None) is not None
+        }
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """`members` has this model's reading first, and then the rest of its ensemble's."""
@@ -101,6 +114,9 @@ class TreeModel(Model):
             if self.tagger is not None and tags is not None:
                 tag_loss = self.tagger.loss_for(encoded.states, encoded.mask, tags - 1)
                 output["loss"] = output["loss"] + self._pos_loss_weight * tag_loss
+            for embedder in self.word_splitters().values() if self.training else ():
+                output["loss"] = output["loss"] + embedder.splitting_loss
+                embedder.splitting_loss = None
         if not self.training or spans is None:
             records = self._scored_records(encoded, sentences)
             output |= {key: [record[key] for record in records] for key in records[0]}

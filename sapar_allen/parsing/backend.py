@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.parsing.request import Request
@@ -44,6 +44,7 @@ class Abilities:
     gives_functions: bool = False
     gives_probabilities: bool = False  # it is calibrated, or was trained on them
     splits_hyphens: bool = False  # it learned `well - fed` as three words
+    splits_words: bool = False  # it finds the words of Chinese text
     chains: Sequence[Chain] | None = None  # a chart parser's labels, by id
     explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
 
@@ -64,6 +65,8 @@ class Abilities:
                 "this model is not calibrated, so its scores are no probabilities. "
                 "For `confidence`, run `sapar calibrate` on it first"
             )
+        if request.unsplit is not None and not self.splits_words:
+            raise InputError("this model cannot split words itself. Name another segmenter")
         if self.needs_tags and request.has_treebank_tags:
             raise InputError(
                 "this model takes POS tags, and a treebank's own would flatter it. Give predicted "
@@ -82,6 +85,11 @@ class Prepared:
     inputs: Any  # in the back end's own form
 
 
+class WordEnds(NamedTuple):
+    ends: Sequence[bool]  # for each atom of a request but the last
+    encoded: Any = None  # in the back end's own form, to spare a second pass of the encoder
+
+
 class Backend(Protocol):
     abilities: Abilities
     batch_pieces: int  # the size of batch that suits the device
@@ -89,7 +97,9 @@ class Backend(Protocol):
 
     def use_threads(self, count: int) -> None: ...
 
-    def prepare(self, request: Request) -> Prepared: ...
+    def prepare(self, request: Request, encoded: Any = None) -> Prepared: ...
+
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]: ...
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]: ...
 

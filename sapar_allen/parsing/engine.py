@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.parsing.backend import Backend, Parse, Prepared
 from sapar_allen.parsing.batches import batches_within
-from sapar_allen.parsing.records import RequestMaker
+from sapar_allen.parsing.records import RequestMaker, with_atoms_joined
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
 from sapar_allen.process import option_name
@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 # Sentences are sorted by length within a window. Its size is fixed, so that a resumed or
 # distributed run forms the same batches as a plain one, and so gets the same floats.
 WINDOW = 512
+_ATOMS_IN_A_WORD = 3  # more than any Chinese text has on average
 
 
 def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
@@ -48,7 +49,7 @@ def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Ite
 
 
 class Engine:
-    """`tagger` tags the requests that bring no POS tags of their own."""
+    """`tagger` tags the requests that have no POS tags. Any `language` but this one is refused."""
 
     def __init__(
         self,
@@ -59,10 +60,11 @@ class Engine:
         tagger: Backend | None = None,
         head_rules: HeadRules | None = None,
         segmenter: Segmenter | None = None,
+        language: str | None = None,
     ) -> None:
         self.backend = backend
         self.max_words = max_words
-        self.request = RequestMaker(max_words, segmenter)  # takes a record and default keys
+        self.request = RequestMaker(max_words, segmenter, language)  # from a record and defaults
         self.batch_pieces = batch_pieces or backend.batch_pieces
         self.needs_tags = backend.abilities.needs_tags and tagger is None
         self.head_rules = head_rules
@@ -100,7 +102,7 @@ class Engine:
         untagged = {
             k: item
             for k, item in enumerate(requests)
-            if isinstance(item, Request) and not item.tags
+            if isinstance(item, Request) and not item.tags and item.unsplit is None
         }
         results = self._tagger.parse([Request(request.words) for request in untagged.values()])
         tagged = list(requests)
@@ -117,18 +119,19 @@ class Engine:
             return replace(request, tags=None, gold_tags=request.tags)
         return request
 
-    def _prepared(self, request: Request | Refusal) -> Prepared | Refusal:
+    def _prepared(self, request: Request | Refusal, encoded: Any = None) -> Prepared | Refusal:
         if isinstance(request, Refusal):
             return request
         try:
-            check_length(len(request.words), self.max_words)
+            parts_of_a_word = 1 if request.unsplit is None else _ATOMS_IN_A_WORD
+            check_length(len(request.words) // parts_of_a_word, self.max_words)
             if request.tags is None and self.needs_tags:
                 raise InputError(
                     "this model takes POS tags as input. "
                     f"Give `pos_tags`, or name a {option_name('tagger')}"
                 )
             self.backend.abilities.check(request)
-            return self.backend.prepare(request)
+            return self.backend.prepare(request, encoded)
         except Exception as error:
             return _refusal(request, error)
 
@@ -143,6 +146,8 @@ class Engine:
     def _parsed(self, batch: Sequence[Prepared]) -> list[Result]:
         """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
         try:
+            if any(item.request.unsplit is not None for item in batch):
+                return self._split_and_parsed(batch)
             parses = self.backend.parse(batch)
             return [
                 self._result(item.request, parse) for item, parse in zip(batch, parses, strict=True)
@@ -153,6 +158,15 @@ class Engine:
         # Not within `except`, whose traceback would keep the failed batch's memory.
         half = len(batch) // 2
         return self._parsed(batch[:half]) + self._parsed(batch[half:])
+
+    def _split_and_parsed(self, batch: Sequence[Prepared]) -> list[Result]:
+        items = [
+            self._prepared(with_atoms_joined(item.request, ends), encoded)
+            for item, (ends, encoded) in zip(batch, self.backend.word_ends(batch), strict=True)
+        ]
+        ready = [item for item in items if isinstance(item, Prepared)]
+        parsed = iter(self._parsed(ready) if ready else ())
+        return [Result.refused(one) if isinstance(one, Refusal) else next(parsed) for one in items]
 
     def _result(self, request: Request, parse: Parse) -> Result:
         try:

@@ -13,7 +13,8 @@ from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
 
-from sapar_allen.archive.finding import find_model, model_reference, ready_model
+from sapar_allen.archive.configs import reader_of, splits_words
+from sapar_allen.archive.finding import find_model, model_config, model_reference, ready_model
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
 from sapar_allen.archive.unpacking import check_unpacked, has_member, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
@@ -25,7 +26,8 @@ from sapar_allen.parsing.exported.model import ExportedModel
 from sapar_allen.parsing.exported.version_2 import Version2Model
 from sapar_allen.runtime.preparing import runnable_model
 from sapar_allen.runtime.session import has_cuda
-from sapar_allen.text.words import Segmenter, load_segmenter
+from sapar_allen.text.segmenters import default_segmenter, load_segmenter
+from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -46,11 +48,22 @@ class EngineOptions:
     batch_pieces: int | None = None
     head_rules: str | None = None
     packages: tuple[str, ...] = ()  # to import first, for a user's own parts
-    segmenter: str | Segmenter | None = None  # in the place of the English rules
+    segmenter: str | Segmenter | None = None  # in the place of the model's usual one
+    any_language: bool = False
     threads: int | None = None  # for a process that is ours alone, such as a cluster's worker
 
     def word_finder(self) -> Segmenter | None:
-        return load_segmenter(self.segmenter) if isinstance(self.segmenter, str) else self.segmenter
+        if self.segmenter:
+            return self.segmenter if callable(self.segmenter) else load_segmenter(self.segmenter)
+        config = model_config(self.model)
+        needs_tokens = reader_of(config).get("needs_tokens", False)
+        return load_segmenter(
+            default_segmenter(splits_words=splits_words(config), needs_tokens=needs_tokens)
+        )
+
+    def language(self) -> str | None:
+        """Return the one language that is parsed, or None if any is."""
+        return None if self.any_language else reader_of(model_config(self.model)).get("language")
 
     def anchored(self) -> "EngineOptions":
         """Return options that mean the same from any working folder."""
@@ -92,6 +105,7 @@ def load_engine(options: EngineOptions) -> Engine:
     return Engine(
         backend,
         segmenter=segmenter,
+        language=options.language(),
         max_words=options.max_words,
         batch_pieces=options.batch_pieces,
         head_rules=head_rules,

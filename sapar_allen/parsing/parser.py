@@ -50,6 +50,7 @@ class Parser:
         tagger: Model | None = None,
         head_rules: str | os.PathLike[str] | None = None,
         segmenter: str | Segmenter | None = None,
+        any_language: bool = False,
     ) -> "Parser":
         """Load a model, or several as an ensemble. `tagger` serves one that needs POS tags."""
         options = EngineOptions(
@@ -61,6 +62,7 @@ class Parser:
             batch_pieces=batch_pieces,
             head_rules=None if head_rules is None else os.fspath(head_rules),
             segmenter=segmenter,
+            any_language=any_language,
         )
         return cls(options)
 

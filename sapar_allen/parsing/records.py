@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple, cast
 
@@ -13,6 +14,8 @@ from sapar_allen.parsing.options import MAX_K_BEST, OF_MANY_SENTENCES, Options, 
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Constituent
 from sapar_allen.process import option_name
+from sapar_allen.text.chinese import atoms, word_stretches
+from sapar_allen.text.language import check_language
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import Segmenter, Words, find_words
 from sapar_allen.trees.constraints import ANY, Constraints
@@ -45,10 +48,18 @@ class Record(NamedTuple):
 
 
 class RequestMaker:
-    """Warns, once, of a `sentence` that is plainly several."""
+    """Refuses what is plainly not in `language`. Warns, once, of a `sentence` that is several."""
 
-    def __init__(self, max_words: int, segmenter: Segmenter | None, *, warns: bool = True) -> None:
-        self.max_words, self.segmenter, self._warns = max_words, segmenter, warns
+    def __init__(
+        self,
+        max_words: int,
+        segmenter: Segmenter | None,
+        language: str | None = None,
+        *,
+        warns: bool = True,
+    ) -> None:
+        self.max_words, self.segmenter, self.language = max_words, segmenter, language
+        self._warns = warns
 
     def __call__(self, record: Record, defaults: Mapping[str, Any]) -> Request | Refusal:
         """`defaults` has keys, such as `k_best`, for a record that lacks them."""
@@ -69,16 +80,19 @@ class RequestMaker:
             (words, offsets), text = self._words(keys, record)
             if not words:
                 return Refusal(NO_WORDS, record.where, kept, text, is_blank=True)
-            tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
-            if tags is not None and len(tags) != len(words):
-                raise InputError(f"{len(tags)} `pos_tags` for {len(words)} words")
-            options, constraints = checked_options(keys), _constraints(keys, len(words))
+            if self.language:
+                check_language(words, self.language)
+            if text is not None and not self.segmenter:
+                _check_is_spaced(text)
+            known = (words, None, text, offsets, record.escaped, record.gold_tags)
+            request = Request(*known, checked_options(keys), where=record.where, kept=kept)
+            if text is not None and self.segmenter is atoms:
+                return replace(request, unsplit=keys)
+            return with_keys_on_words(request, keys)
         except InputError as error:
             sentence = keys.get("sentence") if keys.get("tokens") is None else None
             text = sentence if isinstance(sentence, str) else None
             return Refusal(str(error), record.where, kept, text)
-        known = (words, tags, text, offsets, record.escaped, record.gold_tags)
-        return Request(*known, options, constraints, record.where, kept)
 
     def _words(self, keys: Mapping[str, Any], record: Record) -> tuple[Words, str | None]:
         """Return the words and, if they were found in a sentence, that."""
@@ -100,15 +114,46 @@ class RequestMaker:
 
     def _check_sentence(self, sentence: str) -> None:
         _check_text(sentence)
-        if len(sentence) > 2 * self.max_words:  # count before the slower splitting
+        if (
+            len(sentence) > 2 * self.max_words and self.segmenter is not atoms
+        ):  # count before the slower splitting
             check_length(sum(1 for _ in _CHUNK.finditer(sentence)), self.max_words)
-        chunks = () if self.segmenter or sentence.isascii() else sentence.split()
-        longest = _LONGEST_LONE_HAN_WORD if len(chunks) == 1 else _LONGEST_HAN_WORD
-        if any(len(_HAN.findall(chunk)) > longest for chunk in chunks):
-            raise InputError(
-                "Chinese text must be split into words first: "
-                f"give its tokens, or name a {option_name('segmenter')}"
-            )
+
+
+def with_atoms_joined(request: Request, ends: Sequence[bool]) -> Request | Refusal:
+    """`ends` says after which atoms the model ends a word. Given words stay as they are."""
+    if request.unsplit is None:
+        return request
+    text, parts, starts, kept = request.text or "", request.words, request.offsets, request.kept
+    stretches = list(word_stretches(text, parts, starts, ends))
+    if places := kept.get("offsets"):
+        kept = {**kept, "offsets": [[places[first][0], places[k][1]] for first, k in stretches]}
+    words = [text[starts[first] : starts[last] + len(parts[last])] for first, last in stretches]
+    offsets = [starts[first] for first, _ in stretches]
+    joined = replace(request, words=words, offsets=offsets, kept=kept, unsplit=None)
+    try:
+        return with_keys_on_words(joined, request.unsplit)
+    except InputError as error:
+        return Refusal(str(error), request.where, kept, text)
+
+
+def with_keys_on_words(request: Request, keys: Mapping[str, Any]) -> Request:
+    """Add what a record says of its words: their tags, and constraints."""
+    tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
+    if tags is not None and len(tags) != len(request.words):
+        raise InputError(f"{len(tags)} `pos_tags` for {len(request.words)} words")
+    constraints = _constraints(keys, len(request.words))
+    return replace(request, tags=tags, constraints=constraints) if tags or constraints else request
+
+
+def _check_is_spaced(sentence: str) -> None:
+    chunks = () if sentence.isascii() else sentence.split()
+    longest = _LONGEST_LONE_HAN_WORD if len(chunks) == 1 else _LONGEST_HAN_WORD
+    if any(len(_HAN.findall(chunk)) > longest for chunk in chunks):
+        raise InputError(
+            "Chinese text must be split into words first: "
+            f"give its tokens, name a {option_name('segmenter')}, or use the model `zh`"
+        )
 
 
 def checked_options(keys: Mapping[str, Any]) -> Options:

@@ -21,6 +21,8 @@ class Request:
 
     options: Options = field(default_factory=lambda: Options())  # those that can be asked of many
     constraints: Constraints | None = None
+    # If `words` are atoms that the model has yet to join: the record's keys, which count words.
+    unsplit: Mapping[str, Any] | None = None
 
     where: str = ""  # the file and line, for messages
     kept: Mapping[str, Any] = field(default_factory=dict)  # keys to copy to the output, as `id`

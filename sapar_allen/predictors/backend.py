@@ -9,7 +9,7 @@ from allennlp.nn.util import move_to_device
 
 from sapar_allen.data.batching import piece_count
 from sapar_allen.models.tree_model import Encoded, TreeModel
-from sapar_allen.parsing.backend import Abilities, Parse, Prepared, joint_abilities
+from sapar_allen.parsing.backend import Abilities, Parse, Prepared, WordEnds, joint_abilities
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
@@ -64,9 +64,21 @@ class TorchBackend:
     def use_threads(self, count: int) -> None:
         torch.set_num_threads(count)
 
-    def prepare(self, request: Request) -> Prepared:
+    def prepare(self, request: Request, encoded: None = None) -> Prepared:
         instances = [member.instance(request) for member in self.members]
         return Prepared(request, piece_count(instances[0]), instances)
+
+    @torch.inference_mode()
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
+        """Parsing encodes again, since other embedders may need the words."""
+        first = self.members[0]
+        key, embedder = next(iter(first.model.word_splitters().items()))
+        tokens = first.tensors([item.inputs[0] for item in batch])["tokens"][key]
+        scores = embedder.splitter(embedder.piece_states(tokens["pieces"], tokens["sizes"]))
+        return [
+            WordEnds((row[lasts[1 : len(item.request.words)]] > 0).tolist())
+            for item, row, lasts in zip(batch, scores, tokens["positions"], strict=True)
+        ]
 
     @torch.inference_mode()
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:

@@ -18,7 +18,7 @@ from sapar_allen.parsing.records import NO_WORDS, Record
 from sapar_allen.parsing.request import Refusal, check_length
 from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
-from sapar_allen.text.words import load_segmenter
+from sapar_allen.text.segmenters import default_segmenter, load_segmenter
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
@@ -47,6 +47,7 @@ class ChartParserPredictor(Predictor):
         defaults: Json | None = None,
         head_rules: str | None = None,
         segmenter: str | None = None,
+        any_language: bool = False,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         partners = [ready_model(str(name)) for name in ensemble]
@@ -54,13 +55,18 @@ class ChartParserPredictor(Predictor):
         tags_from = None
         if tagger:
             tags_from = check_tagger(load_backend([str(tagger)], self.cuda_device), tagger)
+        segmenter = segmenter or default_segmenter(
+            splits_words=backend.abilities.splits_words,
+            needs_tokens=getattr(dataset_reader, "needs_tokens", False),
+        )
         self._engine = Engine(
             backend,
             max_words=max_words,
             batch_pieces=batch_pieces,
             tagger=tags_from,
             head_rules=load_head_rules(head_rules) if head_rules else None,
-            segmenter=load_segmenter(segmenter) if segmenter else None,
+            segmenter=load_segmenter(segmenter),
+            language=None if any_language else getattr(dataset_reader, "language", None),
         )
         self._defaults = defaults or {}
         self.needs_pos_tags = self._engine.needs_tags
@@ -115,8 +121,11 @@ class ChartParserPredictor(Predictor):
         request = self._engine.request(Record(json_dict), {})
         if isinstance(request, Refusal):
             raise InputError(request.problem)
-        check_length(len(request.words), self._engine.max_words)
-        return self._dataset_reader.text_to_instance(request.words, request.tags)
+        words = (
+            request.words if request.unsplit is None else self._engine.parse([request])[0].tokens
+        )
+        check_length(len(words), self._engine.max_words)
+        return self._dataset_reader.text_to_instance(words, request.tags)
 
 
 def _as_json(record: Record) -> Json:

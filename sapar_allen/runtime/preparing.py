@@ -4,6 +4,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from sapar_allen.archive.benepar import converted, is_benepar
 from sapar_allen.archive.cache import cached
 from sapar_allen.archive.finding import find_model, is_packed, model_reference, ready_model
 from sapar_allen.archive.named import named_models
@@ -15,9 +16,14 @@ from sapar_allen.archive.unpacking import has_member
 def runnable_model(name: str, precision: str | None = None) -> Path:
     """Like `ready_model`, but a packed archive is exported, if it can be.
 
-    A named model has a precision of its own. Any other keeps all that it was trained with.
+    A named model has a precision of its own, and benepar's run in int8. Any other keeps all that
+    it was trained with.
     """
     path = find_model(name)
+    if is_benepar(path) and find_spec("onnxruntime"):
+        return converted(path, precision or "int8")
+    if is_benepar(path):
+        return ready_model(name)
     if not is_packed(path):
         return path
     # A classic environment has no runtime. A packed archive of format version 2 has no plan.

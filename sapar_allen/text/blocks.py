@@ -22,6 +22,7 @@ _LABEL = re.compile(
 # A heading, a rule or a table's row, as in Markdown.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
 _STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！])$""")
+_UNBREAKABLE = re.compile(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
 _FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
 _TITLE_WORDS, _TITLE_WIDTH = 6, 40
 _GREETING = 20  # characters, at most, in a line such as `Dear Ann,`
@@ -114,4 +115,5 @@ def _runs_on(line: str) -> bool:
 
 
 def _is_short(before: str, line: str, width: int) -> bool:
-    return len(before) + 1 + len(line.split(maxsplit=1)[0]) < _FITTED * max(width, len(line))
+    first = _UNBREAKABLE.match(line)
+    return len(before) + 1 + (first.end() if first else 1) < _FITTED * max(width, len(line))

@@ -49,6 +49,10 @@ def split_chunk(chunk: str) -> tuple[tuple[str, int], ...]:
     return tuple(found)
 
 
+def has_words(text: str) -> bool:
+    return bool(text.strip()) and not _INVISIBLE.fullmatch("".join(text.split()))
+
+
 def _parts(word: str) -> list[str]:
     """Take off clitics, and part a sentence from the next where the space was forgotten."""
     if cut := FUSED.get(word.lower().replace("’", "'")):

@@ -26,8 +26,7 @@ class Window(NamedTuple):
 
 
 class WordPieces:
-    def __init__(self, description: str) -> None:
-        saved = json.loads(description)
+    def __init__(self, saved: dict) -> None:
         self.prefix: list[int] = saved["prefix"]
         self.suffix: list[int] = saved["suffix"]
         self._unknown: int = saved["unknown"]

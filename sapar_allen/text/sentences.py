@@ -9,10 +9,12 @@ import regex
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import TOO_LONG
 from sapar_allen.text.blocks import Block, split_blocks
+from sapar_allen.text.chinese import atoms, chinese_sentence_ends
 from sapar_allen.text.english import LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
 from sapar_allen.text.words import Segmenter, Words, find_words
 
 _STOP = re.compile(r"[.?!…。？！]+")
+_BETWEEN_CHINESE_SENTENCES = regex.compile(r"\p{Han}{2}\s?。\s?\p{Han}{2}")
 _RULE = re.compile(r"([-=_*~])\1{4,}")
 _CLOSERS = {*")]}”’»」』）》", "''"}
 _STRAIGHT = ('"', "'")
@@ -52,7 +54,11 @@ def split_sentences(
             yield Unread(TOO_LONG, block.line)
             continue
         try:
-            yield from _sentences_of(block, find_words(block.text, segmenter))
+            found = find_words(block.text, segmenter)
+            if segmenter is atoms:
+                yield from _sentences_of(block, found, chinese_sentence_ends(block.text, *found))
+            else:
+                yield from _sentences_of(block, found, sentence_ends(block.text, found))
         except InputError as error:
             yield Unread(str(error), block.line)
 
@@ -78,6 +84,8 @@ def sentence_ends(text: str, found: Words) -> list[int]:
 def is_plainly_several(text: str, found: Words) -> bool:
     """Say if a full stop, or the like, stands between two sentences of some length."""
     words = found.words
+    if not text.isascii() and _BETWEEN_CHINESE_SENTENCES.search(text):
+        return True
     if not any(word in (".", "?", "!") for word in words[2:-2]):
         return False
     return any(
@@ -93,9 +101,9 @@ def _is_in_footnote(text: str, offset: int) -> bool:
     return bool(_FOOTNOTE.match(text, text.rfind("[", max(0, offset - 32), offset)))
 
 
-def _sentences_of(block: Block, found: Words) -> Iterator[Sentence]:
+def _sentences_of(block: Block, found: Words, ends: list[int]) -> Iterator[Sentence]:
     first, line, counted = 0, block.line, 0
-    for end in sentence_ends(block.text, found):
+    for end in ends:
         words, offsets = found.words[first:end], found.offsets[first:end]
         start = offsets[0]
         line += len(re.findall(r"\r*\n|\r", block.text[counted:start]))

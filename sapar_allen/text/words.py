@@ -5,13 +5,10 @@ Every word is a substring of the text, and comes with its offset.
 
 import re
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
-from sapar_allen.extras import require
-from sapar_allen.process import is_own_command
-from sapar_allen.text.chunks import split_chunk
+from sapar_allen.text.chunks import has_words, split_chunk
 from sapar_allen.text.english import ABBREVIATIONS, BEFORE_A_NUMBER, LEADING, OPENERS, UNITS
 
 Segmenter = Callable[[str], Iterable[str]]  # gives a text's words in order, as `jieba.lcut` does
@@ -52,22 +49,6 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
     return Words(words, offsets)
 
 
-def load_segmenter(name: str) -> Segmenter:
-    """Take `jieba`, or MODULE:FUNCTION."""
-    if name == "jieba":
-        jieba = require("jieba", extra="chinese")
-        if is_own_command():
-            jieba.setLogLevel("WARNING")
-        return jieba.lcut
-    module, _, function = name.partition(":")
-    try:
-        return getattr(import_module(module), function)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(
-            f"the segmenter {name!r} is not jieba or MODULE:FUNCTION: {error}"
-        ) from None
-
-
 def _is_abbreviation(before: str, word: str, after: str) -> bool:
     """Say if the full stop that follows `word` belongs to it."""
     last = word.rpartition("-")[2]  # as in ex-Gov.
@@ -87,11 +68,11 @@ def _segmented(text: str, segmenter: Segmenter) -> Words:
     found, position = Words([], []), 0
     for word in filter(None, map(str.strip, segmenter(text))):
         start = text.find(word, position)
-        if start < 0 or text[position:start].strip():
+        if start < 0 or has_words(text[position:start]):
             raise InputError(f"the segmenter changed or dropped text at {text[position:][:20]!r}")
         found.words.append(word)
         found.offsets.append(start)
         position = start + len(word)
-    if text[position:].strip():
+    if has_words(text[position:]):
         raise InputError(f"the segmenter dropped text at {text[position:][:20]!r}")
     return found

@@ -133,7 +133,8 @@ def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
     config = params.as_dict(quiet=True)
     for key in (*_OF_THE_OLD_DATA, "distributed"):
         config.pop(key, None)
-    kept = ("token_indexers", "max_words", "function_tags")
+    # Not `language`: the new trees may be in another.
+    kept = ("token_indexers", "max_words", "function_tags", "spelling", "needs_tokens")
     reader = {key: value for key, value in config["dataset_reader"].items() if key in kept}
     config["dataset_reader"] = {"type": "treebank", **reader}
     config["dataset_reader"]["skip_bad_trees"] = job.train.treebank.skip_bad_trees

@@ -2,6 +2,7 @@
 
 import argparse
 
+from sapar_allen.cli.options.model import engine_options
 from sapar_allen.cli.options.treebank import chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.bulk.sources import Sources
@@ -25,7 +26,7 @@ def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
         args.input_format,
         chosen_treebank(args, paths[0]),
         text_column=args.text_column,
-        segmenter=args.segmenter,
+        segmenter=engine_options(args).word_finder() if args.model else None,
         tag_file=args.tags,
         plain_format=args.plain_format,
     )

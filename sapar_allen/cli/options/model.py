@@ -20,7 +20,7 @@ def model_name(text: str) -> str:
 
 def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
     add = parser.add_argument
-    kinds = "a name such as en_fast, an archive, a run's folder, or hf://USER/REPO"
+    kinds = "a name such as en_fast, an archive, a run's folder, hf://USER/REPO, or benepar's"
     add(name, metavar="MODEL", type=model_name, help=kinds)
     add("--include-package", action="append", default=[], metavar="NAME", help="for your own parts")
 
@@ -32,7 +32,8 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
     add = parser.add_argument
     add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
     add("--tagger", type=model_name, metavar="MODEL", help="tags for a model that needs POS tags")
-    add("--segmenter", metavar="NAME", help="splits raw text into words: jieba or MODULE:FUNCTION")
+    add("--segmenter", metavar="NAME", help="finds the words: english, jieba or MODULE:FUNCTION")
+    add("--any-language", action="store_true", help="parse what is not in the model's language")
     add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
     add(
         "--ensemble",
@@ -53,6 +54,7 @@ def engine_options(args: argparse.Namespace) -> EngineOptions:
         max_words=args.max_words,
         head_rules=args.head_rules,
         segmenter=args.segmenter,
+        any_language=args.any_language,
         packages=tuple(args.include_package),
     )
 

@@ -19,6 +19,7 @@ from sapar_allen.parsing.options import OF_ONE_SENTENCE
 from sapar_allen.parsing.records import Record, checked_options
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
+from sapar_allen.text.language import language_name
 
 _FILES = Path(__file__).parent
 _POLICY = (
@@ -84,6 +85,7 @@ def make_app(
         return {
             "status": "ok",
             "model": model,
+            "language": language_name(code) if (code := engine.request.language) else None,
             "waiting": waiting,
             "limits": limits._asdict() | {"max_words": engine.max_words},
             "confidence": abilities.gives_probabilities,

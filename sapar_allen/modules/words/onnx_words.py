@@ -21,8 +21,9 @@ class OnnxWordsEmbedder(PieceEncoder):
         serialization_dir: str,
         both_ends: bool = False,
         precision: str = "int8",
+        splits_words: bool = False,
     ) -> None:
-        super().__init__(width, window, both_ends)
+        super().__init__(width, window, both_ends, splits_words)
         runtime = require("onnxruntime")
         options = runtime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()

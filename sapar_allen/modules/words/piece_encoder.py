@@ -4,6 +4,7 @@ import torch
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 
+from sapar_allen.modules.words.splitter import WordSplitter
 from sapar_allen.text.pieces import overlapping_windows
 
 _PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input take
@@ -16,25 +17,28 @@ class PieceEncoder(TokenEmbedder):
     its first's. A fencepost then holds the whole of the two pieces that meet at it.
 
     An input of more than `window` pieces is encoded in overlapping windows.
+
+    With `splits_words` it also learns where words end, and leaves that loss for the model to take.
     """
 
-    def __init__(self, width: int, window: int, both_ends: bool = False) -> None:
+    def __init__(
+        self, width: int, window: int, both_ends: bool = False, splits_words: bool = False
+    ) -> None:
         super().__init__()
         self._width = width
         self.window = window
         self.both_ends = both_ends
+        self.splitter = WordSplitter(width) if splits_words else None
+        self.splitting_loss: Tensor | None = None
 
     def get_output_dim(self) -> int:
         return self._width * (1 + self.both_ends)
 
     def forward(self, pieces: Tensor, positions: Tensor, mask: Tensor, sizes: Tensor) -> Tensor:
         """`sizes` is (batch, 3): how many pieces are the prefix, the words' own and the suffix."""
-        if pieces.size(1) <= self.window:
-            steps = torch.arange(pieces.size(1), device=pieces.device)
-            states = self._encode(pieces, steps < sizes.sum(1, keepdim=True))
-        else:
-            rows = [self._in_windows(*row) for row in zip(pieces, sizes.tolist(), strict=True)]
-            states = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        states = self.piece_states(pieces, sizes)
+        if self.splitter is not None and self.training:
+            self.splitting_loss = self.splitter.loss(states, positions, sizes)
         sentences = torch.arange(len(pieces), device=pieces.device).unsqueeze(1)
         # Shape: (batch, tokens, width)
         words = states[sentences, positions]
@@ -42,6 +46,13 @@ class PieceEncoder(TokenEmbedder):
             firsts = states[sentences, _first_pieces(positions, sizes)]
             words = torch.stack([words, firsts], dim=-1).flatten(2)
         return words * mask.unsqueeze(-1)
+
+    def piece_states(self, pieces: Tensor, sizes: Tensor) -> Tensor:
+        if pieces.size(1) <= self.window:
+            steps = torch.arange(pieces.size(1), device=pieces.device)
+            return self._encode(pieces, steps < sizes.sum(1, keepdim=True))
+        rows = [self._in_windows(*row) for row in zip(pieces, sizes.tolist(), strict=True)]
+        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         """Return the states of a padded batch, with shape (batch, pieces, width)."""

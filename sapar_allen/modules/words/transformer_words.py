@@ -33,6 +33,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         train_pieces: bool = True,
         both_ends: bool = False,
         adapter_rank: int = 0,
+        splits_words: bool = False,
     ) -> None:
         saved = (
             encoder_file(serialization_dir, model_name, "config.json")
@@ -46,7 +47,7 @@ class TransformerWordsEmbedder(PieceEncoder):
             if saved:
                 write_once(saved, transformer.source_config)
         window = min(window, position_limit(transformer) or window)
-        super().__init__(transformer.config.hidden_size, window, both_ends)
+        super().__init__(transformer.config.hidden_size, window, both_ends, splits_words)
         if last_layers < 1:
             raise ConfigurationError(f"last_layers must be 1 or more, not {last_layers}")
         self._last_layers = last_layers

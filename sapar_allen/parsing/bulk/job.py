@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -85,7 +85,10 @@ class Job:
         """Take a sentence of an earlier run's output. Return None if it is not this record's."""
         request = self._request(record)
         keys = json_record(text, "").keys if self.writes_records else {}
-        if self.writes_records and not _has_columns(keys, request.kept):
+        kept = request.kept
+        if isinstance(request, Request) and request.unsplit is not None and "offsets" in kept:
+            kept = {**kept, "offsets": keys.get("offsets")}  # ours are those of atoms
+        if self.writes_records and not _has_columns(keys, kept):
             return None
         if "error" in keys or text == "\n":
             if isinstance(request, Refusal) and request.is_blank:
@@ -95,13 +98,13 @@ class Job:
             return None
         words = list(request.words)
         if self.writes_records:
-            fits = keys.get("tokens") == words and _answers(keys, request)
+            fits = _same_words(keys.get("tokens", ()), words, request) and _answers(keys, request)
         elif self.output_format in IN_BLOCKS:
             written = forms_of(Origin.of_leaves(_FORM.findall(text)))
-            fits = written == forms_of(Origin.of_leaves(words))
+            fits = _same_words(written, forms_of(Origin.of_leaves(words)), request)
         else:
             leaves = words if record.escaped else list(map(leaf_text, words))
-            fits = text.startswith("(") and _LEAF.findall(text) == leaves
+            fits = text.startswith("(") and _same_words(_LEAF.findall(text), leaves, request)
         return Line(text) if fits else None
 
     def absent_line(self, record: Record) -> Line | None:
@@ -115,8 +118,7 @@ class Job:
         return Line(None, f"{record.where}: it had no parse") if is_too_long else None
 
     def _request(self, record: Record) -> Request | Refusal:
-        maker = RequestMaker(self.engine.max_words, self.engine.word_finder(), warns=False)
-        return maker(record, dict(self.defaults))
+        return _request_maker(self.engine, self.model_version)(record, dict(self.defaults))
 
     def _line(self, result: Result) -> Line:
         error = None if result.is_blank else result.error
@@ -146,6 +148,18 @@ def _answers(keys: Mapping[str, Any], request: Request) -> bool:
     tags = request.gold_tags or request.tags
     has_tags = tags is None or list(tags) == keys.get("pos_tags")
     return has_tags and (not keys.get("constituents") or given.issuperset(asked))
+
+
+def _same_words(written: Sequence[str], words: Sequence[str], request: Request) -> bool:
+    """Only the model knows how it would join atoms."""
+    if request.unsplit is None:
+        return list(written) == list(words)
+    return "".join("".join(written).split()) == "".join(words)
+
+
+@lru_cache(maxsize=1)
+def _request_maker(options: EngineOptions, model_version: str) -> RequestMaker:
+    return RequestMaker(options.max_words, options.word_finder(), options.language(), warns=False)
 
 
 def engine_of(job: Job) -> Engine:

@@ -23,7 +23,7 @@ from sapar_allen.parsing.bulk.tables import read_table
 from sapar_allen.parsing.inputs import read_input, read_with_tags
 from sapar_allen.parsing.records import Record
 from sapar_allen.text.running import SAMPLE_LINES, is_running_text
-from sapar_allen.text.words import load_segmenter
+from sapar_allen.text.words import Segmenter
 
 
 class _Part(NamedTuple):
@@ -40,7 +40,7 @@ class Sources:
     input_format: str | None  # None leaves it to each path's suffix
     treebank: Treebank  # gives the encoding of every format
     text_column: str | None = None
-    segmenter: str | None = None
+    segmenter: Segmenter | None = field(default=None, repr=False)
     tag_file: str | None = None  # predicted POS tags, for one treebank
     plain_format: str = field(default="lines", repr=False)  # where the suffix names none
 
@@ -166,7 +166,7 @@ class Sources:
             raise InputError(f"{path} is not plain text. Save it as text or CSV, in UTF-8")
         if self.tag_file:
             return read_with_tags(path, self.treebank, self.tag_file)
-        segmenter = load_segmenter(self.segmenter) if self.segmenter else None
+        segmenter = self.segmenter
         if input_format == "csv" or self.text_column is not None:
             encoding = self.treebank.encoding
             return read_table(path, input_format, self.text_column, encoding, segmenter)

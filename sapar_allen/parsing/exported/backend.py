@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sapar_allen.archive.runtime import TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.chart.scores import averaged
-from sapar_allen.parsing.backend import Parse, Prepared, joint_abilities
+from sapar_allen.parsing.backend import Parse, Prepared, WordEnds, joint_abilities
 from sapar_allen.parsing.decoding import annotate, decode_requests, with_tags
-from sapar_allen.parsing.exported.model import ExportedModel
+from sapar_allen.parsing.exported.model import ExportedModel, Inputs
 from sapar_allen.parsing.request import Request
 from sapar_allen.runtime.session import thread_count
 
@@ -26,9 +26,14 @@ class OnnxBackend:
     def use_threads(self, count: int) -> None:
         self.threads = count
 
-    def prepare(self, request: Request) -> Prepared:
+    def prepare(self, request: Request, encoded: Inputs | None = None) -> Prepared:
         inputs = [model.inputs(request) for model in self.models]
+        if encoded and encoded.framed.pieces == inputs[0].framed.pieces:
+            inputs[0] = inputs[0]._replace(states=encoded.states)
         return Prepared(request, len(inputs[0].framed.pieces), inputs)
+
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
+        return self.models[0].word_ends([item.inputs[0] for item in batch])
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
         by_model = zip(*(item.inputs for item in batch), strict=True)

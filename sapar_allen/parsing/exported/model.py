@@ -7,27 +7,31 @@ from typing import NamedTuple
 import numpy
 from numpy import ndarray
 
+from sapar_allen.archive.configs import read_config, reader_of, splits_words
 from sapar_allen.archive.format import kept_temperature, learned_probabilities
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import (
     FUNCTIONS_HEAD,
     SPANS,
+    SPLITTER,
     TABLES,
     TAGS_HEAD,
     Runtime,
     graph_path,
 )
 from sapar_allen.archive.vocabulary import LABELS, PHRASES, TAGS, UNKNOWN, entries
+from sapar_allen.chart.masks import rooted
 from sapar_allen.chart.scores import SpanScores
-from sapar_allen.parsing.backend import Abilities
+from sapar_allen.parsing.backend import Abilities, WordEnds
 from sapar_allen.parsing.explanations import Attention
 from sapar_allen.parsing.request import Request
 from sapar_allen.runtime.encoder import Encoder, mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.text.letter_case import EDGE, case_of
 from sapar_allen.text.ngrams import NAMESPACE, find_ngrams, lexicon_form
-from sapar_allen.text.pieces import Framed, WordPieces
-from sapar_allen.trees.escapes import plain_text
+from sapar_allen.text.pieces import Framed
+from sapar_allen.text.sentence_pieces import load_pieces
+from sapar_allen.text.spelling import SPELLINGS
 from sapar_allen.trees.functions import bare_label, in_written_order
 from sapar_allen.trees.tree import Bracket
 
@@ -46,6 +50,7 @@ class Inputs(NamedTuple):
     framed: Framed
     matches: list[tuple[int, int, int]]  # each n-gram's id, start and end, in that order
     ids: dict[str, list[int]]  # for the embeddings of POS tags and letter case, edges included
+    states: ndarray | None = None  # of its pieces, if they were encoded to find its words
 
 
 class ExportedModel:
@@ -54,12 +59,15 @@ class ExportedModel:
     def __init__(self, folder: Path, runtime: Runtime, cuda_device: int = -1) -> None:
         self.runtime, self.heads = runtime, runtime.heads or {}
         tokenizer = encoder_file(str(folder), runtime.tokenizer, "pieces.json")
-        self._pieces = WordPieces(tokenizer.read_text("utf-8"))
+        self._pieces, config = load_pieces(tokenizer.read_text("utf-8")), read_config(folder)
+        self._spell = SPELLINGS[reader_of(config).get("spelling", "plain")]
+        self.forces_root = config["model"].get("force_root", False)
         graph = encoder_file(str(folder), runtime.encoder, f"{runtime.precision}.onnx")
         self.encoder = Encoder(Session(graph, cuda_device), self._pieces, runtime.window)
         tables = Session(graph_path(folder, TABLES), cuda_device)
         # A head for words is one of the tables, and a head for phrases has a graph of its own.
-        others = (SPANS, *(key for key in self.heads if key not in tables.outputs))
+        others = [SPANS, *(key for key in self.heads if key not in tables.outputs)]
+        others += [SPLITTER] if splits_words(config) else []
         self.graphs = {TABLES: tables} | {key: Session(graph_path(folder, key)) for key in others}
 
         self.temperature = kept_temperature(str(folder))
@@ -76,6 +84,7 @@ class ExportedModel:
             gives_functions=FUNCTIONS_HEAD in self.heads,
             gives_probabilities=bool(self.temperature) or learned_probabilities(folder),
             splits_hyphens="HYPH" in entries(folder, TAGS),
+            splits_words=SPLITTER in self.graphs,
             chains=self.chains,
             explanation="ngrams" if "ngrams" in tables.inputs else None,
         )
@@ -87,20 +96,34 @@ class ExportedModel:
 
     def inputs(self, request: Request) -> Inputs:
         words, ids, matches = request.words, {}, []
-        texts = list(map(plain_text, words))
+        texts = list(map(self._spell, words))
         if self.abilities.needs_tags:
             tags = [_EDGE_TAGS[0], *(request.tags or ()), _EDGE_TAGS[1]]
             ids["pos"] = [self._input_tags.get(tag, self._input_tags[UNKNOWN]) for tag in tags]
         if "case" in self.graphs[TABLES].inputs:
             ids["case"] = [EDGE, *map(case_of, texts), EDGE]
         if self.abilities.explanation:
-            forms = list(map(lexicon_form, words))
+            forms = list(map(lexicon_form, texts))
             matches = sorted(find_ngrams(forms, self._lexicon, self._longest_ngram))
         return Inputs(len(words), self._pieces.framed(texts), matches or [_NO_MATCH], ids)
 
+    def word_ends(self, batch: Sequence[Inputs]) -> list[WordEnds]:
+        states = self._states(batch)
+        scores = self.graphs[SPLITTER]({"states": states})["scores"]
+        return [
+            WordEnds((row[inputs.framed.lasts[1:-2]] > 0).tolist(), inputs._replace(states=own))
+            for inputs, row, own in zip(batch, scores, states, strict=True)
+        ]
+
+    def _states(self, batch: Sequence[Inputs]) -> ndarray:
+        known = [inputs.states for inputs in batch if inputs.states is not None]
+        if len(known) == len(batch):
+            return numpy.stack(known)
+        return self.encoder([inputs.framed.pieces for inputs in batch])
+
     def read(self, batch: Sequence[Inputs]) -> "Reading":
-        pieces, firsts, lasts = zip(*(inputs.framed for inputs in batch), strict=True)
-        states, rows = self.encoder(pieces), numpy.arange(len(batch))[:, None]
+        _, firsts, lasts = zip(*(inputs.framed for inputs in batch), strict=True)
+        states, rows = self._states(batch), numpy.arange(len(batch))[:, None]
         arrays = {name: padded([inputs.ids[name] for inputs in batch]) for name in batch[0].ids}
         arrays |= {"mask": mask_of(lasts), "ngrams": padded([inputs.matches for inputs in batch])}
         arrays |= self._word_vectors(states[rows, padded(firsts)], states[rows, padded(lasts)])
@@ -141,7 +164,8 @@ class Reading:
                     scores[row, real] = self._model.score_spans(self._tables[row], *spans)["scores"]
             return scores
 
-        return SpanScores(of, lengths, min(_SPANS_AT_ONCE, 1024 * len(self._batch)))
+        scores = SpanScores(of, lengths, min(_SPANS_AT_ONCE, 1024 * len(self._batch)))
+        return rooted(scores) if self._model.forces_root else scores
 
     def attention(self, row: int, phrases: Sequence[Bracket]) -> Attention:
         tables, matches = self._tables[row], self._batch[row].matches

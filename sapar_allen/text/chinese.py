@@ -1,0 +1,105 @@
+"""Chinese text as atoms, which no word divides, and the one form in which a model reads them."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import regex
+
+from sapar_allen.extras import require
+from sapar_allen.trees.escapes import unescaped
+
+_LETTER, _DIGIT = r"[\p{Latin}\p{Greek}\p{Cyrillic}]\p{M}*", "[0-9０-９]"
+_ATOM = regex.compile(
+    rf"(?:{_LETTER})+"
+    rf"|{_DIGIT}+(?:[,，]{_DIGIT}{{3}}(?!{_DIGIT}))*(?:[.．]{_DIGIT}+)*"
+    r"|(?:[…⋯┅]|[.．。]{3,})+|[—―─]+|[-－]{2,}"
+    r"|(?![\s\p{Default_Ignorable_Code_Point}\p{Cc}])\X"
+)
+_ELLIPSIS, _DASH = regex.compile(r"[…⋯┅]|[.．。]{3}"), regex.compile(r"[—―─]|[-－]{2}")
+# The spellings that BERT has seen most. It has no curly quotes.
+_MARKS = {
+    **dict(zip(".,;:?!()~", "。，；：？！（）～", strict=True)),
+    **dict.fromkeys("“”「」„", '"'),
+    **dict.fromkeys("‘’『』", "'"),
+    **dict.fromkeys("–−", "-"),
+    **dict.fromkeys("‧•・", "·"),
+}
+# Taiwan's spellings, which the library leaves because they have other uses too.
+_VARIANTS = str.maketrans("著妳牠祂", "着你它他")
+_HAN = regex.compile(r"\p{Han}")
+_STOP = regex.compile(r"[。｡？！?!.．]")
+_CLOSERS, _STRAIGHT_QUOTES = {*"”’」』）)】]》"}, ('"', "＂")
+_TITLE_OR_ASIDE = regex.compile(r"《[^《》]{0,60}》|（[^（）]{0,60}）|\([^()]{0,60}\)")
+
+
+def atoms(text: str) -> list[str]:
+    """Return each character, number, run of letters, ellipsis or dash."""
+    return _ATOM.findall(text)
+
+
+def word_stretches(
+    text: str, parts: Sequence[str], offsets: Sequence[int], ends: Sequence[bool]
+) -> Iterator[tuple[int, int]]:
+    """Yield each word's first and last atom. `ends` says after which atoms the model ends one.
+
+    A space beside a Chinese character means nothing, and any other ends a word.
+    """
+    first = 0
+    for last, part in enumerate(parts[:-1]):
+        has_gap = any(map(str.isspace, text[offsets[last] + len(part) : offsets[last + 1]]))
+        if ends[last] or (has_gap and not _HAN.search(part[-1] + parts[last + 1][0])):
+            yield first, last
+            first = last + 1
+    yield first, len(parts) - 1
+
+
+def chinese_sentence_ends(text: str, parts: Sequence[str], offsets: Sequence[int]) -> list[int]:
+    """Return, for each sentence, the place of the atom after its last."""
+    enclosed = {k for match in _TITLE_OR_ASIDE.finditer(text) for k in range(*match.span())}
+    ends, has_stopped, in_quotes = [0], False, False
+    for place, part in enumerate(parts):
+        closes = part in _CLOSERS or (in_quotes and part in _STRAIGHT_QUOTES)
+        in_quotes ^= part in _STRAIGHT_QUOTES
+        if _STOP.fullmatch(part) and offsets[place] not in enclosed:
+            has_stopped = has_stopped or _is_a_stop(parts, ends[-1], place)
+        elif has_stopped and not closes:
+            has_stopped = False
+            if part not in "，,、；;":
+                ends.append(place)
+    return [*ends[1:], len(parts)] if parts else []
+
+
+def _is_a_stop(parts: Sequence[str], first: int, place: int) -> bool:
+    """A half-width mark also stands in addresses and names, and after the number of an item."""
+    if parts[place] in "。｡？！":
+        return place > first
+    before, after = parts[place - 1], "".join(parts[place + 1 : place + 2])
+    if place == first or (place == first + 1 and parts[place] in ".．"):
+        return False
+    return not before.isalnum() or bool(_HAN.match(before) or _HAN.match(after))
+
+
+@lru_cache(maxsize=2**16)
+def plain_chinese(word: str) -> str:
+    """Return a word in simplified characters, lower case and one width of punctuation.
+
+    Its atoms stand apart, so a sentence has the same word pieces however it is cut into words.
+    """
+    return " ".join(map(_plain_atom, atoms(unescaped(word)))) or word
+
+
+@lru_cache(maxsize=2**14)
+def _plain_atom(atom: str) -> str:
+    if _ELLIPSIS.match(atom):
+        return "⋯"
+    if _DASH.match(atom):
+        return "─"
+    atom = unicodedata.normalize("NFKC", atom).lower()
+    return _MARKS.get(atom) or _simplifier().convert(atom).translate(_VARIANTS)
+
+
+@cache
+def _simplifier() -> Any:
+    return require("opencc").OpenCC("t2s")

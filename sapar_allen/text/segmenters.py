@@ -1,0 +1,45 @@
+"""The ways to find words, by the names that `--segmenter` takes."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from sapar_allen.errors import InputError
+from sapar_allen.extras import require
+from sapar_allen.process import is_own_command, option_name
+from sapar_allen.text.chinese import atoms
+from sapar_allen.text.words import Segmenter
+
+ENGLISH, BY_MODEL, NONE = "english", "model", "none"
+
+
+def default_segmenter(*, splits_words: bool, needs_tokens: bool) -> str:
+    if splits_words:
+        return BY_MODEL
+    return NONE if needs_tokens else ENGLISH
+
+
+def load_segmenter(name: str) -> Segmenter | None:
+    """None stands for the English rules. For `model`, the words are atoms, which it will join."""
+    if name in (ENGLISH, BY_MODEL, NONE):
+        return {BY_MODEL: atoms, NONE: _refuse}.get(name)
+    if name == "jieba":
+        jieba = require("jieba", extra="chinese")
+        if is_own_command():
+            jieba.setLogLevel("WARNING")
+        return jieba.lcut
+    module, _, function = name.partition(":")
+    try:
+        return getattr(import_module(module), function)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"the segmenter {name!r} is not english, jieba or MODULE:FUNCTION: {error}"
+        ) from None
+
+
+def _refuse(text: str) -> Iterable[str]:
+    if text.strip():
+        raise InputError(
+            "this model needs words that are split as its treebank's are. Give tokens, or name a "
+            f"{option_name('segmenter')}: MODULE:FUNCTION, or english for our English rules"
+        )
+    return ()

@@ -1,0 +1,12 @@
+"""The forms in which a model can read words. A reader's option `spelling` names one."""
+
+from collections.abc import Callable
+
+from sapar_allen.text.chinese import plain_chinese
+from sapar_allen.trees.escapes import plain_text, unescaped
+
+SPELLINGS: dict[str, Callable[[str], str]] = {
+    "plain": plain_text,
+    "chinese": plain_chinese,
+    "typed": unescaped,
+}

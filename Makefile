@@ -11,7 +11,7 @@ export ORT_DISABLE_TELEMETRY ?= 1
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,dev,dask,serve]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,dev,dask,documents,pictures,serve]'
 	$(BIN)/allennlp --version
 	touch $@
 
@@ -54,7 +54,7 @@ test-classic: .venv-classic/ready .venv/ready
 .venv-lowest/ready: pyproject.toml setup.py
 	$(CLASSIC_PYTHON) -m venv .venv-lowest
 	sed -n 's/^    "\([a-z-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml | tee .venv-lowest/bounds.txt
-	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/bounds.txt --editable '.[train,dev,dask,serve]'
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/bounds.txt --editable '.[train,dev,dask,documents,pictures,serve]'
 	.venv-lowest/bin/allennlp --version
 	touch $@
 

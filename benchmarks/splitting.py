@@ -12,8 +12,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from common import report
+from more_itertools import chunked
+from nltk.tokenize.treebank import TreebankWordDetokenizer
 
+from sapar_allen.corpora.masc import Masc
 from sapar_allen.text.sentences import split_sentences
+from sapar_allen.trees.escapes import unescaped
 
 Paragraph = list[tuple[str, list[str]]]  # each sentence's text and words
 
@@ -27,6 +31,17 @@ def paragraphs(path: Path) -> list[Paragraph]:
         text = re.findall("^# text = (.*)", block, re.M)[0]
         found[-1].append((text, re.findall(r"^\d+\t([^\t]+)", block, re.M)))
     return found
+
+
+def treebank_paragraphs(path: Path) -> list[Paragraph]:
+    """A treebank has no text, so its words are joined, and each five sentences are a paragraph."""
+    sentences = [list(map(unescaped, tree.words)) for tree in Masc().read(str(path))]
+    join = TreebankWordDetokenizer().detokenize
+    return list(chunked(((join(words), words) for words in sentences), 5))
+
+
+def in_lower_case(text: str) -> str:
+    return re.sub("[A-Za-z]", lambda letter: letter[0].lower(), text, count=1)
 
 
 def places(units: list[str]) -> Iterator[tuple[int, int]]:
@@ -49,13 +64,16 @@ def f1(pairs: list[tuple[list[str], list[str]]]) -> float:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("conllu", type=Path)
-    options.add_argument("--skip-every", type=int, metavar="N", help="leave out each Nth paragraph")
+    options.add_argument("path", type=Path, help="a CoNLL-U file, or a treebank")
+    options.add_argument("--every", type=int, metavar="N", help="score each Nth paragraph alone")
+    options.add_argument("--lower", action="store_true", help="start each sentence in lower case")
     options.add_argument("--json", action="store_true")
     args = options.parse_args()
-    gold = paragraphs(args.conllu)
-    if args.skip_every:
-        del gold[args.skip_every - 2 :: args.skip_every]
+    is_treebank = ".conllu" not in args.path.suffixes
+    gold = treebank_paragraphs(args.path) if is_treebank else paragraphs(args.path)
+    gold = gold[1 :: args.every] if args.every else gold
+    if args.lower:
+        gold = [[(in_lower_case(text), words) for text, words in paragraph] for paragraph in gold]
     texts = [" ".join(text for text, _ in paragraph) for paragraph in gold]
     start = time.perf_counter()
     found = [list(split_sentences([text])) for text in texts]

@@ -175,4 +175,5 @@ def _subjects(items: Any, treebank: Treebank) -> Iterator[Subject | None]:
 
 def _of_spacy(sentence: Any) -> Origin:
     offsets = [(token.idx, token.idx + len(token)) for token in sentence if not token.is_space]
-    return Origin(sentence.text, offsets, sentence.start_char)
+    places = [(start - sentence.start_char, end - sentence.start_char) for start, end in offsets]
+    return Origin(sentence.text, offsets, places)

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from sapar_allen.answers.documents import documents_in, stored_trees
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.drawing.documents import KINDS, caption, chosen, document
+from sapar_allen.drawing.documents import KINDS, PICTURES, STYLES, caption, chosen, document
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
@@ -16,16 +17,21 @@ from sapar_allen.trees.syntax import Trees
 logger = logging.getLogger(__name__)
 
 
-def draw(trees: Trees, format: str = "svg") -> str:
-    """Draw what `search` takes, as `svg`, `html`, `latex` or `text`."""
-    if format not in KINDS:
-        raise InputError(f"{format!r} is none of {', '.join(KINDS)}")
-    failures = Failures()
-    documents = documents_in(trees, Treebank(function_tags=True, as_typed=True), failures)
+def draw(
+    trees: Trees, format: str = "svg", *, style: str = "treebank", traces: bool = False
+) -> Any:
+    """Draw what `search` takes: as a string of `svg`, `html`, `latex` or `text`, or as bytes."""
+    for name, known in ((format, KINDS), (style, STYLES)):
+        if name not in known:
+            raise InputError(f"{name!r} is none of {', '.join(known)}")
+    failures, treebank = Failures(), Treebank(function_tags=True, as_typed=True, traces=traces)
+    documents = documents_in(trees, treebank, failures)
+    drawings: Iterator[Drawing]
     drawings = (Drawing(subject.tree) for one in documents for subject in one.trees if subject)
-    text = "".join(document(drawings, format, failures, gold=False, notes=False))
+    drawings = map(Drawing.as_textbook, drawings) if style == "textbook" else drawings
+    pieces = list(document(drawings, format, failures, gold=False, notes=False))
     failures.raise_if_any()
-    return text
+    return pieces[0] if format in PICTURES else "".join(pieces)
 
 
 def stored_drawings(

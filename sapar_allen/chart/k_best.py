@@ -62,6 +62,11 @@ class _Draft:
 
 def k_best(scores: SpanScores, counts: Sequence[int]) -> list[list[RankedTree]]:
     """Return so many trees for each sentence, or all that it has. Each takes O(n) decisions."""
+    return list(map(list, ranked_trees(scores, counts)))
+
+
+def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[RankedTree]]:
+    """Like `k_best`, but a tree is found only when it is asked for."""
     phrase, empty = scores.charts(
         lambda scores: (best(scores[..., EMPTY + 1 :]), scores[..., EMPTY])
     )
@@ -86,7 +91,7 @@ def k_best(scores: SpanScores, counts: Sequence[int]) -> list[list[RankedTree]]:
 
     lengths, tops = scores.lengths.tolist(), totals.roots(scores.lengths).tolist()
     return [
-        list(_in_order(cache(partial(options, row)), lengths[row], tops[row], wanted))
+        _in_order(cache(partial(options, row)), lengths[row], tops[row], wanted)
         for row, wanted in enumerate(counts)
     ]
 
@@ -111,7 +116,8 @@ def _in_order(
             rank = 0
         yield RankedTree(top_score - draft.loss, _listed(phrases))
         wanted -= 1
-        queue = heapq.nsmallest(wanted, queue)
+        if len(queue) > 2 * wanted:
+            queue = heapq.nsmallest(wanted, queue)
 
 
 def _after(agenda: _Agenda, choice: int) -> _Agenda | None:

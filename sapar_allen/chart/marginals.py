@@ -32,6 +32,13 @@ def phrase_marginals(scores: SpanScores) -> ndarray:
     return is_left * numpy.where(single_words(phrase), share, 1) + is_right * share
 
 
+def log_totals(scores: SpanScores) -> ndarray:
+    """Return the logarithm of the sum of exp(score) over each sentence's trees."""
+    phrase, empty = scores.charts(_phrase_and_empty)
+    charts = one_binarisation(phrase, empty, numpy.logaddexp)
+    return inside(*charts, log_sum_exp).roots(scores.lengths)
+
+
 def _outside(totals: Totals, lengths: ndarray) -> tuple[ndarray, ndarray]:
     """Return the probability that each span is a left child, and a right child or the root."""
     is_left, is_right = numpy.zeros_like(totals.left), numpy.zeros_like(totals.right)

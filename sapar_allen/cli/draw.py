@@ -1,11 +1,13 @@
-"""Draw trees in the terminal, as SVG, for LaTeX, or as one self-contained HTML page.
+"""Draw trees in the terminal, as SVG, PNG or PDF, for LaTeX, or as one HTML page.
 
-INPUT holds trees, the JSONL of `sapar parse` or, with --model, sentences. Pointing at a phrase
-shows its confidence and its n-grams. With --gold, wrong brackets are marked and missing
-ones listed. A bracket is right only over exactly the gold words, punctuation included.
+INPUT holds trees in round or square brackets, the JSONL of `sapar parse` or, with --model,
+sentences. Pointing at a phrase shows its confidence and its n-grams. With --gold, wrong
+brackets are marked and missing ones listed. A bracket is right only over exactly the gold
+words, punctuation included.
 
 examples:
   sapar draw trees.txt --only 3
+  echo "[S [NP the ferry] [VP left]]" | sapar draw --style textbook -o tree.png
   sapar draw predicted.txt --gold gold.txt -o errors.html
   echo "The ferry left at dawn." | sapar draw --model en_fast -o tree.svg
   sapar draw gold.txt --model model.tar.gz --input-format trees --gold gold.txt -o page.html
@@ -15,6 +17,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from sapar_allen.analysis.parses import drawn_parses
 from sapar_allen.answers.pictures import stored_drawings
@@ -26,7 +29,7 @@ from sapar_allen.cli.options.inputs import (
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
-from sapar_allen.drawing.documents import KINDS, chosen, document, with_gold
+from sapar_allen.drawing.documents import KINDS, PICTURES, STYLES, chosen, document, with_gold
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
@@ -35,12 +38,17 @@ from sapar_allen.files.outputs import guarded_output, written_whole
 from sapar_allen.parsing.loading import load_engine
 
 _SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "latex", ".txt": "text"}
+_SUFFIXES |= {".png": "png", ".pdf": "pdf"}
+_NAMES = ".svg, .png, .pdf, .html, .tex or .txt"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
-    add("-o", "--output", type=Path, help=".svg, .html, .tex or .txt (default: standard output)")
+    add("-o", "--output", type=Path, help=f"{_NAMES} (default: standard output)")
+    textbook = "textbook has slanted lines, triangles, and no root or tags"
+    add("--style", choices=STYLES, default=STYLES[0], help=textbook)
+    add("--traces", action="store_true", help="keep a treebank's empty elements and indices")
     add("--format", choices=KINDS, help="default: by the name of the output")
     add("--gold", metavar="GOLD", help="trees of the same sentences, in any order")
     add("--only", type=positive, nargs="+", metavar="N", help="draw these sentences, from 1")
@@ -54,9 +62,13 @@ def run(args: argparse.Namespace) -> None:
     args.output = None if args.output == Path("-") else args.output
     kind = args.format or (_SUFFIXES.get(args.output.suffix.lower()) if args.output else "text")
     if kind is None:
-        raise InputError(
-            f"{args.output}: end the name in .svg, .html, .tex or .txt, or give --format"
-        )
+        raise InputError(f"{args.output}: end the name in {_NAMES}, or give --format")
+    if kind in PICTURES and args.output is None:
+        raise InputError(f"--format {kind} needs a file to write: give -o OUTPUT")
+    if args.gold and (args.style == "textbook" or args.traces):
+        raise InputError("--gold goes with neither --style textbook nor --traces")
+    if args.traces and args.model:
+        raise InputError("--traces is for a treebank's trees, since a model gives none")
     refuse_text_without_model(args)
     failures = Failures()
     if args.output is None:
@@ -64,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         with guarded_output(args.output, _reads(args)), written_whole(args.output) as path:
             pieces = _document(args, kind, failures)
-            with path.open("w", encoding="utf-8") as file:
+            with path.open("wb") if kind in PICTURES else path.open("w", encoding="utf-8") as file:
                 file.writelines(pieces)
     failures.raise_if_any()
 
@@ -76,8 +88,10 @@ def _reads(args: argparse.Namespace) -> list[Path]:
     return reads + chosen_sources(args, [args.input]).files if args.model else reads
 
 
-def _document(args: argparse.Namespace, kind: str, failures: Failures) -> Iterable[str]:
+def _document(args: argparse.Namespace, kind: str, failures: Failures) -> Iterable[Any]:
     drawings = _drawings(args, failures)
+    if args.style == "textbook":
+        drawings = map(Drawing.as_textbook, drawings)
     if args.gold:
         treebank = chosen_treebank(args, args.gold)
         treebank.skip_bad_trees, treebank.function_tags = True, args.function_tags
@@ -89,7 +103,8 @@ def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]
     only = args.only or ()
     if not args.model:
         treebank = chosen_treebank(args, args.input)
-        treebank.function_tags, treebank.as_typed = args.function_tags, True
+        treebank.function_tags, treebank.traces = args.function_tags or args.traces, args.traces
+        treebank.as_typed = True
         return stored_drawings(args.input, treebank, only, failures)
     records = chosen(chosen_sources(args, [args.input]).records(), only, failures)
     engine = load_engine(engine_options(args))

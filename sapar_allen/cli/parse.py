@@ -9,6 +9,8 @@ input formats:
   csv     a table with a column of running text (the default for .csv and .tsv)
   trees   a treebank, as for `sapar trees`. Its words and tags are kept
           (the default for .mrg and .trees)
+  html, markdown, docx, odt, pdf   the prose of a document (known by its suffix)
+  xlsx, parquet                    tables, like csv (known by their suffixes)
 
 output formats:
   trees, binarised   a tree on each line

@@ -15,6 +15,7 @@ from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.foreign import refuse_markup
+from sapar_allen.trees.square import with_round_brackets
 from sapar_allen.trees.syntax import Entry, raw_entries
 from sapar_allen.trees.tree import Tree
 
@@ -30,7 +31,7 @@ class Treebank:
     drop_spare_s: bool = False  # Genia has an extra S under every root
     function_tags: bool = False  # keep them in the labels, as in NP-SBJ
     traces: bool = field(default=False, kw_only=True)  # keep empty elements and indices
-    # Keep bare words and the root's own name, as search and drawing do.
+    # Keep bare words and the root's own name, and read square brackets, as search and drawing do.
     as_typed: bool = field(default=False, kw_only=True, repr=False)
 
     loose_lines: ClassVar[bool] = False
@@ -81,6 +82,7 @@ class Treebank:
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
         layout = {"loose_lines": self.loose_lines, "bare_words": self.as_typed}
+        lines = with_round_brackets(lines) if self.as_typed else lines
         for entry in raw_entries(file, map(self.prepare, lines), **layout):
             if entry.tree is not None and not self.knows_markup:
                 refuse_markup(entry.tree, file, entry.line)

@@ -4,11 +4,13 @@ import logging
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sapar_allen.drawing.drawing import Drawing, terminal_text
 from sapar_allen.drawing.latex import latex_trees
-from sapar_allen.drawing.svg import html_page, svg_document
+from sapar_allen.drawing.page import html_page
+from sapar_allen.drawing.pictures import picture
+from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.trees.constraints import is_partial
@@ -18,17 +20,24 @@ from sapar_allen.trees.tree import Tree
 logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
-KINDS = ("text", "svg", "html", "latex")
+KINDS = ("text", "svg", "html", "latex", "png", "pdf")
+PICTURES = ("png", "pdf")
+STYLES = ("treebank", "textbook")
 
 
 def document(
     drawings: Iterator[Drawing], kind: str, failures: Failures, *, gold: bool, notes: bool
-) -> Iterable[str]:
-    """Return the pieces of one of the `KINDS`. The flags say what a page's key must explain."""
+) -> Iterable[Any]:
+    """Return the pieces of one of the `KINDS`, which for `PICTURES` are bytes.
+
+    The flags say what a page's key must explain.
+    """
     first = list(islice(drawings, 1))
     if not first:
         raise InputError("there is no tree to draw")
     drawings = chain(first, drawings)
+    if kind in PICTURES:
+        return [picture(list(drawings), kind)]
     if kind == "latex":
         return latex_trees(drawings)
     if kind == "html":

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.trees.broken_words import rejoined
+from sapar_allen.trees.escapes import unescaped
+from sapar_allen.trees.labels import meanings
 from sapar_allen.trees.nested import check_depth, to_nltk
 from sapar_allen.trees.tree import Bracket, Tree, are_right
 
@@ -21,6 +24,27 @@ class Drawing(NamedTuple):
     gold: Tree | None = None
     caption: str = ""
     number: int = 0  # of the sentence in its input
+    is_textbook: bool = False
+
+    def words(self) -> list[str]:
+        """Return them as they were typed, and not as a treebank escapes them."""
+        return [unescaped(rejoined(word)) for word in self.tree.words]
+
+    def as_textbook(self) -> "Drawing":
+        """The treebanks' tags go. Any other, as in `[V saw]`, is the writer's own node."""
+        tree, is_chinese = self.tree, re.search("[\u4e00-\u9fff]", "".join(self.tree.words))
+        known = meanings("tag", "chinese_tag") if is_chinese else meanings("tag")
+        own = [
+            Bracket(tag, k, k + 1) for k, tag in enumerate(tree.tags) if tag and tag not in known
+        ]
+        brackets = sorted([*tree.brackets, *own], key=lambda one: (one.start, -one.end))
+        bare = Tree(tree.words, ("",) * len(tree.words), tuple(brackets))
+        return self._replace(tree=bare, notes=(), is_textbook=True)
+
+    def hides_root(self) -> bool:
+        """It stays if nothing else holds the sentence together."""
+        root, *phrases = self.tree.brackets
+        return self.is_textbook and bool(phrases) and phrases[0][1:] == root[1:]
 
     def verdicts(self) -> list[bool | None]:
         """Say if each bracket is right. The root, or a tree with no gold, gets None."""
@@ -50,7 +74,7 @@ def terminal_text(drawing: Drawing) -> str:
         sure = "" if probability is None else f" {probability:.0%}"
         brackets.append(bracket._replace(label=label + sure))
     # NLTK takes every letter to be one column wide, so it gets blanks of each word's true width.
-    words = [inert(word) for word in tree.words]
+    words, brackets = list(map(inert, drawing.words())), brackets[drawing.hides_root() :]
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
     shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
     printer = require("nltk.tree").TreePrettyPrinter(shape)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.letters import inert
-from sapar_allen.trees.escapes import unescaped
+from sapar_allen.trees.nested import parents
 
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
@@ -21,7 +21,7 @@ _ESCAPES = str.maketrans(
 
 
 def latex_trees(drawings: Iterable[Drawing]) -> Iterator[str]:
-    yield "% These trees need \\usepackage{forest}.\n"
+    yield "% These trees need \\usepackage[linguistics]{forest}.\n"
     for drawing in drawings:
         yield f"\n% {inert(drawing.caption)}\n"
         for label, start, end in drawing.missing():
@@ -32,19 +32,23 @@ def latex_trees(drawings: Iterable[Drawing]) -> Iterator[str]:
 
 def _forest(drawing: Drawing) -> str:
     """Each word has a line, which starts with the phrases that open there."""
-    tree = drawing.tree
-    openings, closings = [""] * len(tree.words), [0] * len(tree.words)
-    for (label, start, end), is_right in zip(tree.brackets, drawing.verdicts(), strict=True):
+    tree, words = drawing.tree, drawing.words()
+    leaves = list(map(_leaf, tree.tags, words))
+    openings, closings, has_phrases = [""] * len(words), [0] * len(words), set(parents(tree)[0])
+    judged = list(enumerate(zip(tree.brackets, drawing.verdicts(), strict=True)))
+    for index, ((label, start, end), is_right) in judged[drawing.hides_root() :]:
+        if drawing.is_textbook and index not in has_phrases and end - start > 1:
+            roofed = f"[{_text(' '.join(words[start:end]))}, roof]"
+            leaves[start:end] = [roofed, *[""] * (end - start - 1)]
         openings[start] += f"[{_text(label)}{', text=red' * (is_right is False)} "
         closings[end - 1] += 1
-    return "\n".join(
-        f"  {opened}{_leaf(tag, word)}{']' * closed}"
-        for opened, tag, word, closed in zip(openings, tree.tags, tree.words, closings, strict=True)
-    )
+    rows = zip(openings, leaves, closings, strict=True)
+    lines = (opened + leaf + "]" * closed for opened, leaf, closed in rows)
+    return "\n".join(f"  {line}" for line in lines if line)
 
 
 def _leaf(tag: str, word: str) -> str:
-    leaf = f"[{_text(unescaped(word))}]"
+    leaf = f"[{_text(word)}]"
     return f"[{_text(tag)} {leaf}]" if tag else leaf
 
 

@@ -114,7 +114,7 @@ def _config(sizes: Json, spacing: str) -> Json:
         "dataset_reader": {
             "type": "treebank",
             "token_indexers": {"words": words},
-            "spelling": "plain" if spacing == "guessed" else "typed",
+            "spelling": "straight_quotes" if spacing == "guessed" else "typed",
             "needs_tokens": True,
         },
         "model": {
@@ -125,6 +125,7 @@ def _config(sizes: Json, spacing: str) -> Json:
             "hidden_dim": sizes["d_label_hidden"],
             "tag_hidden_dim": sizes.get("d_tag_hidden"),
             "pos_loss_weight": 5.0 if sizes.get("predict_tags") else 0.0,
+            "tags_follow_tree": False,
             "force_root": sizes.get("force_root_constituent", True),
         },
     }

@@ -87,7 +87,7 @@ class TreeModel(Model):
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """`members` has this model's reading first, and then the rest of its ensemble's."""
-        if any(request.tags is None for request in requests):
+        if not all(request.has_all_tags for request in requests):
             requests = list(map(with_tags, requests, self._predicted_tags(members[0])))
         return self._parse(members, requests)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.parsing.readings import Reading
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.functions import Functions
@@ -29,11 +30,12 @@ class Parse:
     ngrams: Sequence[list[Ngram]] | None = None  # likewise
     functions: Mapping[Bracket, Functions] | None = None  # for the k best trees' brackets too
     k_best: Sequence[tuple[Tree, float]] | None = None
+    readings: Sequence[Reading] | None = None
     extras: dict[str, Any] = field(default_factory=dict)  # further keys of the record
 
     def all_phrases(self) -> list[Bracket]:
-        """Return the brackets below the root, of the best tree and the k best, each once."""
-        trees = [self.tree, *(tree for tree, _ in self.k_best or ())]
+        """Return the brackets below the root, of all its trees, each once."""
+        trees = [self.tree, *(other[0] for other in (*(self.k_best or ()), *(self.readings or ())))]
         return list(dict.fromkeys(bracket for tree in trees for bracket in tree.brackets[1:]))
 
 
@@ -50,20 +52,21 @@ class Abilities:
 
     def check(self, request: Request) -> None:
         """Refuse what the model cannot give."""
+        needs_probabilities = request.options.get("confidence") or request.options.get("readings")
         if self.chains is None and (
-            request.options.get("k_best")
-            or request.options.get("confidence")
-            or request.constraints
+            request.options.get("k_best") or needs_probabilities or request.constraints
         ):
-            raise InputError("`k_best`, `confidence`, `require` and `forbid` need a chart parser")
+            raise InputError(
+                "`readings`, `k_best`, `confidence`, `require` and `forbid` need a chart parser"
+            )
         if request.options.get("explain") and self.explanation is None:
             raise InputError("`explain` needs a model with attention, and this one has none")
         if request.options.get("function_tags") and not self.gives_functions:
             raise InputError("`function_tags` needs a model that was trained on them, such as `en`")
-        if request.options.get("confidence") and not self.gives_probabilities:
+        if needs_probabilities and not self.gives_probabilities:
             raise InputError(
                 "this model is not calibrated, so its scores are no probabilities. "
-                "For `confidence`, run `sapar calibrate` on it first"
+                "For `confidence` or `readings`, run `sapar calibrate` on it first"
             )
         if request.unsplit is not None and not self.splits_words:
             raise InputError("this model cannot split words itself. Name another segmenter")

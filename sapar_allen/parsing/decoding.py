@@ -1,23 +1,29 @@
 """From a chart parser's span scores to its parses, for any back end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import compress
+from functools import cache, cached_property
+from itertools import compress, repeat
 
 import numpy
 
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD
 from sapar_allen.chart.cyk import BestTrees, decode
-from sapar_allen.chart.k_best import k_best
-from sapar_allen.chart.marginals import label_marginals
+from sapar_allen.chart.k_best import ranked_trees
+from sapar_allen.chart.marginals import label_marginals, log_totals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import EMPTY, SpanScores
 from sapar_allen.parsing.backend import Parse
 from sapar_allen.parsing.explanations import Attention, warn_if_uniform
+from sapar_allen.parsing.readings import MOST_TRIED, readings_among
 from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.steering import has_fixed_tags, steered
+from sapar_allen.parsing.tagging import TagScores, tagged
 from sapar_allen.trees.constraints import Chain
+from sapar_allen.trees.grammar import Grammar, grammar_for
 from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Span, Tree
+
+Ranked = Iterator[tuple[int, Iterator[tuple[Tree, float]]]]
 
 
 def decode_requests(
@@ -25,38 +31,106 @@ def decode_requests(
     scores: SpanScores,
     chains: Sequence[Chain],
     temperatures: Sequence[float | None],
+    tag_scores: Sequence[TagScores | None],
 ) -> list[Parse]:
-    """Give each its best tree, and what else the chart can tell. The requests must have tags.
+    """Give each its best tree, and what else the chart can tell.
 
     `chains` are the labels by id, and `temperatures` has one for each member of an ensemble.
     """
-    if any(request.constraints for request in requests):
-        scores = masked(scores, [Mask.of(request.constraints, chains) for request in requests])
-    best = decode(scores)
-    rows = numpy.stack(best, axis=-1).tolist()
-    parses = [
-        Parse(tree_of(request, row, chains)) for request, row in zip(requests, rows, strict=True)
-    ]
+    chart = _Chart(requests, scores, chains, tag_scores)
+    if any(map(has_fixed_tags, requests)):
+        chart = _Chart(chart.steered_requests(), scores, chains, tag_scores)
+    parses = [Parse(chart.tree(row, spans)) for row, spans in enumerate(chart.best_spans)]
+    temperature = _mean_temperature(temperatures)
 
     asked = [request.options.get("confidence") for request in requests]
     if any(asked):
-        found = probabilities(scores.tempered(_mean_temperature(temperatures)), best, chains)
+        found = probabilities(chart.scores.tempered(temperature), chart.best, chains)
         for parse, column in compress(zip(parses, found, strict=True), asked):
             parse.probabilities = column
 
-    counts = [request.options.get("k_best") or 0 for request in requests]
-    if any(counts):
-        for request, parse, ranked in zip(requests, parses, k_best(scores, counts), strict=True):
-            if request.options.get("k_best"):
-                parse.k_best = [
-                    (tree_of(request, tree.phrases, chains), tree.score) for tree in ranked
-                ]
+    for row, ranked in chart.ranked([request.options.get("k_best") or 0 for request in requests]):
+        parses[row].k_best = list(ranked)
+
+    wanted = [request.options.get("readings") or 0 for request in requests]
+    totals = log_totals(chart.scores.tempered(temperature)).tolist() if any(wanted) else []
+    for row, ranked in chart.usual_trees(wanted):
+        likely = ((tree, score / temperature - totals[row]) for tree, score in ranked)
+        parses[row].readings = readings_among(likely, wanted[row], tag_scores[row])
     return parses
+
+
+class _Chart:
+    """A batch's scores, kept to its requests' constraints."""
+
+    def __init__(
+        self,
+        requests: Sequence[Request],
+        scores: SpanScores,
+        chains: Sequence[Chain],
+        tag_scores: Sequence[TagScores | None],
+    ) -> None:
+        if any(request.constraints for request in requests):
+            scores = masked(scores, [Mask.of(request.constraints, chains) for request in requests])
+        self.scores = scores
+        self._requests, self._chains, self._tag_scores = requests, chains, tag_scores
+
+    def tree(self, row: int, spans: Sequence[Sequence[int]], rank: int = 0) -> Tree:
+        """Take rows of start, end and label id."""
+        phrases = [Span(start, end, self._chains[k]) for start, end, k in spans if k != EMPTY]
+        request = self._requests[row]
+        tree = Tree.from_spans(request.words, (), phrases)
+        is_plain = not (rank or request.constraints)
+        return tagged(tree, request.tags, self._tag_scores[row], is_plain=is_plain)
+
+    def grammar(self, row: int) -> Grammar:
+        own = self._tag_scores[row]
+        return own.grammar if own else grammar_for(())
+
+    def ranked(self, counts: Sequence[int], scores: SpanScores | None = None) -> Ranked:
+        """Yield each row that wants any, with its best trees and their scores, made on demand."""
+        by_row = ranked_trees(scores or self.scores, counts) if any(counts) else []
+        for row, found in enumerate(by_row):
+            if counts[row]:
+                yield (
+                    row,
+                    ((self.tree(row, one.phrases, k), one.score) for k, one in enumerate(found)),
+                )
+
+    @cached_property
+    def best(self) -> BestTrees:
+        return decode(self.scores)
+
+    @cached_property
+    def best_spans(self) -> list[list[list[int]]]:
+        return numpy.stack(self.best, axis=-1).tolist()
+
+    def usual_trees(self, wanted: Sequence[int]) -> Ranked:
+        """Leave out rare labels and odd chains, but where the best tree has them."""
+        if not any(wanted):
+            return iter(())
+        masks = []
+        for row, spans in enumerate(self.best_spans):
+            usual = tuple(map(self.grammar(row).is_usual, self._chains))
+            rare = (span for span in spans if not usual[span[2]])
+            own = {(start, end): (*usual[:k], True, *usual[k + 1 :]) for start, end, k in rare}
+            masks.append(Mask(usual, own))
+        counts = [MOST_TRIED * bool(count) for count in wanted]
+        return self.ranked(counts, masked(self.scores, masks))
+
+    def steered_requests(self) -> list[Request]:
+        requests = list(self._requests)
+        for row, ranked in self.usual_trees(list(map(has_fixed_tags, requests))):
+            trees = (tree for tree, _ in ranked)
+            constraints = steered(requests[row], trees, self.grammar(row), self._chains)
+            requests[row] = replace(requests[row], constraints=constraints)
+        return requests
 
 
 def with_tags(request: Request, predicted: Sequence[str] | None) -> Request:
     """A request's own tags win."""
-    return replace(request, tags=request.tags or predicted or [UNKNOWN_TAG] * len(request.words))
+    own, others = request.tags or repeat(None), predicted or [UNKNOWN_TAG] * len(request.words)
+    return replace(request, tags=[tag or other for tag, other in zip(own, others, strict=False)])
 
 
 def annotate(
@@ -83,12 +157,6 @@ def annotate(
             parse.functions = dict(zip(phrases, found, strict=True))
         parse.extras |= {key: labels(key, row, parse.tree.brackets[1:]) for key in own_heads}
     warn_if_uniform(explained)
-
-
-def tree_of(request: Request, rows: Sequence[Sequence[int]], chains: Sequence[Chain]) -> Tree:
-    """Take rows of start, end and label id."""
-    spans = [Span(start, end, chains[label]) for start, end, label in rows if label != EMPTY]
-    return Tree.from_spans(request.words, request.tags or (), spans)
 
 
 def probabilities(

@@ -10,6 +10,7 @@ from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.parsing.backend import Backend, Parse, Prepared
 from sapar_allen.parsing.batches import batches_within
+from sapar_allen.parsing.decoding import with_tags
 from sapar_allen.parsing.records import RequestMaker, with_atoms_joined
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
@@ -102,13 +103,13 @@ class Engine:
         untagged = {
             k: item
             for k, item in enumerate(requests)
-            if isinstance(item, Request) and not item.tags and item.unsplit is None
+            if isinstance(item, Request) and not item.has_all_tags and item.unsplit is None
         }
         results = self._tagger.parse([Request(request.words) for request in untagged.values()])
         tagged = list(requests)
         for (place, request), result in zip(untagged.items(), results, strict=True):
             if result.error is None:
-                tagged[place] = replace(request, tags=result.pos_tags)
+                tagged[place] = with_tags(request, result.pos_tags)
             else:
                 tagged[place] = Refusal(result.error, request.where, request.kept, request.text)
         return tagged
@@ -125,7 +126,7 @@ class Engine:
         try:
             parts_of_a_word = 1 if request.unsplit is None else _ATOMS_IN_A_WORD
             check_length(len(request.words) // parts_of_a_word, self.max_words)
-            if request.tags is None and self.needs_tags:
+            if self.needs_tags and not request.has_all_tags:
                 raise InputError(
                     "this model takes POS tags as input. "
                     f"Give `pos_tags`, or name a {option_name('tagger')}"

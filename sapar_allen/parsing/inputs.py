@@ -1,19 +1,19 @@
 """Each input format as a stream of records, one for each line of output."""
 
-import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from sapar_allen.corpora.tagfile import with_tags
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.documents.reading import DOCUMENTS
 from sapar_allen.files.lines import MAX_LINE, TOO_LONG, LongLine, place, read_lines, saved_lines
+from sapar_allen.parsing.prose import read_document, read_plain
 from sapar_allen.parsing.records import Record
-from sapar_allen.text.sentences import Unread, split_sentences
 from sapar_allen.text.words import Segmenter
 
-FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees")
+FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees", *DOCUMENTS, "xlsx", "parquet")
 BLANK_LINE = "a blank line"
 MAX_NESTING = 100  # of a JSON record. Sending a deeper one to a worker would overflow the stack
 _LOOKS_LIKE_JSON = re.compile(r"""\{ ?(["']|\}$|$)|\[ ?(\{|\]$|"[^"]*" ?[,\]]|$)""")
@@ -30,9 +30,11 @@ def read_input(
             keys = {} if tree is None else {"tokens": tree.words, "pos_tags": tree.tags}
             is_blank = tree is None and not entry.malformed
             yield Record(keys, entry.where, entry.problem, escaped=True, is_blank=is_blank)
+    elif input_format in DOCUMENTS:
+        yield from read_document(path, input_format, treebank.encoding, segmenter)
     elif input_format == "text":
         lines = saved_lines(path, treebank.encoding, MAX_LINE)
-        for record in _document(lines, lambda line: place(path, line), {"file": path}, segmenter):
+        for record in read_plain(lines, lambda line: place(path, line), {"file": path}, segmenter):
             yield record._replace(problem=record.problem or _other_format(record.keys["sentence"]))
     else:
         for number, line in enumerate(read_lines(path, treebank.encoding, MAX_LINE), start=1):
@@ -45,13 +47,6 @@ def read_with_tags(path: str, treebank: Treebank, tag_file: str) -> Iterator[Rec
     for number, (tree, tags) in enumerate(with_tags(treebank.read(path), tag_file), start=1):
         keys = {"tokens": tree.words, "pos_tags": tags}
         yield Record(keys, f"{path}, tree {number}", escaped=True, gold_tags=tree.tags)
-
-
-def read_text(
-    text: str, where: str, kept: Mapping[str, Any], segmenter: Segmenter | None
-) -> Iterator[Record]:
-    """Yield a record for each sentence of a document in memory. Each gets the keys in `kept`."""
-    return _document(io.StringIO(text, newline=""), lambda _: where, kept, segmenter)
 
 
 def read_any_lines(path: str) -> Iterator[Record]:
@@ -86,27 +81,6 @@ def json_record(line: str, where: str) -> Record:
     if line.count("[") + line.count("{") > MAX_NESTING and _is_too_deep(value):
         return Record({}, where, f"the record is nested over {MAX_NESTING} deep")
     return Record(value, where)
-
-
-def _document(
-    lines: Iterable[str],
-    where: Callable[[int], str],
-    kept: Mapping[str, Any],
-    segmenter: Segmenter | None,
-) -> Iterator[Record]:
-    for number, sentence in enumerate(split_sentences(lines, segmenter), start=1):
-        own = {**kept, "sentence_number": number}
-        if isinstance(sentence, Unread):
-            yield Record({"sentence": ""}, where(sentence.line), sentence.problem, kept=own)
-            continue
-        starts = (sentence.start + offset for offset in sentence.found.offsets)
-        own["offsets"] = [
-            [start, start + len(word)]
-            for start, word in zip(starts, sentence.found.words, strict=True)
-        ]
-        yield Record(
-            {"sentence": sentence.text}, where(sentence.line), found=sentence.found, kept=own
-        )
 
 
 def _is_too_deep(value: Any) -> bool:

@@ -21,10 +21,13 @@ class About(NamedTuple):
 class Options(TypedDict, total=False):
     """A list is about the words of one sentence. Any other option can be asked of many at once."""
 
-    pos_tags: Annotated[Sequence[str] | None, About("a POS tag for each word")]
+    pos_tags: Annotated[Sequence[str | None] | None, About("a POS tag or null for each word")]
     require: Annotated[Sequence[Any] | None, About("phrases that the tree must have")]
     forbid: Annotated[Sequence[Any] | None, About("phrases that the tree must not have")]
     k_best: Annotated[int | None, About("so many best trees, with their scores", (list,))]
+    readings: Annotated[
+        int | None, About("up to so many trees that differ in structure", (list, dict, str, float))
+    ]
     confidence: Annotated[
         bool | None, About("each constituent's probability", (float, int), in_spacy=True)
     ]

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any
 from more_itertools import split_after
 
 from sapar_allen.archive.named import DEFAULT_MODEL
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.parsing.inputs import read_text
+from sapar_allen.parsing.bulk.sources import Sources
+from sapar_allen.parsing.inputs import FORMATS
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
+from sapar_allen.parsing.prose import read_cell_text, read_text
 from sapar_allen.parsing.records import NO_WORDS, Record
 from sapar_allen.parsing.result import Result
 from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
@@ -94,6 +97,22 @@ class Parser:
         records = read_text(text, "", {}, self._engine.request.segmenter)
         return list(self._results(records, options, OF_MANY_SENTENCES))
 
+    def parse_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        input_format: str | None = None,
+        text_column: str | None = None,
+        encoding: str = "utf-8",
+        **options: "Unpack[Options]",
+    ) -> Iterator[Result]:
+        """Yield a result for each sentence of a document, a table, or a folder of them."""
+        if input_format not in (None, *FORMATS):
+            raise InputError(f"{input_format!r} is none of {', '.join(FORMATS)}")
+        reading = (Treebank(encoding), text_column, self._engine.request.segmenter)
+        sources = Sources([os.fspath(path)], input_format, *reading, plain_format="text")
+        return self._results(sources.records(), options, OF_MANY_SENTENCES)
+
     def parse_documents(
         self, texts: Documents, **options: "Unpack[Options]"
     ) -> Iterator[list[Result]]:
@@ -122,7 +141,7 @@ class Parser:
 
     def _document(self, label: Any, text: Any) -> Iterator[Record]:
         if isinstance(text, str):
-            yield from read_text(text, "", {"id": label}, self._engine.request.segmenter)
+            yield from read_cell_text(text, "", {"id": label}, self._engine.request.segmenter)
         elif str(text) not in _MISSING:
             problem = f"a document must be a string, not {type(text).__name__}"
             yield Record({}, problem=problem, kept={"id": label})

@@ -5,25 +5,20 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, NamedTuple, cast
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import is_undecodable, wrong_encoding
+from sapar_allen.parsing.corrections import constraints_of, is_whole, without_brackets
 from sapar_allen.parsing.options import MAX_K_BEST, OF_MANY_SENTENCES, Options, without_own_data
 from sapar_allen.parsing.request import Refusal, Request, check_length
-from sapar_allen.parsing.result import Constituent
 from sapar_allen.process import option_name
 from sapar_allen.text.chinese import atoms, word_stretches
 from sapar_allen.text.language import check_language
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import Segmenter, Words, find_words
-from sapar_allen.trees.constraints import ANY, Constraints
-from sapar_allen.trees.tree import Bracket
+from sapar_allen.trees.tree import UNKNOWN_TAG
 
-_EXAMPLE = '{"start": 0, "end": 2, "label": "NP"}'
-# A result's constituents can be given back as they are.
-_OF_A_CONSTITUENT = Constituent._fields
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD, _LONGEST_LONE_HAN_WORD = 15, 4  # the second has no word beside it
 _CHUNK = re.compile(r"\S+")
@@ -77,6 +72,7 @@ class RequestMaker:
         if record.problem:
             return Refusal(record.problem, record.where, kept, is_blank=record.is_blank)
         try:
+            keys = keys if record.found else _with_own_brackets(keys)
             (words, offsets), text = self._words(keys, record)
             if not words:
                 return Refusal(NO_WORDS, record.where, kept, text, is_blank=True)
@@ -98,7 +94,7 @@ class RequestMaker:
         """Return the words and, if they were found in a sentence, that."""
         text = None
         if keys.get("tokens") is not None:
-            found = Words(_strings(keys, "tokens"), [])
+            found = Words(_strings(keys["tokens"], "tokens"), [])
         elif isinstance(keys.get("sentence"), str):
             text = keys["sentence"]
             self._check_sentence(text)
@@ -120,6 +116,16 @@ class RequestMaker:
             check_length(sum(1 for _ in _CHUNK.finditer(sentence)), self.max_words)
 
 
+def _with_own_brackets(keys: dict[str, Any]) -> dict[str, Any]:
+    """Move a sentence's own brackets to `require`."""
+    sentence, required = keys.get("sentence"), keys.get("require", [])
+    if not isinstance(sentence, str) or "[" not in sentence or keys.get("tokens") is not None:
+        return keys
+    sentence, items = without_brackets(sentence)
+    is_list = isinstance(required, (list, tuple))  # if not, it is refused later
+    return keys | {"sentence": sentence, "require": [*required, *items] if is_list else required}
+
+
 def with_atoms_joined(request: Request, ends: Sequence[bool]) -> Request | Refusal:
     """`ends` says after which atoms the model ends a word. Given words stay as they are."""
     if request.unsplit is None:
@@ -139,10 +145,16 @@ def with_atoms_joined(request: Request, ends: Sequence[bool]) -> Request | Refus
 
 def with_keys_on_words(request: Request, keys: Mapping[str, Any]) -> Request:
     """Add what a record says of its words: their tags, and constraints."""
-    tags = None if keys.get("pos_tags") is None else _strings(keys, "pos_tags")
+    tags = keys.get("pos_tags")
+    if tags is not None:
+        is_list = isinstance(tags, (list, tuple))
+        _strings(
+            [UNKNOWN_TAG if tag is None else tag for tag in tags] if is_list else tags, "pos_tags"
+        )
+        tags = list(tags)
     if tags is not None and len(tags) != len(request.words):
         raise InputError(f"{len(tags)} `pos_tags` for {len(request.words)} words")
-    constraints = _constraints(keys, len(request.words))
+    constraints = constraints_of(keys, request)
     return replace(request, tags=tags, constraints=constraints) if tags or constraints else request
 
 
@@ -163,20 +175,11 @@ def checked_options(keys: Mapping[str, Any]) -> Options:
         value = given.get(name, kind())
         if kind is bool and not isinstance(value, bool):
             raise InputError(f"`{name}` must be true or false")
-        if kind is int and not (_is_whole(value) and 0 <= value <= MAX_K_BEST):
+        if kind is int and not (is_whole(value) and 0 <= value <= MAX_K_BEST):
             raise InputError(f"`{name}` must be a whole number, at most {MAX_K_BEST}")
         if value:
             asked[name] = kind(value)
     return cast(Options, asked)
-
-
-def _constraints(keys: Mapping[str, Any], length: int) -> Constraints | None:
-    given = without_own_data(keys)
-    require, forbid = (_items(given.get(key, []), key, length) for key in ("require", "forbid"))
-    if not (require or forbid):
-        return None
-    alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
-    return Constraints.of_brackets(dict(require), dict(forbid), alone)
 
 
 def _is_finite(value: Any) -> bool:
@@ -185,8 +188,7 @@ def _is_finite(value: Any) -> bool:
     return not isinstance(value, float) or math.isfinite(value)
 
 
-def _strings(keys: Mapping[str, Any], key: str) -> list[str]:
-    items = keys[key]
+def _strings(items: Any, key: str) -> list[str]:
     if not isinstance(items, (list, tuple)):
         raise InputError(f"`{key}` must be a list of strings")
     for number, item in enumerate(items, start=1):
@@ -200,35 +202,3 @@ def _strings(keys: Mapping[str, Any], key: str) -> list[str]:
 def _check_text(text: str) -> None:
     if is_undecodable(text) or "\0" in text:
         raise InputError(wrong_encoding())
-
-
-def _items(items: Any, key: str, length: int) -> list[tuple[Bracket, bool]]:
-    if not isinstance(items, (list, tuple)):
-        raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
-    return [
-        _item(item, f"`{key}`, item {number}", length) for number, item in enumerate(items, start=1)
-    ]
-
-
-def _item(item: Any, where: str, length: int) -> tuple[Bracket, bool]:
-    """Return the bracket, and whether it must stand alone."""
-    item = item._asdict() if hasattr(item, "_asdict") else item
-    if not isinstance(item, Mapping):
-        raise InputError(f"{where} must be an object, such as {_EXAMPLE}")
-    if unknown := item.keys() - {"start", "end", "label", "alone", *_OF_A_CONSTITUENT}:
-        raise InputError(
-            f"{where}: its keys are start, end, label and alone, not {unknown.pop()!r}"
-        )
-    start, end, label = item.get("start", -1), item.get("end", -1), item.get("label")
-    if not (_is_whole(start) and _is_whole(end) and 0 <= start < end <= length):
-        raise InputError(
-            f"{where}: `start` and `end` must be whole numbers, with 0 <= start < end <= "
-            f"{length}. They count words, and `end` is the word after the phrase"
-        )
-    if not isinstance(label, str | None) or not isinstance(item.get("alone", False), bool):
-        raise InputError(f"{where}: `label` must be a string, and `alone` true or false")
-    return Bracket(ANY if label is None else label, int(start), int(end)), item.get("alone", False)
-
-
-def _is_whole(number: Any) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool)

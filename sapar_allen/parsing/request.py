@@ -13,7 +13,7 @@ from sapar_allen.trees.constraints import Constraints
 @dataclass(frozen=True)
 class Request:
     words: Sequence[str]
-    tags: Sequence[str] | None = None
+    tags: Sequence[Any] | None = None  # a string for each word, or None where the model chooses
     text: str | None = None  # the sentence that the words were found in
     offsets: Sequence[int] = ()  # where each word starts in `text`
     escaped: bool = False  # the words are a treebank's leaves, and go into the tree unchanged
@@ -26,6 +26,10 @@ class Request:
 
     where: str = ""  # the file and line, for messages
     kept: Mapping[str, Any] = field(default_factory=dict)  # keys to copy to the output, as `id`
+
+    @property
+    def has_all_tags(self) -> bool:
+        return self.tags is not None and all(self.tags)
 
     @property
     def has_treebank_tags(self) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 ANSWER_KEYS = (  # of a record, beside those that are copied from the input
     *("trees", "tokens", "pos_tags", "constituents", "k_best", "hierplane_tree", "attention"),
-    *("sentence_text", "error"),
+    *("readings", "sentence_text", "error"),
 )
 
 
@@ -47,6 +47,13 @@ class Constituent(NamedTuple):
 class ScoredTree(TypedDict):
     tree: str
     score: float
+
+
+class ReadingRecord(TypedDict):
+    tree: str
+    probability: float
+    difference: str | None  # from the first reading, in words
+    constituents: list[dict[str, Any]]
 
 
 class Result:
@@ -110,11 +117,11 @@ class Result:
 
     @property
     def end_char(self) -> int:
-        return self.start_char + len(self.text)
+        return self.offsets[-1][1] + len(self.text) - self._places[-1][1]
 
     @cached_property
     def origin(self) -> Origin:
-        return Origin(self.text, self.offsets, self.start_char, self.id, self.kept.get("row"))
+        return Origin(self.text, self.offsets, self._places, self.id, self.kept.get("row"))
 
     @cached_property
     def constituents(self) -> list[Constituent]:
@@ -124,7 +131,7 @@ class Result:
             if self._heads is not None:
                 phrase |= {"head": self._heads[number], "head_word": words[self._heads[number]]}
             start, end = self.origin.characters(phrase["start"], phrase["end"])
-            text = self.origin.between(start, end)
+            text = self.origin.text_of(phrase["start"], phrase["end"])
             constituents.append(Constituent(**phrase, text=text, start_char=start, end_char=end))
         return constituents
 
@@ -162,16 +169,11 @@ class Result:
 
     def smallest_phrase(self, start_char: int, end_char: int) -> Constituent | None:
         """Return the lowest phrase over a stretch of the document, less the space at its ends."""
-        stretch = self.origin.between(start_char, end_char)
-        if start_char < self.start_char or end_char > self.end_char or not stretch.strip():
+        places = enumerate(self.offsets)
+        words = [k for k, (start, end) in places if max(start, start_char) < min(end, end_char)]
+        if start_char < self.start_char or end_char > self.end_char or not words:
             raise InputError(f"this sentence has no text from {start_char} to {end_char}")
-        first = start_char + len(stretch) - len(stretch.lstrip())
-        last = start_char + len(stretch.rstrip())
-        around = [
-            phrase
-            for phrase in self.constituents
-            if phrase.start_char <= first and last <= phrase.end_char
-        ]
+        around = [one for one in self.constituents if one.start <= words[0] and words[-1] < one.end]
         return around[-1] if around else None
 
     @cached_property
@@ -208,6 +210,21 @@ class Result:
         ]
 
     @cached_property
+    def readings(self) -> list[ReadingRecord] | None:
+        """The best trees that differ in structure, if they were asked for."""
+        if self._parse.readings is None:
+            return None
+        return [
+            {
+                "tree": str(self._finished(tree)),
+                "probability": probability,
+                "difference": difference,
+                "constituents": [bracket._asdict() for bracket in tree.brackets[1:]],
+            }
+            for tree, probability, difference in self._parse.readings
+        ]
+
+    @cached_property
     def record(self) -> dict[str, Any]:
         """The parse as plain data, ready for JSON."""
         record = {
@@ -216,7 +233,8 @@ class Result:
             "pos_tags": self.pos_tags,
             "constituents": self._phrases(),
         }
-        ranked = {} if self.k_best is None else {"k_best": self.k_best}
+        others = {"k_best": self.k_best, "readings": self.readings}
+        ranked = {key: trees for key, trees in others.items() if trees is not None}
         return {**record, **ranked, **self._parse.extras, **self._request.kept}
 
     def to_json(self) -> dict[str, Any]:

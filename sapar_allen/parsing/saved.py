@@ -58,14 +58,16 @@ def _parse(keys: Mapping[str, Any]) -> Parse:
 def _text(keys: Mapping[str, Any], words: Sequence[str]) -> tuple[str | None, list[int]]:
     """Return the sentence and where its words start. If it is absent, the offsets give it."""
     text, places = keys.get("sentence_text"), keys.get("offsets")
-    if places is not None:
+    if places is not None and len(places) != len(words):
+        raise InputError("its `offsets` do not fit its `tokens`")
+    if places is not None and text is None:
         spaced, position = [], places[0][0]
         for word, (start, end) in zip(words, places, strict=True):
             if not 0 <= start - position <= _WIDEST_GAP or end - start != len(word):
                 raise InputError("its `offsets` do not fit its `tokens`")
             spaced.append(" " * (start - position) + word)
             position = end
-        text = "".join(spaced) if text is None else text
+        text = "".join(spaced)
     starts, position = [], 0
     for word in words if text is not None else ():
         starts.append(str(text).index(word, position))

@@ -22,6 +22,7 @@ _LABEL = re.compile(
 # A heading, a rule or a table's row, as in Markdown.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
 _STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！])$""")
+_QUOTED, _COMPARISON = re.compile(r"\ufeff?(?: {0,3}>)+"), re.compile(r"\s*> ?[=\d]")
 _UNBREAKABLE = re.compile(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
 _FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
 _TITLE_WORDS, _TITLE_WIDTH = 6, 40
@@ -29,7 +30,7 @@ _GREETING = 20  # characters, at most, in a line such as `Dear Ann,`
 
 
 class Block(NamedTuple):
-    text: str  # as saved, with its line ends
+    text: str  # as saved, with its line ends, and with spaces for the marks of quoted mail
     start: int  # its offset in the document
     line: int  # the number of its first line
     is_too_long: bool = False  # it is one line, which was not read
@@ -39,11 +40,13 @@ def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
     """A block that plainly ends with its line is yielded at once, since the next may never come."""
     held: list[str] = []
     start = size = first_line = width = 0
-    before, in_list = "", False
+    before, in_list, depth = "", False, 0
     for number, saved in enumerate(lines, start=1):
+        depth_before, (saved, depth) = depth, _unquoted(saved, depth)
         line = saved.lstrip("\ufeff").strip()
         is_item = _is_item(line, before if held else "", in_list, width)
-        if held and (is_item or size > _LONGEST_BLOCK or _breaks(before, line, len(held), width)):
+        is_apart = is_item or depth != depth_before or size > _LONGEST_BLOCK
+        if held and (is_apart or _breaks(before, line, len(held), width)):
             yield Block("".join(held), start, first_line)
             held, start, size = [], start + size, 0
         if isinstance(saved, LongLine):
@@ -60,6 +63,14 @@ def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
         width = max(width, len(line)) if line else 0
     if held:
         yield Block("".join(held), start, first_line)
+
+
+def _unquoted(line: str, depth_before: int) -> tuple[str, int]:
+    """Return a line of mail with spaces for its marks of quotation, and how many those were."""
+    marks = _QUOTED.match(line)
+    if not marks or (not depth_before and _COMPARISON.match(line)):
+        return line, 0
+    return marks[0].replace(">", " ") + line[marks.end() :], marks[0].count(">")
 
 
 def _ends_sentence(line: str) -> bool:

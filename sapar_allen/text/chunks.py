@@ -19,18 +19,28 @@ _KINDS = (
     r"(?:[:;=]-?[()]+|[:;]-?[DPp]|<3|\^_*\^)(?!\w)",  # a smiley
     r"(?<!\w)['’](?:\d0s|\d\d(?!['’])|(?i:em|til|cause|tis|twas|n['’]?|s|re|ve|ll|d|m))(?!\w)",
     r"-[LR][RSC]B-",  # a bracket, as the treebank writes it
-    r"(?:[A-Z]{1,3}\$|[A-Z](?:\+\+|\#))(?!\p{L})",  # US$, C++
+    r"(?:[A-Z]{1,3}\$|[A-Z](?:\+\+|\#))(?!\p{L})|[Nn]°",  # US$, C++
+    r"(?<![\w.])\.(?:docx?|pdf|xlsx?|txt|jpg|com)\b",  # a suffix that stands alone
     r"(?:\p{L}\.){2,}(?![-\p{L}])",  # U.S.
     rf"(?P<word>(?:(?<!\w)[@\#](?=\p{{L}})|(?<![^(\[$])[-.](?=\d))?"
     rf"{_LETTERS}(?:(?:{_LINK}){_LETTERS})*)",
-    r"[.?!]{2,}|``|''|(?P<mark>[-*=_~+\#$<>/^])(?P=mark)+",
+    r"\.{3,}(?=[?!])|[.?!]{2,}|``|''|(?P<mark>[-*=_~+\#$<>/^])(?P=mark)+",
     r"\X",  # any other character, with its accents, or a whole emoji
 )
 _TOKEN = regex.compile("|".join(_KINDS))
 _INVISIBLE = regex.compile(f"{_UNSEEN}+")
 _CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’´]t|['’´](?:s|m|d|re|ve|ll))$")
-_TIME = regex.compile(r"(?i)(\d\d?(?::\d\d)?)([ap]m)")
-_RUN_ON = regex.compile(r"([^.@/]*\p{L}\p{L}|\d+)\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?")
+_OF_NO_WIDTH = "\u00ad\u200b\u2060\ufeff"
+# What people type for an apostrophe. U+0092 is one from Windows, read in the wrong encoding.
+_APOSTROPHE = regex.compile(
+    r"(?i)\x92|(?<=\p{L})[`ʼ‘](?=(?:[tsmd]|re|ve|ll)\b)|(?<=\bo)[`ʼ‘](?=\p{L}{3})"
+)
+_WITH_A_UNIT = regex.compile(
+    r"(?i)(\d+(?:[:.,]\d+)?)([ap]m|hrs?|mins?|yrs?|lbs?|oz|ft|mph|km|kg|mg|ml|[cm]m|[kmg]b)"
+)
+_DECADE = regex.compile(r"(?:19|20)?\d0['’]s")
+_ALTERNATIVES = regex.compile(r"\p{L}{3,}/\p{L}{3,}")  # but not and/or, km/h or a path
+_RUN_ON = regex.compile(r"([^.@/]*\p{L}\p{L}|[\d,]+)\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?")
 
 
 @lru_cache(maxsize=2**16)
@@ -38,6 +48,18 @@ def split_chunk(chunk: str) -> tuple[tuple[str, int], ...]:
     """Return each word with its offset. What cannot be seen is in no word, or inside one."""
     if len(chunk) > LONGEST_CHUNK:
         return () if _INVISIBLE.fullmatch(chunk) else ((chunk, 0),)
+    if chunk.isascii() and "`" not in chunk:
+        return _split_plain(chunk)
+    # The plain form is split, and its words are found again in the typed one.
+    places = [place for place, letter in enumerate(chunk) if letter not in _OF_NO_WIDTH]
+    plain = _APOSTROPHE.sub("'", "".join(chunk[place] for place in places))
+    return tuple(
+        (chunk[places[start] : places[start + len(word) - 1] + 1], places[start])
+        for word, start in _split_plain(plain)
+    )
+
+
+def _split_plain(chunk: str) -> tuple[tuple[str, int], ...]:
     found = []
     for match in _TOKEN.finditer(chunk):
         offset, text = match.start(), match[0]
@@ -57,10 +79,12 @@ def _parts(word: str) -> list[str]:
     """Take off clitics, and part a sentence from the next where the space was forgotten."""
     if cut := FUSED.get(word.lower().replace("’", "'")):
         return [word] if word in ("IM", "HES", "SHES") else [word[:cut], word[cut:]]
-    if clitic := _CLITIC.search(word):
+    if (clitic := _CLITIC.search(word)) and not _DECADE.fullmatch(word):
         return [*_parts(word[: clitic.start()]), clitic[0]]
-    if time := _TIME.fullmatch(word):
-        return list(time.groups())
+    if measure := _WITH_A_UNIT.fullmatch(word):
+        return list(measure.groups())
+    if _ALTERNATIVES.fullmatch(word):
+        return list(word.partition("/"))
     if (run_on := _RUN_ON.fullmatch(word)) and _are_apart(run_on[1], run_on[2].lower()):
         return [run_on[1], ".", word[run_on.start(2) :]]
     return [word]
@@ -68,4 +92,6 @@ def _parts(word: str) -> list[str]:
 
 def _are_apart(before: str, after: str) -> bool:
     """`Paris.We` is two sentences' words, and `React.Component` is a name."""
-    return after not in DOMAINS and (after in OPENERS or after == "i" or not before[0].isupper())
+    return after not in DOMAINS and (
+        after in (*OPENERS, "i", "mr", "mrs", "dr") or not before[0].isupper()
+    )

@@ -9,6 +9,7 @@ def _set(words: str) -> frozenset[str]:
 LEADING = _set("""
 Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Profs Rev Fr Hon Pres Gov Govs Sen Sens Rep Reps Amb Atty
 Gen Col Lt Lieut Maj Capt Cmdr Cdr Adm Sgt Cpl Pvt Brig Supt Insp Det Msgr Mt Mts Ft Ste Asst
+PS P.S PVT
 MR MRS DR mr mrs dr e.g i.e E.g I.e eg ie cf Cf viz vs Vs v approx Approx ca incl excl esp
 """)
 # These are abbreviations wherever they stand, and can end a sentence.
@@ -20,12 +21,14 @@ Ala Ariz Ark Calif Cal Colo Conn Del Fla Ga Ill Ind Kan Kans Ky La Md Mass Mich 
 Neb Nev Okla Ore Pa Tenn Tex Va Vt Wash Wis Wisc Wyo Ont Que Cir Supp Suppl Stat Civ Crim Evid
 etc al ibid Ibid op cit seq pp eds dept govt inc corp misc resp spp subsp ave blvd
 lb lbs oz qt tsp tbsp Tbsp ft yd yds sq cu hr hrs yr yrs wk wks pkg doz
+appt asst attn amt acct assoc bldg mfr mgmt qty univ intl natl
 """)
 # These, in any letter case, are abbreviations only before a number, as in `No. 5` and `Fig. S2`.
 BEFORE_A_NUMBER = _set("""
 no nos nr num fig figs eq eqs eqn tab tbl vol vols ch chap chaps sec secs sect art arts para paras
 par pg p pt pts ref refs ex ed ver rev app appx suppl supp ext tel ph apt ste rm fl bk op c b d
 fn n est max min avg jan feb mar apr jun jul aug sep sept oct nov dec sat sun rs
+n° nº
 prop thm lem cor def defn alg reg regs cl cls subsec sched exh amend const proc res ser pl illus
 exod lev deut ps psa prov eccl isa jer ezek matt rom gal eph heb
 """)

@@ -10,10 +10,12 @@ from sapar_allen.errors import InputError
 from sapar_allen.files.lines import TOO_LONG
 from sapar_allen.text.blocks import Block, split_blocks
 from sapar_allen.text.chinese import atoms, chinese_sentence_ends
-from sapar_allen.text.english import LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
+from sapar_allen.text.english import DANGLING, LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
+from sapar_allen.text.lists import list_marks
+from sapar_allen.text.mail import unmarked_ends
 from sapar_allen.text.words import Segmenter, Words, find_words
 
-_STOP = re.compile(r"[.?!…。？！]+")
+_STOP = re.compile(r"[.?!…。？！ ]+")
 _BETWEEN_CHINESE_SENTENCES = regex.compile(r"\p{Han}{2}\s?。\s?\p{Han}{2}")
 _RULE = re.compile(r"([-=_*~])\1{4,}")
 _CLOSERS = {*")]}”’»」』）》", "''"}
@@ -25,7 +27,26 @@ _FOOTNOTE = re.compile(
 )
 _EMPHASIS = re.compile(r"[*_]{1,3}|`")  # Markdown's
 _MARK = re.compile(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
-_LONGEST_ABBREVIATION = 5  # letters, of those that no list of ours has
+# Of those that no list of ours has: no vowel, one letter, or short with a capital.
+_LIKE_AN_ABBREVIATION = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[A-Za-z]|[A-Z][a-z]{1,4}")
+_SHORT_FORMS = {
+    "min",
+    "mins",
+    "max",
+    "sec",
+    "secs",
+    "co",
+    "est",
+    "avg",
+    "fig",
+    "vol",
+    "temp",
+    "ref",
+}
+_TIME_OF_DAY = ("a.m.", "p.m.")
+_OPENING_PHRASE = 5  # words, at most, as in `At about 5 a.m.`
+_LONGEST_ASIDE = 60  # words
+_WHEN = {"around", "before", "after", "until", "since"}
 _NAME_WORDS = 4
 _POSSESSIVES = ("'s", "’s", "The", "His", "Her", "My")
 _AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
@@ -66,11 +87,16 @@ def split_sentences(
 def sentence_ends(text: str, found: Words) -> list[int]:
     """Return, for each sentence, the place of the word after its last."""
     words = found.words
+    marks = list_marks(text)
+    items = {start for start, _ in marks} | {end + 1 for end in unmarked_ends(text)}
+    in_marks = {offset for mark in marks for offset in range(*mark)}
     ends = [0]
-    for place, word in enumerate(words):
-        if place < ends[-1] or word.isalnum():
+    for place, (word, offset) in enumerate(zip(*found, strict=True)):
+        if offset in items and place > ends[-1]:
+            ends.append(place)
+        if place < ends[-1] or word.isalnum() or offset in in_marks:
             continue
-        if _is_in_footnote(text, found.offsets[place]):
+        if _is_in_footnote(text, offset):
             continue
         if word[-1] in ".?!…。？！" or _FACE.fullmatch(word):
             end = _after_closers(text, found, ends[-1], place + 1)
@@ -147,35 +173,49 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
         return False
     if mark[-1] in "。？！":
         return True
+    if words[end - 1] == ")" and _is_an_aside(words, first, end):
+        return False
     opener = next((word for word in words[end : end + 3] if word[0].isalnum()), after)
     if not _STOP.fullmatch(mark):  # an abbreviation, or a smiley
         if any(map(_STOP.fullmatch, words[stop + 1 : end])):
             return True
         if not mark.endswith("."):
             return opener[0].isupper()
+        if mark.lower() in _TIME_OF_DAY and after.removesuffix(".") in LEADING and after.istitle():
+            return stop - first >= _OPENING_PHRASE or words[first].lower() not in DANGLING | _WHEN
         is_initial = len(mark) == 2 and mark[0].isupper()
         is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
         return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
-    if stop == first + 1 and mark == "." and _MARK.fullmatch(words[first]):
+    is_first = stop == first + 1 or (stop == first + 2 and not words[first][0].isalnum())
+    if is_first and mark == "." and _MARK.fullmatch(words[stop - 1]):
         return False  # the number of an item
-    if ".." in mark or "…" in mark:
-        return opener[0].isupper() and opener != "I"
+    if ".." in mark or "…" in mark or mark == ". . .":
+        has_a_stop_too = words[end - 1] == "." or mark == "...."
+        return opener[0].isupper() and (opener != "I" or has_a_stop_too) and words[stop + 1] != "]"
     is_quoted = words[end - 1] in (*_CLOSERS, *_STRAIGHT)
     if after[0].islower():
-        return not (is_quoted and mark != ".") and _could_start(words, first, stop, after)
+        if is_quoted and (mark != "." or not SPEECH_VERBS.isdisjoint(words[end : end + 2])):
+            return False
+        return _could_start(words, stop, after)
     return not (is_quoted and mark != "." and (after[0] in "-–—" or _tells_who_spoke(words, end)))
 
 
-def _could_start(words: list[str], first: int, stop: int, after: str) -> bool:
-    """Some people use no capitals. With the others, lower case shows that the sentence goes on."""
+def _is_an_aside(words: list[str], first: int, end: int) -> bool:
+    """Say if a sentence goes on after the parenthesis that closes before `end`."""
+    opens_later = "(" in words[max(first + 1, end - _LONGEST_ASIDE) : end]
+    return opens_later and words[end][0].islower() and words[first] != "("
+
+
+def _could_start(words: list[str], stop: int, after: str) -> bool:
+    """Many people use no capitals, so lower case alone does not show that a sentence goes on."""
     before = words[stop - 1]
-    if words[first].islower() or after in ("i", "it", "he", "she", "we", "they", "you", "my"):
+    if after in ("i", "it", "he", "she", "we", "they", "you", "my", "this", "there"):
         return True
     if words[stop] != ".":
         return not before.istitle()  # as Yahoo! is
-    could_be_abbreviation = before.isalpha() and len(before) <= _LONGEST_ABBREVIATION
     is_opener = after in OPENERS and after not in PREPOSITIONS
-    return not could_be_abbreviation or is_opener or not after.islower()  # as mRNA is not
+    is_short_form = _LIKE_AN_ABBREVIATION.fullmatch(before) or before in _SHORT_FORMS
+    return not is_short_form or is_opener or not after.islower()
 
 
 def _tells_who_spoke(words: list[str], place: int) -> bool:

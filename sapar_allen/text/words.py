@@ -14,6 +14,11 @@ from sapar_allen.text.english import ABBREVIATIONS, BEFORE_A_NUMBER, LEADING, OP
 Segmenter = Callable[[str], Iterable[str]]  # gives a text's words in order, as `jieba.lcut` does
 
 _CHUNK = re.compile(r"\S+")
+# From a hyphen to the rest of its word, unless as in `pre- and post-war`. Or two of three dots.
+_WITHIN_A_WORD = re.compile(
+    r"[-‐\u00ad](?<=[^\W_].)[^\S\r\n]*(?:\r*\n|\r)[^\S\r\n]*(?=[^\W_])(?!(?:and|or|to)\s+\w+-)"
+    r"| (?<=\. )\. (?=\.(?! ?\.))"
+)
 _NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")
 # After such a word, a single letter is a label, and no initial.
 _LABELLED = re.compile(
@@ -46,6 +51,23 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
                 continue
         words.append(part)
         offsets.append(offset)
+    return _with_gaps_closed(text, Words(words, offsets))
+
+
+def _with_gaps_closed(text: str, found: Words) -> Words:
+    """A word that is broken at a line's end is one word, and so is a spaced ellipsis."""
+    gaps = [match.span() for match in _WITHIN_A_WORD.finditer(text)]
+    if not gaps:
+        return found
+    is_inside = {place for start, end in gaps for place in range(start, end + 1)}
+    words: list[str] = []
+    offsets: list[int] = []
+    for word, offset in zip(*found, strict=True):
+        if words and offset in is_inside:
+            words[-1] = text[offsets[-1] : offset + len(word)]
+        else:
+            words.append(word)
+            offsets.append(offset)
     return Words(words, offsets)
 
 

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import quote
 
+from sapar_allen.trees.broken_words import rejoined
 from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.universal.conversion import Dependency
 
@@ -33,12 +35,12 @@ def conllu_block(
 
 def forms_of(origin: Origin) -> list[str]:
     """A word that a user gave can hold any white space."""
-    words = (" ".join(origin.between(*place).split()) or "_" for place in origin.offsets)
+    typed = (rejoined(origin.text[start:end]) for start, end in origin.places)
+    words = (" ".join(word.split()) or "_" for word in typed)
     return [unicodedata.normalize("NFC", word) for word in words]
 
 
 def _gaps(origin: Origin) -> list[str]:
     """Return what follows each word. The text must be one line, with nothing but its words."""
-    ends, starts = (end for _, end in origin.offsets), (start for start, _ in origin.offsets[1:])
-    gaps = map(origin.between, ends, starts)
+    gaps = (origin.text[end:start] for (_, end), (start, _) in pairwise(origin.places))
     return [*(" " if gap.strip(" ") else gap for gap in gaps), " "]

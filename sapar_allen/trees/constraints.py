@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sapar_allen.errors import InputError
 from sapar_allen.trees.tree import Bracket, Span, Tree
@@ -28,13 +28,16 @@ class Constraints:
     def of_brackets(
         cls, require: Iterable[Bracket], forbid: Iterable[Bracket], alone: Iterable[Bounds]
     ) -> "Constraints":
-        required: dict[Bounds, list[Chain]] = {}
-        forbidden: dict[Bounds, list[str]] = {}
+        return cls(alone=frozenset(alone)).with_more(require, forbid)
+
+    def with_more(self, require: Iterable[Bracket], forbid: Iterable[Bracket]) -> "Constraints":
+        required = {bounds: list(parts) for bounds, parts in self.required.items()}
+        forbidden = {bounds: list(labels) for bounds, labels in self.forbidden.items()}
         for label, start, end in dict.fromkeys(require):
             required.setdefault((start, end), []).append((label,))
         for label, start, end in dict.fromkeys(forbid):
             forbidden.setdefault((start, end), []).append(label)
-        return cls(required, forbidden, alone=frozenset(alone))
+        return replace(self, required=required, forbidden=forbidden)
 
     def labelled_spans(self) -> list[Span]:
         """Return the required chains, less their unknown labels."""

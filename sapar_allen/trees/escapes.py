@@ -1,7 +1,10 @@
 """Between a word as people write it and a word as it can stand in a tree."""
 
 import re
+import unicodedata
 from functools import lru_cache
+
+from sapar_allen.trees.broken_words import rejoined
 
 _ESCAPES = {
     "-LRB-": "(",
@@ -18,7 +21,7 @@ _ESCAPES = {
     "-BSL-": "\\",
     "\\/": "/",
     "\\*": "*",
-    "’": "'",
+    **dict.fromkeys("’\x92", "'"),
     **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),  # soft hyphen, and spaces of no width
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
@@ -28,6 +31,16 @@ _WHOLE_WORDS = {
     **dict.fromkeys(("–", "—"), "--"),
     "…": "...",
 }
+_LATIN = re.compile("[A-Za-zﬀ-ﬆ]")
+_TYPOGRAPHY = str.maketrans(
+    {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
+    | dict.fromkeys("\u200c\u200d\u200e\u200f\u202a\u202b\u202c", "")
+    | dict.fromkeys("‐‑", "-")
+)
+# As in don`t, `s and O´Brien.
+FALSE_APOSTROPHE = re.compile(
+    r"(?i)(?<=n)[`´ʼ‘](?=t\b)|[`´ʼ‘](?=(?:s|m|d|re|ve|ll)$)|(?<=\bo)[`´ʼ‘](?=[a-z]{3})"
+)
 # NLTK reads `\)` as an escape, and EVALB cannot read a space before `)`: hence the last backslash.
 _UNWRITABLE = re.compile(r"[()\s]|\\\Z")
 _WRITTEN = {"(": "-LRB-", ")": "-RRB-", "\\": "-BSL-"}
@@ -35,8 +48,20 @@ _WRITTEN = {"(": "-LRB-", ")": "-RRB-", "\\": "-BSL-"}
 
 @lru_cache(maxsize=2**15)
 def plain_text(word: str) -> str:
-    """Return what a model sees: no treebank escapes, and one spelling of quotes and dashes."""
-    return _WHOLE_WORDS.get(word) or _ESCAPE.sub(lambda match: _ESCAPES[match[0]], word)
+    """Return what a model sees: no escapes or typography, and one spelling of quotes and dashes."""
+    if word in _WHOLE_WORDS:
+        return _WHOLE_WORDS[word]
+    word = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], rejoined(word))
+    if not word.isascii() and _LATIN.search(word):  # in other scripts, these can carry meaning
+        word = unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY))
+    return FALSE_APOSTROPHE.sub("'", word)
+
+
+def with_straight_quotes(word: str) -> str:
+    """Like `unescaped`, with one spelling of the quotes and dashes that are words of their own."""
+    if word in _WHOLE_WORDS and word != "…":
+        return _WHOLE_WORDS[word]
+    return "'" if word == "’" else unescaped(word)
 
 
 def unescaped(word: str) -> str:
@@ -47,4 +72,4 @@ def unescaped(word: str) -> str:
 @lru_cache(maxsize=2**15)
 def leaf_text(word: str) -> str:
     """Return the word in a form that every tree reader takes for one leaf."""
-    return _UNWRITABLE.sub(lambda match: _WRITTEN.get(match[0], "_"), word)
+    return _UNWRITABLE.sub(lambda match: _WRITTEN.get(match[0], "_"), rejoined(word))

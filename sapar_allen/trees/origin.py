@@ -8,11 +8,11 @@ from sapar_allen.trees.escapes import unescaped
 
 
 class Origin(NamedTuple):
-    """A sentence, and where it stands. All offsets count in its document."""
+    """A sentence, and where it stands. Its document may have markup, which `text` has not."""
 
     text: str
-    offsets: Sequence[tuple[int, int]]  # of each word
-    start_char: int = 0  # of `text`
+    offsets: Sequence[tuple[int, int]]  # of each word, in the document
+    places: Sequence[tuple[int, int]]  # of each word, in `text`
     id: Any = None
     row: int | None = None  # in its table
 
@@ -22,14 +22,11 @@ class Origin(NamedTuple):
         words = list(map(unescaped, leaves))
         starts = accumulate((len(word) + 1 for word in words), initial=0)
         offsets = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
-        return cls(" ".join(words), offsets)
+        return cls(" ".join(words), offsets, offsets)
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """Return where words[start:end] start and end."""
         return self.offsets[start][0], self.offsets[end - 1][1]
 
-    def between(self, start_char: int, end_char: int) -> str:
-        return self.text[start_char - self.start_char : end_char - self.start_char]
-
     def text_of(self, start: int, end: int) -> str:
-        return self.between(*self.characters(start, end))
+        return self.text[self.places[start][0] : self.places[end - 1][1]]

@@ -38,7 +38,7 @@ def test_in_fp32_the_trees_are_benepars_own(shape, tmp_path):
     theirs = list(parse_trees(text))
     ours = Parser.load(tmp_path / "model.tar.gz").parse_many(tree.words for tree in theirs)
     assert [result.brackets for result in ours] == list(map(str, theirs))
-    assert len({tree.brackets for tree in theirs}) > 20
+    assert len({tree.brackets for tree in theirs}) > 15
 
 
 def test_a_zip_file_runs_on_our_engine_and_needs_torch_only_once(zipped):

@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -5,7 +7,7 @@ import pytest
 
 from sapar_allen.cli.main import main
 from sapar_allen.drawing.letters import columns
-from tests.support import RESAVED, losing
+from tests.support import RESAVED, losing, run
 
 GOLD = "(TOP (S (VP (VB see) (NP (NN dogs)) (PP (IN with) (NN it)))))\n"
 PREDICTED = "(TOP (S (VP (VB see) (NP (NP (NN dogs)) (ADVP (IN with) (NN it))))))\n"
@@ -13,7 +15,7 @@ PREDICTED = "(TOP (S (VP (VB see) (NP (NP (NN dogs)) (ADVP (IN with) (NN it)))))
 
 @pytest.fixture
 def draw(tmp_path, capsys):
-    def run(text, *options, gold=None, lost=0):
+    def draw(text, *options, gold=None, lost=0):
         (tmp_path / "in").write_text(text, encoding="utf-8", newline="")
         if gold:
             (tmp_path / "gold").write_text(gold)
@@ -23,7 +25,7 @@ def draw(tmp_path, capsys):
             main(["draw", str(tmp_path / "in"), *map(str, options)])
         return capsys.readouterr().out
 
-    return run
+    return draw
 
 
 def texts(svg):
@@ -81,8 +83,9 @@ def test_a_bad_or_very_deep_tree_costs_no_other(draw, caplog):
 
 def test_a_models_phrases_carry_their_confidence_and_ngrams(draw, archive, tmp_path):
     draw("The dog ate the bread.\n", "--model", archive, "-o", tmp_path / "tree.SVG")
-    groups = ElementTree.parse(tmp_path / "tree.SVG").iterfind(".//*[@visibility='hidden']")
-    assert any("% sure" in (note := "".join(x.itertext())) and "the" in note for x in groups)
+    notes = ElementTree.parse(tmp_path / "tree.SVG").iterfind(".//{*}title")
+    assert any("% sure" in note.text and "the" in note.text for note in notes)
+    assert "hidden" not in (tmp_path / "tree.SVG").read_text("utf-8")  # some programs draw that
 
 
 def test_latex_keeps_every_word_as_text(tmp_path):
@@ -96,3 +99,52 @@ def test_latex_keeps_every_word_as_text(tmp_path):
         r"  [{-LRB-} [{(}]]]]",
         r"\end{forest}",
     ]
+
+
+def test_square_brackets_are_read_in_their_usual_forms(draw):
+    expected = draw("(S (NP the dog) (VP (V ate) (NP it)))")
+    for typed in (
+        "[S [NP the dog] [VP [V ate] [NP it]]]",
+        "[.S [.NP the dog ]\n [.VP [.V [ate]] [.NP it ] ] ]",
+    ):
+        assert draw(typed) == expected
+
+
+def test_traces_stay_if_asked_for_and_words_show_as_typed(draw):
+    tree = "(S (NP-SBJ-1 (-NONE- *T*-2)) (VP (VB go) (X -LRB-) (CD 1\\/2)))"
+    shown = {x.text for x in texts(draw(tree, "--format", "svg", "--traces"))}
+    assert {"NP-SBJ-1", "*T*-2", "(", "1/2"} < shown and "*T*" not in draw(tree)
+
+
+def test_the_textbook_look_has_triangles_and_no_root_or_tags(draw):
+    tree = "(TOP (S (NP (DT the) (NN dog)) (VP (V left))))"
+    svg = draw(tree, "--format", "svg", "--style", "textbook")
+    assert {x.text for x in texts(svg)} == {"S", "NP", "VP", "V", "the", "dog", "left"}
+    assert svg.count("Z") == 1
+    assert "[{NP} [{the dog}, roof]]" in draw(tree, "--format", "latex", "--style", "textbook")
+    assert "TOP" not in draw(tree, "--style", "textbook")
+
+
+def test_png_and_pdf_show_the_trees(draw, tmp_path):
+    pytest.importorskip("typst")
+    pdfium, images = pytest.importorskip("pypdfium2"), pytest.importorskip("PIL.Image")
+    for name in ("a.pdf", "a.png"):
+        draw(GOLD + '(S (X #panic"))\n', "-o", tmp_path / name)
+    pages = [
+        page.get_textpage().get_text_range() for page in pdfium.PdfDocument(tmp_path / "a.pdf")
+    ]
+    assert "dogs" in pages[0] and '#panic"' in pages[1]
+    darkest, lightest = images.open(tmp_path / "a.png").convert("L").getextrema()
+    assert darkest < 60 and lightest == 255
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
+@pytest.mark.parametrize("style", ["treebank", "textbook"])
+def test_the_latex_compiles(draw, tmp_path, style):
+    tree = "(S (NP ($ $) (CD 5%)) (X \\input{a_b}],~=) (VP (-LRB- -LRB-) (NN café&#^)))"
+    draw(tree, "--style", style, "-o", tmp_path / "tree.tex")
+    page = r"\documentclass{article}\usepackage[linguistics]{forest}\begin{document}\input{tree}"
+    (tmp_path / "page.tex").write_text(page + r"\end{document}")
+    run("pdflatex", "-halt-on-error", "page.tex", cwd=tmp_path, stdin=subprocess.DEVNULL)
+    pdfium = pytest.importorskip("pypdfium2")
+    assert "5%" in pdfium.PdfDocument(tmp_path / "page.pdf")[0].get_textpage().get_text_range()

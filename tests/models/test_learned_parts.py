@@ -34,6 +34,7 @@ def trained(tmp_path_factory, tiny_bert):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("CTB_DIR", str(folder))
             patch.setenv("EN_DIR", str(folder))
+            patch.setenv("ZH_DIR", str(folder))
             patch.setenv("ZEN_DIR", str(folder / "zen"))
             if "zen" in config:
                 save_tiny_zen(folder / "zen")

@@ -10,6 +10,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.files.lines import saved_lines
 from sapar_allen.text.sentences import split_sentences
 from sapar_allen.text.words import find_words
+from sapar_allen.trees.escapes import plain_text
 
 FAMILY, THUMB, HEART, FLAG = "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇳🇴"
 
@@ -40,6 +41,7 @@ def sentences(text):
         ("'Tis the '80s, 'cause O'Hara said 'no'.", "'T is the '80s , 'cause O'Hara said ' no ' ."),
         ("It is -5 or .5 in C++, #1 at #home :)", "It is -5 or .5 in C++ , # 1 at #home :)"),
         (f"Yes{FAMILY}{THUMB} {HEART}{FLAG}!", f"Yes {FAMILY} {THUMB} {HEART} {FLAG} !"),
+        ("Read/write 24hrs of the 70's, a .doc", "Read / write 24 hrs of the 70's , a .doc"),
         ("a zero\u200bwidth \u200b \ufeffword\u200d", "a zero\u200bwidth word\u200d"),
     ],
 )
@@ -81,6 +83,14 @@ def test_words_are_split_as_in_the_treebank(text, words):
         "Yesterday the United Nations Secretary General\nAntonio Guterres spoke to the press.",
         "Use React.Component here. |He got an A. |Mary ate figs, etc. |Nobody cared.",
         "i left. |then i slept. |why? |no idea",
+        "We like the town. |buses come often. |food is cheap at approx. five min. from here.",
+        "The road . . . is open . . . I think. |It ends here . . . . |We stop.",
+        "The tax (it fell in May.) was paid. |She said, 'Go.' she said.",
+        "1) Peel it |2) Boil it\n\n|a. Cut the cloth |b. Fold it\n\n|1. Turn to page 2. |Then read.",
+        "• 4. Sweep the floor\n|• 5. Mop it |• 6. Rest",
+        "At 5 a.m. Mr. Li woke. |The shop opens at 9 a.m. |Mrs. Ray runs it.",
+        "It is Monday.|Mr. Li paid 1,000.|That is a lot.",
+        "See http://a.org/b |It helps. |Best regards, |Ann Lee",
     ],
 )
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -88,6 +98,30 @@ def test_sentences_end_where_the_bars_are(marked, end, tmp_path):
     (tmp_path / "in").write_bytes(marked.replace("|", "").replace("\n", end).encode())
     found = [" ".join(x.text.split()) for x in split_sentences(saved_lines(tmp_path / "in"))]
     assert found == [" ".join(x.split()) for x in marked.split("|")]
+
+
+@pytest.mark.parametrize(
+    "typed, plain",
+    [
+        ("The oﬃce ﬂoor is ﬁne.", "The office floor is fine."),
+        ("A cafe\u0301 can\u00adnot sh\u200but.", "A café cannot shut."),
+        ("We can`t, O`Hara won\x92t, it´s Bo\x92s.", "We can't, O'Hara won't, it's Bo's."),
+        (
+            "A gov-\r\nern\u00ad\nment of self-\nmade, long-\ning men",
+            "A government of self-made, longing men",
+        ),
+        ("An anti-\nNazi, 10-\nyear, up-to-\ndate plan", "An anti-Nazi, 10-year, up-to-date plan"),
+        (
+            "> We left at\n> dawn\n>\n> > It was\n>> late\nYes\n\n>5 fell",
+            "We left at dawn\n\nIt was late\n\nYes\n\nx",
+        ),
+    ],
+)
+def test_the_model_reads_the_plain_form(typed, plain):
+    def read(text):
+        return [list(map(plain_text, sentence.found.words)) for sentence in sentences(text)]
+
+    assert read(typed) == [[">", "5", "fell"] if x == ["x"] else x for x in read(plain)]
 
 
 def test_a_sentence_knows_its_line():
@@ -117,15 +151,16 @@ BITS += [
 def test_offsets_slice_back_and_no_visible_character_is_lost(text):
     def is_visible(x):
         hidden = unicodedata.category(x) in ("Cc", "Cf") or regex.match(r"\p{DI}|\p{Cf}", x)
-        return not (x.isspace() or hidden)
+        return x == "\x92" or not (x.isspace() or hidden)
 
+    text = text.replace(">", "")  # it may mark quoted mail
     covered, position = set(), 0
     for sentence in sentences(text):
         assert text[sentence.start :].startswith(sentence.text)
         for word, offset in zip(*sentence.found, strict=True):
             start = sentence.start + offset
             assert start >= position and text[start : start + len(word)] == word
-            assert any(map(is_visible, word)) and word.split() == [word]
+            assert any(map(is_visible, word)) and word.strip() == word
             position = start + len(word)
             covered |= set(range(start, position))
     assert {k for k, x in enumerate(text) if is_visible(x)} <= covered

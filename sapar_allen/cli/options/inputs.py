@@ -5,6 +5,7 @@ import argparse
 from sapar_allen.cli.options.model import engine_options
 from sapar_allen.cli.options.treebank import chosen_treebank
 from sapar_allen.errors import InputError
+from sapar_allen.parsing.bulk.formats import TABLES
 from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.inputs import FORMATS
 
@@ -13,14 +14,14 @@ def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> Non
     """`plain_format` is for a file whose suffix names no format."""
     add = parser.add_argument
     add("--input-format", choices=FORMATS, help=f"default: by the suffix, or else {plain_format}")
-    add("--text-column", metavar="NAME", help="of a table (default for CSV: text or sentence)")
+    add("--text-column", metavar="NAME", help="of a table (default: text or sentence)")
     add("--tags", metavar="FILE", help="with trees: predicted POS tags for the model, or gold")
     parser.set_defaults(plain_format=plain_format)
 
 
 def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
-    if args.text_column and args.input_format not in (None, "csv", "jsonl"):
-        raise InputError("--text-column goes with --input-format csv or jsonl")
+    if args.text_column and args.input_format not in (None, *TABLES, "jsonl"):
+        raise InputError("--text-column goes with --input-format csv, xlsx, parquet or jsonl")
     sources = Sources(
         paths,
         args.input_format,

@@ -14,17 +14,20 @@ from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.origins import OwnPagesOnly
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.inputs import json_record, read_text
+from sapar_allen.parsing.inputs import json_record
 from sapar_allen.parsing.options import OF_ONE_SENTENCE
+from sapar_allen.parsing.prose import read_text
 from sapar_allen.parsing.records import Record, checked_options
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.language import language_name
+from sapar_allen.trees.labels import meaning_of
 
-_FILES = Path(__file__).parent
+_PAGE = Path(__file__).with_name("page")
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; connect-src 'self'; "
-    "img-src data:; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "connect-src 'self'; img-src data:; frame-ancestors 'none'"
 )
 MAX_ID = 1000  # characters
 MAX_RANKED_WORDS = 2_000_000  # in all the k best trees of one answer
@@ -79,9 +82,22 @@ def make_app(
         finally:
             waiting -= 1
 
+    @app.post("/split", summary="Split `text` into sentences, and parse none")
+    async def split(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+        try:
+            body = await asyncio.wait_for(_body(request, limits.max_bytes), _BODY_SECONDS)
+            return reply(
+                200, {"sentences": await asyncio.to_thread(_sentences, engine, body, limits)}
+            )
+        except asyncio.TimeoutError:
+            return reply(408, {"error": f"the request did not arrive in {_BODY_SECONDS} seconds"})
+        except _RefusedError as error:
+            return reply(error.args[0], {"error": error.args[1]})
+
     @app.get("/health", summary="Say that the model is loaded, and what it can do")
     async def health() -> dict[str, Any]:
         abilities = engine.backend.abilities
+        labels = {label for chain in abilities.chains or () for label in chain}
         return {
             "status": "ok",
             "model": model,
@@ -90,16 +106,20 @@ def make_app(
             "limits": limits._asdict() | {"max_words": engine.max_words},
             "confidence": abilities.gives_probabilities,
             "function_tags": abilities.gives_functions,
+            "labels": {label: meaning_of(label) for label in sorted(labels)},
         }
 
     @app.get("/", include_in_schema=False)
     async def page() -> Any:
         headers = {"Content-Security-Policy": _POLICY}
-        return fastapi.Response((_FILES / "page.html").read_bytes(), 200, headers, "text/html")
+        return fastapi.Response((_PAGE / "index.html").read_bytes(), 200, headers, "text/html")
 
-    @app.get("/page.js", include_in_schema=False)
-    async def script() -> Any:
-        return fastapi.Response((_FILES / "page.js").read_bytes(), media_type="text/javascript")
+    @app.get("/page/{name}", include_in_schema=False)
+    async def part_of_page(name: str) -> Any:
+        file = next((file for file in _PAGE.iterdir() if file.name == name), None)
+        if file is None or file.suffix not in _MEDIA_TYPES:
+            return reply(404, {"error": "the page has no such part"})
+        return fastapi.Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix])
 
     return app
 
@@ -156,9 +176,26 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
         raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
     requests = [engine.request(record, options) for record in records]
     parsed = (request for request in requests if isinstance(request, Request))
-    if sum((one.options.get("k_best") or 0) * len(one.words) for one in parsed) > MAX_RANKED_WORDS:
+    if sum(_other_trees(one) * len(one.words) for one in parsed) > MAX_RANKED_WORDS:
         raise _RefusedError(413, f"the k best trees would have over {MAX_RANKED_WORDS:,} words")
     return requests, keys.get("svg") is True
+
+
+def _other_trees(request: Request) -> int:
+    return (request.options.get("k_best") or 0) + (request.options.get("readings") or 0)
+
+
+def _sentences(engine: Engine, body: bytes, limits: Limits) -> list[str]:
+    """Only `text` is split, so what is wrong with a sentence shows when it is parsed."""
+    keys = json_record(body.decode("utf-8-sig", "surrogateescape"), "the request").keys
+    if not isinstance(keys.get("text"), str):
+        raise _RefusedError(400, "give `text`, a string")
+    records = list(islice(_records(engine, {"text": keys["text"]}), limits.max_sentences + 1))
+    if len(records) > limits.max_sentences:
+        raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
+    if problem := next((record.problem for record in records if record.problem), None):
+        raise _RefusedError(400, problem)
+    return [record.keys["sentence"] for record in records]
 
 
 def _records(engine: Engine, keys: dict[str, Any]) -> Any:

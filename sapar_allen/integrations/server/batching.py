@@ -9,6 +9,7 @@ from functools import partial
 from more_itertools import constrained_batches
 
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.parsing.readings import MOST_TRIED
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 
@@ -24,7 +25,8 @@ def cost_of(request: Request | Refusal) -> int:
     if isinstance(request, Refusal):
         return 1
     words, options = len(request.words), request.options
-    charts = 1 + 3 * bool(options.get("confidence")) + (options.get("k_best") or 0) / 10
+    trees = (options.get("k_best") or 0) + MOST_TRIED * bool(options.get("readings"))
+    charts = 1 + 3 * bool(options.get("confidence")) + trees / 10
     return round(words * (1 + charts * words / _CHART_CATCHES_UP))
 
 

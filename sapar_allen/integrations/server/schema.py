@@ -27,7 +27,8 @@ _STRINGS, _OBJECTS = {"items": {"type": "string"}}, {"items": {"type": "object"}
 def _described(option: Option) -> dict[str, Any]:
     if option.kind in (bool, int):
         return _of("boolean" if option.kind is bool else "integer", f"Give {option.about.help}")
-    items = _STRINGS if option.kind == Sequence[str] else _OBJECTS
+    other = "null" if option.kind == Sequence[str | None] else "object"
+    items = {"items": {"type": ["string", other]}}
     return _of("array", f"With one sentence: {option.about.help}", **items)
 
 

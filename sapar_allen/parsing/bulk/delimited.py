@@ -24,7 +24,7 @@ from sapar_allen.parsing.records import Record
 Lines = Iterator[tuple[int, str]]  # each with its number
 
 _USUAL_NAMES = ("text", "sentence")
-_MOST_TITLE_ROWS = 10
+MOST_TITLE_ROWS = 10
 _SEPARATOR_LINE = re.compile(r'[\ufeff\s]*("?sep=."?\s*)?')  # Excel may name the delimiter first
 _TWO_READINGS = (
     "a cell opens with a quote that closes on a later line. That could be one cell or several "
@@ -79,7 +79,7 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
     delimiters = "\t,;|" if suffix_of(Path(path)) == ".tsv" else ",\t;|"
     readers = list(map(_Rows, tee(lines, len(delimiters)), delimiters))
     above: dict[_Rows, list[_Row]] = {rows: [] for rows in readers}
-    for _ in range(1 + _MOST_TITLE_ROWS):
+    for _ in range(1 + MOST_TITLE_ROWS):
         for rows in readers:
             row = next(rows, _Row(0, []))
             names = [cell.strip() for cell in row.cells]
@@ -89,7 +89,7 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
                 if any(map(is_undecodable, names)):
                     raise InputError(f"{place(path, row.line)}: {wrong_encoding()}")
                 rows.width = len(names)
-                return rows, _unique(names)
+                return rows, unique_names(names)
             above[rows].append(row)
     likeliest = max(chain(*above.values()), key=lambda row: (row.filled > 1, -row.line, row.filled))
     found = ", ".join(" ".join(cell.split()) for cell in likeliest.cells)[:200]
@@ -100,7 +100,7 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
     )
 
 
-def _unique(names: list[str]) -> list[str]:
+def unique_names(names: list[str]) -> list[str]:
     """A column with no name, such as a data frame's index, or with another's, is numbered."""
     while not names[-1]:
         names.pop()

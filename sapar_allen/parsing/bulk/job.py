@@ -30,6 +30,7 @@ _FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
 _BETTER_WITH_FUNCTIONS = ("conllu", "clauses")
 _ANSWERS = {
     "k_best": "k_best",
+    "readings": "readings",
     "confidence": "probability",
     "heads": "head",
     "function_tags": "functions",
@@ -146,7 +147,8 @@ def _answers(keys: Mapping[str, Any], request: Request) -> bool:
     given = {*keys, *(key for phrase in keys.get("constituents", ()) for key in phrase)}
     asked = [key for wish, key in _ANSWERS.items() if wish in request.options]
     tags = request.gold_tags or request.tags
-    has_tags = tags is None or list(tags) == keys.get("pos_tags")
+    pairs = zip(tags or (), keys.get("pos_tags", ()), strict=False)
+    has_tags = all(given in (None, written) for given, written in pairs)
     return has_tags and (not keys.get("constituents") or given.issuperset(asked))
 
 

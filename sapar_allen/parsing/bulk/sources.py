@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.parsing.bulk.formats import (
-    OFFICE_SUFFIXES,
-    PLAIN_SUFFIXES,
-    SUFFIXES,
+    TABLES,
+    check_readable,
     format_among,
-    suffix_of,
+    format_of,
+    has_documents,
+    is_plain,
+    is_read_with,
 )
 from sapar_allen.parsing.bulk.tables import read_table
 from sapar_allen.parsing.inputs import read_input, read_with_tags
@@ -50,7 +52,7 @@ class Sources:
 
     @property
     def has_table(self) -> bool:
-        return "csv" in self.formats or self.text_column is not None
+        return not self.formats.isdisjoint(TABLES) or self.text_column is not None
 
     @cached_property
     def files(self) -> list[Path]:
@@ -88,7 +90,7 @@ class Sources:
 
     def refuse_running_text(self, first: Sequence[Record]) -> None:
         """Lines are the default, so nobody has said that each is one sentence."""
-        if self.input_format is None and "lines" in self.formats:
+        if self.input_format is None and "lines" in self.formats and not self._is_split(first):
             lines = [
                 record.keys.get("sentence", "")
                 for record in first[:SAMPLE_LINES]
@@ -100,6 +102,10 @@ class Sources:
                     "Give --input-format text to split it into sentences, "
                     "or --input-format lines to parse each line as it stands"
                 )
+
+    @staticmethod
+    def _is_split(records: Sequence[Record]) -> bool:
+        return any(record.found for record in records[:1])
 
     def may_pause(self) -> bool:
         """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
@@ -137,13 +143,21 @@ class Sources:
         elif data.split:
             raise InputError(f"{path}: only a treebank has splits. Name the file or the folder")
         elif data.location.is_dir():
-            wanted = SUFFIXES.get(input_format, PLAIN_SUFFIXES) + OFFICE_SUFFIXES
-            files = prefer_suffixes(
-                files_below(data.location), lambda file: suffix_of(file) in wanted
-            )
+            return list(self._parts_below(data.location, input_format))
         else:
-            return [_Part(path, input_format, [data.location])]
+            own = format_of(data.location, input_format, is_asked=bool(self.input_format))
+            return [_Part(path, own, [data.location])]
         return [_Part(str(file), input_format, [file]) for file in files]
+
+    def _parts_below(self, folder: Path, usual: str) -> Iterator[_Part]:
+        """Among documents, plain text is running text too."""
+        files, is_asked = files_below(folder), bool(self.input_format)
+        among_documents = has_documents(files) and not is_asked
+        is_read = partial(is_read_with, input_format=usual, among_documents=among_documents)
+        for file in prefer_suffixes(files, is_read):
+            is_prose = among_documents and is_plain(file)
+            own = "text" if is_prose else format_of(file, usual, is_asked=is_asked)
+            yield _Part(str(file), own, [file])
 
     def _format_at(self, path: str) -> str:
         if self.input_format:
@@ -162,12 +176,11 @@ class Sources:
 
     def _read(self, part: _Part) -> Iterator[Record]:
         path, input_format, _ = part
-        if suffix_of(Path(path)) in OFFICE_SUFFIXES:
-            raise InputError(f"{path} is not plain text. Save it as text or CSV, in UTF-8")
+        check_readable(Path(path), as_text=input_format in ("text", "lines", "tokens", "csv"))
         if self.tag_file:
             return read_with_tags(path, self.treebank, self.tag_file)
         segmenter = self.segmenter
-        if input_format == "csv" or self.text_column is not None:
+        if input_format in TABLES or (input_format == "jsonl" and self.text_column is not None):
             encoding = self.treebank.encoding
             return read_table(path, input_format, self.text_column, encoding, segmenter)
         return read_input(path, input_format, self.treebank, segmenter)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sapar_allen.archive.runtime import TAGS_HEAD, TAKEN_NAMES
+from sapar_allen.archive.runtime import TAKEN_NAMES
 from sapar_allen.chart.scores import averaged
 from sapar_allen.parsing.backend import Parse, Prepared, WordEnds, joint_abilities
-from sapar_allen.parsing.decoding import annotate, decode_requests, with_tags
+from sapar_allen.parsing.decoding import annotate, decode_requests
 from sapar_allen.parsing.exported.model import ExportedModel, Inputs
 from sapar_allen.parsing.request import Request
 from sapar_allen.runtime.session import thread_count
@@ -39,13 +39,10 @@ class OnnxBackend:
         by_model = zip(*(item.inputs for item in batch), strict=True)
         first, *others = map(ExportedModel.read, self.models, by_model)
         heads, requests = self.models[0].heads, [item.request for item in batch]
-        for row, request in enumerate(requests):
-            requests[row] = with_tags(
-                request, first.labels(TAGS_HEAD, row) if TAGS_HEAD in heads else None
-            )
+        tags = list(map(first.tag_scores, range(len(batch))))
         scores = averaged([reading.span_scores() for reading in (first, *others)])
         temperatures = [model.temperature for model in self.models]
-        parses = decode_requests(requests, scores, self.models[0].chains, temperatures)
+        parses = decode_requests(requests, scores, self.models[0].chains, temperatures, tags)
         annotate(
             parses,
             requests,

@@ -25,6 +25,7 @@ from sapar_allen.chart.scores import SpanScores
 from sapar_allen.parsing.backend import Abilities, WordEnds
 from sapar_allen.parsing.explanations import Attention
 from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.tagging import TagScores
 from sapar_allen.runtime.encoder import Encoder, mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.text.letter_case import EDGE, case_of
@@ -62,6 +63,7 @@ class ExportedModel:
         self._pieces, config = load_pieces(tokenizer.read_text("utf-8")), read_config(folder)
         self._spell = SPELLINGS[reader_of(config).get("spelling", "plain")]
         self.forces_root = config["model"].get("force_root", False)
+        self.tags_follow_tree = config["model"].get("tags_follow_tree", True)
         graph = encoder_file(str(folder), runtime.encoder, f"{runtime.precision}.onnx")
         self.encoder = Encoder(Session(graph, cuda_device), self._pieces, runtime.window)
         tables = Session(graph_path(folder, TABLES), cuda_device)
@@ -172,6 +174,12 @@ class Reading:
         places = [(self._model.ngrams[index], start, end) for index, start, end in matches]
         weights = self._model.score_spans(tables, *_bounds(phrases))["weights"]
         return Attention(places, tables["categories"], weights)
+
+    def tag_scores(self, row: int) -> TagScores | None:
+        if TAGS_HEAD not in self._model.heads:
+            return None
+        logits = self._tables[row][TAGS_HEAD][: self._batch[row].length]
+        return TagScores(tuple(self._model.heads[TAGS_HEAD]), logits, self._model.tags_follow_tree)
 
     def labels(self, key: str, row: int, phrases: Sequence[Bracket] = ()) -> list:
         """Return what a head gives each word, or each of these phrases."""

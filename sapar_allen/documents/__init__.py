@@ -1,0 +1,1 @@
+"""From a document, as people save it, to its prose. Libraries do the reading."""

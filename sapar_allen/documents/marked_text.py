@@ -1,0 +1,56 @@
+"""Gather the prose of HTML or Markdown, with each character's place in the saved text."""
+
+import re
+from array import array
+from bisect import bisect_right
+
+from sapar_allen.documents.passage import Passage
+
+_LINE_END = re.compile(r"\r*\n|\r")
+
+
+class MarkedText:
+    def __init__(self, saved: str) -> None:
+        self.saved = saved
+        self.passages: list[Passage] = []
+        self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(saved))]
+        self._begin()
+
+    def add(self, text: str, start: int, end: int, *, is_code: bool = False) -> None:
+        """`text` is how saved[start:end] reads, which for an entity or a tag is shorter."""
+        line = self.line_at(start)
+        if not self._numbers or self._numbers[-1][1] != line:
+            self._numbers.append((len(self._starts), line))
+        if len(text) == end - start:
+            last = bisect_right(self._line_starts, end - 1)
+            for number in range(line, last):
+                offset = len(self._starts) + self._line_starts[number] - start
+                self._numbers.append((offset, number + 1))
+            self._starts.extend(range(start, end))
+            self._ends.extend(range(start + 1, end + 1))
+        else:
+            self._starts.extend([start] * len(text))
+            self._ends.extend([end] * len(text))
+        self._parts.append(text)
+        self._has_prose = self._has_prose or (not is_code and bool(text.strip()))
+
+    def end_passage(self) -> None:
+        """Code within a sentence is one of its words. Code that stands alone is left out."""
+        if self._has_prose:
+            text = "".join(self._parts)
+            self.passages.append(Passage(text, self._numbers, self._starts, self._ends))
+        if self._parts:
+            self._begin()
+
+    def add_problem(self, problem: str, offset: int) -> None:
+        self.end_passage()
+        self.passages.append(Passage("", [(0, self.line_at(offset))], problem=problem))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def _begin(self) -> None:
+        self._parts: list[str] = []
+        self._numbers: list[tuple[int, int]] = []
+        self._starts, self._ends = array("l"), array("l")
+        self._has_prose = False

@@ -1,0 +1,126 @@
+"""From the lines of pages to paragraphs, without running heads, page numbers and code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from sapar_allen.documents.passage import Passage
+
+_PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(page\s+)?(\d+|[ivx]{1,5})(\s*(of|/)\s*\d+)?[-–\s]*")
+_BULLET = re.compile(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
+_STOP = re.compile(r"""[.?!:。？！]["'”’)]*$""")
+_OTHER_SIZE = 0.07  # as a share of a line's height
+_WIDER_SPACING = 1.2  # times the usual distance between lines
+_SLACK = 2  # heights of a line, by which the estimate of a word's width may be wrong
+
+
+class Line(NamedTuple):
+    text: str
+    page: int
+    left: float
+    right: float
+    bottom: float  # from the foot of the page
+    height: float
+    is_code: bool = False
+    is_cell: bool = False
+
+
+def paragraphs_of(pages: Sequence[Sequence[Line]]) -> list[Passage]:
+    spacing = _usual_spacing(pages)
+    paragraphs: list[list[Line]] = []
+    margins: dict[Line, float] = {}
+    for lines in _body(pages, spacing):
+        earlier, margins = margins, _right_margins(lines)
+        for line in lines:
+            # A paragraph goes on from the page before, past that page's footnotes.
+            candidates = paragraphs[-10:] if line is lines[0] else paragraphs[-1:]
+            last = next((one for one in reversed(candidates) if _same_size(one[-1], line)), None)
+            margin = last and (margins.get(last[-1]) or earlier.get(last[-1]))
+            if last and margin and _goes_on(last[-1], line, margin, spacing):
+                last.append(line)
+            else:
+                paragraphs.append([line])
+    return list(map(_passage, paragraphs))
+
+
+def _usual_spacing(pages: Sequence[Sequence[Line]]) -> float:
+    """Return the distance between the lines of a sentence, in heights of a line."""
+    steps = Counter(
+        round((above.bottom - line.bottom) / line.height, 1)
+        for lines in pages
+        for above, line in pairwise(lines)
+        if line.text[0].islower() and above.bottom > line.bottom and line.height > 0
+    )
+    return steps.most_common(1)[0][0] if steps else 1.2
+
+
+def _body(pages: Sequence[Sequence[Line]], spacing: float) -> Iterator[list[Line]]:
+    """A running head stands apart at a page's edge, and is on many pages but for its numbers."""
+    edges = [list(_at_the_edges(lines, spacing)) for lines in pages]
+    counts = Counter(key for lines in edges for key in set(map(_outline, lines)))
+    lines_of_code = sum(line.is_code for lines in pages for line in lines)
+    is_typescript = 2 * lines_of_code > sum(map(len, pages))
+    for lines, at_the_edges in zip(pages, edges, strict=True):
+        furniture = {
+            line
+            for line in at_the_edges
+            if _PAGE_NUMBER.fullmatch(line.text) or counts[_outline(line)] >= max(2, len(pages) / 3)
+        }
+        yield [one for one in lines if one not in furniture and (is_typescript or not one.is_code)]
+
+
+def _at_the_edges(lines: Sequence[Line], spacing: float) -> Iterator[Line]:
+    levels = sorted({round(line.bottom) for line in lines})
+    for edge, inner in ((levels[0], levels[1]), (levels[-1], levels[-2])) if levels[1:] else ():
+        for line in lines:
+            is_apart = abs(edge - inner) > _WIDER_SPACING * min(spacing, 1.5) * line.height
+            if round(line.bottom) == edge and is_apart:
+                yield line
+
+
+def _outline(line: Line) -> tuple[str, int]:
+    return re.sub(r"\d+", "0", line.text), round(line.bottom)
+
+
+def _right_margins(lines: Sequence[Line]) -> dict[Line, float]:
+    """A line's column ends where its neighbours that start near it do."""
+    return {
+        line: max(
+            other.right
+            for other in lines[max(0, place - 4) : place + 5]
+            if abs(other.left - line.left) <= 4 * abs(line.height)
+        )
+        for place, line in enumerate(lines)
+    }
+
+
+def _same_size(above: Line, line: Line) -> bool:
+    return abs(above.height - line.height) <= _OTHER_SIZE * line.height or line.text[0].islower()
+
+
+def _goes_on(above: Line, line: Line, margin: float, spacing: float) -> bool:
+    if _BULLET.match(line.text) or (line.is_cell and above.bottom - line.bottom < line.height / 2):
+        return False
+    if above.is_cell or line.is_cell:
+        return line.text[0].islower() and not line.is_cell
+    if line.text[0].islower() and not _STOP.search(above.text):
+        return True
+    step = above.bottom - line.bottom if above.page == line.page else 0
+    first = line.text.split()[0] if line.text[0] < "\u3000" else line.text[0]
+    needed = (line.right - line.left) * (len(first) + 1) / len(line.text)
+    had_room = above.right + needed + _SLACK * line.height < margin
+    return not had_room and step <= _WIDER_SPACING * spacing * line.height
+
+
+def _passage(lines: Sequence[Line]) -> Passage:
+    """Only a broken word keeps its line end, by which it is known."""
+    parts, numbers, size = [], [], 0
+    for line in lines:
+        numbers.append((size, line.page))
+        bullet = _BULLET.match(line.text)
+        text = line.text[bullet.end() if bullet else 0 :]
+        parts.append(text + ("\n" if re.search(r"\w[-‐\u00ad]$", text) else " "))
+        size += len(parts[-1])
+    return Passage("".join(parts), numbers)

@@ -1,0 +1,59 @@
+"""The formats of documents, behind one call."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.documents.html import read_html
+from sapar_allen.documents.markdown import read_markdown
+from sapar_allen.documents.open_document import read_open_document
+from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.pdf import read_pdf
+from sapar_allen.documents.word import read_word
+from sapar_allen.errors import InputError
+from sapar_allen.files.lines import LongLine, is_undecodable, saved_lines
+
+MAX_MARKUP = 50_000_000  # characters in a file of HTML or Markdown
+_CHARSET = re.compile(
+    r"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)=["']?([\w-]+)""", re.I
+)
+
+
+class Format(NamedTuple):
+    suffixes: tuple[str, ...]
+    unit: str  # what the numbers of its passages count
+    read: Callable[[str], list[Passage]]  # takes the text if the unit is `line`, or else the path
+
+
+DOCUMENTS = {
+    "html": Format((".html", ".htm", ".xhtml"), "line", read_html),
+    "markdown": Format((".md", ".markdown"), "line", read_markdown),
+    "docx": Format((".docx",), "paragraph", read_word),
+    "odt": Format((".odt",), "paragraph", read_open_document),
+    "pdf": Format((".pdf",), "page", read_pdf),
+}
+
+
+def passages_in(path: str, name: str, encoding: str) -> list[Passage]:
+    """`name` is the format's. A page that is not in `encoding` is read in the one that it names."""
+    _, unit, read = DOCUMENTS[name]
+    if unit != "line":
+        return read(path)
+    saved = _whole_text(path, encoding)
+    if is_undecodable(saved) and Path(path).is_file() and (named := _CHARSET.search(saved[:5000])):
+        is_latin = named[1].lower() in ("iso-8859-1", "latin1")  # which browsers read as cp1252
+        saved = _whole_text(path, "cp1252" if is_latin else named[1])
+    if "\0" in saved:
+        raise InputError(f"{path} is damaged, or is no {name} file: it holds a NUL character")
+    return read(saved)
+
+
+def _whole_text(path: str, encoding: str) -> str:
+    lines, size = [], 0
+    for line in saved_lines(path, encoding, MAX_MARKUP):
+        size += line.size + 1 if isinstance(line, LongLine) else len(line)
+        if size > MAX_MARKUP:
+            raise InputError(f"{path} is over the limit of {MAX_MARKUP:,} characters. Split it")
+        lines.append(line)
+    return "".join(lines)

@@ -1,0 +1,132 @@
+"""From a record's `require` and `forbid`, and a sentence's own brackets, to constraints."""
+
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+from numbers import Integral
+from typing import Any
+
+from sapar_allen.errors import InputError
+from sapar_allen.parsing.options import without_own_data
+from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.result import Constituent
+from sapar_allen.trees.constraints import ANY, Constraints
+from sapar_allen.trees.escapes import plain_text
+from sapar_allen.trees.labels import meanings
+from sapar_allen.trees.tree import Bracket
+
+_EXAMPLE = '{"text": "the man", "label": "NP"}'
+_OWN_KEYS = ("text", "start", "end", "label", "alone", "occurrence")
+_BRACKET = re.compile(r"\[(?:([A-Z]+) +)?|\]")
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+def without_brackets(sentence: str) -> tuple[str, list[dict[str, Any]]]:
+    """Take out each `[NP ...]`, and return them as items of `require`. `[sic]` stays text."""
+    labels = meanings("phrase", "chinese") if _HAN.search(sentence) else meanings("phrase")
+    text, position = "", 0
+    items, opened = [], list[tuple[str | None, int]]()
+    for mark in _BRACKET.finditer(sentence):
+        text, position = text + sentence[position : mark.start()], mark.end()
+        if mark[0] != "]":
+            opened.append((mark[1] if mark[1] in labels else None, len(text)))
+        label, start = opened[-1] if opened else (None, 0)
+        if label is None:
+            text += mark[0]
+        elif mark[0] == "]":
+            items.append({"label": label, "start_char": start, "end_char": len(text)})
+        if mark[0] == "]" and opened:
+            opened.pop()
+    if unclosed := [label for label, _ in opened if label]:
+        raise InputError(f"the bracket [{unclosed[0]} is never closed")
+    return text + sentence[position:], items
+
+
+def constraints_of(keys: Mapping[str, Any], request: Request) -> Constraints | None:
+    given = without_own_data(keys)
+    require, forbid = (_items(given.get(key, []), key, request) for key in ("require", "forbid"))
+    if not (require or forbid):
+        return None
+    alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
+    return Constraints.of_brackets(dict(require), dict(forbid), alone)
+
+
+def is_whole(number: Any) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
+
+
+def _items(items: Any, key: str, request: Request) -> list[tuple[Bracket, bool]]:
+    if not isinstance(items, (list, tuple)):
+        raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
+    return [
+        _item(item, f"`{key}`, item {number}", request)
+        for number, item in enumerate(items, start=1)
+    ]
+
+
+def _item(item: Any, where: str, request: Request) -> tuple[Bracket, bool]:
+    """Return the bracket, and whether it must stand alone. A result's constituent is an item."""
+    item = item._asdict() if hasattr(item, "_asdict") else item
+    item = {"text": item} if isinstance(item, str) else item
+    if not isinstance(item, Mapping):
+        raise InputError(f"{where} must be an object, such as {_EXAMPLE}")
+    if unknown := item.keys() - {*_OWN_KEYS, *Constituent._fields}:
+        raise InputError(f"{where}: its keys are {', '.join(_OWN_KEYS)}, not {unknown.pop()!r}")
+    label, is_alone = item.get("label"), item.get("alone", False)
+    if not isinstance(label, str | None) or not isinstance(is_alone, bool):
+        raise InputError(f"{where}: `label` must be a string, and `alone` true or false")
+    return Bracket(ANY if label is None else label, *_bounds(item, where, request)), is_alone
+
+
+def _bounds(item: Mapping[str, Any], where: str, request: Request) -> tuple[int, int]:
+    if item.keys().isdisjoint(("start", "end")):
+        if isinstance(item.get("text"), str):
+            return _of_text(item["text"], item.get("occurrence"), where, request)
+        if is_whole(item.get("start_char")) and is_whole(item.get("end_char")):
+            return _of_characters(item["start_char"], item["end_char"], request)
+    start, end, length = item.get("start", -1), item.get("end", -1), len(request.words)
+    if not (is_whole(start) and is_whole(end) and 0 <= start < end <= length):
+        raise InputError(
+            f"{where}: give `text`, or `start` and `end`. These must be whole numbers, with 0 <= "
+            f"start < end <= {length}. They count words, and `end` is the word after the phrase"
+        )
+    return int(start), int(end)
+
+
+def _of_text(text: str, occurrence: Any, where: str, request: Request) -> tuple[int, int]:
+    """Spaces and the shapes of quotes do not matter."""
+    forms = list(map(_unspaced, request.words))
+    fences = {place: k for k, place in enumerate(accumulate(map(len, forms), initial=0))}
+    whole, wanted = "".join(forms), _unspaced(text)
+    found = [
+        (start, fences[place + len(wanted)])
+        for place, start in fences.items()
+        if wanted and whole.startswith(wanted, place) and place + len(wanted) in fences
+    ]
+    if not found:
+        raise InputError(f"{where}: {text[:60]!r} is no run of the sentence's whole words")
+    if occurrence is None and len(found) == 1:
+        return found[0]
+    if not (is_whole(occurrence) and 1 <= occurrence <= len(found)):
+        raise InputError(
+            f"{where}: {text[:60]!r} stands {len(found)} times in the sentence. "
+            "Say which with `occurrence`, from 1"
+        )
+    return found[occurrence - 1]
+
+
+def _unspaced(text: str) -> str:
+    letters = "".join(plain_text(text).split())
+    return letters if letters.isascii() else "".join(map(plain_text, letters))
+
+
+def _of_characters(start: int, end: int, request: Request) -> tuple[int, int]:
+    ends = (
+        offset + len(word) for offset, word in zip(request.offsets, request.words, strict=False)
+    )
+    places = enumerate(zip(request.offsets, ends, strict=True))
+    inside = [(k, first, last) for k, (first, last) in places if first < end and start < last]
+    if not inside or inside[0][1] < start or inside[-1][2] > end:
+        stretch = (request.text or "")[start:end]
+        raise InputError(f"the bracket around {stretch[:60]!r} must hold whole words")
+    return inside[0][0], inside[-1][0] + 1

@@ -1,0 +1,97 @@
+"""Whether two trees over the same words are two readings, and how to say where they differ.
+
+A tree that only lacks a bracket, or has a spare one, is the same reading. The treebank shows an
+attachment or a conjunction's reach by one more bracket, though, so such a bracket counts. So does
+a phrase that is two phrases in the other tree.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+
+from sapar_allen.trees.labels import with_article
+from sapar_allen.trees.nested import parents
+from sapar_allen.trees.tree import Bracket, Tree
+
+_CONJUNCTION, _NOUN_PHRASES = "CC", ("NP", "WHNP")
+
+
+class Shape:
+    """A tree, with what comparing it takes."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.brackets = tree, set(tree.brackets[1:])
+        self.spans = {bracket[1:] for bracket in self.brackets}
+
+    @cached_property
+    def groupings(self) -> dict[Bracket, Bracket | None]:
+        """The brackets that join a modifier to a phrase of their own kind, or are conjuncts.
+
+        The first kind come with their last child.
+        """
+        brackets, tags = self.tree.brackets, self.tree.tags
+        found: dict[Bracket, Bracket | None] = {}
+        of_brackets, of_words = parents(self.tree)
+        conjunctions = {(k, of_words[k]) for k, tag in enumerate(tags) if tag == _CONJUNCTION}
+        coordinated = {parent for _, parent in conjunctions}
+        with_own_kind = set()  # as their first child
+        for child, parent in zip(brackets[1:], of_brackets[1:], strict=True):
+            above = brackets[parent]
+            if above in with_own_kind and (above.label in _NOUN_PHRASES or parent in coordinated):
+                found[above] = child
+            elif (child.label, child.start) == (above.label, above.start):
+                with_own_kind.add(above)
+            is_conjunct = {(child.start - 1, parent), (child.end, parent)} & conjunctions
+            if is_conjunct and child.label == above.label and child.end - child.start > 1:
+                found.setdefault(child, None)
+        return found
+
+
+def difference(new: Shape, old: Shape) -> str | None:
+    """Say in words where `new` differs from `old`. Return None if it is the same reading."""
+    return next(_differences(new, old), None)
+
+
+def _differences(new: Shape, old: Shape) -> Iterator[str]:
+    gained, lost = (
+        sorted(ours.brackets - theirs.brackets, key=lambda one: (one.end - one.start, one))
+        for ours, theirs in ((new, old), (old, new))
+    )
+
+    def quoted(bracket: Bracket) -> str:
+        return f"“{' '.join(new.tree.words[bracket.start : bracket.end])}”"
+
+    for ours, theirs in ((ours, theirs) for ours in reversed(gained) for theirs in lost):
+        kind, other = with_article(ours.label), with_article(theirs.label)
+        if ours[1:] == theirs[1:]:
+            yield f"{quoted(ours)} is {kind}, and not {other}."
+        elif _cross(ours, theirs):
+            yield f"{quoted(ours)} is {kind}, and {quoted(theirs)} is no phrase."
+    for wholes, parts, is_joined in ((gained, lost, True), (lost, gained, False)):
+        for first, second in _halves(wholes, parts):
+            two = f"{quoted(first)} and {quoted(second)}"
+            yield f"{two} are one phrase." if is_joined else f"{two} are two phrases."
+    for ours in gained:
+        if ours[1:] not in old.spans and ours in new.groupings:
+            last = new.groupings[ours]
+            part = f", so {quoted(last)} belongs to the words just before it" if last else ""
+            yield f"{quoted(ours)} is {with_article(ours.label)}{part}."
+    for theirs in lost:
+        if theirs[1:] not in new.spans and theirs in old.groupings:
+            last = old.groupings[theirs]
+            part = f", so {quoted(last)} belongs to a larger one" if last else ""
+            yield f"{quoted(theirs)} is no phrase{part}."
+
+
+def _halves(wholes: list[Bracket], parts: list[Bracket]) -> Iterator[tuple[Bracket, Bracket]]:
+    """Yield the pairs of parts that together cover a whole, as a verb's two objects may."""
+    spans = {whole[1:] for whole in wholes}
+    pairs = product(parts, repeat=2)
+    return (
+        (one, two) for one, two in pairs if one.end == two.start and (one.start, two.end) in spans
+    )
+
+
+def _cross(first: Bracket, second: Bracket) -> bool:
+    left, right = sorted((first[1:], second[1:]))
+    return left[0] < right[0] < left[1] < right[1]

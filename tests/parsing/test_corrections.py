@@ -1,0 +1,117 @@
+"""Readings, tags that follow the tree, and corrections in words."""
+
+import math
+from itertools import combinations
+
+import numpy
+import pytest
+
+from sapar_allen import Parser
+from sapar_allen.errors import ParseError
+from sapar_allen.parsing.decoding import decode_requests
+from sapar_allen.parsing.readings import LEAST_SHARE
+from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.tagging import TagScores, tagged
+from sapar_allen.trees.differences import Shape, difference
+from sapar_allen.trees.syntax import parse_trees
+from tests.chart.test_decoding import in_numpy, random_scores
+from tests.chart.test_distribution import distinct_trees
+
+CHAINS = [(), ("A",), ("B",)]
+SENTENCE = "The dog saw the man in the garden."
+
+
+def differ(one, other):
+    """The definition, written out for trees with no noun phrases or conjunctions."""
+    for first, second in ((one, other), (other, one)):
+        own = [span for span in first if first[span] != second.get(span)]
+        theirs = [span for span in second if second[span] != first.get(span)]
+        for start, end in own:
+            if (start, end) in theirs or any(start < a < end < b for a, b in theirs):
+                return True
+            if any((start, k) in theirs and (k, end) in theirs for k in range(start, end)):
+                return True
+    return False
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("length", [2, 3])
+def test_readings_are_those_of_brute_force(seed, length):
+    chart, score = random_scores([length], len(CHAINS), seed)
+    request = Request(["w"] * length, ["T"] * length, options={"readings": 6})
+    (parse,) = decode_requests([request], in_numpy(score, [length], 9), CHAINS, [2.0], [None])
+    weighed = [
+        (math.exp(sum(chart[0][(*span, label)].item() for span, label in tree.items()) / 2), tree)
+        for tree in distinct_trees(length)
+    ]
+    weighed.sort(key=lambda pair: -pair[0])
+    total, expected = sum(weight for weight, _ in weighed), []
+    for weight, tree in weighed:
+        if weight >= LEAST_SHARE * weighed[0][0] and all(differ(tree, x) for _, x in expected):
+            expected.append((weight / total, tree))
+    found = [
+        {span[:2]: CHAINS.index(span.labels) for span in x.tree.spans()} for x in parse.readings
+    ]
+    assert found == [tree for _, tree in expected[:6]]
+    shares = [reading.probability for reading in parse.readings]
+    assert shares == pytest.approx([share for share, _ in expected[:6]], rel=1e-4)
+    assert all(differ(*pair) for pair in combinations(found, 2))
+
+
+def test_an_attachment_is_a_reading_and_a_dropped_bracket_is_none():
+    noun, place = "(NP (DT a) (NN cat))", "(PP (IN in) (NP (NN bed)))"
+    parts = (f"{noun} {place}", f"(NP {noun} {place})", f"(DT a) (NN cat) {place}")
+    high, low, dropped = (Shape(parse_trees(f"(TOP (VP (VB see) {x}))")[0]) for x in parts)
+    assert "“a cat in bed” is a noun phrase" in difference(low, high)
+    assert "“in bed” belongs to a larger" in difference(high, low)
+    assert difference(dropped, high) is None
+
+
+def test_a_tag_gives_way_to_a_correction_but_not_to_a_plain_parse():
+    (tree,) = parse_trees("(TOP (S (NP (X her)) (VP (X duck))))")
+    names, logits = (
+        ("NN", "PRP$", "PRP", "VB", "VBZ"),
+        numpy.array([[1, 9, 2, 0, 0], [9, 5, 0, 4, 1]]),
+    )
+    scores = TagScores(names, logits)
+    assert tagged(tree, None, scores, is_plain=False).tags == ("PRP", "VB")
+    assert tagged(tree, None, scores, is_plain=True).tags == ("PRP$", "NN")
+    assert tagged(tree, [None, "NN"], scores, is_plain=False).tags[1] == "NN"
+
+
+@pytest.fixture(scope="module")
+def parser(sound_model):
+    return Parser.load(sound_model)
+
+
+def test_words_brackets_and_numbers_say_the_same(parser):
+    expected = parser.parse(SENTENCE, require=[{"start": 2, "end": 5, "label": "PP"}])
+    assert expected.brackets != parser.parse(SENTENCE).brackets
+    by_text = parser.parse(SENTENCE, require=[{"text": "saw  the man", "label": "PP"}])
+    marked = parser.parse("The dog [PP saw the man] in the garden.")
+    assert by_text.record == expected.record == marked.record and marked.text == SENTENCE
+    assert "The dog" not in [
+        x.text for x in parser.parse(SENTENCE, forbid=["The dog"]).constituents
+    ]
+    second = parser.parse(SENTENCE, require=[{"text": "the", "occurrence": 2, "label": "ADVP"}])
+    assert ("ADVP", 6, 7) in [phrase[:3] for phrase in second.constituents]
+
+
+def test_other_square_brackets_stay_text(parser):
+    result = parser.parse("[NP The dog [sic]] saw [IP address] [3].")
+    assert result.text == "The dog [sic] saw [IP address] [3]."
+    assert "The dog [sic]" in [phrase.text for phrase in result.phrases("NP")]
+
+
+@pytest.mark.parametrize(
+    "sentence, require, cause",
+    [
+        (SENTENCE, ["the"], "stands 2 times"),
+        (SENTENCE, ["he man"], "no run of the sentence's whole words"),
+        ("The [NP dog saw it.", [], "never closed"),
+        ("The d[NP og saw] it.", [], "must hold whole words"),
+    ],
+)
+def test_an_unclear_correction_is_refused(parser, sentence, require, cause):
+    with pytest.raises(ParseError, match=cause):
+        parser.parse(sentence, require=require)

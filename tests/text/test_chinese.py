@@ -1,0 +1,40 @@
+import io
+
+import pytest
+
+from sapar_allen.text.chinese import atoms, plain_chinese, word_stretches
+from sapar_allen.text.sentences import split_sentences
+from sapar_allen.text.words import find_words
+
+pytest.importorskip("opencc")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "他说：“走吧。”|我们走了！|真的吗？！|好。",
+        '他说:"走吧."|我们花了3.5元,看了www.abc.com的书?|好',
+        "他读了《你好！世界》（很厚。很贵）就睡了。|“好！”，她说。",
+        "1.打开盖子。|2.加米。",
+        "渡轮的消息\n|今天早上，渡轮在黎明时离开了港口，船上有\n很多人。|他们都很高兴。",
+    ],
+)
+def test_sentences_end_at_chinese_stops_with_their_quotes(marked):
+    found = split_sentences(io.StringIO(marked.replace("|", "")), atoms)
+    assert [sentence.text for sentence in found] == [x.strip() for x in marked.split("|")]
+
+
+def test_other_spellings_read_alike():
+    for plain, other in (
+        ("离开", "離開"),
+        ("，", ","),
+        ("abc", "ＡＢＣ"),
+        ("20年", "２０ 年"),
+        ("“", "「"),
+    ):
+        assert plain_chinese(plain) == plain_chinese(other)
+
+
+def test_only_a_space_between_latin_words_overrules_the_model():
+    found = find_words(text := "渡 轮 New York", atoms)
+    assert list(word_stretches(text, *found, [False] * 3)) == [(0, 2), (3, 3)]

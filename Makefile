@@ -7,7 +7,7 @@ DEVICE ?= 0
 GPU_PYTHON ?= $(BIN)/python
 export ORT_DISABLE_TELEMETRY ?= 1
 
-.PHONY: demo demo-train test test-classic test-gpu test-install test-lowest
+.PHONY: browser demo demo-train test test-classic test-gpu test-install test-lowest
 
 .venv/ready: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
@@ -30,7 +30,12 @@ demo-train: .venv/ready
 		--include-package sapar_allen > runs/demo.log 2>&1 || { tail -n 20 runs/demo.log; exit 1; }
 	$(BIN)/sapar parse runs/demo/model.tar.gz fixtures/sentences.txt
 
-test: .venv/ready
+# The page's tests need a browser. Where this cannot install one, they are skipped, except in CI.
+browser:
+	@command -v chromium || command -v google-chrome || \
+		{ apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; } > /dev/null || true
+
+test: .venv/ready browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports

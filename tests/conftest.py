@@ -69,6 +69,16 @@ def sound_model(tmp_path_factory, archive):
 
 
 @pytest.fixture(scope="session")
+def chinese_model(tmp_path_factory):
+    """`zh.jsonnet`, tiny, and overfitted to the fixtures' Chinese trees."""
+    pytest.importorskip("peft")
+    pytest.importorskip("opencc")
+    from tests.shrinking import overfitted_chinese
+
+    return overfitted_chinese(tmp_path_factory.mktemp("chinese"))
+
+
+@pytest.fixture(scope="session")
 def predictor(archive):
     return load_predictor(archive)
 

@@ -12,9 +12,10 @@ TREE="(S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .))
 install() { env/bin/pip install --quiet --constraint "$clone/constraints.txt" "$1"; }
 
 parses() {
-    for model in $(env/bin/sapar models | grep -o '^[a-z_]*'); do
+    for model in $(env/bin/sapar models | grep -o '^en[a-z_]*'); do
         echo "The ferry didn't leave." | env/bin/sapar parse "$model" | grep -F "$TREE"
     done
+    echo "渡轮在黎明时离开了。" | env/bin/sapar parse zh | grep -F "(VV 离开)"
 }
 
 trains() {

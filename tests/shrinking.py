@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 from pathlib import Path
+from unittest import mock
 
 import h5py
 import numpy
@@ -11,8 +13,10 @@ import transformers
 from allennlp.commands.train import train_model_from_file
 from allennlp.common import Params
 
+from sapar_allen import read_trees
 from sapar_allen.corpora.ptb import PennTreebank
-from tests.support import CONFIGS, PTB, save_tiny_bert
+from sapar_allen.text.chinese import plain_chinese
+from tests.support import CONFIGS, FIXTURES, PTB, everywhere, save_tiny_bert
 
 FAMILIES = ["ptb_catsa", "ptb_self_attentive_charlstm", "ptb_lstm_chart"]
 FAMILIES += ["ptb_seq2seq", "ptb_stock_parser"]
@@ -63,6 +67,25 @@ def overfitted(config, folder, **more):
     changes |= {f"trainer.{key}": value for key, value in more.items()}
     handlers = logging.getLogger().handlers[:]
     train_model_from_file(CONFIGS / config, folder / "run", changes)
+    logging.getLogger().handlers[:] = handlers
+    return folder / "run/model.tar.gz"
+
+
+def overfitted_chinese(folder):
+    trees = list(read_trees(str(FIXTURES / "ctb"), reader="ctb"))
+    (folder / "trees").write_text("".join(f"{tree}\n" for tree in trees), "utf-8")
+    letters = sorted(
+        {x for tree in trees for word in tree.words for x in plain_chinese(word)} - {" "}
+    )
+    encoder = save_tiny_bert(folder / "bert", more_pieces=[x for x in letters if not x.isascii()])
+    changes = shrinking_overrides("zh.jsonnet", 32, encoder) | everywhere(str(folder / "trees"))
+    changes |= {"model.text_field_embedder.token_embedders.words.adapter_rank": 0}
+    changes |= {"data_loader": {"batch_size": 8, "batches_per_epoch": 80}}
+    changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "vocabulary.min_ngram_count": 2}
+    changes |= {"trainer.learning_rate_scheduler": None, "trainer.callbacks": ["calibrate"]}
+    handlers = logging.getLogger().handlers[:]
+    with mock.patch.dict(os.environ, ZH_DIR=str(folder)):
+        train_model_from_file(CONFIGS / "zh.jsonnet", folder / "run", changes)
     logging.getLogger().handlers[:] = handlers
     return folder / "run/model.tar.gz"
 

@@ -20,14 +20,14 @@ PTB = str(FIXTURES / "ptb")
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
 
 
-def save_tiny_bert(folder, width=32, positions=512):
+def save_tiny_bert(folder, width=32, positions=512, more_pieces=()):
     """Save a random uncased BERT whose pieces are the fixtures' common words, and letters."""
     import torch
     import transformers
 
     words = Counter(w.lower() for tree in PennTreebank().read(f"{PTB}#train") for w in tree.words)
     letters = string.ascii_lowercase + string.digits + string.punctuation
-    pieces = [*SPECIALS, *letters, *(f"##{letter}" for letter in letters)]
+    pieces = [*SPECIALS, *letters, *(f"##{letter}" for letter in letters), *more_pieces]
     pieces += [word for word, count in words.items() if count > 1 and word not in pieces]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "vocab.txt").write_text("\n".join([*pieces, "[MASK]"]) + "\n")

@@ -32,10 +32,9 @@ _HIDING = re.compile(
     r"|href=#cite_(note|ref)"
 )
 _ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
-_PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[^&]+|&")
+_PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
 _TAG = re.compile(rf"</?(?:{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}>", re.IGNORECASE)
-_LINE_ENDS = str.maketrans("\r\n", "  ")
 
 
 def has_markup(text: str) -> bool:
@@ -94,7 +93,7 @@ class HtmlReader(HTMLParser):
 
     def add_text(self, start: int, end: int) -> None:
         for piece in () if self.is_hiding else _PIECE.finditer(self._prose.saved, start, end):
-            text = piece[0] if self._keeps_lines else piece[0].translate(_LINE_ENDS)
+            text = " " if piece[0][0] in "\r\n" and not self._keeps_lines else piece[0]
             self._prose.add(html.unescape(text), *piece.span(), is_code=self._in_code)
 
     def handle_data(self, data: str) -> None:

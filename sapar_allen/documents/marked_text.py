@@ -53,4 +53,4 @@ class MarkedText:
         self._parts: list[str] = []
         self._numbers: list[tuple[int, int]] = []
         self._starts, self._ends = array("l"), array("l")
-        self._has_prose = False
+        self._has_prose: bool = False

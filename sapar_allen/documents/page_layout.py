@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from sapar_allen.documents.passage import Passage
@@ -13,6 +14,7 @@ _BULLET = re.compile(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
 _STOP = re.compile(r"""[.?!:。？！]["'”’)]*$""")
 _OTHER_SIZE = 0.07  # as a share of a line's height
 _WIDER_SPACING = 1.2  # times the usual distance between lines
+_APART = 1.1  # likewise
 _SLACK = 2  # heights of a line, by which the estimate of a word's width may be wrong
 
 
@@ -29,6 +31,7 @@ class Line(NamedTuple):
 
 def paragraphs_of(pages: Sequence[Sequence[Line]]) -> list[Passage]:
     spacing = _usual_spacing(pages)
+    usual_height = median(line.height for lines in pages for line in lines)
     paragraphs: list[list[Line]] = []
     margins: dict[Line, float] = {}
     for lines in _body(pages, spacing):
@@ -36,9 +39,15 @@ def paragraphs_of(pages: Sequence[Sequence[Line]]) -> list[Passage]:
         for line in lines:
             # A paragraph goes on from the page before, past that page's footnotes.
             candidates = paragraphs[-10:] if line is lines[0] else paragraphs[-1:]
-            last = next((one for one in reversed(candidates) if _same_size(one[-1], line)), None)
+            least = (1 - _OTHER_SIZE) * min(line.height, usual_height) * (line is lines[0])
+            last = next((one for one in reversed(candidates) if one[-1].height >= least), None)
             margin = last and (margins.get(last[-1]) or earlier.get(last[-1]))
-            if last and margin and _goes_on(last[-1], line, margin, spacing):
+            if (
+                last
+                and margin
+                and _same_size(last[-1], line)
+                and _goes_on(last[-1], line, margin, spacing)
+            ):
                 last.append(line)
             else:
                 paragraphs.append([line])
@@ -75,7 +84,7 @@ def _at_the_edges(lines: Sequence[Line], spacing: float) -> Iterator[Line]:
     levels = sorted({round(line.bottom) for line in lines})
     for edge, inner in ((levels[0], levels[1]), (levels[-1], levels[-2])) if levels[1:] else ():
         for line in lines:
-            is_apart = abs(edge - inner) > _WIDER_SPACING * min(spacing, 1.5) * line.height
+            is_apart = abs(edge - inner) > _APART * min(spacing, 1.5) * line.height
             if round(line.bottom) == edge and is_apart:
                 yield line
 

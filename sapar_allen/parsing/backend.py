@@ -35,7 +35,8 @@ class Parse:
 
     def all_phrases(self) -> list[Bracket]:
         """Return the brackets below the root, of all its trees, each once."""
-        trees = [self.tree, *(other[0] for other in (*(self.k_best or ()), *(self.readings or ())))]
+        trees = [self.tree, *(tree for tree, _ in self.k_best or ())]
+        trees += [reading.tree for reading in self.readings or ()]
         return list(dict.fromkeys(bracket for tree in trees for bracket in tree.brackets[1:]))
 
 

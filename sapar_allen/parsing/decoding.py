@@ -76,10 +76,8 @@ class _Chart:
         self._requests, self._chains, self._tag_scores = requests, chains, tag_scores
 
     def tree(self, row: int, spans: Sequence[Sequence[int]], rank: int = 0) -> Tree:
-        """Take rows of start, end and label id."""
-        phrases = [Span(start, end, self._chains[k]) for start, end, k in spans if k != EMPTY]
         request = self._requests[row]
-        tree = Tree.from_spans(request.words, (), phrases)
+        tree = tree_of(request, spans, self._chains)
         is_plain = not (rank or request.constraints)
         return tagged(tree, request.tags, self._tag_scores[row], is_plain=is_plain)
 
@@ -157,6 +155,12 @@ def annotate(
             parse.functions = dict(zip(phrases, found, strict=True))
         parse.extras |= {key: labels(key, row, parse.tree.brackets[1:]) for key in own_heads}
     warn_if_uniform(explained)
+
+
+def tree_of(request: Request, rows: Sequence[Sequence[int]], chains: Sequence[Chain]) -> Tree:
+    """Take rows of start, end and label id."""
+    spans = [Span(start, end, chains[label]) for start, end, label in rows if label != EMPTY]
+    return Tree.from_spans(request.words, request.tags or (), spans)
 
 
 def probabilities(

@@ -61,10 +61,12 @@ def archive(encoder, tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", pages(are_run=True))
-def test_the_examples_succeed(page, tmp_path, quick_model, archive, encoder):
+def test_the_examples_succeed(page, tmp_path, quick_model, archive, encoder, request):
     pytest.importorskip("peft")
     script = "".join(blocks(page, are_run=True))
     shutil.copy(quick_model, tmp_path / "en_fast")
+    if "parse zh" in script:
+        shutil.copy(request.getfixturevalue("chinese_model"), tmp_path / "zh")
     shutil.copy(archive if "sapar finetune" in script else quick_model, tmp_path / "en")
     shutil.copytree(encoder, tmp_path / "sentence-transformers/all-MiniLM-L6-v2")
     saved = dict(SAVED.findall(page.read_text("utf-8")))

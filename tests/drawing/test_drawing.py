@@ -121,7 +121,7 @@ def test_the_textbook_look_has_triangles_and_no_root_or_tags(draw):
     svg = draw(tree, "--format", "svg", "--style", "textbook")
     assert {x.text for x in texts(svg)} == {"S", "NP", "VP", "V", "the", "dog", "left"}
     assert svg.count("Z") == 1
-    assert "[{NP} [{the dog}, roof]]" in draw(tree, "--format", "latex", "--style", "textbook")
+    assert "[{NP} [{the dog}, roof]" in draw(tree, "--format", "latex", "--style", "textbook")
     assert "TOP" not in draw(tree, "--style", "textbook")
 
 

@@ -185,8 +185,10 @@ def test_copy_is_a_few_keys_away_and_a_refused_clipboard_is_explained(page):
 def test_corrections_can_be_undone_and_downloaded_for_training(page):
     card = parsed(page)
     first = card.locator("code").text_content()
-    card.locator("[data-label=NP][data-start='0'][data-end='2'] text").click()
-    expect(card.locator("[data-label=NP][data-start='0'][data-end='2']")).to_have_count(0)
+    phrase = card.locator("[data-label=NP]").first
+    bounds = "".join(f"[{x}='{phrase.get_attribute(x)}']" for x in ("data-start", "data-end"))
+    phrase.locator("text").click()
+    expect(card.locator(f"[data-label=NP]{bounds}")).to_have_count(0)
     card.locator(".undo").click()
     expect(card.locator("code")).to_have_text(first)
     expect(page.locator("#corrected")).to_be_hidden()

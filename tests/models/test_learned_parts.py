@@ -34,7 +34,6 @@ def trained(tmp_path_factory, tiny_bert):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("CTB_DIR", str(folder))
             patch.setenv("EN_DIR", str(folder))
-            patch.setenv("ZH_DIR", str(folder))
             patch.setenv("ZEN_DIR", str(folder / "zen"))
             if "zen" in config:
                 save_tiny_zen(folder / "zen")
@@ -115,9 +114,9 @@ def test_taking_a_part_out_changes_the_scores(trained, config, take_out):
 @pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*.jsonnet")))
 def test_every_shipped_config_with_span_attention_has_the_kind_that_learns(config):
     names = ("CTB_DIR", "ATB_DIR", "MCTB_DIR", "ZEN_DIR", "EN_DIR", "ELMO_OPTIONS", "ELMO_WEIGHTS")
-    params = Params.from_file(CONFIGS / config, ext_vars=dict.fromkeys(names, ""))
+    params = Params.from_file(CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR"), ""))
     extractor = params.as_dict(quiet=True)["model"].get("span_extractor", {"type": ""})
-    others = ("ptb_sa", "demo", "student", "en", "en_fast")
+    others = ("ptb_sa", "demo", "student", "en", "en_fast", "zh")
     is_attention = extractor["type"].endswith("span_attention")
     assert is_attention == ("catsa" in config or config.removesuffix(".jsonnet") in others)
     assert not (extractor.get("scale_logits") or extractor.get("uniform_weights"))

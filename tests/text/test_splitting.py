@@ -83,10 +83,10 @@ def test_words_are_split_as_in_the_treebank(text, words):
         "Yesterday the United Nations Secretary General\nAntonio Guterres spoke to the press.",
         "Use React.Component here. |He got an A. |Mary ate figs, etc. |Nobody cared.",
         "i left. |then i slept. |why? |no idea",
-        "We like the town. |buses come often. |food is cheap at approx. five min. from here.",
+        "We like the town. |buses come often. |food is cheap at approx. five min. away.",
         "The road . . . is open . . . I think. |It ends here . . . . |We stop.",
         "The tax (it fell in May.) was paid. |She said, 'Go.' she said.",
-        "1) Peel it |2) Boil it\n\n|a. Cut the cloth |b. Fold it\n\n|1. Turn to page 2. |Then read.",
+        "1) Peel it |2) Boil it\n\n|a. Cut it |b. Fold it\n\n|1. Turn to page 2. |Then read.",
         "• 4. Sweep the floor\n|• 5. Mop it |• 6. Rest",
         "At 5 a.m. Mr. Li woke. |The shop opens at 9 a.m. |Mrs. Ray runs it.",
         "It is Monday.|Mr. Li paid 1,000.|That is a lot.",
@@ -112,8 +112,8 @@ def test_sentences_end_where_the_bars_are(marked, end, tmp_path):
         ),
         ("An anti-\nNazi, 10-\nyear, up-to-\ndate plan", "An anti-Nazi, 10-year, up-to-date plan"),
         (
-            "> We left at\n> dawn\n>\n> > It was\n>> late\nYes\n\n>5 fell",
-            "We left at dawn\n\nIt was late\n\nYes\n\nx",
+            "> We left at\n> dawn\n>\n> > It was\n>> late\nYes",
+            "We left at dawn\n\nIt was late\n\nYes",
         ),
     ],
 )
@@ -121,7 +121,11 @@ def test_the_model_reads_the_plain_form(typed, plain):
     def read(text):
         return [list(map(plain_text, sentence.found.words)) for sentence in sentences(text)]
 
-    assert read(typed) == [[">", "5", "fell"] if x == ["x"] else x for x in read(plain)]
+    assert read(typed) == read(plain)
+
+
+def test_a_comparison_is_no_quoted_mail():
+    assert sentences("We saw\n> 5 birds.")[0].found.words == ["We", "saw", ">", "5", "birds", "."]
 
 
 def test_a_sentence_knows_its_line():

@@ -15,7 +15,7 @@ from common import report
 from more_itertools import chunked
 from nltk.tokenize.treebank import TreebankWordDetokenizer
 
-from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.text.sentences import split_sentences
 from sapar_allen.trees.escapes import unescaped
 
@@ -35,7 +35,7 @@ def paragraphs(path: Path) -> list[Paragraph]:
 
 def treebank_paragraphs(path: Path) -> list[Paragraph]:
     """A treebank has no text, so its words are joined, and each five sentences are a paragraph."""
-    sentences = [list(map(unescaped, tree.words)) for tree in Masc().read(str(path))]
+    sentences = [list(map(unescaped, tree.words)) for tree in Treebank().read(path)]
     join = TreebankWordDetokenizer().detokenize
     return list(chunked(((join(words), words) for words in sentences), 5))
 

@@ -13,7 +13,7 @@ from sapar_allen.errors import InputError, SaparError
 from sapar_allen.files.lines import STANDARD_INPUT
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office's older formats, and the wrapping of encrypted ones
-_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".emf", ".wmf", ".mp4")
+MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".emf", ".wmf", ".mp4")
 _MOST_MEMBERS = 100_000
 
 
@@ -52,7 +52,7 @@ def check_zip(file: BinaryIO, path: str, megabytes: int) -> None:
         )
     with zipfile.ZipFile(file) as archive:
         members = archive.infolist()
-        size = sum(one.file_size for one in members if not one.filename.lower().endswith(_MEDIA))
+        size = sum(one.file_size for one in members if not one.filename.lower().endswith(MEDIA))
         if size > megabytes * 10**6 or len(members) > _MOST_MEMBERS:
             raise InputError(
                 f"{path} is over the limit of {megabytes:,} MB unpacked, less pictures, and "

@@ -2,10 +2,12 @@
 
 import html
 import re
+from functools import cached_property
 from html.parser import HTMLParser
 from itertools import accumulate
 
 from sapar_allen.documents.marked_text import MarkedText
+from sapar_allen.documents.notes import NUMBERS, is_note_mark
 from sapar_allen.documents.passage import Passage
 
 
@@ -25,12 +27,14 @@ _CODE = _set("code kbd samp tt")
 _INLINE = _set("a abbr b big br cite em font i img ins mark q s small span strong sub sup u wbr")
 _KNOWN = _BLOCKS | _NO_PROSE | _CODE | _INLINE
 # Any other element may lack its end tag, so to pass over it could lose all that follows.
-_CAN_BE_HIDDEN = _set("a aside div section span sup table ul ol")
+_CAN_BE_HIDDEN = _set("a aside div p section span sup table ul ol")
 _HIDING = re.compile(
-    r"hidden=|style=.*display: *none"
+    r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection"
     r"|(id|class|role|href)=.*((foot|end)note-?(ref|back|anc|sym)|doc-(noteref|backlink)|headerlink)"
     r"|href=#cite_(note|ref)"
 )
+_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
+_RAISED = re.compile(rf"<sup[^<>]*>\s*(?:<a [^<>]*>)?({NUMBERS})(?:</a>)?\s*</sup>", re.IGNORECASE)
 _ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
 _PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
@@ -54,7 +58,7 @@ def read_cell(saved: str) -> list[Passage]:
     reader = HtmlReader(prose, keeps_lines=True)
     for tag in _TAG.finditer(saved):
         reader.add_text(position, tag.start())
-        reader.read(*tag.span())
+        reader.read_tag(*tag.span())
         position = tag.end()
     reader.add_text(position, len(saved))
     return reader.finish()
@@ -84,8 +88,26 @@ class HtmlReader(HTMLParser):
         self.close()
         self._end_text(end)
 
+    def read_tag(self, start: int, end: int) -> None:
+        """Among prose, `<name>` is text, and so is a `<title>` that is only spoken of."""
+        found = _NAME.match(self._prose.saved, start)
+        name = found[1].lower() if found else ""  # a comment has none
+        is_bare = found and found.end() + 1 == end and name not in self._closed
+        if is_bare and (name not in _KNOWN or name in _NO_PROSE):
+            self.add_text(start, end)
+        else:
+            self.read(start, end)
+
+    @cached_property
+    def _closed(self) -> set[str]:
+        return set(re.findall(r"</([\w-]+)", self._prose.saved.lower()))
+
+    def parse_marked_section(self, start: int, report: int = 1) -> int:
+        """Word writes such as `<![if !supportLists]>`, and the library fails on some."""
+        return self.parse_bogus_comment(start)
+
     def finish(self) -> list[Passage]:
-        if self.is_hiding:
+        if self.is_hiding and self._hidden_by != "p":
             problem = f"<{self._hidden_by}> is never closed, so the rest was not read"
             self._prose.add_problem(problem, self._hidden_at)
         self._prose.end_passage()
@@ -103,15 +125,20 @@ class HtmlReader(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._end_text(offset := self._offset())
+        if self.is_hiding and self._hidden_by == "p" and tag in _BLOCKS:  # which ends a paragraph
+            self._depth = 0
         if self.is_hiding:
             self._depth += tag == self._hidden_by and tag not in ("rp", "rt")
             return
         settings = (f"{name}={value or ''}"[:200] for name, value in attrs)
-        if tag in _NO_PROSE or (tag in _CAN_BE_HIDDEN and any(map(_HIDING.match, settings))):
+        raised = _RAISED.match(self._prose.saved, offset) if tag == "sup" else None
+        is_note = raised and is_note_mark(self._prose.last_words(), raised[1])
+        is_hidden = tag in _CAN_BE_HIDDEN and any(map(_HIDING.match, settings))
+        if tag in _NO_PROSE or is_note or is_hidden:
             self._hidden_by, self._hidden_at, self._depth = tag, offset, 1
         if tag in _BLOCKS:
             self._prose.end_passage()
-        elif tag in ("br", "img"):
+        elif tag in ("br", "img") or (tag == "a" and self._prose.saved.endswith("</a>", 0, offset)):
             self._prose.add("\n" if tag == "br" else " ", offset, offset + 1)
         self._in_code = tag in _CODE or (self._in_code and tag not in _BLOCKS)
 

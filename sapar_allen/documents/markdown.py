@@ -13,10 +13,18 @@ from sapar_allen.extras import require
 
 _EXTENSIONS = (
     *("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "HEADING_ATTRIBUTES", "GFM"),
-    *("YAML_STYLE_METADATA_BLOCKS", "PLUSES_DELIMITED_METADATA_BLOCKS", "DEFINITION_LIST"),
+    *("DEFINITION_LIST", "MATH"),
 )
-_NO_PROSE = ("CodeBlock", "MetadataBlock", "Image", "Strikethrough", "HtmlBlock")
+_NO_PROSE = ("CodeBlock", "Image", "Strikethrough", "HtmlBlock")
 _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
+# The library would find front matter below any rule, and knows no directives of site generators.
+_FRONT_MATTER = (
+    r"\A\s*(?:---|\+\+\+) *\r*\n(?:#.*\n)*[\w\"'-]+ *[:=](?s:.*?)\n(?:---|\+\+\+|\.\.\.) *\r*$"
+)
+_NO_MARKDOWN = re.compile(
+    rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{.*\}}\}})\s*?$", re.MULTILINE
+)
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w[^\r\n]*", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -32,7 +40,7 @@ def read_markdown(saved: str) -> list[Passage]:
                 tags.read(start, end)
             hidden += (name in _NO_PROSE) * (1 if event == "Start" else -1)
         elif event == "InlineHtml" and not hidden:
-            tags.read(start, end)
+            tags.read_tag(start, end)
         elif hidden or tags.is_hiding:
             continue
         elif event in ("Text", "Code"):
@@ -40,6 +48,8 @@ def read_markdown(saved: str) -> list[Passage]:
                 start, end = inner, inner + len(value)
             text = saved[start:end] if _SURROGATE.search(saved, start, end) else value
             prose.add(text, start, end, is_code=event == "Code")
+        elif event == "InlineMath":  # or two prices
+            prose.add(saved[start:end], start, end, is_code=True)
         elif event in ("SoftBreak", "HardBreak"):
             prose.add(" " if event == "SoftBreak" else "\n", start, end)
     return tags.finish()
@@ -52,6 +62,9 @@ def _events(saved: str) -> Iterator[tuple[str, Any, int, int]]:
     skipped = len(saved) - len(saved.lstrip("\ufeff"))
     # Bytes that were not UTF-8 are reported later, with their sentence.
     text = re.sub(r"\r(?!\r*\n)", "\n", _SURROGATE.sub("?", saved[skipped:]))
+    text = _NO_MARKDOWN.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
+    # The indented text below an admonition is prose, as that below a footnote's mark is.
+    text = _ADMONITION.sub(lambda found: "[^_]:".ljust(len(found[0])), text)
     is_first_byte = numpy.frombuffer(text.encode() + b" ", numpy.uint8) & 0xC0 != 0x80
     characters = is_first_byte.cumsum(dtype=numpy.int32) + (skipped - 1)
     for event, bounds in library.events_with_range(text, options=options):

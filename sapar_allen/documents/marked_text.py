@@ -46,6 +46,9 @@ class MarkedText:
         self.end_passage()
         self.passages.append(Passage("", [(0, self.line_at(offset))], problem=problem))
 
+    def last_words(self) -> str:
+        return "".join(self._parts[-3:])
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 

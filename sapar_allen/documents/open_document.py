@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from sapar_allen.documents.containers import check_zip, reading
+from sapar_allen.documents.notes import is_note_mark
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.word import CODE_STYLES, MAX_MEGABYTES
 from sapar_allen.extras import require
@@ -22,11 +23,27 @@ def read_open_document(path: str) -> list[Passage]:
         root = ElementTree.fromstring(content.serialize())
         code = {name.replace(" ", "_20_") for name in CODE_STYLES}
         code |= {_key(one, "name") for one in root.iter() if _key(one, "parent-style-name") in code}
+        _drop_note_marks(root)
         notes: list[Any] = []
         texts = list(_paragraphs(root, code, notes))
         texts += [text for note in notes for text in _paragraphs(note, code, [])]
     paragraphs = enumerate(filter(str.strip, texts), start=1)
     return [Passage(text, [(0, number)]) for number, text in paragraphs]
+
+
+def _drop_note_marks(root: Any) -> None:
+    """These are the ones that someone typed, and raised by hand."""
+    raised = {
+        _key(style, "name")
+        for style in root.iter()
+        if any(_key(part, "text-position").startswith(("super", "33%")) for part in style)
+    }
+    for parent in root.iter() if raised else ():
+        before = parent.text or ""
+        for child in parent:
+            if _key(child, "style-name") in raised and is_note_mark(before, child.text or ""):
+                child.text = ""
+            before = (child.text or "") + (child.tail or "")
 
 
 def _paragraphs(element: Any, code: set[str], notes: list[Any]) -> Iterator[str]:

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 def paragraphs_of(pages: Sequence[Sequence[Line]]) -> list[Passage]:
     spacing = _usual_spacing(pages)
-    usual_height = median(line.height for lines in pages for line in lines)
+    usual_height = median(line.height for lines in pages for line in lines for _ in line.text[::10])
     paragraphs: list[list[Line]] = []
     margins: dict[Line, float] = {}
     for lines in _body(pages, spacing):
@@ -51,7 +51,13 @@ def paragraphs_of(pages: Sequence[Sequence[Line]]) -> list[Passage]:
                 last.append(line)
             else:
                 paragraphs.append([line])
-    return list(map(_passage, paragraphs))
+    pairs = zip(paragraphs, [*paragraphs[1:], *paragraphs[-1:]], strict=True)
+    return [_passage(one) for one, after in pairs if not _numbers_a_note(one, after, usual_height)]
+
+
+def _numbers_a_note(lines: Sequence[Line], after: Sequence[Line], usual_height: float) -> bool:
+    is_small = after[0].height < (1 - _OTHER_SIZE) * usual_height
+    return is_small and len(lines) == 1 and lines[0].text.isdigit()
 
 
 def _usual_spacing(pages: Sequence[Sequence[Line]]) -> float:
@@ -72,11 +78,8 @@ def _body(pages: Sequence[Sequence[Line]], spacing: float) -> Iterator[list[Line
     lines_of_code = sum(line.is_code for lines in pages for line in lines)
     is_typescript = 2 * lines_of_code > sum(map(len, pages))
     for lines, at_the_edges in zip(pages, edges, strict=True):
-        furniture = {
-            line
-            for line in at_the_edges
-            if _PAGE_NUMBER.fullmatch(line.text) or counts[_outline(line)] >= max(2, len(pages) / 3)
-        }
+        furniture = {line for line in at_the_edges if _PAGE_NUMBER.fullmatch(line.text)}
+        furniture |= {line for line in lines if counts[_outline(line)] >= max(2, len(pages) / 3)}
         yield [one for one in lines if one not in furniture and (is_typescript or not one.is_code)]
 
 
@@ -90,7 +93,9 @@ def _at_the_edges(lines: Sequence[Line], spacing: float) -> Iterator[Line]:
 
 
 def _outline(line: Line) -> tuple[str, int]:
-    return re.sub(r"\d+", "0", line.text), round(line.bottom)
+    """Sentences that differ in a number are no running head."""
+    text = line.text if _STOP.search(line.text) else re.sub(r"\d+", "0", line.text)
+    return text, round(line.bottom)
 
 
 def _right_margins(lines: Sequence[Line]) -> dict[Line, float]:
@@ -114,9 +119,10 @@ def _goes_on(above: Line, line: Line, margin: float, spacing: float) -> bool:
         return False
     if above.is_cell or line.is_cell:
         return line.text[0].islower() and not line.is_cell
-    if line.text[0].islower() and not _STOP.search(above.text):
-        return True
     step = above.bottom - line.bottom if above.page == line.page else 0
+    is_full = 2 * (above.right - above.left) > margin - above.left
+    if line.text[0].islower() and is_full and not _STOP.search(above.text):
+        return True
     first = line.text.split()[0] if line.text[0] < "\u3000" else line.text[0]
     needed = (line.right - line.left) * (len(first) + 1) / len(line.text)
     had_room = above.right + needed + _SLACK * line.height < margin

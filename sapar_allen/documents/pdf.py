@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from sapar_allen.documents.containers import reading
+from sapar_allen.documents.notes import is_note_mark
 from sapar_allen.documents.page_layout import Line, paragraphs_of
 from sapar_allen.documents.passage import Passage
 from sapar_allen.errors import InputError
@@ -17,10 +18,13 @@ MAX_PAGES = 20_000
 _BREAKING_HYPHENS = "\x02\ufffe"  # how the library marks a hyphen at a line's end
 _LINE = re.compile(rf"[^\r\n{_BREAKING_HYPHENS}]+[{_BREAKING_HYPHENS}]?")
 _WORD = re.compile(r"\S+")
+_NUMBER, _NOTES_NUMBER = re.compile(r"\d{1,3}$"), re.compile(r"\d{1,3}")
+_RAISED = 0.38  # of a line's height. Other digits stand about a fifth above its foot
+_STAMP, _FILLED = 100, 0.8  # a scanner's stamp has fewer characters, and its picture fills more
 _MEANINGLESS = regex.compile(r"[\p{Co}\ufffd\x00\x01\x03-\x08\x0e-\x1f]")
 _TYPEWRITER = re.compile(rb"Mono|Courier|Consolas|Menlo|CMTT|SFTT")
 _CELL_GAP = 1.6  # heights of a line. Justified text has narrower spaces
-_SCANNED = "has no text, only pictures. If it was scanned, run it through OCR first"
+_SCANNED = "has no text to speak of, only pictures. If it was scanned, run it through OCR first"
 
 
 def read_pdf(path: str) -> list[Passage]:
@@ -61,8 +65,11 @@ def _page(pdfium: Any, document: Any, index: int) -> tuple[list[Line], str]:
     lines, problem = list(_lines(pdfium, letters, text, index + 1)), ""
     if 3 * len(_MEANINGLESS.findall(text)) > len(text):
         lines, problem = [], "has text whose font does not say which letters it shows"
-    elif not lines and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-        problem = _SCANNED
+    elif len(text) < _STAMP:
+        pictures = [one.get_bounds() for one in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+        if pictures and (not lines or area > _FILLED * page.get_width() * page.get_height()):
+            problem = _SCANNED
     page.close()
     return lines, problem
 
@@ -78,6 +85,16 @@ def _lines(pdfium: Any, letters: Any, text: str, page: int) -> Iterator[Line]:
         pdfium.raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
         return bool(_TYPEWRITER.search(name.value))
 
+    def without_notes(word: re.Match[str], foot: float, height: float, *, is_first: bool) -> str:
+        """A note's number is raised. It ends a word, or starts the note's own line."""
+        number = _NUMBER.search(word[0]) or (is_first and _NOTES_NUMBER.match(word[0]))
+        if not number:
+            return word[0]
+        _, bottom, _, _ = letters.get_charbox(word.start() + number.start())
+        before, after = word[0][: number.start()], word[0][number.end() :]
+        is_mark = is_note_mark(before, number[0]) or not before
+        return before + after if is_mark and bottom > foot + _RAISED * height else word[0]
+
     for line in _LINE.finditer(text):
         cells: list[list[re.Match[str]]] = []
         for word in _WORD.finditer(text, *line.span()):
@@ -87,8 +104,14 @@ def _lines(pdfium: Any, letters: Any, text: str, page: int) -> Iterator[Line]:
             cells[-1].append(word)
         for words in cells:
             start, end = words[0].start(), words[-1].end()
-            _, bottom, _, top = box(max(words, key=lambda word: len(word[0])).start())
-            own = re.sub(f"[{_BREAKING_HYPHENS}]", "-", text[start:end])
+            _, bottom, _, top = box(sum(max(words, key=lambda word: len(word[0])).span()) // 2)
+            kept = (
+                without_notes(word, bottom, top - bottom, is_first=word is words[0])
+                for word in words
+            )
+            own = re.sub(f"[{_BREAKING_HYPHENS}]", "-", " ".join(filter(None, kept)))
+            if not own:
+                continue
             own = own.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             is_code = all(is_typed(word.start()) for word in words)
             place = (box(start)[0], box(end - 1)[2], bottom, top - bottom)

@@ -15,6 +15,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.files.lines import LongLine, is_undecodable, saved_lines
 
 MAX_MARKUP = 50_000_000  # characters in a file of HTML or Markdown
+_AS_IN_BROWSERS = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030"}
 _CHARSET = re.compile(
     r"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)=["']?([\w-]+)""", re.I
 )
@@ -38,15 +39,20 @@ DOCUMENTS = {
 def passages_in(path: str, name: str, encoding: str) -> list[Passage]:
     """`name` is the format's. A page that is not in `encoding` is read in the one that it names."""
     _, unit, read = DOCUMENTS[name]
-    if unit != "line":
-        return read(path)
+    saved = _markup(path, encoding) if unit == "line" else path
+    passages = read(saved)
+    if saved.strip() and not passages and name != "markdown":
+        raise InputError(f"{path} has no prose. It is empty, or has only pictures, code or scripts")
+    return passages
+
+
+def _markup(path: str, encoding: str) -> str:
     saved = _whole_text(path, encoding)
     if is_undecodable(saved) and Path(path).is_file() and (named := _CHARSET.search(saved[:5000])):
-        is_latin = named[1].lower() in ("iso-8859-1", "latin1")  # which browsers read as cp1252
-        saved = _whole_text(path, "cp1252" if is_latin else named[1])
+        saved = _whole_text(path, _AS_IN_BROWSERS.get(named[1].lower(), named[1]))
     if "\0" in saved:
-        raise InputError(f"{path} is damaged, or is no {name} file: it holds a NUL character")
-    return read(saved)
+        raise InputError(f"{path} is damaged, or is not text: it holds a NUL character")
+    return saved
 
 
 def _whole_text(path: str, encoding: str) -> str:

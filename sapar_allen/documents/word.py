@@ -1,6 +1,11 @@
 """The paragraphs of a Word file, with tracked changes accepted. Its notes come last."""
 
-from sapar_allen.documents.containers import check_zip, reading
+import io
+import re
+import zipfile
+from typing import BinaryIO
+
+from sapar_allen.documents.containers import MEDIA, check_zip, reading
 from sapar_allen.documents.html import read_html
 from sapar_allen.documents.passage import Passage
 from sapar_allen.extras import require
@@ -15,6 +20,15 @@ _STYLE_MAP = "\n".join(
         "br[type='column'] => br",
     ]
 )
+# The library would drop the text of these, or show what is hidden.
+_REWRITES = {
+    rb"</?w:(?:fldSimple|dir|bdo)\b[^>]*>": b"",
+    rb"<w:(?:cr|ptab)\b[^>]*/>": b"<w:tab/>",
+    rb"<w:r(?: [^>]*)?><w:rPr>(?:<w:\w+[^<>]*/>)*?<w:vanish/>.*?</w:r>": b"",
+    rb"<m:oMathPara\b.*?</m:oMathPara>": b"",
+}
+_FORMULA = re.compile(rb"<m:oMath[ >].*?</m:oMath>", re.DOTALL)
+_PASTED = "a part of this file is another document, pasted in whole. Open it in Word and save it"
 
 
 def read_word(path: str) -> list[Passage]:
@@ -22,7 +36,28 @@ def read_word(path: str) -> list[Passage]:
     with reading(path, "Word") as file:
         check_zip(file, path, MAX_MEGABYTES)
         page = mammoth.convert_to_html(
-            file, style_map=_STYLE_MAP, include_embedded_style_map=False, convert_image=lambda _: []
+            _simplified(file),
+            style_map=_STYLE_MAP,
+            include_embedded_style_map=False,
+            convert_image=lambda _: [],
         )
     paragraphs = enumerate(read_html(page.value), start=1)
-    return [Passage(passage.text, [(0, number)]) for number, passage in paragraphs]
+    passages = [Passage(passage.text, [(0, number)]) for number, passage in paragraphs]
+    if any("altChunk" in message.message for message in page.messages):
+        passages.append(Passage("", [(0, len(passages) + 1)], problem=_PASTED))
+    return passages
+
+
+def _simplified(file: BinaryIO) -> io.BytesIO:
+    with zipfile.ZipFile(file) as saved, zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
+        for name in (name for name in saved.namelist() if not name.lower().endswith(MEDIA)):
+            content = saved.read(name)
+            for pattern, replacement in _REWRITES.items():
+                content = re.sub(pattern, replacement, content)
+            written.writestr(name, _FORMULA.sub(_as_a_run, content))
+    return copy
+
+
+def _as_a_run(formula: re.Match[bytes]) -> bytes:
+    """A formula within a sentence is one of its words."""
+    return b"<w:r><w:t>%s</w:t></w:r>" % re.sub(rb"<[^>]*>", b"", formula[0])

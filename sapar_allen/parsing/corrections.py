@@ -17,7 +17,7 @@ from sapar_allen.trees.tree import Bracket
 
 _EXAMPLE = '{"text": "the man", "label": "NP"}'
 _OWN_KEYS = ("text", "start", "end", "label", "alone", "occurrence")
-_BRACKET = re.compile(r"\[(?:([A-Z]+) +)?|\]")
+_BRACKET = re.compile(r"\[(?:([A-Z]+)(?:-[A-Z\d]+)* +)?|\]")
 _HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -39,6 +39,9 @@ def without_brackets(sentence: str) -> tuple[str, list[dict[str, Any]]]:
             opened.pop()
     if unclosed := [label for label, _ in opened if label]:
         raise InputError(f"the bracket [{unclosed[0]} is never closed")
+    named = (mark[1] for mark in _BRACKET.finditer(sentence) if mark[1] and mark[1] not in labels)
+    if items and (unknown := next(named, None)):
+        raise InputError(f"[{unknown} is no phrase's label. These are: {' '.join(labels)}")
     return text + sentence[position:], items
 
 
@@ -116,7 +119,7 @@ def _of_text(text: str, occurrence: Any, where: str, request: Request) -> tuple[
 
 
 def _unspaced(text: str) -> str:
-    letters = "".join(plain_text(text).split())
+    letters = re.sub("[`´ʼ]", "'", "".join(plain_text(text).split()))
     return letters if letters.isascii() else "".join(map(plain_text, letters))
 
 

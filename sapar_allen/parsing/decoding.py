@@ -13,6 +13,7 @@ from sapar_allen.chart.k_best import ranked_trees
 from sapar_allen.chart.marginals import label_marginals, log_totals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import EMPTY, SpanScores
+from sapar_allen.errors import InputError
 from sapar_allen.parsing.backend import Parse
 from sapar_allen.parsing.explanations import Attention, warn_if_uniform
 from sapar_allen.parsing.readings import MOST_TRIED, readings_among
@@ -119,6 +120,10 @@ class _Chart:
     def steered_requests(self) -> list[Request]:
         requests = list(self._requests)
         for row, ranked in self.usual_trees(list(map(has_fixed_tags, requests))):
+            own, fixed = self._tag_scores[row], set(requests[row].tags or ()) - {None}
+            if own and (unknown := fixed - set(own.names)):
+                known = " ".join(sorted(own.names))
+                raise InputError(f"the model has no tag {unknown.pop()[:40]!r}. It has: {known}")
             trees = (tree for tree, _ in ranked)
             constraints = steered(requests[row], trees, self.grammar(row), self._chains)
             requests[row] = replace(requests[row], constraints=constraints)

@@ -1,6 +1,7 @@
 """Let a tag that a user has fixed steer the tree, by turning it into constraints."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.request import Request
@@ -30,11 +31,16 @@ def steered(
     unfit = [position for position in fixed if not _fits(best, position, grammar)]
     if not unfit:
         return request.constraints
-    its_phrases = {best.brackets[parents(best)[1][position]] for position in unfit}
-    faults = grammar.faults(best) - its_phrases
-    for tree in ranked:
-        if all(_fits(tree, word, grammar) for word in fixed) and grammar.faults(tree) <= faults:
-            return known.with_more(tree.brackets[1:], set(best.brackets) - set(tree.brackets))
+    elsewhere = {
+        one for one in grammar.faults(best) if not any(one.start <= k < one.end for k in unfit)
+    }
+    fitting = (tree for tree in ranked if all(_fits(tree, word, grammar) for word in fixed))
+    first = next(fitting, None)
+    sound = (tree for tree in chain([first], fitting) if tree and grammar.faults(tree) <= elsewhere)
+    if tree := next(sound, first):
+        ours, theirs = set(tree.brackets), set(best.brackets)
+        above = {tree.brackets[parents(tree)[1][word]] for word in fixed} - {tree.brackets[0]}
+        return known.with_more(sorted(above | (ours - theirs)), sorted(theirs - ours))
     labels = ((_USUAL_PHRASES.get(best.tags[position][0]), position) for position in unfit)
     more = known.with_more([Bracket(label, k, k + 1) for label, k in labels if label], ())
     try:

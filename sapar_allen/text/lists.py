@@ -29,7 +29,8 @@ def list_marks(text: str) -> list[tuple[int, int]]:
         follows = earlier and _number(earlier["name"]) + 1 == _number(mark["name"])
         if earlier and follows:
             marks |= {earlier.span(), mark.span()}
-        if follows or mark["bullet"] or not (before[-1:].isalnum() or before.endswith(":")):
+        opens = before.endswith(":") and mark["name"] in "1a" and not (is_lower or mark["open"])
+        if follows or mark["bullet"] or opens or before[-1:] in ("", ".", "?", "!"):
             latest[style] = mark
         if mark["bullet"]:
             marks.add(mark.span())

@@ -28,7 +28,7 @@ _FOOTNOTE = re.compile(
 _EMPHASIS = re.compile(r"[*_]{1,3}|`")  # Markdown's
 _MARK = re.compile(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
 # Of those that no list of ours has: no vowel, one letter, or short with a capital.
-_LIKE_AN_ABBREVIATION = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[A-Za-z]|[A-Z][a-z]{1,4}")
+_LIKE_AN_ABBREVIATION = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[A-Za-z]|[A-Z][a-z]{0,2}[^aeiouy]")
 _SHORT_FORMS = {
     "min",
     "mins",
@@ -44,9 +44,12 @@ _SHORT_FORMS = {
     "ref",
 }
 _TIME_OF_DAY = ("a.m.", "p.m.")
-_OPENING_PHRASE = 5  # words, at most, as in `At about 5 a.m.`
 _LONGEST_ASIDE = 60  # words
-_WHEN = {"around", "before", "after", "until", "since"}
+_WHEN = re.compile(
+    r"(?i)[\d:,]+|\w*day|tomorrow|tonight|last|next|this|that|every|morning|evening|night|then|but|and"
+    r"|at|by|on|about|around|before|after|until|since|just|exactly|shortly"
+)
+_PRONOUNS = ("i", "it", "he", "she", "we", "they", "you", "my", "this", "there")
 _NAME_WORDS = 4
 _POSSESSIVES = ("'s", "’s", "The", "His", "Her", "My")
 _AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
@@ -90,11 +93,11 @@ def sentence_ends(text: str, found: Words) -> list[int]:
     marks = list_marks(text)
     items = {start for start, _ in marks} | {end + 1 for end in unmarked_ends(text)}
     in_marks = {offset for mark in marks for offset in range(*mark)}
-    ends = [0]
+    ends, end = [0], 0
     for place, (word, offset) in enumerate(zip(*found, strict=True)):
         if offset in items and place > ends[-1]:
             ends.append(place)
-        if place < ends[-1] or word.isalnum() or offset in in_marks:
+        if place < ends[-1] or end == len(words) or word.isalnum() or offset in in_marks:
             continue
         if _is_in_footnote(text, offset):
             continue
@@ -182,7 +185,7 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
         if not mark.endswith("."):
             return opener[0].isupper()
         if mark.lower() in _TIME_OF_DAY and after.removesuffix(".") in LEADING and after.istitle():
-            return stop - first >= _OPENING_PHRASE or words[first].lower() not in DANGLING | _WHEN
+            return not all(map(_WHEN.fullmatch, words[first:stop]))
         is_initial = len(mark) == 2 and mark[0].isupper()
         is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
         return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
@@ -196,6 +199,11 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
     if after[0].islower():
         if is_quoted and (mark != "." or not SPEECH_VERBS.isdisjoint(words[end : end + 2])):
             return False
+        behind = words[max(first, end - _LONGEST_ASIDE) : end]
+        if (is_quoted and after in DANGLING - {"the", "a", "an"}) or behind.count(
+            "("
+        ) > behind.count(")"):
+            return after in _PRONOUNS
         return _could_start(words, stop, after)
     return not (is_quoted and mark != "." and (after[0] in "-–—" or _tells_who_spoke(words, end)))
 
@@ -209,7 +217,7 @@ def _is_an_aside(words: list[str], first: int, end: int) -> bool:
 def _could_start(words: list[str], stop: int, after: str) -> bool:
     """Many people use no capitals, so lower case alone does not show that a sentence goes on."""
     before = words[stop - 1]
-    if after in ("i", "it", "he", "she", "we", "they", "you", "my", "this", "there"):
+    if after in _PRONOUNS:
         return True
     if words[stop] != ".":
         return not before.istitle()  # as Yahoo! is

@@ -80,6 +80,10 @@ def test_a_record_of_another_format_has_its_place_and_its_own_text(parser):
         ("a.html", "<title>No</title><p>Tom<b>my</b> won<p>A<br><br>B", ["Tommy won", "A", "B"]),
         ("a.html", "<script>a<b</script><!-- No -->1 &lt; 2&nbsp;<pre>x</pre>", ["1 < 2"]),
         ("a.html", 'Yes<sup><a href="#cite_note-1">[1]</a></sup><div hidden>No</div>', ["Yes"]),
+        ("a.html", "In 1945.<sup>3</sup> 5 m<sup>2</sup><![ if x ]>", ["In 1945 .", "5 m2"]),
+        ("a.html", "<p hidden>No<p><a>Home</a><a>Help</a>", ["Home Help"]),
+        ("a.md", "One\n\n---\n## Two\nkey: three\n\n---\n", ["One", "Two", "key : three"]),
+        ("a.md", "!!! note\n\n    Use <title>\n\n$$ x $$\n\n::: tip", ["Use < title >"]),
         ("a.html", "<p>Run <code>make</code>.<p><code>x = 1</code>", ["Run make ."]),
         ("a.html", "Yes<pre>a", ["Yes", "<pre> is never closed, so the rest was not read"]),
         ("a.html", b'<meta charset="iso-8859-1"><p>caf\xe9 \x93a\x94', ['café " a "']),
@@ -99,11 +103,33 @@ def test_only_prose_is_read(saved, name, text, expected):
     assert sentences(saved(name, text)) == expected
 
 
+def test_a_word_files_fields_and_formulas_are_read_and_its_hidden_text_is_not(saved):
+    runs = "<w:r><w:t>See </w:t></w:r><w:fldSimple><w:r><w:t>Table 1</w:t></w:r></w:fldSimple>"
+    runs += "<w:r><w:rPr><w:vanish/></w:rPr><w:t>No</w:t></w:r><w:r><w:t> for </w:t></w:r>"
+    runs += "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>"
+    with (
+        zipfile.ZipFile(SAVED / "essay.docx") as old,
+        zipfile.ZipFile(new := io.BytesIO(), "w") as file,
+    ):
+        for name in old.namelist():
+            file.writestr(
+                name, old.read(name).replace(b"<w:body>", f"<w:body><w:p>{runs}</w:p>".encode())
+            )
+    assert sentences(saved("a.docx", new.getvalue()))[0] == "See Table 1 for x"
+
+
+def test_a_pdfs_footnotes_follow_their_page_without_their_numbers(saved):
+    typst = pytest.importorskip("typst")
+    source = b"The war ended in 1945.#footnote[Some say later.] Prices#footnote[Of bread.] rose."
+    expected = ["The war ended in 1945 .", "Prices rose .", "Some say later .", "Of bread ."]
+    assert sentences(saved("a.pdf", typst.compile(source, format="pdf"))) == expected
+
+
 @pytest.mark.parametrize("columns", [1, 2])
 def test_a_pdfs_sentences_cross_lines_columns_and_pages(saved, columns):
     typst = pytest.importorskip("typst")
     body = "\n\n".join((SAVED / "essay.txt").read_text("utf-8").split("\n\n")[:3] * 4)
-    look = f'width: {6.5 * columns}cm, height: 9cm, columns: {columns}, numbering: "1"'
+    look = f'width: {6.5 * columns}cm, height: 9cm, margin: (y: 2cm, x: 1cm), columns: {columns}, numbering: "1"'
     source = f"#set page({look}, header: [The Harbour Review])\n#set par(justify: true)\n"
     source += "#set smartquote(enabled: false)\n" + body.replace("Why we", "= Why we")
     path = saved("a.pdf", typst.compile(source.encode(), format="pdf"))

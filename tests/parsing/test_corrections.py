@@ -98,8 +98,9 @@ def test_words_brackets_and_numbers_say_the_same(parser):
 
 
 def test_other_square_brackets_stay_text(parser):
-    result = parser.parse("[NP The dog [sic]] saw [IP address] [3].")
-    assert result.text == "The dog [sic] saw [IP address] [3]."
+    result = parser.parse("[NP The dog [sic]] saw it [3].")
+    assert result.text == "The dog [sic] saw it [3]."
+    assert parser.parse("We saw [IP address].").text == "We saw [IP address]."
     assert "The dog [sic]" in [phrase.text for phrase in result.phrases("NP")]
 
 
@@ -109,6 +110,7 @@ def test_other_square_brackets_stay_text(parser):
         (SENTENCE, ["the"], "stands 2 times"),
         (SENTENCE, ["he man"], "no run of the sentence's whole words"),
         ("The [NP dog saw it.", [], "never closed"),
+        ("[NP The dog] [V saw] it.", [], "no phrase's label"),
         ("The d[NP og saw] it.", [], "must hold whole words"),
     ],
 )

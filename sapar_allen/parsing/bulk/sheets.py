@@ -85,7 +85,8 @@ def _keys(names: list[str], cells: list[Any], column: str | None) -> dict[str, A
     beyond = enumerate(cells[len(names) :], start=len(names) + 1)
     keys = {f"column_{number}": cell for number, cell in beyond if cell is not None} | keys
     name = text_column(names, column) or ""
-    return keys | {name: None if keys[name] is None else str(keys[name])}
+    text = None if keys[name] in (None, "#N/A") else str(keys[name])
+    return keys | {name: text and require("openpyxl.utils.escape").unescape(text)}
 
 
 def _plain(value: Any) -> Any:
@@ -98,5 +99,6 @@ def _plain(value: Any) -> Any:
 def _no_column(path: str, column: str | None, names: list[str]) -> InputError:
     found = ", ".join(dict.fromkeys(names))[:200]
     return InputError(
-        f"{path}: no column is called {column or 'text'}. Give --text-column one of: {found}"
+        f"{path}: no column is called {column or 'text'}. Give --text-column one of: {found}. "
+        "If that is no header, remove the rows above the header"
     )

@@ -1,0 +1,10 @@
+"""Tell the raised number of a note, which is no prose, from an exponent."""
+
+import re
+
+NUMBERS = r"\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?"
+_BEFORE_A_NOTE = re.compile(r"""(?:[.,;:!?"”’]|[^\W\d]\)|[^\W\d]{3})$""")
+
+
+def is_note_mark(before: str, raised: str) -> bool:
+    return bool(re.fullmatch(NUMBERS, raised.strip()) and _BEFORE_A_NOTE.search(before[-3:]))

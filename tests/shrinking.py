@@ -71,6 +71,7 @@ def overfitted(config, folder, **more):
     return folder / "run/model.tar.gz"
 
 
+@mock.patch.dict(os.environ, ZH_DIR="")
 def overfitted_chinese(folder):
     trees = list(read_trees(str(FIXTURES / "ctb"), reader="ctb"))
     (folder / "trees").write_text("".join(f"{tree}\n" for tree in trees), "utf-8")
@@ -84,8 +85,7 @@ def overfitted_chinese(folder):
     changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "vocabulary.min_ngram_count": 2}
     changes |= {"trainer.learning_rate_scheduler": None, "trainer.callbacks": ["calibrate"]}
     handlers = logging.getLogger().handlers[:]
-    with mock.patch.dict(os.environ, ZH_DIR=str(folder)):
-        train_model_from_file(CONFIGS / "zh.jsonnet", folder / "run", changes)
+    train_model_from_file(CONFIGS / "zh.jsonnet", folder / "run", changes)
     logging.getLogger().handlers[:] = handlers
     return folder / "run/model.tar.gz"
 

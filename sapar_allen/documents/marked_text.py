@@ -32,7 +32,8 @@ class MarkedText:
             self._starts.extend([start] * len(text))
             self._ends.extend([end] * len(text))
         self._parts.append(text)
-        self._has_prose = self._has_prose or (not is_code and bool(text.strip()))
+        if text.strip() and not is_code:
+            self._has_prose = True
 
     def end_passage(self) -> None:
         """Code within a sentence is one of its words. Code that stands alone is left out."""
@@ -56,4 +57,4 @@ class MarkedText:
         self._parts: list[str] = []
         self._numbers: list[tuple[int, int]] = []
         self._starts, self._ends = array("l"), array("l")
-        self._has_prose: bool = False
+        self._has_prose = False

@@ -125,7 +125,6 @@ def _config(sizes: Json, spacing: str) -> Json:
             "hidden_dim": sizes["d_label_hidden"],
             "tag_hidden_dim": sizes.get("d_tag_hidden"),
             "pos_loss_weight": 5.0 if sizes.get("predict_tags") else 0.0,
-            "tags_follow_tree": False,
             "force_root": sizes.get("force_root_constituent", True),
         },
     }

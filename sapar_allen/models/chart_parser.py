@@ -54,8 +54,7 @@ class ChartParser(TreeModel):
     The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
     out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
     head for function tags if the reader kept any. Each of `heads` adds its key to the records.
-    With `force_root`, parsing puts a phrase over the whole sentence, as benepar does. Without
-    `tags_follow_tree`, a word gets its best tag whatever its phrase is.
+    With `force_root`, parsing puts a phrase over the whole sentence, as benepar does.
     """
 
     def __init__(
@@ -76,7 +75,6 @@ class ChartParser(TreeModel):
         heads: dict[str, Lazy[Head]] | None = None,
         tag_hidden_dim: int | None = None,
         force_root: bool = False,
-        tags_follow_tree: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -87,7 +85,7 @@ class ChartParser(TreeModel):
         product = BoundaryProduct(width, hidden_dim) if boundary_product else None
         self.span_scorer = SpanScorer(extractor, hidden_dim, len(self.chains) - 1, product)
         self._add_tagger(width, tag_hidden_dim or hidden_dim, pos_loss_weight)
-        self._force_root, self._tags_follow_tree = force_root, tags_follow_tree
+        self._force_root = force_root
         self._function_loss_weight = function_loss_weight
         has_functions = function_loss_weight and FUNCTIONS in vocab.get_namespaces()
         self.function_tagger = FunctionTagger(width, vocab) if has_functions else None
@@ -154,7 +152,7 @@ class ChartParser(TreeModel):
         if self.tagger is None:
             return None
         logits = self.tagger(encoded.sentence(row)[0][0, 1:-1]).detach().float().cpu().numpy()
-        return TagScores(tuple(self.tagger.names), logits, self._tags_follow_tree)
+        return TagScores(tuple(self.tagger.names), logits)
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         tags = [self._tag_scores(members[0], row) for row in range(len(requests))]

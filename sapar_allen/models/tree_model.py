@@ -79,9 +79,10 @@ class TreeModel(Model):
 
     def word_splitters(self) -> dict[str, Any]:
         """Return the embedders that can split text into words, by their keys."""
+        embedders = getattr(self, "text_field_embedder", None)  # a stock parser keeps its own
         return {
             name.removeprefix("token_embedder_"): embedder
-            for name, embedder in self.text_field_embedder.named_children()
+            for name, embedder in (embedders.named_children() if embedders else ())
             if getattr(embedder, "splitter", None) is not None
         }
 

@@ -8,9 +8,8 @@ from numpy import ndarray
 
 from sapar_allen.trees.grammar import Grammar, grammar_for
 from sapar_allen.trees.nested import parents
-from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
+from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Tree
 
-_DOUBTFUL = 1.0  # the lead of the best tag, in logits
 _CLAUSES = ("S", "SBAR", "SBARQ", "SQ", "IP", "CP")
 
 
@@ -19,7 +18,6 @@ class TagScores(NamedTuple):
 
     names: tuple[str, ...]
     logits: ndarray  # (words, names)
-    follows_tree: bool = True
 
     @property
     def grammar(self) -> Grammar:
@@ -31,39 +29,34 @@ def tagged(
 ) -> Tree:
     """A given tag stays. Each other word gets its best tag that its phrase allows.
 
-    In a plain parse the tree may be what is wrong, so there a tag gives way only if it is doubtful.
+    Where a plain parse and its tags disagree, the tree is wrong as often, so those tags stay.
     """
     given = given or [None] * len(tree.words)
     if scores is None or all(given):
         return replace(tree, tags=tuple(tag or UNKNOWN_TAG for tag in given))
-    names, grammar = scores.names, scores.grammar
     best = scores.logits.argmax(-1).tolist()
-    tags = [tag or names[index] for tag, index in zip(given, best, strict=True)]
-    of_words = parents(tree)[1] if scores.follows_tree else []
-    for position, parent in enumerate(of_words):
-        phrase, tag = tree.brackets[parent], tags[position]
-        is_bare_possessive = tag == "PRP$" and (phrase.label, phrase.end) == ("NP", position + 1)
-        if given[position] or not (is_bare_possessive or grammar.is_barred(tag, phrase)):
-            continue
-        must_be_head = is_bare_possessive or phrase.label in grammar.head_first
-        if (
-            phrase.label in _CLAUSES
-            or (tag, phrase.label) == ("IN", "NP")
-            or (phrase.label in grammar.head_first and phrase.start < position)
-        ):
-            continue  # a stray word shows a missing bracket, and its tag is right
-        logits, needed = scores.logits[position], grammar.needs[phrase.label]
-        for index in logits.argsort()[::-1].tolist():
-            if is_plain and logits[best[position]] - logits[index] > _DOUBTFUL:
-                break
-            if (
-                names[index] in needed
-                if must_be_head
-                else not grammar.is_barred(names[index], phrase)
-            ):
-                tags[position] = names[index]
-                break
+    tags = [tag or scores.names[index] for tag, index in zip(given, best, strict=True)]
+    for position, parent in enumerate(() if is_plain else parents(tree)[1]):
+        if not given[position]:
+            tags[position] = _fitting(tags[position], position, tree.brackets[parent], scores)
     return replace(tree, tags=tuple(tags))
+
+
+def _fitting(tag: str, position: int, phrase: Bracket, scores: TagScores) -> str:
+    grammar = scores.grammar
+    ends_noun_phrase = (phrase.label, phrase.end) == ("NP", position + 1)
+    if not (
+        grammar.is_barred(tag, phrase) or (ends_noun_phrase and tag == "PRP$" and grammar.needs)
+    ):
+        return tag
+    is_head_first = phrase.label in grammar.head_first
+    is_stray = phrase.label in _CLAUSES or (is_head_first and phrase.start < position)
+    if is_stray or (tag, phrase.label) == ("IN", "NP"):  # a bracket is missing, or one is spare
+        return tag
+    ranked = (scores.names[index] for index in scores.logits[position].argsort()[::-1])
+    if is_head_first or ends_noun_phrase:
+        return next((other for other in ranked if other in grammar.needs[phrase.label]), tag)
+    return next((other for other in ranked if not grammar.is_barred(other, phrase)), tag)
 
 
 def surprise(tree: Tree, scores: TagScores) -> float:

@@ -65,7 +65,7 @@ def test_spacys_words_are_taken_as_they_are(zipped):
     nlp = spacy.blank("de")
     nlp.add_pipe("sapar", config={"model": zipped})
     doc = nlp("Der Hund bellt z.B. laut. Er ist alt.")
-    assert [len(next(parse_trees(one._.parse_string)).words) for one in doc.sents] == [6, 4]
+    assert [len(parse_trees(one._.parse_string)[0].words) for one in doc.sents] == [6, 4]
 
 
 def test_another_encoder_is_named_and_weights_are_never_run(tmp_path):

@@ -20,7 +20,7 @@ class Flat:
     def __init__(self, most=1000, needs_tags=False):
         self.abilities, self.most, self.batches = Abilities(needs_tags), most, []
 
-    def prepare(self, request):
+    def prepare(self, request, encoded=None):
         if "unreadable" in request.words:
             raise KeyError("unreadable")
         return Prepared(request, len(request.words), None)

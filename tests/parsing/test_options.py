@@ -17,7 +17,7 @@ def test_the_flags_the_schema_and_spacys_config_follow_from_it(capsys):
     assert all(x.about.help in REQUEST[x.name]["description"] for x in OPTIONS.values())
     assert (REQUEST["k_best"]["type"], REQUEST["pos_tags"]["items"]) == (
         "integer",
-        {"type": "string"},
+        {"type": ["string", "null"]},
     )
     config = spacy.blank("en").get_factory_meta("sapar").default_config
     assert config.keys() & OPTIONS.keys() == {"confidence", "function_tags"}

@@ -45,7 +45,7 @@ def test_the_encoder_runs_once_and_given_words_stay(parser, monkeypatch):
 
 
 def test_spaces_and_line_ends_change_nothing_but_offsets(parser):
-    text = " ".join(TEXTS[0]) + "\r\n" + TEXTS[1][:-2] + "\n" + TEXTS[1][-2:]
+    text = " ".join(TEXTS[0]) + "\r\n\r\n" + TEXTS[1][:-2] + "\n" + TEXTS[1][-2:]
     results = parser.parse_text(text)
     assert [x.brackets for x in results] == [x.brackets for x in parser.parse_many(TEXTS[:2])]
     assert all([text[a:b] for a, b in x.offsets] == x.tokens for x in results)
@@ -83,7 +83,7 @@ def test_spacys_characters_become_words_and_another_pipeline_is_refused(exported
     nlp.add_pipe("sapar", config={"model": exported})
     sentences = list(nlp("".join(TEXTS)).sents)
     assert [[token.text for token in sentence] for sentence in sentences] == WORDS
-    assert sentences[1]._.parse_string == Parser.load(exported).parse(TEXTS[1]).brackets
+    assert f"(TOP {sentences[1]._.parse_string})" == Parser.load(exported).parse(TEXTS[1]).brackets
     with pytest.raises(InputError, match="pipeline is for German"):
         spacy.blank("de").add_pipe("sapar", config={"model": exported})
     spacy.blank("de").add_pipe("sapar", config={"model": exported, "any_language": True})

@@ -63,7 +63,6 @@ class ExportedModel:
         self._pieces, config = load_pieces(tokenizer.read_text("utf-8")), read_config(folder)
         self._spell = SPELLINGS[reader_of(config).get("spelling", "plain")]
         self.forces_root = config["model"].get("force_root", False)
-        self.tags_follow_tree = config["model"].get("tags_follow_tree", True)
         graph = encoder_file(str(folder), runtime.encoder, f"{runtime.precision}.onnx")
         self.encoder = Encoder(Session(graph, cuda_device), self._pieces, runtime.window)
         tables = Session(graph_path(folder, TABLES), cuda_device)
@@ -179,7 +178,7 @@ class Reading:
         if TAGS_HEAD not in self._model.heads:
             return None
         logits = self._tables[row][TAGS_HEAD][: self._batch[row].length]
-        return TagScores(tuple(self._model.heads[TAGS_HEAD]), logits, self._model.tags_follow_tree)
+        return TagScores(tuple(self._model.heads[TAGS_HEAD]), logits)
 
     def labels(self, key: str, row: int, phrases: Sequence[Bracket] = ()) -> list:
         """Return what a head gives each word, or each of these phrases."""

@@ -25,7 +25,6 @@ class Version2Model(ExportedModel):
         if graph_path(folder, FUNCTIONS_HEAD).exists():
             heads[FUNCTIONS_HEAD] = entries(folder, FUNCTIONS, needed=True)
         super().__init__(folder, runtime._replace(heads=heads), cuda_device)
-        self.tags_follow_tree = False  # its graph gives the best tag alone
         if TAGS_HEAD in self.graphs[TABLES].outputs:
             self.heads[TAGS_HEAD] = entries(folder, TAGS, needed=True)
             self.abilities = replace(self.abilities, gives_tags=True)

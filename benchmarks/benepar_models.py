@@ -58,7 +58,8 @@ def save_encoder(family: str, words: list[str], args: argparse.Namespace, folder
         tokenizer = transformers.XLMRobertaTokenizer(str(folder / "sentencepiece.bpe.model"))
     tokenizer.save_pretrained(folder)
     sizes = {"hidden_size": args.width, "intermediate_size": 4 * args.width}
-    sizes |= {"num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": len(tokenizer)}
+    sizes |= {"num_hidden_layers": args.layers, "vocab_size": len(tokenizer)}
+    sizes |= {"num_attention_heads": max(2, args.width // 64)}
     config = transformers.AutoConfig.for_model(family, max_position_embeddings=514, **sizes)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
 
@@ -101,9 +102,10 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     for name in ("train", "test", "folder"):
         options.add_argument(name, type=Path)
-    for name, default in {"width": 128, "steps": 600, "pieces": 2000}.items():
+    for name, default in {"width": 128, "layers": 2, "steps": 600, "pieces": 2000}.items():
         options.add_argument(f"--{name}", type=int, default=default)
     options.add_argument("--normalization", default="nmt_nfkc", help="SentencePiece's rule")
+    options.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     args = options.parse_args()
     train, test = (
         list(map(nltk.Tree.fromstring, file.read_text("utf-8").splitlines()))
@@ -112,7 +114,8 @@ def main() -> None:
     train = [tree for tree in train if len(tree.leaves()) <= 20]
     words = [word for tree in train for word in Example(tree).words]
     sentences = [benepar.InputSentence(escaped_words=tree.leaves()) for tree in test]
-    for shape, (family, _, _) in SHAPES.items():
+    for shape in args.shapes:
+        family = SHAPES[shape][0]
         torch.manual_seed(0)
         random.seed(0)
         save_encoder(family, words, args, args.folder / shape)

@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--group", type=int, default=20, metavar="N", help="default: %(default)s")
     args = parser.parse_args()
     gold = list(read_trees(args.treebank))
-    results = Parser.load(args.model).parse_many(tree.words for tree in gold)
+    results = Parser.load(args.model, any_language=True).parse_many(tree.words for tree in gold)
     groups = zip(chunked(gold, args.group), chunked(results, args.group), strict=True)
     pairs = [(measure(theirs), measure(ours)) for theirs, ours in groups if len(ours) == args.group]
     found = {}

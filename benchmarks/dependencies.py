@@ -48,7 +48,9 @@ def main() -> None:
     args = options.parse_args()
     gold = read_sentences(args.conllu, args.every)
     tokens = ([row[1] for row in words] for words in gold)
-    results = Parser.load(args.model).parse_many(tokens, function_tags=args.function_tags)
+    results = Parser.load(args.model, any_language=True).parse_many(
+        tokens, function_tags=args.function_tags
+    )
     counts: Counter[str] = Counter()
     for words, result in zip(gold, results, strict=True):
         for row, (head, relation, upos) in zip(words, result.universal_dependencies, strict=True):

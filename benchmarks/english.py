@@ -117,7 +117,7 @@ def main() -> None:
     options.add_argument("--raw", action="store_true", help="also parse the sentences as typed")
     options.add_argument("--json", action="store_true")
     args = options.parse_args()
-    parser = Parser.load(args.model)
+    parser = Parser.load(args.model, any_language=True)
     all_gold, all_trees = [], []
     for path in args.paths:
         gold = [without_nml(tree) for tree in read_trees(path, function_tags=True)]

@@ -78,7 +78,7 @@ def main() -> None:
         usual = usual_int8(args.encoder, Path(folder))
     sides = {
         "parser": lambda: [x.brackets for x in parser.parse_many(tree.words for tree in trees)],
-        "own_encoder": bare(model.encoder._session, parser, trees),
+        "own_encoder": bare(model.encoder.session, parser, trees),
         "usual_int8_encoder": bare(usual, parser, trees),
     }
     results: dict[str, Any] = {"sentences": len(trees)}

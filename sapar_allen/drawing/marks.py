@@ -10,7 +10,7 @@ RIGHT, WRONG_RED, MISSING = "#007a4d", "#c81e1e", "#1f5fbf"
 
 
 def text(x: float, y: int, words: str, colour: str, weight: str = "normal") -> str:
-    style = f'fill="{colour}" font-weight="{weight}" text-anchor="middle"'
+    style = f'fill="{colour}" font-weight="{weight}" text-anchor="middle" stroke="none"'
     return f'<text x="{x:.1f}" y="{y}" {style}>{escape(inert(words))}</text>'
 
 

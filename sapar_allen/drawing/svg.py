@@ -36,7 +36,8 @@ def svg_document(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" style="max-width:100%;height:auto" '
         'font-family="DejaVu Sans Mono, monospace" font-size="14" direction="ltr">'
-        f'<rect class="paper" width="{width}" height="{height}" fill="white"/>{parts}</svg>'
+        f'<rect class="paper" width="{width}" height="{height}" fill="white" stroke="white"/>'
+        f"{parts}</svg>"
     )
 
 

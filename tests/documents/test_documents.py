@@ -129,7 +129,8 @@ def test_a_pdfs_footnotes_follow_their_page_without_their_numbers(saved):
 def test_a_pdfs_sentences_cross_lines_columns_and_pages(saved, columns):
     typst = pytest.importorskip("typst")
     body = "\n\n".join((SAVED / "essay.txt").read_text("utf-8").split("\n\n")[:3] * 4)
-    look = f'width: {6.5 * columns}cm, height: 9cm, margin: (y: 2cm, x: 1cm), columns: {columns}, numbering: "1"'
+    look = f"width: {6.5 * columns}cm, height: 9cm, margin: (y: 2cm, x: 1cm)"
+    look += f', columns: {columns}, numbering: "1"'
     source = f"#set page({look}, header: [The Harbour Review])\n#set par(justify: true)\n"
     source += "#set smartquote(enabled: false)\n" + body.replace("Why we", "= Why we")
     path = saved("a.pdf", typst.compile(source.encode(), format="pdf"))

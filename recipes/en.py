@@ -6,12 +6,9 @@ docs/reference/english.md says where to get the three corpora.
 """
 
 import json
-from pathlib import Path
 from typing import NamedTuple
 
-from stages import CONFIGS, call, data_stage, options, pack_stage, training_stage
-
-from sapar_allen.training.runs import is_trained
+from stages import CONFIGS, data_stage, further_stage, options, pack_stage, training_stage
 
 
 class Stage(NamedTuple):
@@ -29,14 +26,6 @@ _LATER_STAGES = {
 }
 
 
-def further_stage(start: str, stage: Stage, run: Path, data: Path, overrides: str) -> None:
-    if not is_trained(run):
-        changes = json.dumps(_LATER_STAGES | json.loads(overrides or "{}"))
-        trees = (data / "train", "--dev", data / "dev", "--no-long-trees")  # it has them already
-        schedule = ("--epochs", "1", "--rate-scale", str(stage.rate_scale), "-o", changes)
-        call("sapar_allen", "finetune", start, *trees, "-s", run, *schedule, data=data)
-
-
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--stage", type=int, choices=STAGES, default=1)
@@ -47,7 +36,8 @@ def main() -> None:
     if args.stage == 1:
         training_stage(CONFIGS / "en.jsonnet", folder / "run", data, args.overrides)
     else:
-        further_stage(args.start, stage, folder / "run", data, args.overrides)
+        changes = _LATER_STAGES | json.loads(args.overrides or "{}")
+        further_stage(args.start, folder / "run", data, changes, rate_scale=stage.rate_scale)
     pack_stage(folder / "run", folder / "en.tar.gz", data)
 
 

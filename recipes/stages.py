@@ -1,6 +1,7 @@
 """The stages that the recipes share. Each is skipped once it is done."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -51,6 +52,16 @@ def training_stage(config: Path, run: Path, data: Path, overrides: str) -> None:
         start = "--recover" if has_checkpoint(run) else "--force"
         options = ("-s", run, start, "-o", overrides, "--include-package", "sapar_allen")
         call("allennlp", "train", config, *options, data=data)
+
+
+def further_stage(
+    start: str, run: Path, data: Path, changes: dict, *, rate_scale: float, epochs: int = 1
+) -> None:
+    if not is_trained(run):
+        trees = (data / "train", "--dev", data / "dev", "--no-long-trees")  # it has them already
+        schedule = ("--epochs", str(epochs), "--rate-scale", str(rate_scale))
+        options = ("-s", run, *schedule, "-o", json.dumps(changes))
+        call("sapar_allen", "finetune", start, *trees, *options, data=data)
 
 
 def pack_stage(run: Path, packed: Path, data: Path) -> None:

@@ -10,7 +10,7 @@ from sapar_allen.trees.grammar import grammar_for
 from sapar_allen.trees.tree import Bracket, Tree
 
 MOST_TRIED = 1000  # trees
-LEAST_SHARE = 1e-5  # of the best tree's probability
+LEAST_SHARE = 2e-4  # of the best tree's probability
 MOST_SURPRISE = 7.0  # in logits
 
 

@@ -42,6 +42,7 @@ _CHINESE = {
     "DP": ("DT DP", "VV"),
 }
 _TABLES = {"VBZ": _ENGLISH, "DEG": _CHINESE}  # by a tag that only that treebank has
+_TENSED = frozenset(("VBD", "VBP", "VBZ", "MD"))
 _BEFORE_A_HEAD = ("RB", "ADVP", "DT", "CC", "CONJP", "``")
 _WITHOUT_FINITE_CLAUSES = ("NP", "PP", "ADJP", "ADVP", "QP", "WHNP", "WHADVP")  # but in an SBAR
 
@@ -67,7 +68,11 @@ class Grammar(NamedTuple):
             names = [name for _, name in sorted(children[index])]
             if not self._fits(bracket.label, names, holds_finite=index in hold_finite):
                 found.add(bracket)
-            children[of_brackets[index]].append((bracket.start, bracket.label))
+            above, siblings = tree.brackets[of_brackets[index]], children[of_brackets[index]]
+            is_tensed = bracket.label == above.label == "VP" and not _TENSED.isdisjoint(names)
+            if is_tensed and any(tag in VERBS.split() for _, tag in siblings):  # as an auxiliary's
+                found.add(bracket)
+            siblings.append((bracket.start, bracket.label))
             is_finite = not are_finite.isdisjoint(names) or index in hold_finite
             if bracket.label in ("VP", "S") and is_finite and "TO" not in names:
                 hold_finite.add(of_brackets[index])

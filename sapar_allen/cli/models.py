@@ -1,7 +1,7 @@
 """List the named models, with their sizes and scores.
 
 A name works wherever a model's path does. On first use, the model's encoder is fetched from
-the Hugging Face hub. docs/reference/english.md tells how the scores were measured.
+the Hugging Face hub. docs/reference/ has their cards, which tell how the scores were measured.
 
 examples:
   sapar models

@@ -10,6 +10,7 @@ from sapar_allen.documents.html import HtmlReader
 from sapar_allen.documents.marked_text import MarkedText
 from sapar_allen.documents.passage import Passage
 from sapar_allen.extras import require
+from sapar_allen.files.lines import is_undecodable
 
 _EXTENSIONS = (
     *("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "HEADING_ATTRIBUTES", "GFM"),
@@ -25,7 +26,6 @@ _NO_MARKDOWN = re.compile(
     rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{.*\}}\}})\s*?$", re.MULTILINE
 )
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w[^\r\n]*", re.MULTILINE)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_markdown(saved: str) -> list[Passage]:
@@ -46,7 +46,7 @@ def read_markdown(saved: str) -> list[Passage]:
         elif event in ("Text", "Code"):
             if (inner := saved.find(value, start, end)) >= 0 and event == "Code":
                 start, end = inner, inner + len(value)
-            text = saved[start:end] if _SURROGATE.search(saved, start, end) else value
+            text = saved[start:end] if is_undecodable(saved[start:end]) else value
             prose.add(text, start, end, is_code=event == "Code")
         elif event == "InlineMath":  # or two prices
             prose.add(saved[start:end], start, end, is_code=True)
@@ -61,7 +61,7 @@ def _events(saved: str) -> Iterator[tuple[str, Any, int, int]]:
     options = library.Options(sum(library.Options[f"ENABLE_{name}"] for name in _EXTENSIONS))
     skipped = len(saved) - len(saved.lstrip("\ufeff"))
     # Bytes that were not UTF-8 are reported later, with their sentence.
-    text = re.sub(r"\r(?!\r*\n)", "\n", _SURROGATE.sub("?", saved[skipped:]))
+    text = re.sub(r"\r(?!\r*\n)", "\n", saved[skipped:].encode(errors="replace").decode())
     text = _NO_MARKDOWN.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
     # The indented text below an admonition is prose, as that below a footnote's mark is.
     text = _ADMONITION.sub(lambda found: "[^_]:".ljust(len(found[0])), text)

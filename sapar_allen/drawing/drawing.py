@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.broken_words import rejoined
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.labels import meanings
@@ -32,7 +33,7 @@ class Drawing(NamedTuple):
 
     def as_textbook(self) -> "Drawing":
         """The treebanks' tags go. Any other, as in `[V saw]`, is the writer's own node."""
-        tree, is_chinese = self.tree, re.search("[\u4e00-\u9fff]", "".join(self.tree.words))
+        tree, is_chinese = self.tree, COMMON_HAN.search("".join(self.tree.words))
         known = meanings("tag", "chinese_tag") if is_chinese else meanings("tag")
         own = [
             Bracket(tag, k, k + 1) for k, tag in enumerate(tree.tags) if tag and tag not in known

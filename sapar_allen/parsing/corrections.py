@@ -10,6 +10,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.parsing.options import without_own_data
 from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import Constituent
+from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.constraints import ANY, Constraints
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.labels import meanings
@@ -18,12 +19,11 @@ from sapar_allen.trees.tree import Bracket
 _EXAMPLE = '{"text": "the man", "label": "NP"}'
 _OWN_KEYS = ("text", "start", "end", "label", "alone", "occurrence")
 _BRACKET = re.compile(r"\[(?:([A-Z]+)(?:-[A-Z\d]+)* +)?|\]")
-_HAN = re.compile("[\u4e00-\u9fff]")
 
 
 def without_brackets(sentence: str) -> tuple[str, list[dict[str, Any]]]:
     """Take out each `[NP ...]`, and return them as items of `require`. `[sic]` stays text."""
-    labels = meanings("phrase", "chinese") if _HAN.search(sentence) else meanings("phrase")
+    labels = meanings("phrase", "chinese") if COMMON_HAN.search(sentence) else meanings("phrase")
     text, position = "", 0
     items, opened = [], list[tuple[str | None, int]]()
     for mark in _BRACKET.finditer(sentence):

@@ -13,13 +13,12 @@ from sapar_allen.parsing.corrections import constraints_of, is_whole, without_br
 from sapar_allen.parsing.options import MAX_K_BEST, OF_MANY_SENTENCES, Options, without_own_data
 from sapar_allen.parsing.request import Refusal, Request, check_length
 from sapar_allen.process import option_name
-from sapar_allen.text.chinese import atoms, word_stretches
+from sapar_allen.text.chinese import COMMON_HAN, atoms, word_stretches
 from sapar_allen.text.language import check_language
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import Segmenter, Words, find_words
 from sapar_allen.trees.tree import UNKNOWN_TAG
 
-_HAN = re.compile("[\u4e00-\u9fff]")
 _LONGEST_HAN_WORD, _LONGEST_LONE_HAN_WORD = 15, 4  # the second has no word beside it
 _CHUNK = re.compile(r"\S+")
 NO_WORDS = "there are no words to parse"
@@ -110,9 +109,8 @@ class RequestMaker:
 
     def _check_sentence(self, sentence: str) -> None:
         _check_text(sentence)
-        if (
-            len(sentence) > 2 * self.max_words and self.segmenter is not atoms
-        ):  # count before the slower splitting
+        # Count before the slower splitting.
+        if len(sentence) > 2 * self.max_words and self.segmenter is not atoms:
             check_length(sum(1 for _ in _CHUNK.finditer(sentence)), self.max_words)
 
 
@@ -161,7 +159,7 @@ def with_keys_on_words(request: Request, keys: Mapping[str, Any]) -> Request:
 def _check_is_spaced(sentence: str) -> None:
     chunks = () if sentence.isascii() else sentence.split()
     longest = _LONGEST_LONE_HAN_WORD if len(chunks) == 1 else _LONGEST_HAN_WORD
-    if any(len(_HAN.findall(chunk)) > longest for chunk in chunks):
+    if any(len(COMMON_HAN.findall(chunk)) > longest for chunk in chunks):
         raise InputError(
             "Chinese text must be split into words first: "
             f"give its tokens, name a {option_name('segmenter')}, or use the model `zh`"

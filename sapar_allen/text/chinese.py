@@ -28,6 +28,7 @@ _MARKS = {
 }
 # Taiwan's spellings, which the library leaves because they have other uses too.
 _VARIANTS = str.maketrans("著妳牠祂", "着你它他")
+COMMON_HAN = regex.compile("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
 _HAN = regex.compile(r"\p{Han}")
 _STOP = regex.compile(r"[。｡？！?!.．]")
 _CLOSERS, _STRAIGHT_QUOTES = {*"”’」』）)】]》"}, ('"', "＂")

@@ -200,9 +200,8 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
         if is_quoted and (mark != "." or not SPEECH_VERBS.isdisjoint(words[end : end + 2])):
             return False
         behind = words[max(first, end - _LONGEST_ASIDE) : end]
-        if (is_quoted and after in DANGLING - {"the", "a", "an"}) or behind.count(
-            "("
-        ) > behind.count(")"):
+        is_in_parentheses = behind.count("(") > behind.count(")")
+        if is_in_parentheses or (is_quoted and after in DANGLING - {"the", "a", "an"}):
             return after in _PRONOUNS
         return _could_start(words, stop, after)
     return not (is_quoted and mark != "." and (after[0] in "-–—" or _tells_who_spoke(words, end)))

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -60,9 +60,7 @@ def make_app(
             busy.headers["Retry-After"] = "1"
             return busy
         try:
-            body = await asyncio.wait_for(_body(request, limits.max_bytes), _BODY_SECONDS)
-        except asyncio.TimeoutError:
-            return reply(408, {"error": f"the request did not arrive in {_BODY_SECONDS} seconds"})
+            body = await _body_in_time(request, limits.max_bytes)
         except asyncio.CancelledError:  # the server is stopping, and has waited long enough
             return reply(503, {"error": "the server is stopping"})
         except _RefusedError as error:
@@ -85,12 +83,9 @@ def make_app(
     @app.post("/split", summary="Split `text` into sentences, and parse none")
     async def split(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
         try:
-            body = await asyncio.wait_for(_body(request, limits.max_bytes), _BODY_SECONDS)
-            return reply(
-                200, {"sentences": await asyncio.to_thread(_sentences, engine, body, limits)}
-            )
-        except asyncio.TimeoutError:
-            return reply(408, {"error": f"the request did not arrive in {_BODY_SECONDS} seconds"})
+            body = await _body_in_time(request, limits.max_bytes)
+            sentences = await asyncio.to_thread(_sentences, engine, body, limits)
+            return reply(200, {"sentences": sentences})
         except _RefusedError as error:
             return reply(error.args[0], {"error": error.args[1]})
 
@@ -126,6 +121,13 @@ def make_app(
 
 async def _at_once(function: Any, *arguments: Any) -> Any:
     return function(*arguments)
+
+
+async def _body_in_time(request: Any, limit: int) -> bytes:
+    try:
+        return await asyncio.wait_for(_body(request, limit), _BODY_SECONDS)
+    except asyncio.TimeoutError:
+        raise _RefusedError(408, f"the request did not arrive in {_BODY_SECONDS} seconds") from None
 
 
 async def _body(request: Any, limit: int) -> bytes:
@@ -169,16 +171,21 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
         if len(json.dumps(keys.get("id"))) > MAX_ID:
             raise InputError(f"`id` can have {MAX_ID:,} characters, since each sentence repeats it")
         options = checked_options(keys)
-        records = list(islice(_records(engine, keys), limits.max_sentences + 1))
+        records = _within_limit(_records(engine, keys), limits)
     except InputError as error:
         raise _RefusedError(400, str(error)) from None
-    if len(records) > limits.max_sentences:
-        raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
     requests = [engine.request(record, options) for record in records]
     parsed = (request for request in requests if isinstance(request, Request))
     if sum(_other_trees(one) * len(one.words) for one in parsed) > MAX_RANKED_WORDS:
         raise _RefusedError(413, f"the k best trees would have over {MAX_RANKED_WORDS:,} words")
     return requests, keys.get("svg") is True
+
+
+def _within_limit(records: Iterable[Record], limits: Limits) -> list[Record]:
+    first = list(islice(records, limits.max_sentences + 1))
+    if len(first) > limits.max_sentences:
+        raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
+    return first
 
 
 def _other_trees(request: Request) -> int:
@@ -190,9 +197,7 @@ def _sentences(engine: Engine, body: bytes, limits: Limits) -> list[str]:
     keys = json_record(body.decode("utf-8-sig", "surrogateescape"), "the request").keys
     if not isinstance(keys.get("text"), str):
         raise _RefusedError(400, "give `text`, a string")
-    records = list(islice(_records(engine, {"text": keys["text"]}), limits.max_sentences + 1))
-    if len(records) > limits.max_sentences:
-        raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
+    records = _within_limit(_records(engine, {"text": keys["text"]}), limits)
     if problem := next((record.problem for record in records if record.problem), None):
         raise _RefusedError(400, problem)
     return [record.keys["sentence"] for record in records]

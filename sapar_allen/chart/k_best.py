@@ -60,13 +60,11 @@ class _Draft:
     phrases: _Phrases | None = field(compare=False)
 
 
-def k_best(scores: SpanScores, counts: Sequence[int]) -> list[list[RankedTree]]:
-    """Return so many trees for each sentence, or all that it has. Each takes O(n) decisions."""
-    return list(map(list, ranked_trees(scores, counts)))
-
-
 def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[RankedTree]]:
-    """Like `k_best`, but a tree is found only when it is asked for."""
+    """Give so many trees for each sentence, or all that it has.
+
+    A tree is found only when it is asked for, and takes O(n) decisions.
+    """
     phrase, empty = scores.charts(
         lambda scores: (best(scores[..., EMPTY + 1 :]), scores[..., EMPTY])
     )

@@ -13,6 +13,7 @@ from numpy import ndarray
 
 EMPTY = 0  # the label of a span that is no phrase; a model scores it 0
 IMPOSSIBLE = -1e20  # finite, so that gradients stay defined, with room to be added up in fp32
+TILE = 128  # fenceposts along each side of a square of the chart
 
 
 class SpanScores(NamedTuple):
@@ -27,7 +28,7 @@ class SpanScores(NamedTuple):
     def charts(self, summarise: Callable[[ndarray], Sequence[ndarray]]) -> list[ndarray]:
         """Return a chart for each summary that is made of a span's label scores."""
         batch, fences = len(self.lengths), int(self.lengths.max()) + 1
-        all_starts, all_ends = numpy.triu_indices(fences, 1)
+        all_starts, all_ends = _all_spans(fences)
         step = max(1, self.chunk // batch)
         charts: list[ndarray] = []
         for first in range(0, len(all_starts), step):
@@ -43,6 +44,13 @@ class SpanScores(NamedTuple):
 
     def tempered(self, temperature: float) -> "SpanScores":
         return self._replace(of=lambda starts, ends: self.of(starts, ends) / temperature)
+
+
+def _all_spans(fences: int) -> tuple[ndarray, ndarray]:
+    """Go through the chart tile by tile, so that the spans of one chunk have much in common."""
+    starts, ends = numpy.nonzero(~numpy.tri(fences, dtype=bool))
+    order = numpy.lexsort((ends // TILE, starts // TILE))
+    return starts[order], ends[order]
 
 
 def averaged(members: Sequence[SpanScores]) -> SpanScores:

@@ -5,13 +5,22 @@ from pathlib import Path
 from typing import Any
 
 import transformers
+from allennlp.common.checks import ConfigurationError
 
 # Config keys that make transformers fetch and run code, or that are private to a version of it.
 _UNSAFE_KEYS = ("_", "auto_map", "attn_implementation", "experts_implementation", "quantization")
 
 
-def pretrained_encoder(name: str) -> Any:
-    return _portable(transformers.AutoModel.from_pretrained(name, trust_remote_code=False))
+def pretrained_encoder(name: str, layers: int | None = None) -> Any:
+    """With `layers`, only so many are kept, from the bottom."""
+    config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+    if layers is not None:
+        if not 1 <= layers <= config.num_hidden_layers:
+            most = config.num_hidden_layers
+            raise ConfigurationError(f"layers must be from 1 to {most} for {name}, not {layers}")
+        config.num_hidden_layers = layers
+    model = transformers.AutoModel.from_pretrained(name, config=config, trust_remote_code=False)
+    return _portable(model)
 
 
 def empty_encoder(config_file: Path) -> Any:

@@ -9,7 +9,7 @@ import torch
 from torch.testing import assert_close
 
 from sapar_allen.chart.cyk import decode
-from sapar_allen.chart.k_best import k_best
+from sapar_allen.chart.k_best import ranked_trees
 from sapar_allen.chart.marginals import label_marginals, phrase_marginals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import EMPTY, averaged
@@ -24,6 +24,10 @@ SEEDS = pytest.mark.parametrize("seed, chunk", [(0, 1), (1, 9), (2, 999), (3, 99
 
 
 @cache
+def k_best(scores, counts):
+    return list(map(list, ranked_trees(scores, counts)))
+
+
 def distinct_trees(length):
     """Binarisations that differ only in their empty spans are one tree."""
     trees = {frozenset(phrases(x).items()) for x in all_labelled_trees(length, LABELS)}

@@ -99,12 +99,20 @@ def test_in_fp32_both_back_ends_give_the_same_answers(variant, tiny_bert, tmp_pa
     assert_same_answers(model, export(model, tmp_path))
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_so_they_do_where_a_chart_has_many_tiles(archive, tmp_path, monkeypatch):
+    for module in ("chart.scores", "parsing.exported.reading"):
+        monkeypatch.setattr(f"sapar_allen.{module}.TILE", 4)
+    monkeypatch.setattr("sapar_allen.parsing.exported.reading._SPANS_AT_ONCE", 7)
+    assert_same_answers(archive, export(archive, tmp_path))
+
+
 def test_so_they_do_with_adapters_and_function_tags(tmp_path):
     model = FIXTURES / "archives/v2.tar.gz"
     assert_same_answers(model, export(model, tmp_path), function_tags=True)
 
 
-def with_encoder(kind, tiny_bert, folder, layers=1, **options):
+def with_encoder(kind, tiny_bert, folder, layers=1, changes=(), **options):
     transformers.AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(folder / kind)
     sizes = transformers.AutoConfig.from_pretrained(tiny_bert)
     keys = ("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads")
@@ -115,7 +123,7 @@ def with_encoder(kind, tiny_bert, folder, layers=1, **options):
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(kind, initializer_range=0.3, **options)
     transformers.AutoModel.from_config(config).save_pretrained(folder / kind)
-    return train(folder / "run", str(folder / kind))
+    return train(folder / "run", str(folder / kind), **dict(changes))
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -124,6 +132,19 @@ def test_so_they_do_on_other_encoders(kind, tiny_bert, tmp_path):
     model = with_encoder(kind, tiny_bert, tmp_path, pad_token_id=0)
     assert_same_answers(model, export(model, tmp_path))
     assert Parser.load(export(model, tmp_path, "int8")).parse("Go home").tokens == ["Go", "home"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_so_they_do_when_packed_with_the_top_layers_left_out(tiny_bert, tmp_path):
+    model = with_encoder("bert", tiny_bert, tmp_path, layers=3, changes={f"{WORDS}.layers": 2})
+    weights = torch.load(tmp_path / "run/best.th")
+    assert {name.split(".layer.")[1][0] for name in weights if ".layer." in name} == {"0", "1"}
+    main(["pack", str(model), str(tmp_path / "packed.tar.gz")])
+    whole = export(tmp_path / "packed.tar.gz", tmp_path)
+    assert_same_answers(model, export(model, tmp_path / "run"))
+    assert (
+        Parser.load(whole).parse("Go home").brackets == Parser.load(model).parse("Go home").brackets
+    )
 
 
 def test_a_trace_that_strays_from_its_source_is_refused(tiny_bert, tmp_path):
@@ -260,7 +281,7 @@ def test_logits_far_larger_than_the_traced_examples_give_the_scores_of_torch(arc
     sentence = "The old dog ate the bread in the garden ."
     exported = Parser.load(tmp_path / "exported.tar.gz")
     (graphs,) = exported._engine.backend.models
-    tables = graphs.read([graphs.inputs(Request(sentence.split()))])._tables[0]
+    tables = graphs.tables([graphs.inputs(Request(sentence.split()))])[0]
     assert max(tables["start_terms"].max(), tables["end_terms"].max()) > 1e39  # too much for fp32
     (found,), (expected,) = (
         parser.parse(sentence, k_best=1).k_best for parser in (exported, Parser.load(model))

@@ -1,6 +1,7 @@
 import pytest
 import torch
 import transformers
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, Vocabulary
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from torch.testing import assert_close
@@ -48,6 +49,12 @@ def test_both_ends_interleaves_a_words_last_and_first_pieces(tiny_bert, window):
     assert ours.size(-1) == both.get_output_dim() and not ours[7:].any()
     assert_close(ours[:7, 0::2], plain(**inputs)[0])
     assert_close(ours[:7, 1::2], plain(**inputs | {"positions": torch.tensor([firsts])})[0])
+
+
+@pytest.mark.parametrize("layers", [0, 2])
+def test_layers_that_the_encoder_lacks_are_refused(tiny_bert, layers):
+    with pytest.raises(ConfigurationError, match="layers must be from 1 to 1"):
+        TransformerWordsEmbedder(tiny_bert, layers=layers)
 
 
 def test_train_pieces_freezes_the_table_alone(tiny_bert):

@@ -17,7 +17,8 @@ class TransformerWordsEmbedder(PieceEncoder):
 
     A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is
     the chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
-    Turning off `train_pieces` freezes the table of embeddings.
+    Turning off `train_pieces` freezes the table of embeddings. `layers` cuts the encoder down to
+    its first so many layers.
 
     With an `adapter_rank`, the encoder is frozen, and low-rank adapters learn in its place.
     """
@@ -34,6 +35,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         both_ends: bool = False,
         adapter_rank: int = 0,
         splits_words: bool = False,
+        layers: int | None = None,
     ) -> None:
         saved = (
             encoder_file(serialization_dir, model_name, "config.json")
@@ -43,7 +45,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         if saved and saved.exists() and weights_follow(serialization_dir):
             transformer = empty_encoder(saved)
         else:
-            transformer = pretrained_encoder(model_name)
+            transformer = pretrained_encoder(model_name, layers)
             if saved:
                 write_once(saved, transformer.source_config)
         window = min(window, position_limit(transformer) or window)

@@ -7,6 +7,7 @@ from sapar_allen.chart.scores import averaged
 from sapar_allen.parsing.backend import Parse, Prepared, WordEnds, joint_abilities
 from sapar_allen.parsing.decoding import annotate, decode_requests
 from sapar_allen.parsing.exported.model import ExportedModel, Inputs
+from sapar_allen.parsing.exported.reading import Reading
 from sapar_allen.parsing.request import Request
 from sapar_allen.runtime.session import thread_count
 
@@ -37,7 +38,7 @@ class OnnxBackend:
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
         by_model = zip(*(item.inputs for item in batch), strict=True)
-        first, *others = map(ExportedModel.read, self.models, by_model)
+        first, *others = map(Reading, self.models, by_model)
         heads, requests = self.models[0].heads, [item.request for item in batch]
         tags = list(map(first.tag_scores, range(len(batch))))
         scores = averaged([reading.span_scores() for reading in (first, *others)])

@@ -1,4 +1,4 @@
-"""An exported chart parser: its graphs, its vocabulary, and its reading of a batch."""
+"""An exported chart parser: its graphs and its vocabulary."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,12 +20,8 @@ from sapar_allen.archive.runtime import (
     graph_path,
 )
 from sapar_allen.archive.vocabulary import LABELS, PHRASES, TAGS, UNKNOWN, entries
-from sapar_allen.chart.masks import rooted
-from sapar_allen.chart.scores import SpanScores
 from sapar_allen.parsing.backend import Abilities, WordEnds
-from sapar_allen.parsing.explanations import Attention
 from sapar_allen.parsing.request import Request
-from sapar_allen.parsing.tagging import TagScores
 from sapar_allen.runtime.encoder import Encoder, mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.text.letter_case import EDGE, case_of
@@ -33,15 +29,19 @@ from sapar_allen.text.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.text.pieces import Framed
 from sapar_allen.text.sentence_pieces import load_pieces
 from sapar_allen.text.spelling import SPELLINGS
-from sapar_allen.trees.functions import bare_label, in_written_order
-from sapar_allen.trees.tree import Bracket
 
 Arrays = dict[str, ndarray]
 
-_SPANS_AT_ONCE = 2**13  # of a batch. A sentence's share should stay in a CPU's cache
 _EDGE_TAGS = ("@start@", "@end@")  # AllenNLP's
 _NO_MATCH = (0, 0, 0)  # a row of padding, since a table cannot be empty
 _MATCH_AXES = {"start_terms": 1, "end_terms": 1, "categories": 0, "values": 0}
+
+
+class MatchColumns(NamedTuple):
+    ids: ndarray
+    starts: ndarray
+    ends: ndarray
+    previous: ndarray  # where the same n-gram last began, or -1. A span counts only its first
 
 
 class Inputs(NamedTuple):
@@ -52,6 +52,11 @@ class Inputs(NamedTuple):
     matches: list[tuple[int, int, int]]  # each n-gram's id, start and end, in that order
     ids: dict[str, list[int]]  # for the embeddings of POS tags and letter case, edges included
     states: ndarray | None = None  # of its pieces, if they were encoded to find its words
+
+    def match_columns(self) -> MatchColumns:
+        ids, starts, ends = numpy.array(self.matches).T
+        previous = numpy.append(-1, numpy.where(ids[1:] == ids[:-1], starts[:-1], -1))
+        return MatchColumns(ids, starts, ends, previous)
 
 
 class ExportedModel:
@@ -122,13 +127,14 @@ class ExportedModel:
             return numpy.stack(known)
         return self.encoder([inputs.framed.pieces for inputs in batch])
 
-    def read(self, batch: Sequence[Inputs]) -> "Reading":
+    def tables(self, batch: Sequence[Inputs]) -> list[Arrays]:
+        """Do the work that is linear in a sentence's length."""
         _, firsts, lasts = zip(*(inputs.framed for inputs in batch), strict=True)
         states, rows = self._states(batch), numpy.arange(len(batch))[:, None]
         arrays = {name: padded([inputs.ids[name] for inputs in batch]) for name in batch[0].ids}
         arrays |= {"mask": mask_of(lasts), "ngrams": padded([inputs.matches for inputs in batch])}
         arrays |= self._word_vectors(states[rows, padded(firsts)], states[rows, padded(lasts)])
-        return Reading(self, batch, self._tables(arrays, batch))
+        return self._tables(arrays, batch)
 
     def score_spans(self, tables: Arrays, starts: ndarray, ends: ndarray) -> Arrays:
         return self.graphs[SPANS](tables | {"starts": starts, "ends": ends})
@@ -140,63 +146,16 @@ class ExportedModel:
 
     def _tables(self, arrays: Arrays, batch: Sequence[Inputs]) -> list[Arrays]:
         """Return each sentence's own, less the padding of its matches, which costs time."""
-        tables, own = self.graphs[TABLES](arrays), []
-        for row, inputs in enumerate(batch):
-            own.append({name: table[row] for name, table in tables.items()})
-            for name in own[-1].keys() & _MATCH_AXES:
-                own[-1][name] = own[-1][name].take(range(len(inputs.matches)), _MATCH_AXES[name])
-        return own
+        tables = self.graphs[TABLES](arrays)
+        rows = ({name: table[row] for name, table in tables.items()} for row in range(len(batch)))
+        kept = (numpy.arange(len(inputs.matches)) for inputs in batch)
+        return list(map(with_matches, rows, kept))
 
 
-class Reading:
-    """The tables of a batch. Spans are scored a sentence at a time, so that none is padding."""
-
-    def __init__(self, model: ExportedModel, batch: Sequence[Inputs], tables: list[Arrays]) -> None:
-        self._model, self._batch, self._tables = model, batch, tables
-
-    def span_scores(self) -> SpanScores:
-        lengths = numpy.array([inputs.length for inputs in self._batch])
-
-        def of(starts: ndarray, ends: ndarray) -> ndarray:
-            scores = numpy.zeros((*starts.shape, len(self._model.chains)), numpy.float32)
-            for row, real in enumerate((starts < ends) & (ends <= lengths[:, None])):
-                if real.any():
-                    spans = starts[row, real], ends[row, real]
-                    scores[row, real] = self._model.score_spans(self._tables[row], *spans)["scores"]
-            return scores
-
-        scores = SpanScores(of, lengths, min(_SPANS_AT_ONCE, 1024 * len(self._batch)))
-        return rooted(scores) if self._model.forces_root else scores
-
-    def attention(self, row: int, phrases: Sequence[Bracket]) -> Attention:
-        tables, matches = self._tables[row], self._batch[row].matches
-        places = [(self._model.ngrams[index], start, end) for index, start, end in matches]
-        weights = self._model.score_spans(tables, *_bounds(phrases))["weights"]
-        return Attention(places, tables["categories"], weights)
-
-    def tag_scores(self, row: int) -> TagScores | None:
-        if TAGS_HEAD not in self._model.heads:
-            return None
-        logits = self._tables[row][TAGS_HEAD][: self._batch[row].length]
-        return TagScores(tuple(self._model.heads[TAGS_HEAD]), logits)
-
-    def labels(self, key: str, row: int, phrases: Sequence[Bracket] = ()) -> list:
-        """Return what a head gives each word, or each of these phrases."""
-        model, tables, names = self._model, self._tables[row], self._model.heads[key]
-        if key in tables:
-            best = tables[key][: self._batch[row].length].argmax(-1)
-            return [names[index] for index in best.tolist()]
-        if not phrases:
-            return []
-        starts, ends = _bounds(phrases)
-        ids = numpy.array([model.phrase_ids.get(bare_label(phrase.label), 0) for phrase in phrases])
-        found = model.graphs[key](tables | {"starts": starts, "ends": ends, "labels": ids})
-        return [list(in_written_order(names, logits > 0)) for logits in found["logits"]]
-
-
-def _bounds(phrases: Sequence[Bracket]) -> tuple[ndarray, ndarray]:
-    starts, ends = numpy.array([phrase[1:] for phrase in phrases]).T
-    return starts.copy(), ends.copy()
+def with_matches(tables: Arrays, kept: ndarray) -> Arrays:
+    """Return a sentence's tables, with only these of its n-gram matches."""
+    names = tables.keys() & _MATCH_AXES
+    return tables | {name: tables[name].take(kept, _MATCH_AXES[name]) for name in names}
 
 
 def _ids(names: Sequence[str]) -> dict[str, int]:

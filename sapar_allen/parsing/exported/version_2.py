@@ -47,8 +47,7 @@ class Version2Model(ExportedModel):
 
     def _softmax_tables(self, inputs: Inputs, logits: ndarray) -> Arrays:
         """What `modules/spans/softmax.py` now gives from within the graph."""
-        ids, starts, ends = numpy.array(inputs.matches).T
-        previous = numpy.append(-1, numpy.where(ids[1:] == ids[:-1], starts[:-1], -1))
+        ids, starts, ends, previous = inputs.match_columns()
         posts = numpy.arange(len(logits))[:, None]
         centred = logits - logits[starts, numpy.arange(len(starts))]
         terms = numpy.exp(centred.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT), dtype=numpy.float64)

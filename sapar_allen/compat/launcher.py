@@ -11,7 +11,6 @@ import re
 import shlex
 import subprocess
 import sys
-from importlib import metadata
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
@@ -53,6 +52,8 @@ def _is_installed(package: str) -> bool:
 
 def _missing_for_training() -> list[str]:
     """Return the requirements of the extra `train` that no installed library has the name of."""
+    from importlib import metadata  # slow to import, and every parse imports this module
+
     listed = (line.partition(";") for line in metadata.requires("sapar_allen") or ())
     wanted = [needed.strip() for needed, _, marker in listed if re.search("train.$", marker)]
     return [

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,8 @@ _MOST_THREADS = 16  # with more, they would only wait for Python's lock
 
 
 def has_cuda() -> bool:
+    from importlib import metadata  # slow to import, and a CPU never asks
+
     if _CUDA in require("onnxruntime").get_available_providers():
         return True
     if any(metadata.distributions(name="onnxruntime-gpu")):

@@ -179,7 +179,7 @@ def test_after_a_small_install_the_launcher_names_and_installs_the_extra(
     def installed(name):
         return [] if name in ("torch", "peft") and not commands else [name]
 
-    monkeypatch.setattr(launcher.metadata, "distributions", installed)
+    monkeypatch.setattr("importlib.metadata.distributions", installed)
     with pytest.raises(ImportError, match=r"\[train\]"):
         launcher.ensure_allennlp()
     monkeypatch.setattr("allennlp.__main__.run", lambda: None)

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -128,15 +128,22 @@ def _pass_over(
 
 def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated: int) -> None:
     """Write all but the first `repeated` lines, which the output has already."""
-    from tqdm import tqdm
+    if sys.stderr.isatty() and not output.isatty():
+        parsed = _with_progress(parsed, tally.lines - repeated)
+    for lines in parsed:
+        lines, repeated = lines[repeated:], 0
+        output.write("".join(f"{line.text}\n" for line in lines if line.text is not None))
+        output.flush()
+        for line in lines:
+            tally.note(line)
 
-    shown = sys.stderr.isatty() and not output.isatty()
-    with tqdm(initial=tally.lines, unit=" sentences", disable=not shown) as progress:
+
+def _with_progress(parsed: Iterable[list[Line]], done: int) -> Iterator[list[Line]]:
+    """The count makes way for any messages about a window's lines."""
+    from tqdm import tqdm  # slow to import
+
+    with tqdm(initial=done, unit=" sentences") as progress:
         for lines in parsed:
-            lines, repeated = lines[repeated:], 0
-            output.write("".join(f"{line.text}\n" for line in lines if line.text is not None))
-            output.flush()
             progress.update(len(lines))
-            with progress.external_write_mode(sys.stderr) if shown else nullcontext():
-                for line in lines:
-                    tally.note(line)
+            with progress.external_write_mode(sys.stderr):
+                yield lines

@@ -42,7 +42,10 @@ def build(job: dict) -> parse_chart.ChartParser:
         pretrained_model=job["encoder"],
         tag_loss_scale=5.0,
     )
-    return parse_chart.ChartParser(tags, labels, None, hparams)
+    parser = parse_chart.ChartParser(tags, labels, None, hparams)
+    if job["layers"]:
+        del parser.pretrained_model.encoder.layer[job["layers"] :]
+    return parser
 
 
 def main() -> None:

@@ -44,15 +44,26 @@ def untrained(trees: list[Tree], vocabulary: str | None, encoder: str, **changes
 
 
 class Benepar:
-    """benepar with two factored layers and as many labels as our side has."""
+    """benepar with two factored layers and as many labels as our side has.
 
-    def __init__(self, python: str, trees: list[Tree], labels: int, encoder: str = MINILM) -> None:
+    With `layers`, an encoder of BERT's family keeps only so many.
+    """
+
+    def __init__(
+        self,
+        python: str,
+        trees: list[Tree],
+        labels: int,
+        encoder: str = MINILM,
+        layers: int | None = None,
+    ) -> None:
         script = Path(__file__).with_name("benepar_side.py")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen([python, script], text=True, **pipes)
         tags = sorted({tag for tree in trees for tag in tree.tags})
         job = {"trees": list(map(str, trees)), "tags": tags, "labels": labels, "encoder": encoder}
-        print(json.dumps(job | {"threads": THREADS}), file=self._process.stdin, flush=True)
+        job |= {"layers": layers, "threads": THREADS}
+        print(json.dumps(job), file=self._process.stdin, flush=True)
 
     def run(self, task: str, size: int, count: int) -> None:
         print(json.dumps([task, size, count]), file=self._process.stdin, flush=True)

@@ -1,12 +1,14 @@
 """Sentences a second, from words to brackets, beside the bare int8 encoder and benepar.
 
-MODEL is a named model, or an archive from `sapar export`. The other sides get its encoder.
+MODEL is a named model, or an archive from `sapar export`. The other sides get its encoder, and
+benepar also runs in the shape of its own English model, `benepar_en3`.
 """
 
 import os
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +23,10 @@ from sapar_allen.runtime.encoder import mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.trees.tree import Tree
 
+T5 = "google-t5/t5-small"
 
-def usual_int8(name: str, folder: Path) -> Session:
+
+def usual_int8(name: str, layers: int | None, folder: Path) -> Session:
     """The hub's encoder as most people make it fast: traced, and dynamically quantised."""
     import torch
     from onnxruntime.quantization import quantize_dynamic
@@ -32,7 +36,7 @@ def usual_int8(name: str, folder: Path) -> Session:
     class States(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
-            self.encoder = pretrained_encoder(name)
+            self.encoder = pretrained_encoder(name, layers)
 
         def forward(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
             return self.encoder(input_ids=pieces, attention_mask=mask)[0]
@@ -45,8 +49,16 @@ def usual_int8(name: str, folder: Path) -> Session:
     return Session(folder / "int8.onnx")
 
 
-def bare(session: Session, parser: Any, trees: list[Tree]) -> Callable[[], Any]:
-    """An encoder alone, on the parser's own batches and threads, tokenised and padded already."""
+def whole(parser: Any, trees: list[Tree], threads: int) -> Callable[[], Any]:
+    def run() -> list[str]:
+        parser._engine.backend.use_threads(threads)
+        return [result.brackets for result in parser.parse_many(tree.words for tree in trees)]
+
+    return run
+
+
+def bare(session: Session, parser: Any, trees: list[Tree], threads: int) -> Callable[[], Any]:
+    """An encoder alone, on the parser's own batches, tokenised and padded already."""
     engine = parser._engine
     requests = (engine.request(Record({"tokens": tree.words}), {}) for tree in trees)
     pieces = [engine.backend.prepare(x).inputs[0].framed.pieces for x in requests]
@@ -57,7 +69,7 @@ def bare(session: Session, parser: Any, trees: list[Tree]) -> Callable[[], Any]:
     ]
 
     def run() -> None:
-        with ThreadPoolExecutor(THREADS) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             list(pool.map(lambda batch: len(session(batch)), batches))
 
     return run
@@ -67,6 +79,7 @@ def main() -> None:
     arguments = options(__doc__)
     arguments.add_argument("--model", required=True)
     arguments.add_argument("--encoder", default=MINILM, help="the model's (default: MiniLM-L6)")
+    arguments.add_argument("--layers", type=int, help="of that encoder, if the model has not all")
     arguments.add_argument("--benepar", metavar="PYTHON", help="the Python that has benepar")
     arguments.add_argument("--rounds", type=int, default=7)
     args = arguments.parse_args()
@@ -75,17 +88,20 @@ def main() -> None:
     parser = Parser.load(args.model)
     (model,) = parser._engine.backend.models
     with tempfile.TemporaryDirectory() as folder:
-        usual = usual_int8(args.encoder, Path(folder))
+        usual = usual_int8(args.encoder, args.layers, Path(folder))
     sides = {
-        "parser": lambda: [x.brackets for x in parser.parse_many(tree.words for tree in trees)],
-        "own_encoder": bare(model.encoder.session, parser, trees),
-        "usual_int8_encoder": bare(usual, parser, trees),
+        "parser": whole(parser, trees, THREADS),
+        "own_encoder": bare(model.encoder.session, parser, trees, THREADS),
+        "usual_int8_encoder": bare(usual, parser, trees, THREADS),
+        "parser_on_one_core": whole(parser, trees, 1),
+        "own_encoder_on_one_core": bare(model.encoder.session, parser, trees, 1),
     }
     results: dict[str, Any] = {"sentences": len(trees)}
-    if args.benepar:
-        benepar = Benepar(args.benepar, trees, len(model.chains) - 1, args.encoder)
-        size = results["benepar_best_subbatch"] = benepar.best_size("parse", len(trees))
-        sides["benepar"] = lambda: benepar.run("parse", size, len(trees))
+    shapes = {"benepar": (args.encoder, args.layers), "benepar_over_t5": (T5, None)}
+    for name, shape in shapes.items() if args.benepar else ():
+        benepar = Benepar(args.benepar, trees, len(model.chains) - 1, *shape)
+        size = results[f"{name}_best_subbatch"] = benepar.best_size("parse", len(trees))
+        sides[name] = partial(benepar.run, "parse", size, len(trees))
 
     times = race(sides, args.rounds)
     results |= {f"{name}_sentences_a_second": len(trees) / time for name, time in times.items()}

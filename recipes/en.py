@@ -14,9 +14,10 @@ from stages import CONFIGS, data_stage, further_stage, options, pack_stage, trai
 class Stage(NamedTuple):
     rate_scale: float  # of the rates in en.jsonnet
     mctb_repeats: int  # it is small, and the only corpus that was bracketed in the Penn style
+    masc_share: float = 1.0  # the last stage has less of it, and so leans towards that style
 
 
-STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.55, 2)}
+STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.55, 2), 4: Stage(0.35, 2, 0.4)}
 _LATER_STAGES = {
     "dataset_reader.language": "en",
     "trainer.callbacks": ["calibrate", "keep_freed_memory", "cpu_int8"],
@@ -32,7 +33,7 @@ def main() -> None:
     parser.add_argument("--start", default="en", metavar="MODEL", help="default: the shipped one")
     args = parser.parse_args()
     folder, stage = args.folder.absolute(), STAGES[args.stage]
-    data = data_stage(args, args.stage, stage.mctb_repeats)
+    data = data_stage(args, args.stage, stage.mctb_repeats, stage.masc_share)
     if args.stage == 1:
         training_stage(CONFIGS / "en.jsonnet", folder / "run", data, args.overrides)
     else:

@@ -36,6 +36,7 @@ _SPLIT_SHARE = 0.1  # of the trees keep their words split at hyphens, as spaCy's
 _MASC_HELD_OUT = 5  # every fifth tree of MASC's dev split. The others are learned
 _DEV_TREES = {"masc": 300, "craft": 50}  # checked during training, with all the MCTB's
 _RARE_LABELS, _RARE_LONGEST = {"SINV", "UCP", "SQ", "RRC"}, 25  # such trees stand twice
+_MADE_ROUNDS = 2  # for a student, which needs more examples of a construction than its teacher
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,16 @@ class Corpora:
     mctb: Path
 
 
-def write_training(folder: Path, corpora: Corpora, stage: int, mctb_repeats: int) -> None:
+def write_training(
+    folder: Path, corpora: Corpora, stage: int, mctb_repeats: int, masc_share: float = 1.0
+) -> None:
     """Write train/ and dev/. Each stage has other trees of CRAFT, and other made ones."""
     chance = random.Random(stage)
     masc_dev, spare = _masc_dev(corpora)
     masc = _styled([*_masc(corpora, "train"), *spare], chance)
     rare = [tree for tree in masc if _is_rare(tree)]
-    _write(folder / "train/masc.trees", masc + rare)
+    kept = (tree for tree in masc + rare if masc_share == 1 or chance.random() < masc_share)
+    _write(folder / "train/masc.trees", kept)
     _write(folder / "train/made.trees", made_trees(masc, chance))
 
     craft = _craft(corpora.craft, CRAFT_TRAIN)
@@ -67,6 +71,17 @@ def write_training(folder: Path, corpora: Corpora, stage: int, mctb_repeats: int
         for split, repeats in (("train", mctb_repeats), ("dev", 1)):
             mended = map(from_mctb, _mctb(corpora, domain, split) * repeats)
             _write(folder / split / f"{domain}.trees", map(with_regular_questions, mended))
+
+
+def write_model_labelled(folder: Path, parsed: Path, stage: int) -> None:
+    """Add a teacher's trees to train/, with the trees that rules make from them."""
+    chance = random.Random(stage)
+    read = Treebank(function_tags=True).read(parsed)
+    unique = {tree.words: tree for tree in read if len(tree.words) <= LONGEST}
+    trees = list(map(with_regular_questions, unique.values()))
+    _write(folder / "train/model-labelled.trees", trees)
+    made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(trees, chance))
+    _write(folder / "train/made-from-model-labelled.trees", dict.fromkeys(made))
 
 
 def write_scoring(folder: Path, corpora: Corpora) -> None:

@@ -1,53 +1,93 @@
-"""Train the ready model `en_fast`, and pack it as FOLDER/en_fast.tar.gz.
+"""Train one stage of the ready model `en_fast`, and pack it as FOLDER/en_fast.tar.gz.
 
-The student first learns the gold trees of `en`, in FOLDER/gold. It then goes on with those and
-with text that `en` has parsed, in FOLDER/taught. Run this again after an interruption.
+The student learns the gold trees of `en`, and a part of the text, which `en` parses for it. Each
+stage has another part. After an interruption, the same command goes on from where it was.
 """
 
+import argparse
 import json
 import lzma
 import random
 from pathlib import Path
 
-from stages import CONFIGS, call, data_stage, options, pack_stage, training_stage
+from en_data import Corpora, write_model_labelled, write_scoring, write_training
+from stages import CONFIGS, call, further_stage, options, pack_stage, training_stage
 
+from sapar_allen.archive.run_files import WEIGHTS
+from sapar_allen.exporting.packing import unpack_for_training
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.training.examples import add_long_trees
 
 SHARE_ALIKE = "CC-BY-SA"  # such text could bind the weights to its licence
+STATEMENTS = 30_000  # in a stage. Questions are few, so every stage has them all
+_GOLD_STAGES = 2  # the trees of `en`'s first stages are left to it, so that these are new
+_LATER_STAGES = {
+    "dataset_reader.language": "en",
+    "trainer.learning_rate_scheduler.warmup_steps": 60,
+    "trainer.checkpointer.save_every_num_batches": 500,
+}
 
 
-def write_text(table: Path, count: int, output: Path) -> None:
+def text_of_stage(table: Path, stage: int) -> list[str]:
     with lzma.open(table, "rt", encoding="utf-8") as lines:
         rows = [line.split("\t", 2) for line in lines]
     sentences = [sentence for _, licence, sentence in rows if licence != SHARE_ALIKE]
     random.Random(1).shuffle(sentences)
-    with written_whole(output) as unfinished:
-        unfinished.write_text("".join(sentences[:count]), encoding="utf-8")
+    statements = [sentence for sentence in sentences if not _is_question(sentence)]
+    questions = list(filter(_is_question, sentences))
+    return questions + statements[(stage - 1) * STATEMENTS : stage * STATEMENTS]
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.rstrip("\"”’')\n").endswith("?")
+
+
+def write_data(args: argparse.Namespace, folder: Path, data: Path) -> None:
+    text, labelled = folder / "text.txt", folder / "model-labelled.trees"
+    if not text.exists():
+        with written_whole(text) as unfinished:
+            unfinished.write_text("".join(text_of_stage(args.text, args.stage)), encoding="utf-8")
+    if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
+        wishes = ("--function-tags", "--any-language", "-o", labelled)
+        call("sapar_allen", "parse", "en", text, *wishes, data=data)
+    with written_whole(data) as unfinished:
+        corpora = Corpora(args.masc, args.craft, args.mctb)
+        write_scoring(unfinished / "scoring", corpora)
+        write_training(unfinished, corpora, _GOLD_STAGES + args.stage, mctb_repeats=2)
+        write_model_labelled(unfinished, labelled, args.stage)
+        add_long_trees(unfinished / "train")
+
+
+def with_encoder_of(model: str, folder: Path) -> dict:
+    """Return the overrides that start the encoder from that model's."""
+    if not folder.exists():
+        with written_whole(folder) as unfinished:
+            unfinished.mkdir()
+            unpack_for_training(model, unfinished)
+    encoder = {"type": "grown", "weights_file_path": str(folder / WEIGHTS)}
+    return {"model.initializer": {"regexes": [[r"\.transformer\.", encoder]]}}
 
 
 def main() -> None:
     parser = options(__doc__)
-    add = parser.add_argument
+    add, first_weights = parser.add_argument, parser.add_mutually_exclusive_group()
     add("--text", type=Path, required=True, metavar="FILE", help="source, licence, sentence")
-    add("--sentences", type=int, default=30_000, metavar="N", help="default: %(default)s")
+    add("--stage", type=int, choices=(1, 2, 3), default=1)
+    first_weights.add_argument("--start", metavar="MODEL", help="go on from all its weights")
+    first_weights.add_argument("--encoder-of", metavar="MODEL", help="or from its encoder alone")
     args = parser.parse_args()
-    folder = args.folder.absolute()
-    data, gold, taught = data_stage(args, 1, mctb_repeats=2), folder / "gold", folder / "taught"
-
-    training_stage(CONFIGS / "en_fast.jsonnet", gold, data, args.overrides)
-    if not (folder / "text.txt").exists():
-        write_text(args.text, args.sentences, folder / "text.txt")
-    weights = {"type": "pretrained", "weights_file_path": str(gold / "best.th")}
-    from_gold = {
-        "vocabulary": {"type": "from_files", "directory": str(gold / "vocabulary")},
-        "model.initializer": {"regexes": [[".*", weights]]},
-        "trainer.num_epochs": 1,
-    }
-    student = ("--config", CONFIGS / "en_fast.jsonnet", "-o", json.dumps(from_gold))
-    trees = ("--gold", data / "train", "--dev", data / "dev")
-    text = (folder / "text.txt", "-s", taught)
-    call("sapar_allen", "distill", "en", *text, *student, *trees, data=data)
-    pack_stage(taught, folder / "en_fast.tar.gz", data)
+    folder, changes = args.folder.absolute(), json.loads(args.overrides or "{}")
+    data, run = folder / "data", folder / "run"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not data.exists():
+        write_data(args, folder, data)
+    if args.start:
+        further_stage(args.start, run, data, _LATER_STAGES | changes, rate_scale=0.7)
+    else:
+        if args.encoder_of:
+            changes |= with_encoder_of(args.encoder_of, folder / "start")
+        training_stage(CONFIGS / "en_fast.jsonnet", run, data, json.dumps(changes))
+    pack_stage(run, folder / "en_fast.tar.gz", data)
 
 
 if __name__ == "__main__":

@@ -44,8 +44,22 @@ REVISED = {
     "(HEADING (S-IMP (VP Go/VB (PP-DIR to/IN (NP bed/NN)))) ;/,)": (
         "(S (VP Go/VB (PP-DIR to/TO (NP bed/NN))) ;/:)"
     ),
+    "(S (NP-SBJ Li/NNP) (ADVP-MNR gladly/RB) (VP left/VBD))": (
+        "(S (NP-SBJ Li/NNP) (VP (ADVP-MNR gladly/RB) left/VBD))"
+    ),
+    "(S (NP-SBJ Li/NNP) (ADVP-TMP often/RB) (VP left/VBD))": None,
+    "(VP to/TO (ADVP really/RB) (VP go/VB))": "(VP to/TO (VP (ADVP really/RB) go/VB))",
+    "(VP (VP ate/VBD) and/CC (ADVP then/RB) (VP left/VBD))": None,
+    "(S (S (VP Sit/VB)) ,/, (S (ADVP so/RB) (NP-SBJ we/PRP) (VP sat/VBD)))": (
+        "(S (S (VP Sit/VB)) ,/, so/RB (S (NP-SBJ we/PRP) (VP sat/VBD)))"
+    ),
+    "(SBAR (ADVP even/RB) if/IN (S (VP asked/VBN)))": "(SBAR even/RB if/IN (S (VP asked/VBN)))",
 }
 MCTB = {
+    "(NP (NP (NP Li/NNP)))": "(NP Li/NNP)",
+    "(NP a/DT cup/NN (PP of/IN (NP tea/NN)))": "(NP (NP a/DT cup/NN) (PP of/IN (NP tea/NN)))",
+    "(NP (NP a/DT cup/NN) of/IN (NP tea/NN))": "(NP (NP a/DT cup/NN) (PP of/IN (NP tea/NN)))",
+    "(VP (VP ate/VBD (NP it/PRP)) (ADVP fast/RB))": "(VP ate/VBD (NP it/PRP) (ADVP fast/RB))",
     "(VP (VP read/VBD) (NP the/DT (NP whole/JJ bill/NN)))": (
         "(VP read/VBD (NP the/DT whole/JJ bill/NN))"
     ),

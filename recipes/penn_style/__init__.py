@@ -4,6 +4,7 @@ MASC and CRAFT follow later guidelines, each with habits of its own. The rules h
 bracketing guidelines of Treebank II (Bies et al. 1995). docs/reference/english.md lists them.
 """
 
+from penn_style.adverbs import place_adverbs
 from penn_style.asides import mark_asides
 from penn_style.phrases import drop_wrappers, restyle_phrases
 from penn_style.punctuation import place_punctuation
@@ -24,6 +25,7 @@ def from_revised(tree: Tree, *, whole_words: bool = True) -> Tree:
     place_punctuation(root)
     restyle_quantities(root)
     restyle_phrases(root)
+    place_adverbs(root)
     return from_nodes(root)
 
 

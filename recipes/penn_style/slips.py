@@ -20,8 +20,11 @@ def _is_spare(phrase: Node, child: Node) -> bool:
     is_one_word = len(child.leaves()) == 1
     if "CC" in kinds or "CONJP" in kinds:
         return False
+    if kinds == [phrase.kind]:  # (NP (NP the pope))
+        return True
     if child.kind == phrase.kind == "VP" and is_first:  # (VP (VP know) (SBAR ...))
-        return all(part.word for part in child.children) and "," not in kinds
+        is_flat = all(part.word for part in child.children)
+        return "," not in kinds and (is_flat or not {"VP", ":"} & set(kinds[1:]))
     if child.kind == phrase.kind == "PP":  # (PP (PP in) (NP ...))
         return is_first and is_one_word
     if child.kind == phrase.kind == "NP":  # (NP the (NP whole bill))
@@ -36,10 +39,18 @@ def _is_spare(phrase: Node, child: Node) -> bool:
     return False
 
 
+def _is_bare_noun(parts: list[Node]) -> bool:
+    return bool(parts) and all(part.word for part in parts) and parts[-1].label.startswith("NN")
+
+
 def _add_missing(phrase: Node) -> None:
     kinds = [child.kind for child in phrase.children]
     if kinds[1:] == ["QP"] and phrase.kind == "PP":  # (PP in (QP 1973))
         phrase.children[1].label = "NP"
+    elif kinds == ["NP", "IN", "NP"] and phrase.kind == "NP":  # (NP (NP a cup) of (NP tea))
+        phrase.group("PP", 1, 3)
+    elif phrase.kind == "NP" and kinds[-1] == "PP" and _is_bare_noun(phrase.children[:-1]):
+        phrase.group("NP", 0, len(kinds) - 1)  # (NP a cup (PP of tea))
     elif kinds == ["TO", "VP"] and phrase.kind in ("PP", "S"):  # an infinitive is S over VP
         phrase.label = "S"
         phrase.group("VP", 0, 2)

@@ -34,6 +34,8 @@ def shrinking_overrides(config, width, encoder=None):
             changes[key] = sizes[name]
         elif name == "num_layers":
             changes[key] = min(value, 2)
+        elif name == "layers":
+            changes[key] = 1
         elif name.endswith("dropout"):
             changes[key] = 0.0
         elif value == "transformer_words":

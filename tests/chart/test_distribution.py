@@ -23,11 +23,11 @@ SIZES = torch.tensor(LENGTHS)
 SEEDS = pytest.mark.parametrize("seed, chunk", [(0, 1), (1, 9), (2, 999), (3, 999), (4, 999)])
 
 
-@cache
 def k_best(scores, counts):
     return list(map(list, ranked_trees(scores, counts)))
 
 
+@cache
 def distinct_trees(length):
     """Binarisations that differ only in their empty spans are one tree."""
     trees = {frozenset(phrases(x).items()) for x in all_labelled_trees(length, LABELS)}

@@ -41,6 +41,7 @@ def trained(tmp_path_factory, tiny_bert):
             changes |= {"train_data_path": str(folder / "trees"), "dataset_reader.type": "treebank"}
             changes |= {"validation_data_path": None, "test_data_path": None}
             changes |= {"datasets_for_vocab_creation": ["train"], "vocabulary.min_pair_count": 2}
+            changes |= {"vocabulary.min_ngram_count": 2}  # or so few trees would give no lexicon
             changes |= {"data_loader": {"batch_size": 8, "batches_per_epoch": 25}}
             changes |= {"trainer.optimizer": {"type": "adam", "lr": 0.01}, "trainer.callbacks": []}
             changes |= {"trainer.learning_rate_scheduler": None, "trainer.patience": None}

@@ -3,18 +3,23 @@
 Any other encoder is traced. This family has a builder, since a trace has none of those operators.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy
 from numpy import ndarray
 
+from sapar_allen.runtime.bert_samples import LayerSample, layer_samples, sample_sentences
 from sapar_allen.runtime.builder import Graph, Weights, module_weights
+from sapar_allen.text.pieces import WordPieces
 
 Config = Mapping[str, Any]  # the encoder's own, from the hub
 
 _COUNT_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")
 _LOWEST_GELU = -0.17
+# How far real text reaches, against the sample, in BERT, RoBERTa and MiniLM.
+_ROOM_AFTER_A_NORM, _ROOM_AFTER_ATTENTION = 1.25, 2.5
 
 
 def is_bert(config: Config) -> bool:
@@ -26,59 +31,81 @@ def is_bert(config: Config) -> bool:
     )
 
 
-def build_bert(graph: Graph, config: Config, weights: Weights, last_layers: int) -> None:
+def build_bert(
+    graph: Graph, config: Config, weights: Weights, tokenizer: WordPieces, last_layers: int
+) -> None:
     """From `pieces` and `mask` to `states`, which is the mean over the last layers."""
     pieces = graph.input("pieces", numpy.int64, "batch", "length")
     mask = graph.cast(graph.input("mask", numpy.int64, "batch", "length"), numpy.int32)
+    embeddings, depths = module_weights(weights, "embeddings"), range(config["num_hidden_layers"])
+    layers = [module_weights(weights, f"encoder.layer.{depth}") for depth in depths]
+    samples = _samples(config, embeddings, layers, tokenizer) if graph.int8 else repeat(None)
     # Shape, each: (batch * length, width)
-    layers = [_embedded(graph, config, module_weights(weights, "embeddings"), pieces)]
-    for depth in range(config["num_hidden_layers"]):
-        own = module_weights(weights, f"encoder.layer.{depth}")
-        layers.append(_layer(graph, config, own, layers[-1], mask))
-    mean = graph.op("Mean", *layers[-last_layers:])
+    states = [_embedded(graph, config, embeddings, pieces)]
+    for layer, sample in zip(layers, samples, strict=False):
+        states.append(_layer(graph, config, layer, states[-1], mask, sample))
+    mean = graph.op("Mean", *states[-last_layers:])
     graph.rename(graph.unflattened(mean, graph.op("Shape", pieces)), "states")
     graph.output("states")
 
 
-def _first_position(config: Config) -> int:
-    return config["pad_token_id"] + 1 if config["model_type"] in _COUNT_FROM_PADDING else 0
+def _by_position(config: Config, embeddings: Weights) -> ndarray:
+    first = config["pad_token_id"] + 1 if config["model_type"] in _COUNT_FROM_PADDING else 0
+    by_position = embeddings["position_embeddings.weight"][first:]
+    return by_position + embeddings["token_type_embeddings.weight"][0]
+
+
+def _samples(
+    config: Config, embeddings: Weights, layers: list[Weights], tokenizer: WordPieces
+) -> Iterable[LayerSample]:
+    by_piece, by_position = embeddings["word_embeddings.weight"], _by_position(config, embeddings)
+    sentences = sample_sentences(tokenizer, len(by_piece), len(by_position))
+    embedded = [by_piece[pieces] + by_position[: len(pieces)] for pieces in sentences]
+    return layer_samples(embedded, embeddings, layers, config["num_attention_heads"])
 
 
 def _embedded(graph: Graph, config: Config, weights: Weights, pieces: str) -> str:
-    by_position = weights["position_embeddings.weight"][_first_position(config) :]
-    by_position = by_position + weights["token_type_embeddings.weight"][0]
-    positions = graph.op("Slice", by_position, [0], graph.op("Shape", pieces, start=1))
+    length = graph.op("Shape", pieces, start=1)
+    positions = graph.op("Slice", _by_position(config, weights), [0], length)
     summed = graph.op("Add", graph.look_up(weights["word_embeddings.weight"], pieces), positions)
     normed = graph.norm(summed, weights, "LayerNorm", config["layer_norm_eps"])
     return graph.flattened(normed, config["hidden_size"])
 
 
-def _layer(graph: Graph, config: Config, weights: Weights, states: str, mask: str) -> str:
-    def dense(name: str) -> tuple[ndarray, ndarray]:
-        return weights[f"{name}.weight"], weights[f"{name}.bias"]
+def _layer(
+    graph: Graph,
+    config: Config,
+    weights: Weights,
+    states: str,
+    mask: str,
+    sample: LayerSample | None,
+) -> str:
+    """There is a sample if the graph is in int8."""
+
+    def dense(rows: str, name: str) -> str:
+        return graph.linear(rows, weights[f"{name}.weight"], weights[f"{name}.bias"])
 
     def add_and_norm(name: str, inner: str, outer: str) -> str:
         """The runtime's fused SkipLayerNormalization is four times slower than these steps."""
-        summed = graph.op("Add", inner, outer)
+        summed = graph.op("Add", dense(inner, f"{name}.dense"), outer)
         return graph.norm(summed, weights, f"{name}.LayerNorm", config["layer_norm_eps"])
 
-    # The keys' bias cannot change a softmax, and the values' passes through to the output's.
-    key_weight, _ = dense("attention.self.key")
-    value_weight, value_bias = dense("attention.self.value")
-    output_weight, output_bias = dense("attention.output.dense")
-    queries = graph.linear(states, *dense("attention.self.query"))
-    keys, values = graph.linear(states, key_weight), graph.linear(states, value_weight)
+    if sample:
+        graph.round_features(states, sample.states, _ROOM_AFTER_A_NORM)
+    roles = [dense(states, f"attention.self.{role}") for role in ("query", "key", "value")]
     # Shape, each: (batch, length, width)
-    roles = [graph.unflattened(role, graph.op("Shape", mask)) for role in (queries, keys, values)]
+    roles = [graph.unflattened(role, graph.op("Shape", mask)) for role in roles]
     heads = config["num_attention_heads"]
     mixed = graph.op("MultiHeadAttention", *roles, "", mask, num_heads=heads)
     mixed = graph.flattened(mixed, config["hidden_size"])
-    mixed = graph.linear(mixed, output_weight, output_bias + output_weight @ value_bias)
-    states = add_and_norm("attention.output", mixed, states)
+    if sample:
+        graph.round_features(mixed, sample.mixed, _ROOM_AFTER_ATTENTION)
+    attended = add_and_norm("attention.output", mixed, states)
 
-    wide_weight, wide_bias = dense("intermediate.dense")
-    gelu = "FastGelu" if graph.int8 else "BiasGelu"  # its error is far below that of rounding
-    wide = graph.op(gelu, graph.linear(states, wide_weight), wide_bias)
-    if graph.int8:
-        graph.round_rows(wide, lowest=_LOWEST_GELU)  # saves a pass over the widest tensor
-    return add_and_norm("output", graph.linear(wide, *dense("output.dense")), states)
+    if sample:
+        graph.round_features(attended, sample.attended, _ROOM_AFTER_A_NORM)
+    gelu = "FastGelu" if sample else "Gelu"  # its error is far below that of rounding
+    wide = graph.op(gelu, dense(attended, "intermediate.dense"))
+    if sample:  # each of these features is rarely on, so no sample would show its range
+        graph.round_rows(wide, sample.wide, lowest=_LOWEST_GELU)
+    return add_and_norm("output", wide, attended)

@@ -3,23 +3,32 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy
 from numpy import ndarray
 
 from sapar_allen.extras import require
+from sapar_allen.runtime.rounding import ZERO, Scale, fixed_scale, rounded_weight
 
 Weights = Mapping[str, ndarray]
 
 OPSET = 18
 _OPSETS = {"": OPSET, "com.microsoft": 1}
-_FUSED = ("BiasGelu", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_FUSED = ("FastGelu", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
-# Without VNNI, a CPU adds pairs of products in 16 bits, which weights of 8 bits could overflow.
-_LARGEST_WEIGHT = 63
-_LARGEST_INPUT, _ZERO = 127, numpy.array(128, numpy.uint8)
+_STEPS_BELOW_ZERO = 16  # of 255, for rows that hardly go there
+
+
+class _Rounded(NamedTuple):
+    """Rows in 8 bits, and what those stand for."""
+
+    whole: str
+    zero: ndarray
+    scale: Scale
+    mean: ndarray  # of each feature, as far as it is known
+    row_steps: str | None = None  # a further factor for each row
 
 
 def module_weights(weights: Weights, module: str) -> dict[str, ndarray]:
@@ -48,7 +57,7 @@ class Graph:
         self._outputs: list[Any] = []
         self._constants: list[Any] = []
         self._flattened: dict[str, str] = {}
-        self._rounded: dict[str, tuple[str, str]] = {}
+        self._rounded: dict[str, _Rounded] = {}
 
     def input(self, name: str, dtype: type, *shape: str | int) -> str:
         self._inputs.append(
@@ -100,26 +109,46 @@ class Graph:
         return self.op("LayerNormalization", value, gain, shift, epsilon=epsilon)
 
     def linear(self, rows: str, weight: ndarray, bias: ndarray | None = None) -> str:
-        """Multiply (rows, inputs) by a weight of torch's shape, (outputs, inputs)."""
-        if self.int8:
-            product = self._int8_product(rows, weight)
-        else:
-            product = self.op("MatMul", rows, weight.T)
-        return product if bias is None else self.op("Add", product, bias)
+        """Multiply (rows, inputs) by a weight of torch's shape, (outputs, inputs).
 
-    def round_rows(self, rows: str, lowest: float | None = None) -> tuple[str, str]:
-        """Return the rows in 8 bits, and each one's peak. `lowest` is a known bound on all values.
-
-        Each row has a scale of its own. On a shared one, a few pieces with huge features would
-        round the others away, and a sentence's tree would depend on the rest of its batch.
+        In int8, rows that have not been rounded yet each get a scale of their own. On the usual
+        scale, which a whole batch shares, a sentence's tree would depend on its neighbours.
         """
+        bias = numpy.zeros(len(weight), numpy.float32) if bias is None else bias
+        if not self.int8:
+            return self.op("Gemm", rows, weight.T, bias)
         if rows not in self._rounded:
-            peaks = self.op("ReduceMax", rows if lowest else self.op("Abs", rows), [1])
-            peaks = self.op("Max", peaks, _float(abs(lowest or 1e-6)))
-            steps = self.op("Div", self.op("Reshape", peaks, [-1]), _float(_LARGEST_INPUT))
-            zeros = self.op("Expand", _ZERO, self.op("Shape", steps))
-            self._rounded[rows] = self.op("QuantizeLinear", rows, steps, zeros, axis=0), peaks
-        return self._rounded[rows]
+            self.round_rows(rows)
+        given = self._rounded[rows]
+        whole, steps = rounded_weight(weight * given.scale.steps)
+        # The bias takes back the error that the rounded weights make on the mean input.
+        in_steps = (given.mean - given.scale.middles) / given.scale.steps
+        bias = bias + (weight * given.mean).sum(axis=1) - steps * (whole * in_steps).sum(axis=1)
+        factors = (given.whole, whole.T, _float(1), _float(steps), given.zero)
+        if given.row_steps is None:
+            return self.op("MatMulIntegerToFloat", *factors, "", _float(bias))
+        product = self.op("Mul", self.op("MatMulIntegerToFloat", *factors), given.row_steps)
+        return self.op("Add", product, _float(bias)) if bias.any() else product
+
+    def round_features(self, rows: str, sample: ndarray, headroom: float) -> None:
+        """Round on a scale that is fitted to the sample, once. That is the fastest way."""
+        scale, zero = fixed_scale(sample, headroom), numpy.array(ZERO, numpy.uint8)
+        centred = self.op("Sub", rows, _float(scale.middles))
+        in_steps = self.op("Mul", centred, _float(1 / scale.steps))
+        whole = self.op("QuantizeLinear", in_steps, _float(1), zero)
+        self._rounded[rows] = _Rounded(whole, zero, scale, sample.mean(axis=0))
+
+    def round_rows(self, rows: str, sample: ndarray | None = None, lowest: float = 0) -> None:
+        """Round each row on a scale of its own. `lowest` is a known bound, a little below 0."""
+        zero = numpy.array(_STEPS_BELOW_ZERO if lowest else ZERO, numpy.uint8)
+        peaks = self.op("ReduceMax", rows if lowest else self.op("Abs", rows), [1])
+        steps = self.op("Div", peaks, _float(255 - zero))
+        steps = self.op("Max", steps, _float(-lowest / _STEPS_BELOW_ZERO or 1e-8))
+        flat = self.op("Reshape", steps, [-1])
+        zeros = self.op("Expand", zero, self.op("Shape", flat))
+        whole = self.op("QuantizeLinear", rows, flat, zeros, axis=0)
+        mean = _float(0) if sample is None else sample.mean(axis=0)
+        self._rounded[rows] = _Rounded(whole, zero, Scale(_float(0), _float(1)), mean, steps)
 
     def serialised(self) -> bytes:
         helper = self._onnx.helper
@@ -128,14 +157,6 @@ class Graph:
         )
         opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
-
-    def _int8_product(self, rows: str, weight: ndarray) -> str:
-        rounded, peaks = self.round_rows(rows)
-        steps = abs(weight).max(axis=1).clip(min=1e-12) / _LARGEST_WEIGHT
-        whole = numpy.rint(weight.T / steps).astype(numpy.int8)
-        step = _float(1 / _LARGEST_INPUT)
-        product = self.op("MatMulIntegerToFloat", rounded, whole, step, steps, _ZERO)
-        return self.op("Mul", product, peaks)
 
     def constant(self, array: ndarray, name: str = "") -> str:
         name = name or f"constant{len(self._constants)}"
@@ -156,5 +177,5 @@ class Graph:
         return self._onnx.helper.np_dtype_to_tensor_dtype(numpy.dtype(dtype))
 
 
-def _float(value: float) -> ndarray:
+def _float(value: float | ndarray) -> ndarray:
     return numpy.array(value, numpy.float32)

@@ -9,7 +9,13 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.archive.configs import encoder_prefix, read_config, word_encoders, write_config
+from sapar_allen.archive.configs import (
+    encoder_prefix,
+    read_config,
+    reader_of,
+    word_encoders,
+    write_config,
+)
 from sapar_allen.archive.format import mark_current_version
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import (
@@ -25,6 +31,8 @@ from sapar_allen.archive.tensors import save_arrays
 from sapar_allen.runtime.bert import build_bert
 from sapar_allen.runtime.builder import Weights, graph_file, module_weights
 from sapar_allen.runtime.filling import fill
+from sapar_allen.text.pieces import WordPieces
+from sapar_allen.text.sentence_pieces import load_pieces
 
 
 def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
@@ -38,7 +46,7 @@ def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
                 outline.unlink()
             else:
                 own = encoder_config(folder, options), module_weights(weights, prefix)
-                build_bert(graph, *own, options.get("last_layers", 1))
+                build_bert(graph, *own, _tokenizer(folder, key), options.get("last_layers", 1))
         weights = {name: weights[name] for name in weights if not name.startswith(f"{prefix}.")}
         options.clear()
         options.update(plan.encoders[key], type="onnx_words", name=key, precision=precision)
@@ -51,6 +59,11 @@ def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
     save_arrays(weights, folder)
     write_config(config, folder)
     mark_current_version(folder)
+
+
+def _tokenizer(folder: Path, key: str) -> WordPieces:
+    name = reader_of(read_config(folder))["token_indexers"][key]["model_name"]
+    return load_pieces(encoder_file(str(folder), name, "pieces.json").read_text("utf-8"))
 
 
 def encoder_config(folder: Path, options: dict[str, Any]) -> dict[str, Any]:

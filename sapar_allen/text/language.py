@@ -34,9 +34,11 @@ _HAN, _KANA_OR_HANGUL = regex.compile(r"\p{Han}"), regex.compile(r"[\p{Hira}\p{K
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*")
 _UNSPACED_LETTER = regex.compile(r"[\p{Han}\p{Hira}\p{Kana}\p{Thai}]")
 _QUOTATION = regex.compile(r'(?:["“«]|``) (?:[^ "“”«»]+ ){1,8}(?:["”»]|\'\')')
-_FEWEST_WORDS = 4  # that are no names. Fewer say too little
+_FEWEST_WORDS = 4  # fewer say too little
+_ENOUGH_WORDS = 8  # with fewer, the library takes technical English for other languages
 _LONGEST_SAMPLE = 400  # characters
-_LEAST_OTHER, _MOST_OWN = 0.4, 0.05  # the probabilities at which another language is plain
+# The probabilities at which another language is plain.
+_LEAST_OTHER, _LEAST_IF_SHORT, _MOST_OWN = 0.4, 0.9, 0.05
 
 
 def check_language(words: Sequence[str], language: str) -> None:
@@ -64,7 +66,9 @@ def other_language(words: Sequence[str], language: str) -> str | None:
         code = _WRITTEN_ALIKE.get(guess["lang"], guess["lang"])
         shares[code] = shares.get(code, 0) + guess["score"]
     best = max(shares, key=shares.__getitem__)
-    is_plain = shares[best] >= _LEAST_OTHER and shares.get(language, 0) <= _MOST_OWN
+    is_short = len(sample.split()) + len(_UNSPACED_LETTER.findall(sample)) < _ENOUGH_WORDS
+    least = _LEAST_IF_SHORT if is_short else _LEAST_OTHER
+    is_plain = shares[best] >= least and shares.get(language, 0) <= _MOST_OWN
     if best == "ja" and not _KANA_OR_HANGUL.search(sample):  # the library confuses the two
         best = "zh"
     return best if is_plain and best != language else None
@@ -88,8 +92,15 @@ def _sample(words: Sequence[str]) -> str:
     kept = [word for word in outside_quotes if _WORD.fullmatch(word)]
     spaced = [word for word in kept if not _UNSPACED_LETTER.search(word)]
     kept = spaced if 3 * len(spaced) >= 2 * len(kept) else kept  # the rest is a quotation
-    sizes = (len(_UNSPACED_LETTER.findall(word)) or not word[0].isupper() for word in kept)
-    return " ".join(kept)[:_LONGEST_SAMPLE] if sum(sizes) >= _FEWEST_WORDS else ""
+    return " ".join(kept)[:_LONGEST_SAMPLE] if _evidence(kept) >= _FEWEST_WORDS else ""
+
+
+def _evidence(words: Sequence[str]) -> int:
+    """Count the different words that are no names or symbols, and the unspaced letters."""
+    return sum(
+        len(_UNSPACED_LETTER.findall(word)) or (len(word) > 1 and not word[0].isupper())
+        for word in set(words)
+    )
 
 
 @cache

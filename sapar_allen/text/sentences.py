@@ -118,8 +118,9 @@ def is_plainly_several(text: str, found: Words) -> bool:
     if not any(word in (".", "?", "!") for word in words[2:-2]):
         return False
     return any(
-        2 < end < len(words) - 2 and words[end].istitle() and words[end - 1] in (".", "?", "!")
+        words[end].istitle() and words[end - 1] in (".", "?", "!")
         for end in sentence_ends(text, found)
+        if 2 < end < len(words) - 2 and text[found.offsets[end] - 1].isspace()
     )
 
 

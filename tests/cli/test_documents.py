@@ -18,6 +18,9 @@ from sapar_allen.cli.main import main
 from sapar_allen.errors import InputError
 from sapar_allen.parsing import inputs
 from sapar_allen.parsing.bulk.job import Job
+from sapar_allen.text.chinese import atoms
+from sapar_allen.text.sentences import is_plainly_several
+from sapar_allen.text.words import find_words
 from tests.support import RESAVED, losing, python
 
 TEXT = "A title\n\nThe old dog ate the\nbread. We didn't win! Café one.\n"
@@ -66,6 +69,11 @@ def test_parse_warns_once_of_several_sentences(quick_model):
         for text in ("The dog ran. We won it.", "The cat ran. We lost it."):
             parser.parse(text)
     assert [str(x.message)[:8] for x in caught] == ["'The dog"]
+
+
+def test_a_stop_among_latin_letters_ends_no_chinese_sentence():
+    text = "比较甲组vs.B组的结果"
+    assert not is_plainly_several(text, find_words(text, atoms))
 
 
 def test_a_file_that_cannot_be_read_costs_only_itself(parse, capsys, caplog):

@@ -34,6 +34,9 @@ def test_another_language_is_named(text, name):
         "Ann sighed “c'est la vie, mon ami”.",
         "A sign read 欢迎光临中国北京 in red.",
         "Ludwig van Beethoven",
+        "$20 per adult, $10 per child",
+        "Sterol analyses of fetal lungs.",
+        "Wild type (n = 8), heterozygote (Het; n = 14), mutant (n = 6)",
     ],
 )
 def test_names_loanwords_and_short_quotations_are_english(text):

@@ -12,7 +12,8 @@ from common import race, report
 
 def parse_one(checkout: Path, model: str) -> None:
     command = [sys.executable, "-m", "sapar_allen", "parse", model]
-    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    # Each side keeps its bytecode, as an installed package does.
+    environment = os.environ | {"PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": ""}
     sentence = b"The ferry left at dawn.\n"
     answer = subprocess.check_output(command, input=sentence, cwd=checkout, env=environment)
     assert answer.startswith(b"(TOP ")

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _SAPAR = ("sapar", "sapar_allen")
 
 
@@ -28,13 +29,20 @@ def _program() -> str:
     return name.removesuffix(".exe")
 
 
+def tune_for_starting() -> None:
+    """Imports and loading make many objects that stay, so a search for garbage is wasted there."""
+    if is_own_command():
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def tune_for_parsing() -> None:
     """Call this once the model is loaded."""
     if is_own_command():
         keep_few_kernels(4)
         keep_freed_memory()
         gc.freeze()  # or every full collection would search all that the libraries have loaded
-        atexit.register(gc.unfreeze)  # or triton would report its own objects as leaked
+        if "torch" in sys.modules:
+            atexit.register(gc.unfreeze)  # or triton would report its own objects as leaked
 
 
 def tune_for_training() -> None:

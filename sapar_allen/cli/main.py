@@ -13,7 +13,7 @@ from typing import Any
 
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.files.lines import never_reading
-from sapar_allen.process import is_own_command
+from sapar_allen.process import is_own_command, tune_for_starting
 from sapar_allen.version import VERSION
 
 _GROUPS = {
@@ -79,6 +79,7 @@ def _overview() -> str:
 
 
 def main(argv: list[str] | None = None) -> None:
+    tune_for_starting()
     _stand_in_for_closed_streams()
     run, args = _chosen_command(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -21,7 +21,7 @@ class BestTrees(NamedTuple):
 
 def decode(scores: SpanScores) -> BestTrees:
     """A span's label does not depend on the rest of the tree, so each keeps its best one."""
-    chart, labels = scores.charts(_best_label)
+    chart, labels = scores.charts(_highest)
     starts, ends = best_spans(chart, scores.lengths)
     return BestTrees(starts, ends, look_up(labels, starts, ends))
 
@@ -37,9 +37,11 @@ def best_spans(chart: ndarray, lengths: ndarray) -> tuple[ndarray, ndarray]:
     return spans[..., 0], spans[..., 1]
 
 
-def _best_label(scores: ndarray) -> tuple[ndarray, ndarray]:
-    labels = scores.argmax(-1)
-    return numpy.take_along_axis(scores, labels[..., None], -1)[..., 0], labels
+def _highest(scores: ndarray) -> tuple[ndarray, ndarray]:
+    """Return the highest along the last axis, and its place. On a short axis, `max` is slower."""
+    places = scores.argmax(-1)
+    row_starts = numpy.arange(0, scores.size, scores.shape[-1]).reshape(places.shape)
+    return scores.take(row_starts + places), places
 
 
 def _best_splits(chart: ndarray) -> ndarray:
@@ -59,8 +61,9 @@ def _best_splits(chart: ndarray) -> ndarray:
         if width > 1:
             # Shape: (batch, spans, splits). As the left child widens, the right one narrows.
             children = by_start[:, :count, 1:width] + by_end[:, width:, width - 1 : 0 : -1]
-            left_widths[:, :count, width] = 1 + children.argmax(-1)
-            totals = totals + children.max(-1)
+            best, splits = _highest(children)
+            left_widths[:, :count, width] = 1 + splits
+            totals = totals + best
         by_start[:, :count, width] = by_end[:, width:, width] = totals
     return left_widths
 

@@ -104,8 +104,7 @@ def _layer(
 
     if sample:
         graph.round_features(attended, sample.attended, _ROOM_AFTER_A_NORM)
-    gelu = "FastGelu" if sample else "Gelu"  # its error is far below that of rounding
-    wide = graph.op(gelu, dense(attended, "intermediate.dense"))
+    wide = graph.op("Gelu", dense(attended, "intermediate.dense"))
     if sample:  # each of these features is rarely on, so no sample would show its range
         graph.round_rows(wide, sample.wide, lowest=_LOWEST_GELU)
     return add_and_norm("output", wide, attended)

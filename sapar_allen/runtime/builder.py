@@ -15,7 +15,7 @@ Weights = Mapping[str, ndarray]
 
 OPSET = 18
 _OPSETS = {"": OPSET, "com.microsoft": 1}
-_FUSED = ("FastGelu", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_FUSED = ("Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
 _STEPS_BELOW_ZERO = 16  # of 255, for rows that hardly go there

@@ -16,10 +16,11 @@ def fenceposts_of(sequence: Tensor, mask: Tensor | None) -> Tensor:
     Beyond the ends of the sequence these are zero.
     """
     sequence = sequence if mask is None else sequence * mask.unsqueeze(-1)
-    even, odd = sequence[..., 0::2], sequence[..., 1::2]
-    edge = torch.zeros_like(even[:, :1])
+    # ONNX Runtime transposes these pairs much faster than it slices with a step.
+    pairs = sequence.reshape(sequence.size(0), sequence.size(1), -1, 2).permute(3, 0, 1, 2)
+    even, odd = functional.pad(pairs[0], (0, 0, 1, 0)), functional.pad(pairs[1], (0, 0, 0, 1))
     # Shape: (batch, tokens + 1, width)
-    return torch.cat([torch.cat([edge, even], dim=1), torch.cat([odd, edge], dim=1)], dim=-1)
+    return torch.cat([even, odd], dim=-1)
 
 
 def rows_at(table: Tensor, fences: Tensor) -> Tensor:

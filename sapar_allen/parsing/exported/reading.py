@@ -22,18 +22,19 @@ class Reading:
 
     def __init__(self, model: ExportedModel, batch: Sequence[Inputs]) -> None:
         self._model, self._batch, self._tables = model, batch, model.tables(batch)
-        self._last_tile: dict[tuple[int, ...], Arrays] = {}
+        self._last_tiles: dict[int, tuple[tuple[int, ...], Arrays]] = {}  # by row
 
     def span_scores(self) -> SpanScores:
         lengths = numpy.array([inputs.length for inputs in self._batch])
 
         def of(starts: ndarray, ends: ndarray) -> ndarray:
             scores = numpy.zeros((*starts.shape, len(self._model.chains)), numpy.float32)
-            for row, real in enumerate((starts < ends) & (ends <= lengths[:, None])):
-                if real.any():
-                    spans = starts[row, real], ends[row, real]
+            for row, is_real in enumerate((starts < ends) & (ends <= lengths[:, None])):
+                (real,) = is_real.nonzero()
+                if len(real):
+                    spans = starts[row].take(real), ends[row].take(real)
                     tables = self._tables_for(row, *spans)
-                    scores[row, real] = self._model.score_spans(tables, *spans)["scores"]
+                    scores[row][real] = self._model.score_spans(tables, *spans)["scores"]
             return scores
 
         scores = SpanScores(of, lengths, min(_SPANS_AT_ONCE, 1024 * len(self._batch)))
@@ -44,14 +45,16 @@ class Reading:
         inputs, tables = self._batch[row], self._tables[row]
         if inputs.length < TILE:
             return tables
-        tile = (row, starts.min() // TILE, starts.max() // TILE, ends.max() // TILE)
-        if tile not in self._last_tile:
-            earliest, latest, end = TILE * tile[1], TILE * (tile[2] + 1), TILE * (tile[3] + 1)
+        tile = (starts.min() // TILE, starts.max() // TILE, ends.max() // TILE)
+        last_tile, kept = self._last_tiles.get(row, ((), tables))
+        if tile != last_tile:
+            earliest, latest, end = TILE * tile[0], TILE * (tile[1] + 1), TILE * (tile[2] + 1)
             found = inputs.match_columns()
             counts = (earliest <= found.starts) & (found.previous < latest) & (found.ends < end)
             counts[0] = True  # a table cannot be empty
-            self._last_tile = {tile: with_matches(tables, counts.nonzero()[0])}
-        return self._last_tile[tile]
+            kept = with_matches(tables, counts.nonzero()[0])
+            self._last_tiles[row] = tile, kept
+        return kept
 
     def attention(self, row: int, phrases: Sequence[Bracket]) -> Attention:
         tables, matches = self._tables[row], self._batch[row].matches

@@ -13,7 +13,7 @@ from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.functions import bare_label
-from sapar_allen.trees.lengthening import LONGEST
+from sapar_allen.trees.lengthening import worth_learning
 from sapar_allen.trees.tree import Tree
 
 # By PubMed id. The text of these articles is under CC BY, as their trees are.
@@ -54,6 +54,7 @@ def write_training(
     masc_dev, spare = _masc_dev(corpora)
     masc = _styled([*_masc(corpora, "train"), *spare], chance)
     rare = [tree for tree in masc if _is_rare(tree)]
+    # A stage that keeps them all draws no number here, so its other draws do not depend on this.
     kept = (tree for tree in masc + rare if masc_share == 1 or chance.random() < masc_share)
     _write(folder / "train/masc.trees", kept)
     _write(folder / "train/made.trees", made_trees(masc, chance))
@@ -76,9 +77,8 @@ def write_training(
 def write_model_labelled(folder: Path, parsed: Path, stage: int) -> None:
     """Add a teacher's trees to train/, with the trees that rules make from them."""
     chance = random.Random(stage)
-    read = Treebank(function_tags=True).read(parsed)
-    unique = {tree.words: tree for tree in read if len(tree.words) <= LONGEST}
-    trees = list(map(with_regular_questions, unique.values()))
+    read = worth_learning(Treebank(function_tags=True).read(parsed))
+    trees = list(map(with_regular_questions, read))
     _write(folder / "train/model-labelled.trees", trees)
     made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(trees, chance))
     _write(folder / "train/made-from-model-labelled.trees", dict.fromkeys(made))
@@ -93,7 +93,7 @@ def write_scoring(folder: Path, corpora: Corpora) -> None:
 
 
 def _styled(trees: Iterable[Tree], chance: random.Random) -> list[Tree]:
-    unique = {tree.words: tree for tree in trees if len(tree.words) <= LONGEST}.values()
+    unique = worth_learning(trees)
     kept = [tree for tree in unique if len(tree.words) > _SHORT or chance.random() < _SHORT_SHARE]
     styled = (from_revised(tree, whole_words=chance.random() > _SPLIT_SHARE) for tree in kept)
     return list(map(with_regular_questions, styled))

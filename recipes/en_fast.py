@@ -16,6 +16,7 @@ from stages import CONFIGS, call, further_stage, options, pack_stage, training_s
 from sapar_allen.archive.run_files import WEIGHTS
 from sapar_allen.exporting.packing import unpack_for_training
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.parsing.bulk.output import is_complete
 from sapar_allen.training.examples import add_long_trees
 
 SHARE_ALIKE = "CC-BY-SA"  # such text could bind the weights to its licence
@@ -47,7 +48,7 @@ def write_data(args: argparse.Namespace, folder: Path, data: Path) -> None:
     if not text.exists():
         with written_whole(text) as unfinished:
             unfinished.write_text("".join(text_of_stage(args.text, args.stage)), encoding="utf-8")
-    if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
+    if not is_complete(labelled):
         wishes = ("--function-tags", "--any-language", "-o", labelled)
         call("sapar_allen", "parse", "en", text, *wishes, data=data)
     with written_whole(data) as unfinished:

@@ -20,13 +20,14 @@ from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import guarded_output, written_whole
 from sapar_allen.parsing.bulk.job import Job, engine_of
+from sapar_allen.parsing.bulk.output import is_complete
 from sapar_allen.parsing.bulk.run import parse_files
 from sapar_allen.parsing.bulk.sources import Sources
 from sapar_allen.parsing.loading import EngineOptions
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.runs import has_checkpoint, is_trained, refuse_anothers_folder
-from sapar_allen.trees.lengthening import LONGEST
+from sapar_allen.trees.lengthening import worth_learning
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ def distill(job: Distillation, run: Path) -> None:
 
     failures = Failures()
     with guarded_output(run / "model.tar.gz", []):
-        if not labelled.exists() or labelled.with_name(f"{labelled.name}.unfinished").exists():
+        if not is_complete(labelled):
             failures = _label(job, labelled)
         if not data.exists():
             with written_whole(data) as unfinished:
@@ -101,9 +102,7 @@ def _label(job: Distillation, labelled: Path) -> Failures:
 def _gather(job: Distillation, labelled: Path, data: Path) -> None:
     for number, examples in enumerate(job.gold, start=1):
         examples.copy_to(data / "train" / f"gold-{number}")
-    read = Treebank(function_tags=True).read(labelled)
-    # A longer line is seldom one sentence, and its chart would cost the most.
-    trees = list({tree.words: tree for tree in read if len(tree.words) <= LONGEST}.values())
+    trees = worth_learning(Treebank(function_tags=True).read(labelled))
     random.Random(1).shuffle(trees)
     held = 0 if job.dev else max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
     if job.dev:

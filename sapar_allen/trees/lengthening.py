@@ -7,7 +7,7 @@ another sentence, a list gains another member, or a phrase gives way to a longer
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
 from sapar_allen.trees.constraints import is_partial
@@ -22,6 +22,11 @@ _MOST_SOURCES = 10_000  # trees, which bounds the time and memory that a large t
 _DEEPEST = 50  # brackets
 _TRIES = 60  # steps for one tree, since many find nothing that fits
 _FEWEST_WORDS = 4  # of a phrase that may give way
+
+
+def worth_learning(trees: Iterable[Tree]) -> list[Tree]:
+    """Leave out repeats, and trees so long that they are seldom one sentence and cost the most."""
+    return list({tree.words: tree for tree in trees if len(tree.words) <= LONGEST}.values())
 
 
 def long_trees(trees: Sequence[Tree], chance: random.Random) -> list[Tree]:

@@ -26,6 +26,14 @@ def fingerprint(paths: Iterable[Path]) -> list[Any]:
     ]
 
 
+def is_complete(path: Path) -> bool:
+    return path.exists() and not _marker_of(path).exists()
+
+
+def _marker_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.unfinished")
+
+
 @dataclass
 class Run:
     """What a marker says."""
@@ -40,7 +48,7 @@ class ResumableFile:
     def __init__(self, path: Path, run: Run, *, resume: bool, in_blocks: bool) -> None:
         self._path, self._run, self._in_blocks = path, run, in_blocks
         self._target = path.resolve()  # a symbolic link stays one
-        self._marker = path.with_name(f"{path.name}.unfinished")
+        self._marker = _marker_of(path)
         partial = self._target.with_name(f"{self._target.name}.partial")
         earlier = self._earlier_run()
         if resume and earlier and earlier.options != run.options:

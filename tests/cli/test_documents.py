@@ -132,6 +132,8 @@ def test_a_bad_row_costs_no_other_and_a_bad_header_is_named(parse):
         assert problem in record["error"] if problem else "trees" in record
     with pytest.raises(SystemExit, match="no column is called text.*id, body"):
         parse("t.csv")
+    with pytest.raises(SystemExit, match="line 1: no column is called text.*one of: body"):
+        parse("v.csv", files={"v.csv": "body\nGo\n"})
     with pytest.raises(SystemExit, match="not UTF-8"):
         parse("u.csv", files={"u.csv": "text\nGo".encode("utf-16-le")})
     assert parse("u.csv", "--encoding", "utf-16-le")[0]["tokens"] == ["Go"]

@@ -91,7 +91,9 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
                 rows.width = len(names)
                 return rows, unique_names(names)
             above[rows].append(row)
-    likeliest = max(chain(*above.values()), key=lambda row: (row.filled > 1, -row.line, row.filled))
+    likeliest = max(
+        chain(*above.values()), key=lambda row: (min(row.filled, 2), -row.line, row.filled)
+    )
     found = ", ".join(" ".join(cell.split()) for cell in likeliest.cells)[:200]
     raise InputError(
         f"{place(path, likeliest.line)}: no column is called {column or 'text'}. "

@@ -55,9 +55,13 @@ class Session:
         options.log_severity_level = 4  # an error reaches us as an exception
         providers = [(_CUDA, {"device_id": cuda_device})] if cuda_device >= 0 else []
         try:
-            # Its fallback to another device would print to standard output, among the trees.
             self._session = runtime.InferenceSession(
-                str(path), options, [*providers, "CPUExecutionProvider"], enable_fallback=0
+                str(path),
+                options,
+                [*providers, "CPUExecutionProvider"],
+                enable_fallback=0,  # which would print to standard output, among the trees
+                # Up to 1.23 at least, it makes an operator that has no form for double precision.
+                disabled_optimizers=["MatmulTransposeFusion"],
             )
         except Exception as error:  # its errors share no other base
             raise ArchiveError(f"the model's {path.name} could not be loaded: {error}") from None

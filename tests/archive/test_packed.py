@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import huggingface_hub
 import pytest
 import spacy
+from average import average
 
 from sapar_allen import Parser
 from sapar_allen.archive import named, packed
@@ -289,16 +290,30 @@ def test_a_refusal_is_not_blamed_on_the_network(monkeypatch, status, cause):
     assert "Check the network" not in str(error.value)
 
 
+def trained_tensors(model):
+    with tarfile.open(model) as archive:
+        return safetensors.load(archive.extractfile(packed.TRAINED).read())
+
+
 def test_a_packed_model_is_fine_tuned_by_its_adapters_and_packs_as_small_again(made, hub, tmp_path):
     rates = json.dumps({"trainer.callbacks": ["cpu_int8"], "trainer.optimizer.lr": 1e-4})
     main(["finetune", "tiny", f"{PTB}/wsj/06", "-s", "run", "--epochs", "1", "-o", rates])
     main(["pack", "run", "again.tar.gz"])
-    trained = []
-    for name in (made / "tiny.tar.gz", "again.tar.gz"):
-        with tarfile.open(name) as archive:
-            trained.append(safetensors.load(archive.extractfile(packed.TRAINED).read()))
-    before, after = trained
+    before, after = map(trained_tensors, (made / "tiny.tar.gz", "again.tar.gz"))
     assert before.keys() == after.keys()
     for name in (name for name in before if name.endswith((".up", ".down"))):
         change = abs(after[name] - before[name]).mean()
         assert 0 < change < abs(before[name]).mean()
+
+
+def test_two_stages_are_averaged_and_pack_as_small_again(made, hub, tmp_path):
+    main(["finetune", "tiny", f"{PTB}/wsj/06", "-s", "run", "--epochs", "1"])
+    main(["pack", "run", "again.tar.gz"])
+    average(["tiny", "again.tar.gz"], f"{PTB}/wsj/06", tmp_path / "mean.tar.gz")
+    stages = (made / "tiny.tar.gz", "again.tar.gz", "mean.tar.gz")
+    first, second, mean = map(trained_tensors, stages)
+    assert mean.keys() == second.keys()
+    for name, tensor in first.items():
+        rows = len(tensor)
+        assert mean[name][:rows] == pytest.approx(tensor / 2 + second[name][:rows] / 2, abs=0.005)
+        assert (mean[name][rows:] == second[name][rows:]).all()

@@ -1,0 +1,72 @@
+"""Average the weights of a ready model's stages, and pack the result.
+
+Each stage ends a little to one side of the best weights, so their mean is often better than any.
+Give the stages in the order in which they were trained. The result has the last one's vocabulary.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from numpy import ndarray
+
+from sapar_allen.archive.run_files import ARRAYS
+from sapar_allen.archive.tensors import read_tensors, save_arrays
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.exporting.packing import pack, unpack_for_training
+from sapar_allen.exporting.rewriting import write_archive
+from sapar_allen.training.calibration import calibrate
+from sapar_allen.training.examples import Examples
+
+Weights = Mapping[str, ndarray]
+
+
+def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
+    """A row that an earlier stage lacks, such as a new n-gram's, counts as the last stage's."""
+    *earlier, last = stages
+    mean = {name: tensor.copy() for name, tensor in last.items()}
+    for weights in earlier:
+        for name, tensor in weights.items():
+            shared = (*map(slice, tensor.shape), ...)
+            # By differences, so that a frozen weight keeps every bit and need not be packed.
+            mean[name][shared] += (tensor - last[name][shared]) / len(stages)
+    return mean
+
+
+def check_grew_from(earlier: Path, later: Path) -> None:
+    for file in (earlier / "vocabulary").glob("*.txt"):
+        own, others = (
+            path.read_text("utf-8").splitlines()
+            for path in (file, later / "vocabulary" / file.name)
+        )
+        if file.stem != "non_padded_namespaces" and own != others[: len(own)]:
+            raise SystemExit(f"the last stage did not grow from the others: {file.name} differs")
+
+
+def average(models: Sequence[str], dev: str, output: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(scratch, str(number)) for number in range(len(models))]
+        for model, folder in zip(models, folders, strict=True):
+            folder.mkdir()
+            unpack_for_training(model, folder)
+        for folder in folders[:-1]:
+            check_grew_from(folder, folders[-1])
+        save_arrays(averaged([read_tensors(folder / ARRAYS) for folder in folders]), folders[-1])
+        mean, calibrated = Path(scratch, "mean.tar.gz"), Path(scratch, "calibrated.tar.gz")
+        write_archive(folders[-1], mean)
+        calibrate(str(mean), Examples(dev, Treebank()), calibrated)
+        pack(str(calibrated), output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="+", metavar="MODEL", help="packed, as a stage leaves it")
+    parser.add_argument("--dev", required=True, metavar="TREES", help="to calibrate on")
+    parser.add_argument("--output", type=Path, required=True, metavar="FILE")
+    args = parser.parse_args()
+    average(args.models, args.dev, args.output)
+
+
+if __name__ == "__main__":
+    main()

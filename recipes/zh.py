@@ -1,6 +1,6 @@
 """Train one stage of the ready model `zh`, and pack it as FOLDER/zh.tar.gz.
 
-The first starts from Chinese BERT. With --start, a model's adapters train for two more epochs.
+The first starts from Chinese BERT. With --start, a model's adapters train for more epochs.
 After an interruption, the same command goes on from its last checkpoint.
 docs/reference/chinese.md says where to get the corpus.
 """
@@ -33,6 +33,7 @@ def write_data(corpus: Path, data: Path) -> None:
 def main() -> None:
     parser = options(__doc__, corpora=["mctb"])
     parser.add_argument("--start", metavar="MODEL", help="what an earlier stage packed")
+    parser.add_argument("--epochs", type=int, default=2, help="after --start (default: 2)")
     args = parser.parse_args()
     folder = args.folder.absolute()
     data, run = folder / "data", folder / "run"
@@ -40,7 +41,7 @@ def main() -> None:
         write_data(args.mctb, data)
     if args.start:
         changes = _LATER_STAGES | json.loads(args.overrides or "{}")
-        further_stage(args.start, run, data, changes, epochs=2, rate_scale=0.5)
+        further_stage(args.start, run, data, changes, epochs=args.epochs, rate_scale=0.5)
     else:
         training_stage(CONFIGS / "zh.jsonnet", run, data, args.overrides)
     pack_stage(run, folder / "zh.tar.gz", data)

@@ -60,7 +60,7 @@ class Session:
                 options,
                 [*providers, "CPUExecutionProvider"],
                 enable_fallback=0,  # which would print to standard output, among the trees
-                # Up to 1.23 at least, it makes an operator that has no form for double precision.
+                # In version 1.23, this makes an operator that has no form for double precision.
                 disabled_optimizers=["MatmulTransposeFusion"],
             )
         except Exception as error:  # its errors share no other base

@@ -14,10 +14,17 @@ from stages import CONFIGS, data_stage, further_stage, options, pack_stage, trai
 class Stage(NamedTuple):
     rate_scale: float  # of the rates in en.jsonnet
     mctb_repeats: int  # it is small, and the only corpus that was bracketed in the Penn style
-    masc_share: float = 1.0  # the last stage has less of it, and so leans towards that style
+    masc_share: float = 1.0  # a stage with less of it leans towards that style
 
 
-STAGES = {1: Stage(1.0, 2), 2: Stage(0.8, 1), 3: Stage(0.55, 2), 4: Stage(0.35, 2, 0.4)}
+STAGES = {
+    1: Stage(1.0, 2),
+    2: Stage(0.8, 1),
+    3: Stage(0.55, 2),
+    4: Stage(0.35, 2, 0.4),
+    5: Stage(0.5, 2, 0.75),
+    6: Stage(0.45, 2, 0.4),
+}
 _LATER_STAGES = {
     "dataset_reader.language": "en",
     "trainer.callbacks": ["calibrate", "keep_freed_memory", "cpu_int8"],

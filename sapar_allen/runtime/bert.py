@@ -3,7 +3,7 @@
 Any other encoder is traced. This family has a builder, since a trace has none of those operators.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -56,7 +56,7 @@ def _by_position(config: Config, embeddings: Weights) -> ndarray:
 
 
 def _samples(
-    config: Config, embeddings: Weights, layers: list[Weights], tokenizer: WordPieces
+    config: Config, embeddings: Weights, layers: Sequence[Weights], tokenizer: WordPieces
 ) -> Iterable[LayerSample]:
     by_piece, by_position = embeddings["word_embeddings.weight"], _by_position(config, embeddings)
     sentences = sample_sentences(tokenizer, len(by_piece), len(by_position))

@@ -5,7 +5,7 @@ import sys
 
 import conllu
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sapar_allen import InputError, Parser
@@ -88,6 +88,8 @@ ANY_TREE = st.recursive(
 
 
 @given(ANY_TREE)
+@example("(NP (JJ old) (CC and) (CD 2) (CC or) (JJ new) (, ,) (NN tea))")
+@example("(S (NP (PRP it)) (CC and) (VP (VB go)) (CC or) (NP (NN tea)) (. ?))")
 @settings(max_examples=500)
 def test_any_tree_gives_one_root_that_every_word_reaches_and_clauses_within_it(text):
     (tree,) = parse_trees(f"(TOP {text})")

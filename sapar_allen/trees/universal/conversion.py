@@ -78,12 +78,27 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
 
 
 def _attach_children(phrase: Unit, arcs: Arcs) -> None:
+    _cut_circles(phrase)
     phrase.head = head = _head_of(phrase)
     for child in phrase.children:
         if child is not head:
             governor, relation = child.link or (head, "")
             relation = relation or _relation(phrase, child)
             arcs.attach(child.head_word.position, governor.head_word.position, relation)
+
+
+def _cut_circles(phrase: Unit) -> None:
+    """Two rules can link sisters to each other, and then no word would reach the root."""
+    settled: set[Unit] = set()
+    for child in phrase.children:
+        passed = set()
+        while child.link and child not in settled:
+            passed.add(child)
+            if child.link[0] in passed:
+                child.link = None
+            else:
+                child = child.link[0]
+        settled |= passed
 
 
 def _head_of(phrase: Unit) -> Unit:

@@ -88,8 +88,8 @@ ANY_TREE = st.recursive(
 
 
 @given(ANY_TREE)
-@example("(NP (JJ old) (CC and) (CD 2) (CC or) (JJ new) (, ,) (NN tea))")
-@example("(S (NP (PRP it)) (CC and) (VP (VB go)) (CC or) (NP (NN tea)) (. ?))")
+@example("(NP (CD 2) (CC and) (NN tea) (PP (IN of) (NP (PRP it))) (CC and) (CD 2))")
+@example("(UCP (JJ old) (-LRB- -LRB-) (, ,) (NP (PRP it)) (SYM /) (NN tea))")
 @settings(max_examples=500)
 def test_any_tree_gives_one_root_that_every_word_reaches_and_clauses_within_it(text):
     (tree,) = parse_trees(f"(TOP {text})")

@@ -52,7 +52,8 @@ def _link_list(phrase: Unit, last: Unit) -> Unit:
     while place >= 2 and phrase.children[place - 1].word in (",", ";"):
         place -= 2
         earlier = phrase.children[place]
-        if earlier.link or not (phrase.kind == "UCP" or _are_alike(earlier, last)):
+        fits = phrase.kind == "UCP" or _are_alike(earlier, last)
+        if earlier.link or earlier.is_punctuation or not fits:
             break
         members.insert(0, earlier)
     for member in members[1:]:

@@ -33,18 +33,22 @@ def tiny_bert(tmp_path_factory):
     return save_tiny_bert(tmp_path_factory.mktemp("encoders") / "bert")
 
 
+def calibrated_parser(folder, encoder, epochs, rate):
+    handlers = logging.getLogger().handlers[:]
+    changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": epochs}
+    changes |= {
+        "trainer.optimizer": {"type": "adam", "lr": rate},
+        "trainer.callbacks": ["calibrate"],
+    }
+    path = train(folder, encoder, **changes)
+    logging.getLogger().handlers[:] = handlers
+    return path
+
+
 @pytest.fixture(scope="session")
 def archive(tmp_path_factory, tiny_bert):
     """A parser that has learned enough for its trees to depend on the words."""
-    handlers = logging.getLogger().handlers[:]
-    changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": 8}
-    changes |= {
-        "trainer.optimizer": {"type": "adam", "lr": 0.01},
-        "trainer.callbacks": ["calibrate"],
-    }
-    path = train(tmp_path_factory.mktemp("run"), tiny_bert, **changes)
-    logging.getLogger().handlers[:] = handlers
-    return path
+    return calibrated_parser(tmp_path_factory.mktemp("run"), tiny_bert, epochs=8, rate=0.01)
 
 
 @pytest.fixture(scope="session")
@@ -59,12 +63,15 @@ def quick_model(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def sound_model(tmp_path_factory, archive):
+def sound_model(tmp_path_factory, tiny_bert):
     """It loads in a moment too, and gets plain sentences of the fixtures' words right."""
     pytest.importorskip("onnxruntime")
     from sapar_allen.exporting.export import export
 
-    export(str(archive), path := tmp_path_factory.mktemp("sound") / "model.tar.gz")
+    # A shorter or faster run ends well on some CPUs, and badly on others.
+    folder = tmp_path_factory.mktemp("sound")
+    trained = calibrated_parser(folder / "run", tiny_bert, epochs=24, rate=0.003)
+    export(str(trained), path := folder / "model.tar.gz")
     return path
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -149,13 +150,18 @@ def test_a_failure_is_shown_and_the_old_tree_is_not(page, answer, text, message)
 
 
 def test_doubtful_phrases_stand_out_and_can_come_first(page):
-    parsed(page, "The dog ate the bread. Of of quickly bread the ate in a.")
+    texts = ["The dog ate the bread.", "Of of quickly bread the ate in a."]
+    parsed(page, " ".join([*texts, texts[0]]))  # so the order changes, whichever is the less sure
     for phrase in page.locator(".phrase", has_text="%").all():
         share = int(phrase.locator("text").text_content().split()[-1][:-1])
         assert share == 80 or phrase.locator("rect").count() == (share < 80)
     assert page.locator(".doubtful rect").count() > 0
     page.check("#doubts input")
-    expect(page.locator("h2").first).to_contain_text("2. Of of")
+    expect(page.locator("h2").nth(1)).to_contain_text(texts[0])
+    drawings = page.locator("main svg").all()
+    labels = [" ".join(svg.locator(".phrase text").all_text_contents()) for svg in drawings]
+    least = [min(map(int, re.findall(r"(\d+)%", text))) for text in labels]
+    assert len(least) == 3 and least == sorted(least)
     assert "noun phrase" in page.locator("[data-label=NP] title").first.text_content()
 
 

@@ -9,7 +9,7 @@ import regex
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import TOO_LONG
 from sapar_allen.text.blocks import Block, split_blocks
-from sapar_allen.text.chinese import atoms, chinese_sentence_ends
+from sapar_allen.text.chinese import COMMON_HAN, atoms, chinese_sentence_ends
 from sapar_allen.text.english import DANGLING, LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
 from sapar_allen.text.lists import list_marks
 from sapar_allen.text.mail import unmarked_ends
@@ -117,10 +117,11 @@ def is_plainly_several(text: str, found: Words) -> bool:
         return True
     if not any(word in (".", "?", "!") for word in words[2:-2]):
         return False
+    has_chinese = COMMON_HAN.search(text)  # there, a stop with no space is within a Latin term
     return any(
         words[end].istitle() and words[end - 1] in (".", "?", "!")
         for end in sentence_ends(text, found)
-        if 2 < end < len(words) - 2 and text[found.offsets[end] - 1].isspace()
+        if 2 < end < len(words) - 2 and (not has_chinese or text[found.offsets[end] - 1].isspace())
     )
 
 

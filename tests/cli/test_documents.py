@@ -76,6 +76,11 @@ def test_a_stop_among_latin_letters_ends_no_chinese_sentence():
     assert not is_plainly_several(text, find_words(text, atoms))
 
 
+def test_english_sentences_are_several_even_with_no_space_between_them():
+    text = "The dog ran home.We won the game."
+    assert is_plainly_several(text, find_words(text))
+
+
 def test_a_file_that_cannot_be_read_costs_only_itself(parse, capsys, caplog):
     files = {"d/a.txt": "One.", "d/a.txt.gz": gzip.compress(b"One."), "d/b.txt.gz": b"damaged"}
     files |= {"d/license.txt": "Two.", "d/c.png": b"\0", "e.docx": b"PK", "f": "Three."}

@@ -6,20 +6,20 @@ Give the stages in the order in which they were trained. The result has the last
 
 import argparse
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from numpy import ndarray
 
 from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.archive.tensors import read_tensors, save_arrays
+from sapar_allen.archive.vocabulary import entries
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.exporting.packing import pack, unpack_for_training
 from sapar_allen.exporting.rewriting import write_archive
+from sapar_allen.runtime.builder import Weights
 from sapar_allen.training.calibration import calibrate
 from sapar_allen.training.examples import Examples
-
-Weights = Mapping[str, ndarray]
 
 
 def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
@@ -36,10 +36,7 @@ def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
 
 def check_grew_from(earlier: Path, later: Path) -> None:
     for file in (earlier / "vocabulary").glob("*.txt"):
-        own, others = (
-            path.read_text("utf-8").splitlines()
-            for path in (file, later / "vocabulary" / file.name)
-        )
+        own, others = entries(earlier, file.stem), entries(later, file.stem, needed=True)
         if file.stem != "non_padded_namespaces" and own != others[: len(own)]:
             raise SystemExit(f"the last stage did not grow from the others: {file.name} differs")
 

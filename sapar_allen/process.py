@@ -30,7 +30,7 @@ def _program() -> str:
 
 
 def tune_for_starting() -> None:
-    """Imports and loading make many objects that stay, so a search for garbage is wasted there."""
+    """Look for garbage less often from now on, since imports and loading make many objects."""
     if is_own_command():
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 

@@ -46,7 +46,8 @@ def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
                 outline.unlink()
             else:
                 own = encoder_config(folder, options), module_weights(weights, prefix)
-                build_bert(graph, *own, _tokenizer(folder, key), options.get("last_layers", 1))
+                tokenizer = _tokenizer(folder, reader_of(config)["token_indexers"][key])
+                build_bert(graph, *own, tokenizer, options.get("last_layers", 1))
         weights = {name: weights[name] for name in weights if not name.startswith(f"{prefix}.")}
         options.clear()
         options.update(plan.encoders[key], type="onnx_words", name=key, precision=precision)
@@ -61,9 +62,9 @@ def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
     mark_current_version(folder)
 
 
-def _tokenizer(folder: Path, key: str) -> WordPieces:
-    name = reader_of(read_config(folder))["token_indexers"][key]["model_name"]
-    return load_pieces(encoder_file(str(folder), name, "pieces.json").read_text("utf-8"))
+def _tokenizer(folder: Path, indexer: dict[str, Any]) -> WordPieces:
+    file = encoder_file(str(folder), indexer["model_name"], "pieces.json")
+    return load_pieces(file.read_text("utf-8"))
 
 
 def encoder_config(folder: Path, options: dict[str, Any]) -> dict[str, Any]:

@@ -12,12 +12,10 @@ from allennlp.training import TrainerCallback
 from torch import Tensor
 
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.runtime.rounding import LARGEST_INPUT, LARGEST_WEIGHT, ZERO
 
 logger = logging.getLogger(__name__)
 
-# Without VNNI, a CPU adds pairs of products in 16 bits, which weights of 8 bits could overflow.
-_LARGEST_WEIGHT = 63
-_LARGEST_INPUT, _ZERO = 127, 128
 _EXACT_FEATURES = 8
 
 
@@ -30,7 +28,7 @@ class Int8Matrix:
 
     def __init__(self, weight: Tensor) -> None:
         self._weight = weight
-        self._steps = weight.abs().amax(1).clamp(min=1e-12) / _LARGEST_WEIGHT
+        self._steps = weight.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
         whole = (weight / self._steps.unsqueeze(1)).round().to(torch.int8).contiguous()
         self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
@@ -43,12 +41,12 @@ class Int8Matrix:
             self._exact = largest, self._weight[:, largest].T.contiguous()
         largest, exact_weight = self._exact
         peaks = sizes.index_fill_(1, largest, 0).amax(1, keepdim=True)
-        steps = peaks.clamp(min=1e-30) / _LARGEST_INPUT
-        shifted = torch.addcmul(rows.new_tensor(_ZERO + 0.5), rows, 1 / steps, out=sizes)
-        whole = shifted.index_fill_(1, largest, _ZERO).to(torch.uint8)
+        steps = peaks.clamp(min=1e-30) / LARGEST_INPUT
+        shifted = torch.addcmul(rows.new_tensor(ZERO + 0.5), rows, 1 / steps, out=sizes)
+        whole = shifted.index_fill_(1, largest, ZERO).to(torch.uint8)
         weight = (self._packed, self._steps, self._zeros)
         as_floats: Any = (1.0, 0, torch.float32, "none", [], "")
-        product = torch.ops.onednn.qlinear_pointwise(whole, 1.0, _ZERO, *weight, None, *as_floats)
+        product = torch.ops.onednn.qlinear_pointwise(whole, 1.0, ZERO, *weight, None, *as_floats)
         return product.mul_(steps).addmm_(rows.index_select(1, largest), exact_weight)
 
 

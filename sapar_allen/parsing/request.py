@@ -7,6 +7,7 @@ from typing import Any
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.options import Options
 from sapar_allen.process import option_name
+from sapar_allen.trees.conllu import sentence_id
 from sapar_allen.trees.constraints import Constraints
 
 
@@ -35,6 +36,18 @@ class Request:
     def has_treebank_tags(self) -> bool:
         """Say if the model would be given gold tags, though nobody has asked for that."""
         return self.escaped and self.gold_tags is None
+
+    @property
+    def sentence_id(self) -> str:
+        """As in reviews.csv:row3:id=a17:s2. It leads back to the input, and no other has it."""
+        kept = self.kept
+        file, _, number = self.where.rpartition(", ")
+        parts = [file, f"row{kept['row']}" if "row" in kept else number.replace(" ", "")]
+        if kept.get("id") is not None:
+            parts.append(f"id={kept['id']}")
+        if "sentence_number" in kept:
+            parts.append(f"s{kept['sentence_number']}")
+        return sentence_id(*filter(None, parts)) or "1"
 
 
 @dataclass(frozen=True)

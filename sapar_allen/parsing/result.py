@@ -10,7 +10,6 @@ from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.backend import Ngram, Parse
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.trees.clauses import Clause, clauses_of
-from sapar_allen.trees.conllu import sentence_id
 from sapar_allen.trees.conversions import FORMS, IN_BLOCKS, dependencies, written_as
 from sapar_allen.trees.functions import bare_label, functions_of, with_functions
 from sapar_allen.trees.heads import HeadRules, head_words
@@ -193,7 +192,7 @@ class Result:
         if form not in IN_BLOCKS:
             return written_as(form, self.flat_tree(), self._head_rules)
         origin = Origin.of_leaves(self.tokens) if self._request.text is None else self.origin
-        sent_id = _sentence_id(self._request)
+        sent_id = self._request.sentence_id
         return written_as(form, self.flat_tree(), self._head_rules, origin, sent_id)
 
     def flat_tree(self) -> Tree:
@@ -311,18 +310,6 @@ class Result:
                 f"{constituent.label} over {constituent.text!r} is not of this sentence"
             )
         return numbers[0] if numbers else self.constituents.index(constituent)
-
-
-def _sentence_id(request: Request) -> str:
-    """As in reviews.csv:row3:id=a17:s2. It leads back to the input, and no other has it."""
-    kept = request.kept
-    file, _, number = request.where.rpartition(", ")
-    parts = [file, f"row{kept['row']}" if "row" in kept else number.replace(" ", "")]
-    if kept.get("id") is not None:
-        parts.append(f"id={kept['id']}")
-    if "sentence_number" in kept:
-        parts.append(f"s{kept['sentence_number']}")
-    return sentence_id(*filter(None, parts)) or "1"
 
 
 def _has_label(constituent: Constituent, label: str) -> bool:

@@ -8,22 +8,23 @@ docs/reference/english.md says where to get the three corpora.
 import json
 from typing import NamedTuple
 
+from en_data import Mixture
 from stages import CONFIGS, data_stage, further_stage, options, pack_stage, training_stage
 
 
 class Stage(NamedTuple):
     rate_scale: float  # of the rates in en.jsonnet
-    mctb_repeats: int  # it is small, and the only corpus that was bracketed in the Penn style
-    masc_share: float = 1.0  # a stage with less of it leans towards that style
+    mixture: Mixture
 
 
 STAGES = {
-    1: Stage(1.0, 2),
-    2: Stage(0.8, 1),
-    3: Stage(0.55, 2),
-    4: Stage(0.35, 2, 0.4),
-    5: Stage(0.5, 2, 0.75),
-    6: Stage(0.45, 2, 0.4),
+    1: Stage(1.0, Mixture()),
+    2: Stage(0.8, Mixture(mctb_repeats=1)),
+    3: Stage(0.55, Mixture()),
+    4: Stage(0.35, Mixture(masc_share=0.4)),
+    5: Stage(0.5, Mixture(masc_share=0.75)),
+    6: Stage(0.45, Mixture(masc_share=0.4)),
+    7: Stage(0.45, Mixture(masc_share=0.4, written_repeats=1)),
 }
 _LATER_STAGES = {
     "dataset_reader.language": "en",
@@ -40,7 +41,7 @@ def main() -> None:
     parser.add_argument("--start", default="en", metavar="MODEL", help="default: the shipped one")
     args = parser.parse_args()
     folder, stage = args.folder.absolute(), STAGES[args.stage]
-    data = data_stage(args, args.stage, stage.mctb_repeats, stage.masc_share)
+    data = data_stage(args, args.stage, stage.mixture)
     if args.stage == 1:
         training_stage(CONFIGS / "en.jsonnet", folder / "run", data, args.overrides)
     else:

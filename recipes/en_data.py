@@ -28,6 +28,7 @@ CRAFT_DEV = """
 """
 MCTB_DOMAINS = ("dialogue", "forum", "law")
 MCTB_LINES = {"train": slice(0, 700), "dev": slice(700, 800), "test": slice(800, 1000)}
+WRITTEN = Path(__file__).resolve().parent / "written"
 
 _LONG = 70  # words. Such trees are few, so every stage has all of them
 _CRAFT_TREES = 2000  # a stage, of 14,045: one genre must not outweigh the others
@@ -46,11 +47,18 @@ class Corpora:
     mctb: Path
 
 
-def write_training(
-    folder: Path, corpora: Corpora, stage: int, mctb_repeats: int, masc_share: float = 1.0
-) -> None:
+@dataclass(frozen=True)
+class Mixture:
+    """How much of each source a stage has."""
+
+    mctb_repeats: int = 2  # it is small, and the only corpus that was bracketed in the Penn style
+    masc_share: float = 1.0  # a stage with less of it leans towards that style
+    written_repeats: int = 0  # of our own model-labelled trees
+
+
+def write_training(folder: Path, corpora: Corpora, stage: int, mixture: Mixture) -> None:
     """Write train/ and dev/. Each stage has other trees of CRAFT, and other made ones."""
-    chance = random.Random(stage)
+    chance, masc_share = random.Random(stage), mixture.masc_share
     masc_dev, spare = _masc_dev(corpora)
     masc = _styled([*_masc(corpora, "train"), *spare], chance)
     rare = [tree for tree in masc if _is_rare(tree)]
@@ -58,6 +66,9 @@ def write_training(
     kept = (tree for tree in masc + rare if masc_share == 1 or chance.random() < masc_share)
     _write(folder / "train/masc.trees", kept)
     _write(folder / "train/made.trees", made_trees(masc, chance))
+    if mixture.written_repeats:
+        written = list(map(with_regular_questions, Treebank().read(WRITTEN)))
+        _write(folder / "train/written.trees", written * mixture.written_repeats)
 
     craft = _craft(corpora.craft, CRAFT_TRAIN)
     random.Random(0).shuffle(craft)
@@ -69,7 +80,7 @@ def write_training(
         sample = random.Random(0).sample(trees, _DEV_TREES[name])
         _write(folder / "dev" / f"{name}.trees", map(from_revised, sample))
     for domain in MCTB_DOMAINS:
-        for split, repeats in (("train", mctb_repeats), ("dev", 1)):
+        for split, repeats in (("train", mixture.mctb_repeats), ("dev", 1)):
             mended = map(from_mctb, _mctb(corpora, domain, split) * repeats)
             _write(folder / split / f"{domain}.trees", map(with_regular_questions, mended))
 

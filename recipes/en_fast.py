@@ -10,7 +10,7 @@ import lzma
 import random
 from pathlib import Path
 
-from en_data import Corpora, write_model_labelled, write_scoring, write_training
+from en_data import Corpora, Mixture, write_model_labelled, write_scoring, write_training
 from stages import CONFIGS, call, further_stage, options, pack_stage, training_stage
 
 from sapar_allen.archive.run_files import WEIGHTS
@@ -54,7 +54,7 @@ def write_data(args: argparse.Namespace, folder: Path, data: Path) -> None:
     with written_whole(data) as unfinished:
         corpora = Corpora(args.masc, args.craft, args.mctb)
         write_scoring(unfinished / "scoring", corpora)
-        write_training(unfinished, corpora, _GOLD_STAGES + args.stage, mctb_repeats=2)
+        write_training(unfinished, corpora, _GOLD_STAGES + args.stage, Mixture())
         write_model_labelled(unfinished, labelled, args.stage)
         add_long_trees(unfinished / "train")
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from en_data import Corpora, write_scoring, write_training
+from en_data import Corpora, Mixture, write_scoring, write_training
 
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.training.examples import add_long_trees
@@ -35,14 +35,14 @@ def call(module: str, *arguments: str | Path, data: Path) -> None:
         sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
 
 
-def data_stage(args: argparse.Namespace, stage: int, mctb_repeats: int, masc_share: float) -> Path:
+def data_stage(args: argparse.Namespace, stage: int, mixture: Mixture) -> Path:
     data = args.folder.absolute() / "data"
     if not data.exists():
         args.folder.mkdir(parents=True, exist_ok=True)
         with written_whole(data) as unfinished:
             corpora = Corpora(args.masc, args.craft, args.mctb)
             write_scoring(unfinished / "scoring", corpora)
-            write_training(unfinished, corpora, stage, mctb_repeats, masc_share)
+            write_training(unfinished, corpora, stage, mixture)
             add_long_trees(unfinished / "train")
     return data
 

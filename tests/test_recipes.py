@@ -83,3 +83,15 @@ def test_no_pattern_of_the_suite_accepts_a_flat_tree_or_names_an_absent_word():
         assert set(pattern.split('"')[1::2]) <= set(words), sentence
         flat = "(TOP (S " + " ".join(f"(NN {word})" for word in words) + "))"
         assert not any(search(pattern, [flat]))
+
+
+def test_the_written_trees_are_whole_and_none_is_in_the_suite():
+    from constructions import cases
+    from en_data import WRITTEN
+
+    written = list(read_trees(str(WRITTEN)))
+    lines = sum(len(file.read_text("utf-8").splitlines()) for file in WRITTEN.glob("*.trees"))
+    assert len({tree.words for tree in written}) == lines > 5000
+    assert all(all(tree.tags) for tree in written)
+    suite = {tuple(find_words(case.sentence).words) for case in cases()}
+    assert suite.isdisjoint(tree.words for tree in written)

@@ -54,6 +54,7 @@ class Mixture:
     mctb_repeats: int = 2  # it is small, and the only corpus that was bracketed in the Penn style
     masc_share: float = 1.0  # a stage with less of it leans towards that style
     written_repeats: int = 0  # of our own model-labelled trees
+    learns_mctb_dev: bool = False  # for a last stage, which is then checked on MASC and CRAFT alone
 
 
 def write_training(folder: Path, corpora: Corpora, stage: int, mixture: Mixture) -> None:
@@ -80,9 +81,12 @@ def write_training(folder: Path, corpora: Corpora, stage: int, mixture: Mixture)
         sample = random.Random(0).sample(trees, _DEV_TREES[name])
         _write(folder / "dev" / f"{name}.trees", map(from_revised, sample))
     for domain in MCTB_DOMAINS:
-        for split, repeats in (("train", mixture.mctb_repeats), ("dev", 1)):
-            mended = map(from_mctb, _mctb(corpora, domain, split) * repeats)
-            _write(folder / split / f"{domain}.trees", map(with_regular_questions, mended))
+        train, dev = (_mended_mctb(corpora, domain, split) for split in ("train", "dev"))
+        if mixture.learns_mctb_dev:
+            train += dev
+        else:
+            _write(folder / "dev" / f"{domain}.trees", dev)
+        _write(folder / "train" / f"{domain}.trees", train * mixture.mctb_repeats)
 
 
 def write_model_labelled(folder: Path, parsed: Path, stage: int) -> None:
@@ -129,6 +133,10 @@ def _masc_dev(corpora: Corpora) -> tuple[list[Tree], list[Tree]]:
 
 def _mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
     return list(Treebank().read(corpora.mctb / f"{domain}.txt"))[MCTB_LINES[split]]
+
+
+def _mended_mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
+    return [with_regular_questions(from_mctb(tree)) for tree in _mctb(corpora, domain, split)]
 
 
 def _craft(folder: Path, articles: str) -> list[Tree]:

@@ -8,6 +8,7 @@ import argparse
 import json
 import lzma
 import random
+from itertools import cycle, islice
 from pathlib import Path
 
 from en_data import Corpora, Mixture, write_model_labelled, write_scoring, write_training
@@ -21,6 +22,7 @@ from sapar_allen.training.examples import add_long_trees
 
 SHARE_ALIKE = "CC-BY-SA"  # such text could bind the weights to its licence
 STATEMENTS = 30_000  # in a stage. Questions are few, so every stage has them all
+STAGES = {1: Mixture(), 2: Mixture(), 3: Mixture(), 4: Mixture(masc_share=0.6, written_repeats=1)}
 _GOLD_STAGES = 2  # the trees of `en`'s first stages are left to it, so that these are new
 _LATER_STAGES = {
     "dataset_reader.language": "en",
@@ -36,7 +38,10 @@ def text_of_stage(table: Path, stage: int) -> list[str]:
     random.Random(1).shuffle(sentences)
     statements = [sentence for sentence in sentences if not _is_question(sentence)]
     questions = list(filter(_is_question, sentences))
-    return questions + statements[(stage - 1) * STATEMENTS : stage * STATEMENTS]
+    if len(statements) > STATEMENTS:  # once all have had a turn, the first come again
+        places = (stage - 1) * STATEMENTS, stage * STATEMENTS
+        statements = list(islice(cycle(statements), *places))
+    return questions + statements
 
 
 def _is_question(sentence: str) -> bool:
@@ -54,7 +59,7 @@ def write_data(args: argparse.Namespace, folder: Path, data: Path) -> None:
     with written_whole(data) as unfinished:
         corpora = Corpora(args.masc, args.craft, args.mctb)
         write_scoring(unfinished / "scoring", corpora)
-        write_training(unfinished, corpora, _GOLD_STAGES + args.stage, Mixture())
+        write_training(unfinished, corpora, _GOLD_STAGES + args.stage, STAGES[args.stage])
         write_model_labelled(unfinished, labelled, args.stage)
         add_long_trees(unfinished / "train")
 
@@ -73,7 +78,7 @@ def main() -> None:
     parser = options(__doc__)
     add, first_weights = parser.add_argument, parser.add_mutually_exclusive_group()
     add("--text", type=Path, required=True, metavar="FILE", help="source, licence, sentence")
-    add("--stage", type=int, choices=(1, 2, 3), default=1)
+    add("--stage", type=int, choices=STAGES, default=1)
     first_weights.add_argument("--start", metavar="MODEL", help="go on from all its weights")
     first_weights.add_argument("--encoder-of", metavar="MODEL", help="or from its encoder alone")
     args = parser.parse_args()

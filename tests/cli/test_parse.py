@@ -146,10 +146,12 @@ def corpus(archive, tmp_path_factory):
 
 
 def start(arguments, output):
-    """Start the command, and return once it has written something."""
+    """Start the command, and return once it has written a whole window."""
     command = [sys.executable, "-m", "sapar_allen", *arguments]
     process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    while process.poll() is None and not (output.exists() and output.stat().st_size > 10**5):
+    while process.poll() is None:
+        if output.exists() and output.read_bytes().count(b"\n") >= WINDOW:
+            break
         time.sleep(0.005)
     return process
 

@@ -127,6 +127,7 @@ def test_allennlps_own_transformer_indexer_works(tiny_bert):
 @pytest.fixture
 def commands(monkeypatch, tmp_path):
     """Make AllenNLP seem absent from a virtual environment, and record what would be run."""
+    pytest.importorskip("peft")  # or the launcher would ask for the extra `train` first
     commands = []
     monkeypatch.setattr(launcher, "find_spec", lambda x: None if x == "allennlp" else find_spec(x))
     (tmp_path / "pip.py").touch()

@@ -29,6 +29,8 @@ def trained(tmp_path_factory, tiny_bert):
     def trained(config):
         if config in archives:
             return archives[config]
+        if config == "en":
+            pytest.importorskip("peft")
         folder = tmp_path_factory.mktemp("alive")
         (folder / "trees").write_text("".join(f"{tree}\n" for tree in TREES))
         with pytest.MonkeyPatch.context() as patch:

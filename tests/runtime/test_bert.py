@@ -11,6 +11,8 @@ from sapar_allen.runtime.builder import graph_file, module_weights
 from sapar_allen.runtime.session import Session
 from sapar_allen.text.pieces import Framed
 
+pytest.importorskip("onnxruntime")
+
 SIZES = {"vocab_size": 300, "hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4}
 
 

@@ -50,6 +50,7 @@ def test_a_stored_model_that_omits_the_key_keeps_its_scaled_logits(tmp_path, is_
         config["model"]["span_extractor"] |= options
         (folder / "config.json").write_text(json.dumps(config))
         if is_exported:
+            pytest.importorskip("onnxruntime")
             main(
                 ["export", str(folder), str(folder := tmp_path / f"{name}.gz"), "--precision=fp32"]
             )

@@ -39,9 +39,11 @@ def test_phrases_have_their_text_offsets_and_the_other_columns(parse, sound_mode
 @pytest.mark.parametrize("of", ["phrases", "clauses"])
 def test_parquet_has_the_rows_that_python_gives(parse, sound_model, of):
     pytest.importorskip("pyarrow")
-    parse("t.csv", "--output-format", of, "-o", "out.parquet")
+    # Twice over, since the tiny model may find a clause in only one of the sentences.
+    column = pandas.Series(TEXTS * 2, index=range(1, 7), dtype="string")
+    pandas.DataFrame({"label": "x", "text": column}).to_csv("twice.csv", index=False)
+    parse("twice.csv", "--output-format", of, "-o", "out.parquet")
     written = pandas.read_parquet("out.parquet")
-    column = pandas.Series(TEXTS, index=[1, 2, 3], dtype="string")
     given = pandas.DataFrame(Parser.load(sound_model).table(column, of))
     assert list(written["row"]) == list(given["id"]) and len(given) >= 2
     for name in given.columns.drop("id"):

@@ -24,8 +24,8 @@ STAGES = {
     4: Stage(0.35, Mixture(masc_share=0.4)),
     5: Stage(0.5, Mixture(masc_share=0.75)),
     6: Stage(0.45, Mixture(masc_share=0.4)),
-    7: Stage(0.45, Mixture(masc_share=0.4, written_repeats=1)),
-    8: Stage(0.45, Mixture(masc_share=0.4, written_repeats=1, learns_mctb_dev=True)),
+    7: Stage(0.45, Mixture(masc_share=0.4, learns_written=True)),
+    8: Stage(0.45, Mixture(masc_share=0.4, learns_written=True, learns_mctb_dev=True)),
 }
 _LATER_STAGES = {
     "dataset_reader.language": "en",

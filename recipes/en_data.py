@@ -53,7 +53,7 @@ class Mixture:
 
     mctb_repeats: int = 2  # it is small, and the only corpus that was bracketed in the Penn style
     masc_share: float = 1.0  # a stage with less of it leans towards that style
-    written_repeats: int = 0  # of our own model-labelled trees
+    learns_written: bool = False  # our own model-labelled trees
     learns_mctb_dev: bool = False  # for a last stage, which is then checked on MASC and CRAFT alone
 
 
@@ -67,9 +67,9 @@ def write_training(folder: Path, corpora: Corpora, stage: int, mixture: Mixture)
     kept = (tree for tree in masc + rare if masc_share == 1 or chance.random() < masc_share)
     _write(folder / "train/masc.trees", kept)
     _write(folder / "train/made.trees", made_trees(masc, chance))
-    if mixture.written_repeats:
-        written = list(map(with_regular_questions, Treebank().read(WRITTEN)))
-        _write(folder / "train/written.trees", written * mixture.written_repeats)
+    if mixture.learns_written:
+        written = map(with_regular_questions, Treebank().read(WRITTEN))
+        _write(folder / "train/written.trees", written)
 
     craft = _craft(corpora.craft, CRAFT_TRAIN)
     random.Random(0).shuffle(craft)

@@ -22,7 +22,7 @@ from sapar_allen.training.examples import add_long_trees
 
 SHARE_ALIKE = "CC-BY-SA"  # such text could bind the weights to its licence
 STATEMENTS = 30_000  # in a stage. Questions are few, so every stage has them all
-STAGES = {1: Mixture(), 2: Mixture(), 3: Mixture(), 4: Mixture(masc_share=0.6, written_repeats=1)}
+STAGES = {1: Mixture(), 2: Mixture(), 3: Mixture(), 4: Mixture(masc_share=0.6, learns_written=True)}
 _GOLD_STAGES = 2  # the trees of `en`'s first stages are left to it, so that these are new
 _LATER_STAGES = {
     "dataset_reader.language": "en",

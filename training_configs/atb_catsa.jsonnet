@@ -6,6 +6,7 @@ lib.paper(
   'google-bert/bert-base-multilingual-cased',
   reader='atb',
   evalb_rules='spmrl_nk',
+  part_pieces=1500,
 ) + {
   // The releases are known to have malformed trees. Each is logged and counted.
   dataset_reader+: { skip_bad_trees: true },

@@ -20,14 +20,23 @@ local inputs = import 'inputs.libsonnet';
   },
 
   // Adam, with the rate halved on a dev plateau. It gives up sooner than `paper` below does.
-  paper_recipe(rate=5e-5, batch_size=16):: {
+  // Each batch is run in parts of at most `part_pieces` word pieces, which bounds the memory.
+  paper_recipe(rate=5e-5, batch_size=16, part_pieces=1200):: {
     batch_sampler: { type: 'bucket', batch_size: batch_size, sorting_keys: ['tokens'] },
     embedder: {},
     model: {},
     trainer: {
       num_epochs: 100,
       patience: 9,
-      optimizer: { type: 'adam', lr: rate, betas: [0.9, 0.98], eps: 1e-9 },
+      optimizer: {
+        type: 'adam',
+        lr: rate,
+        betas: [0.9, 0.98],
+        eps: 1e-9,
+        // `fused` makes the update several times faster. A torch without it ignores the key.
+        parameter_groups: [[['.'], { fused: true }]],
+      },
+      callbacks: ['calibrate', 'keep_freed_memory', { type: 'in_parts', max_pieces: part_pieces }],
       learning_rate_scheduler: { type: 'warmup_plateau', warmup_steps: 160 },
     },
   },
@@ -43,7 +52,6 @@ local inputs = import 'inputs.libsonnet';
       optimizer: {
         type: 'adamw',
         lr: rate,
-        // `fused` makes the update several times faster. A torch without it ignores the key.
         parameter_groups: [
           [['\\.transformer\\.'], { lr: encoder_rate, fused: true }],
           [['^(?!.*\\.transformer\\.)'], { fused: true }],
@@ -140,7 +148,8 @@ local inputs = import 'inputs.libsonnet';
     tags=null,
     lexicon_from=['train', 'validation'],
     evalb_rules='nk',
-    rate=5e-5,
+    rate=1e-5,
+    part_pieces=1200,
   ):: $.parser(
     corpus,
     transformer,
@@ -152,7 +161,7 @@ local inputs = import 'inputs.libsonnet';
     min_pair_count=1,
     lexicon_from=lexicon_from,
     evalb_rules=evalb_rules,
-    recipe=$.paper_recipe(rate),
+    recipe=$.paper_recipe(rate, part_pieces=part_pieces),
   ) + {
     local checks = 4,  // of dev, in one pass over the data. The trainer calls each an epoch
 

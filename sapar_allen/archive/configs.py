@@ -47,6 +47,23 @@ def splits_words(config: Json) -> bool:
     return any(options_of(part).get("splits_words") for part in embedders_of(config).values())
 
 
+def part_without_graph(config: Json) -> str | None:
+    """Name the first part of a model whose registered name is not known to run without torch."""
+    model = options_of(config.get("model"))
+    parts = [
+        ("model", model, ["chart_parser"]),
+        ("model.span_extractor", model.get("span_extractor"), NAMES["SpanExtractor"]),
+        ("model.encoder", model.get("encoder"), NAMES["Seq2SeqEncoder"]),
+    ]
+    for key, part, with_graphs in parts:
+        name = options_of(part).get("type")
+        if name and name not in with_graphs:
+            return f"{key} (`{name}`)"
+    if not word_encoders(config):
+        return "model.text_field_embedder"
+    return None
+
+
 def word_encoders(config: Json) -> dict[str, dict[str, Any]]:
     """Return the options of each `transformer_words` embedder, by its key."""
     embedders = embedders_of(config).items()

@@ -1,6 +1,7 @@
 """Files of tensors that can be read and written without torch."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy
@@ -11,12 +12,19 @@ from sapar_allen.errors import ArchiveError
 
 
 def read_tensors(file: Path) -> dict[str, ndarray]:
+    """Return a safetensors file's tensors by name. Those in bfloat16 come as fp32, exactly."""
     import safetensors.numpy  # a classic environment may lack it
 
+    with suppress(ModuleNotFoundError):  # and this, which only bfloat16 needs
+        import ml_dtypes  # noqa: F401  (it teaches numpy that type)
     try:
-        return safetensors.numpy.load_file(file)
+        tensors = safetensors.numpy.load_file(file)
     except (safetensors.SafetensorError, TypeError) as error:
         raise ArchiveError(f"{file} cannot be read: {error}") from None
+    for name, tensor in tensors.items():
+        if tensor.dtype.name == "bfloat16":
+            tensors[name] = tensor.astype(numpy.float32)
+    return tensors
 
 
 def write_tensors(tensors: Mapping[str, ndarray], file: Path) -> None:

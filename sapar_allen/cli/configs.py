@@ -1,23 +1,20 @@
 """Print the folder that holds the shipped training configs.
 
+`allennlp train` and `sapar grid` find them by their bare names, from any folder.
+
 examples:
   ls "$(sapar configs)"
-  allennlp train "$(sapar configs)/demo.jsonnet" -s runs/demo --include-package sapar_allen
+  cp "$(sapar configs)/demo.jsonnet" mine.jsonnet
 """
 
 import argparse
-from pathlib import Path
+
+from sapar_allen.training.shipped_configs import config_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    """Add none, since this command has none."""
 
 
 def run(args: argparse.Namespace) -> None:
     print(config_folder())
-
-
-def config_folder() -> Path:
-    package = Path(__file__).resolve().parents[1]
-    installed = package / "training_configs"
-    return installed if installed.is_dir() else package.parent / "training_configs"

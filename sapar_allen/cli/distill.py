@@ -14,12 +14,12 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from sapar_allen.cli.configs import config_folder
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options, training_code
 from sapar_allen.cli.options.simple import add_long_trees_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.training.shipped_configs import config_folder, find_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser, "lines")
     add("--gold", action="append", default=[], metavar="TREES", help="can be repeated")
     add("--dev", metavar="TREES", help="default: some of the teacher's trees")
-    add("--config", type=Path, metavar="FILE", help="the student's (default: student.jsonnet)")
+    add("--config", metavar="FILE", help="the student's (default: student.jsonnet)")
     add_long_trees_option(parser)
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
     add_treebank_options(parser, "reading --gold and --dev", can_skip=True)
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
         job = Distillation(
             teacher=engine_options(args),
             text=replace(chosen_sources(args, args.text), treebank=Treebank()),
-            config=args.config or config_folder() / "student.jsonnet",
+            config=Path(find_config(args.config or str(config_folder() / "student.jsonnet"))),
             gold=[Examples(path, chosen_treebank(args, path)) for path in args.gold],
             dev=args.dev and Examples(args.dev, chosen_treebank(args, args.dev)),
             overrides=args.overrides,

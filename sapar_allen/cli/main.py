@@ -19,9 +19,9 @@ from sapar_allen.version import VERSION
 _GROUPS = {
     "parsing": ("parse", "serve", "models", "download"),
     "working with trees": ("search", "measure", "draw", "trees"),
-    "scoring and analysis": ("score", "compare", "agree", "ngrams", "attention"),
+    "scoring and analysis": ("score", "compare", "table", "agree", "ngrams", "attention"),
     "making a model, with the extra `train`": (
-        *("finetune", "distill", "calibrate", "export", "pack", "configs"),
+        *("train", "grid", "finetune", "distill", "calibrate", "export", "pack", "configs"),
     ),
 }
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
@@ -75,7 +75,7 @@ def _overview() -> str:
         for name in names:
             summary = (import_module(f"sapar_allen.cli.{name}").__doc__ or "").partition("\n")[0]
             lines.append(f"  {name:10} {summary}")
-    return "\n".join([*lines, "", "To train a parser from the start, use `allennlp train`."])
+    return "\n".join([*lines, "", "To train from a config of your own, use `allennlp train`."])
 
 
 def main(argv: list[str] | None = None) -> None:

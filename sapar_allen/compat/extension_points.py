@@ -14,6 +14,7 @@ WRAPPERS = {
     "allennlp.commands": {"parse_args": "integrations.commands"},
     "allennlp.commands.train": {"train_model": "training.loop"},
     "allennlp.common.logging": {"prepare_global_logging": "training.console"},
+    "allennlp.common.params": {"evaluate_file": "training.shipped_configs"},
     "allennlp.models.archival": dict.fromkeys(
         ("archive_model", "extracted_archive", "load_archive"), "archive.allennlp_io"
     ),

@@ -46,6 +46,7 @@ NAMES = {
         "bfloat16": "training.precision",
         "cpu_bfloat16": "training.precision",
         "cpu_int8": "training.int8_encoder",
+        "in_parts": "training.parts",
         "keep_freed_memory": "training.memory",
     },
     "Vocabulary": {"ngram_lexicon": "data.lexicon"},

@@ -20,6 +20,7 @@ _SIZES = {"train": 18_969, "dev": 2_302, "test": 2_337}
 class ArabicTreebank(Treebank):
     short_tags: bool = False
 
+    file_name = _FILE
     loose_lines = True
 
     def prepare(self, line: str) -> str:

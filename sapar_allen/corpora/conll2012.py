@@ -20,6 +20,8 @@ _WORD, _TAG, _PIECE = 3, 4, 5  # the columns, from 0
 
 @dataclass
 class Conll2012(Treebank):
+    file_name = _FILE
+
     def files(self, path: DataPath) -> list[Path]:
         if not path.location.is_dir():
             return [path.location]

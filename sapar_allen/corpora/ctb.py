@@ -17,6 +17,8 @@ _SIZES = {"train": 17_544, "dev": 352, "test": 348}
 class ChineseTreebank(Treebank):
     encoding: str = "gb18030"
 
+    file_name = _FILE
+
     def files(self, path: DataPath) -> list[Path]:
         found = sorted((int(name[1]), file) for name, file in corpus_files(path.location, _FILE))
         if not found and not path.split:

@@ -21,6 +21,7 @@ _LEMMA_SHARE = 0.9  # of a file's words have a hyphen inside, if they are writte
 
 @dataclass
 class PennHistorical(Treebank):
+    file_name = _FILE
     knows_markup: ClassVar[bool] = True
 
     def files(self, path: DataPath) -> list[Path]:

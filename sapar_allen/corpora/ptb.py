@@ -22,6 +22,8 @@ _SAMPLE_SIZES = {"train": 3_396, "dev": 273, "test": 245}
 
 @dataclass
 class PennTreebank(Treebank):
+    file_name = _WSJ_FILE
+
     def files(self, path: DataPath) -> list[Path]:
         if not path.location.is_dir():
             return [path.location]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
+from sapar_allen.corpora.datapath import DataPath, all_files
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.psd import PennHistorical
 from sapar_allen.corpora.ptb import PennTreebank
@@ -71,3 +72,21 @@ def reader_name(path: str, reader: str | None) -> str:
     if name not in READERS:
         raise InputError(f"there is no reader {reader!r}. Use one of {', '.join(READERS)}")
     return name
+
+
+def reader_by_file_names(data_path: str) -> str:
+    """Return the name of the reader whose corpus names its files as these are, or `treebank`.
+
+    A reader takes only its own corpus's files. So it is not chosen for a folder in which most of
+    the files with the same suffix have other names.
+    """
+    location = DataPath.parse(data_path).location
+    files = all_files(location) if location.is_dir() else [location]
+    names = [file.name.lower().removesuffix(".gz") for file in files]
+    for reader, kind in READERS.items():
+        own = [name for name in names if kind.file_name and kind.file_name.fullmatch(name)]
+        suffixes = tuple({os.path.splitext(name)[1] for name in own})
+        alike = [name for name in names if name.endswith(suffixes)]
+        if len(own) > len(alike) / 2:
+            return reader
+    return "treebank"

@@ -1,6 +1,7 @@
 """Clean trees from a data path: a file, a folder, or a corpus folder with a `#split`."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -34,6 +35,7 @@ class Treebank:
     # Keep bare words and the root's own name, and read square brackets, as search and drawing do.
     as_typed: bool = field(default=False, kw_only=True, repr=False)
 
+    file_name: ClassVar[re.Pattern[str] | None] = None  # if no other corpus has such names
     loose_lines: ClassVar[bool] = False
     knows_markup: ClassVar[bool] = False  # `mend` deals with leaves that are no words
 

@@ -35,6 +35,7 @@ class Sentence:
     escaped: bool  # the words are a treebank's leaves, and must stay so to be scored against it
     partial: Constraints | None = None  # in the place of `gold`
     with_functions: Tree | None = None  # `gold` with function tags, if its file has any
+    number: int = 0  # its place in the treebank that it was read from
 
     def whole_gold(self) -> Tree:
         if self.gold is None:

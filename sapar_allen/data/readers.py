@@ -102,12 +102,15 @@ class TreebankReader(DatasetReader):
             data_path, tag_file = data_path["trees"], data_path["tags"]
         if self._is_of_an_archive and self.needs_pos_tags and not tag_file:
             raise InputError(_GOLD_TAGS)
-        for example in self.shard_iterable(self._examples(str(data_path), tag_file)):
-            tree, tags, has_functions = example
+        examples = enumerate(self._examples(str(data_path), tag_file))
+        for number, (tree, tags, has_functions) in self.shard_iterable(examples):
             gold = without_functions(tree) if has_functions else tree
-            yield self.text_to_instance(
+            instance = self.text_to_instance(
                 tree.words, tags, gold, with_functions=tree if has_functions else None
             )
+            field = instance["sentences"]
+            field.metadata = replace(field.metadata, number=number)
+            yield instance
 
     def _examples(
         self, data_path: str, tag_file: str | None

@@ -54,4 +54,9 @@ def _leaf(tag: str, word: str) -> str:
 
 def _text(text: str) -> str:
     """The braces keep forest from reading a comma, a bracket or an equals sign."""
-    return "{" + inert(text).translate(_ESCAPES) + "}"
+    return "{" + escaped(text) + "}"
+
+
+def escaped(text: str) -> str:
+    """Return LaTeX that prints this text as it is."""
+    return inert(text).translate(_ESCAPES)

@@ -121,7 +121,11 @@ def _add_graphs(folder: Path, member: Member) -> None:
             planner.build_and_check(Path(trial), "fp32")
     except ArchiveError as error:
         shutil.rmtree((folder / PLAN).parent, ignore_errors=True)
-        logger.warning("%s. The packed model will need torch", error)
+        logger.warning(
+            "%s. The packed model will need torch, which the extra `train` has, "
+            "and --include-package for any class of your own",
+            error,
+        )
 
 
 def _plain(name: str, tensor: ndarray) -> tuple[str, ndarray]:

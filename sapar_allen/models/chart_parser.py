@@ -28,7 +28,7 @@ from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.heads.function_tagger import FunctionTagger
-from sapar_allen.modules.heads.head import Head
+from sapar_allen.modules.heads.head import Head, WordHead
 from sapar_allen.modules.losses.charts import LabelledSpans, tempered
 from sapar_allen.modules.losses.functions import partial_loss
 from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss, TreeCrfLoss
@@ -190,7 +190,8 @@ class ChartParser(TreeModel):
             loss = loss + self._function_loss_weight * function_loss
         trees = [sentence.with_functions or sentence.gold for sentence in sentences]
         for head in self.heads.values():
-            loss = loss + head.loss(encoded.states, encoded.mask, trees)
+            if not isinstance(head, WordHead):
+                loss = loss + head.loss(encoded.states, encoded.mask, trees)
         if self._attends:
             with torch.no_grad():
                 attention = self.span_scorer.attention(
@@ -198,6 +199,16 @@ class ChartParser(TreeModel):
                 )
             torch.clear_autocast_cache()  # weights first cast just now would get no gradients
             self._metric.count("attention_entropy", *attention.entropy())
+        return loss
+
+    def _word_loss(
+        self, encoded: Encoded, sentences: list[Sentence], tags: Tensor | None
+    ) -> Tensor | float:
+        loss = super()._word_loss(encoded, sentences, tags)
+        trees = [sentence.with_functions or sentence.gold for sentence in sentences]
+        for head in self.heads.values():
+            if isinstance(head, WordHead):
+                loss = loss + head.loss(encoded.states, encoded.mask, trees)
         return loss
 
     def _tree_loss(

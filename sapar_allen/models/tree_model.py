@@ -16,12 +16,14 @@ from sapar_allen.archive.vocabulary import LABELS, TAGS
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
+from sapar_allen.models.share import WHOLE_BATCH, Share
 from sapar_allen.modules.heads.pos_tagger import PosTagger
 from sapar_allen.parsing.backend import Abilities, Parse
 from sapar_allen.parsing.decoding import with_tags
 from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.trees.tree import Tree
 
 
 class Encoded(NamedTuple):
@@ -42,11 +44,20 @@ class Encoded(NamedTuple):
         return self.states[row, None, :tokens], self.mask[row, None, :tokens]
 
 
+class ScoredTree(NamedTuple):
+    """A gold tree, and the model's tree for the same words."""
+
+    number: int  # in its treebank
+    gold: Tree
+    predicted: Tree
+
+
 class TreeModel(Model):
     """A subclass encodes a batch, gives its loss, and parses it."""
 
     default_predictor = "chart_parser"
     sums_metrics_on_reset = True  # see compat/distributed.py
+    scored_trees: list[ScoredTree] | None = None  # a list that is put here collects them
 
     def __init__(self, vocab: Vocabulary, evalb_rules: str = "nk", **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -93,7 +104,16 @@ class TreeModel(Model):
         return self._parse(members, requests)
 
     def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+        """Return the sum of the losses that are means over sentences."""
         raise NotImplementedError
+
+    def _word_loss(
+        self, encoded: Encoded, sentences: list[Sentence], tags: Tensor | None
+    ) -> Tensor | float:
+        """Return the sum of the losses that are means over words."""
+        if self.tagger is None or tags is None:
+            return 0.0
+        return self._pos_loss_weight * self.tagger.loss_for(encoded.states, encoded.mask, tags - 1)
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """The requests all have tags."""
@@ -106,18 +126,21 @@ class TreeModel(Model):
         sentences: list[Sentence],
         spans: Tensor | None = None,
         tags: Tensor | None = None,
+        share: Share = WHOLE_BATCH,
     ) -> dict[str, Any]:
-        """The trainer's call: `loss` for gold trees and, outside training, a record's keys."""
+        """Return the `loss`, if there are gold trees, and outside training a record's keys.
+
+        `share` says how much of the trainer's batch these sentences are, when it is run in parts.
+        """
         encoded = self.encode(tokens, ngrams)
         output: dict[str, Any] = {}
         if spans is not None:
-            output["loss"] = self._loss(encoded, sentences, spans)
-            if self.tagger is not None and tags is not None:
-                tag_loss = self.tagger.loss_for(encoded.states, encoded.mask, tags - 1)
-                output["loss"] = output["loss"] + self._pos_loss_weight * tag_loss
+            sentence_loss = self._loss(encoded, sentences, spans)
+            word_loss = self._word_loss(encoded, sentences, tags)
             for embedder in self.word_splitters().values() if self.training else ():
-                output["loss"] = output["loss"] + embedder.splitting_loss
+                sentence_loss = sentence_loss + embedder.splitting_loss
                 embedder.splitting_loss = None
+            output["loss"] = share.sentences * sentence_loss + share.words * word_loss
         if not self.training or spans is None:
             records = self._scored_records(encoded, sentences)
             output |= {key: [record[key] for record in records] for key in records[0]}
@@ -174,8 +197,11 @@ class TreeModel(Model):
         ]
         parses = self._parse([encoded], requests)
         for sentence, parse, tags in zip(sentences, parses, predicted, strict=True):
-            if sentence.gold is not None:
-                self._metric(sentence.gold, parse.tree, tags)
+            if sentence.gold is None:
+                continue
+            self._metric(sentence.gold, parse.tree, tags)
+            if self.scored_trees is not None:
+                self.scored_trees.append(ScoredTree(sentence.number, sentence.gold, parse.tree))
         return [result.record for result in map(Result, requests, parses)]
 
     @classmethod

@@ -13,10 +13,10 @@ from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
 
-from sapar_allen.archive.configs import reader_of, splits_words
+from sapar_allen.archive.configs import part_without_graph, reader_of, splits_words
 from sapar_allen.archive.finding import find_model, model_config, model_reference, ready_model
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
-from sapar_allen.archive.unpacking import check_unpacked, has_member, unpack
+from sapar_allen.archive.unpacking import check_unpacked, has_member, stored_config, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.parsing.backend import Backend, check_ensemble, check_tagger
@@ -30,10 +30,6 @@ from sapar_allen.text.segmenters import default_segmenter, load_segmenter
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
-
-_WITHOUT_GRAPHS = (
-    "this model has no graphs, which `sapar export` or `sapar pack` would give it. Until then it"
-)
 
 
 @dataclass(frozen=True)
@@ -121,13 +117,27 @@ def load_backend(names: Sequence[str], cuda_device: int) -> Backend:
         paths = [runnable_model(name, None if cuda_device < 0 else "fp32") for name in names]
         if has_runtime and all(has_member(path, DESCRIPTION) for path in paths):
             return _onnx_backend(paths, cuda_device)
-        ensure_allennlp(_WITHOUT_GRAPHS)
+        ensure_allennlp(_lack_of_graphs(paths))
     else:
         ensure_allennlp("a GPU, unless onnxruntime-gpu is installed,")
         paths = list(map(ready_model, names))
     from sapar_allen.predictors.archives import torch_backend
 
     return torch_backend(paths, cuda_device)
+
+
+def _lack_of_graphs(paths: Sequence[Path]) -> str:
+    """Begin the message that a model needs torch. Advise an export only where that can help."""
+    for path in paths:
+        if not has_member(path, DESCRIPTION) and (part := part_without_graph(stored_config(path))):
+            return (
+                f"{part} has no ONNX graph. If it is a class of your own, its file must be "
+                "imported first, as by --include-package NAME. And the model"
+            )
+    return (
+        "this model has no graphs, which `sapar export` or `sapar pack` would give it. "
+        "Until then it"
+    )
 
 
 def _onnx_backend(paths: Sequence[Path], cuda_device: int) -> Backend:

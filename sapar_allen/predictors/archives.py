@@ -1,5 +1,6 @@
 """Open archives with AllenNLP, for a user who is owed a message and not a traceback."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,6 +14,8 @@ from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.parsing.backend import check_ensemble
 from sapar_allen.predictors.backend import Member, TorchBackend
+
+_UNREGISTERED = re.compile(r"(\S+) (?:not in acceptable choices|is not a registered name)")
 
 
 def include_packages(names: Iterable[str]) -> None:
@@ -36,6 +39,11 @@ def open_archive(path: Path, cuda_device: int = -1) -> Any:
             unpack(path, Path(folder))
             return load_archive(folder, cuda_device=cuda_device)
     except (ConfigurationError, RuntimeError, FileNotFoundError) as error:
+        if unknown := _UNREGISTERED.search(str(error)):
+            raise ArchiveError(
+                f"the model has a part called {unknown[1]}, which no imported file registers. "
+                "Give that file's name, without .py, to --include-package. In Python, import it"
+            ) from None
         raise ArchiveError(f"{path} could not be loaded: {error}") from None
 
 

@@ -3,15 +3,15 @@
 import logging
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import transformers
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
-from sapar_allen.archive.configs import options_of, read_config, write_config
-from sapar_allen.archive.format import earlier_defaults
-from sapar_allen.training.config_keys import SEEDS, key_mistakes, nearest
+from sapar_allen.archive.configs import options_of
+from sapar_allen.training.config_keys import key_mistakes, nearest
+from sapar_allen.training.runs import SEEDS
 
 logger = logging.getLogger(__name__)
 
@@ -24,19 +24,21 @@ _METRICS = ("loss", "evalb_precision", "evalb_recall", "evalb_f1_measure", "eval
 _STOCK_PATTERNS = (r"\.transformer\.", r"\.lora_", r"\.transformer\.(?!.*\.lora_)")
 
 
-def prepare_config(config: Config, recovered_run: Path | None = None) -> None:
-    """Spell out our short keys and defaults in place, and raise one error with every mistake."""
+def spell_out_config(config: Config) -> None:
+    """Replace our short keys, `seed` and `model_name`, and fill in our defaults, in place."""
     if (seed := config.pop("seed", None)) is not None:
         config.update(dict.fromkeys(SEEDS, seed))
     if (name := config.pop("model_name", None)) is not None:
         _set_encoder(config, name)
-    if recovered_run and earlier_defaults(recovered_run):
-        _keep_earlier_defaults(config, recovered_run)
-        return
     if "random_seed" in config:
         config.update({key: config["random_seed"] for key in SEEDS if key not in config})
-    if _has_lexicon(config):
+    if has_lexicon(config):
         config.setdefault("datasets_for_vocab_creation", ["train"])  # AllenNLP would take them all
+
+
+def prepare_config(config: Config) -> None:
+    """Spell out a config in place, and raise one error with every mistake that it has."""
+    spell_out_config(config)
     mistakes = key_mistakes(config) or [
         *_input_mistakes(config),
         *_tag_mistakes(config),
@@ -46,18 +48,14 @@ def prepare_config(config: Config, recovered_run: Path | None = None) -> None:
         raise ConfigurationError("\n".join(mistakes))
 
 
-def _keep_earlier_defaults(config: Config, run: Path) -> None:
-    """A run that an earlier release began builds its lexicon again, and must get the same one.
-
-    AllenNLP compares the config with the run's own copy, so that is changed too.
-    """
-    saved = read_config(run)
-    for own in filter(_has_lexicon, (config, saved)):
-        own["vocabulary"] = {**earlier_defaults(run)["vocabulary"], **options_of(own["vocabulary"])}
-    write_config(saved, run)
+def differing_keys(first: Config, second: Config) -> list[str]:
+    """Return the paths of the keys in which two configs differ, such as `trainer.num_epochs`."""
+    one, other = Params(first).as_flat_dict(), Params(second).as_flat_dict()
+    return sorted(key for key in one.keys() | other.keys() if one.get(key) != other.get(key))
 
 
-def _has_lexicon(config: Config) -> bool:
+def has_lexicon(config: Config) -> bool:
+    """Say if a config's vocabulary holds a lexicon of n-grams."""
     return options_of(config.get("vocabulary")).get("type") == "ngram_lexicon"
 
 

@@ -13,8 +13,8 @@ from allennlp.training import GradientDescentTrainer
 from allennlp.training.optimizers import Optimizer
 
 from sapar_allen.archive.configs import ATTENTION_OPTIONS
+from sapar_allen.training.runs import SEEDS
 
-SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _OUR_SHORT_KEYS = ("seed", "model_name")
 _TAKEN_EARLIER = (*SEEDS, *_OUR_SHORT_KEYS, "distributed", "evaluation", "include_in_archive")
 _PLAIN = {int: (int, bool), bool: (int, bool), float: (int, float), str: (str,)}

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from allennlp.models import Model
 from allennlp.training import TrainerCallback
 
 from sapar_allen.archive.configs import our_config
@@ -65,6 +66,11 @@ def scores_line(metrics: Mapping[str, Any], prefix: str = "", *, brief: bool = F
     return ", ".join(parts)
 
 
+def trained_weights(model: Model) -> int:
+    """Return how many of a model's weights learn."""
+    return sum(weight.numel() for weight in model.parameters() if weight.requires_grad)
+
+
 def say_best(metrics: Mapping[str, Any], folder: str) -> None:
     if best := scores_line(metrics, "best_validation_"):
         logger.info("Best on dev, epoch %d: %s", metrics["best_epoch"] + 1, best)
@@ -76,13 +82,13 @@ def say_best(metrics: Mapping[str, Any], folder: str) -> None:
 class Narrator(TrainerCallback):
     def on_start(self, trainer: Any, is_primary: bool = True, **_: Any) -> None:
         self._since = time.monotonic()
-        learned = sum(
-            weight.numel() for weight in trainer.model.parameters() if weight.requires_grad
-        )
+        learned = trained_weights(trainer.model)
         device = (
             "the CPU" if trainer.cuda_device.type == "cpu" else f"GPU {trainer.cuda_device.index}"
         )
-        logger.info("Training %s weights on %s", f"{learned:,}", device)
+        logger.info(
+            "Training %s weights on %s, in %s", f"{learned:,}", device, self.serialization_dir
+        )
 
     def on_epoch(self, trainer: Any, metrics: Any, epoch: int, **_: Any) -> None:
         seconds, self._since = time.monotonic() - self._since, time.monotonic()

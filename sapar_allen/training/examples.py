@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.constraints import is_partial
@@ -22,6 +23,10 @@ class Examples:
     path: str  # a data path, or - for standard input
     treebank: Treebank
     tags: str | None = None  # a file of predicted POS tags
+
+    def files(self) -> list[Path]:
+        """Return the files that hold the trees."""
+        return self.treebank.files(DataPath.parse(self.path))
 
     def copy_to(self, folder: Path) -> list[bool]:
         """Write the clean trees, and say which are partial.

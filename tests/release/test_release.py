@@ -32,6 +32,7 @@ NAMES = [  # that the manual shows
     "sapar_allen.predictors.spacy_extensions:add_extensions",
 ]
 NEW_DEFAULTS = {"scale_logits": False, "min_pair_count": 2}
+IN_PARTS = {"type": "in_parts", "max_pieces": 1200}
 CONFIG_NAMES = """
 atb_catsa ctb_catsa ctb_zen_catsa demo mctb_zh_catsa ptb_baseline ptb_catsa ptb_catsa_cross_domain
 ptb_catsa_pos ptb_lstm_chart ptb_sa ptb_self_attentive_charlstm ptb_self_attentive_elmo ptb_seq2seq
@@ -79,7 +80,13 @@ def test_a_users_config_means_what_it_meant(call, config):
     steps = "lexicon_from=['train', 'validation']" + ", min_pair_count=1" * ("pair" not in call)
     call = call.replace(" recipe=", f" {steps}, recipe=").replace("'bert')", f"'bert', {steps})")
     source = f"local lib = import '{CONFIGS}/chart_parser.libsonnet'; {call}"
-    assert json.loads(_jsonnet.evaluate_snippet("config", source)) == config
+    found = json.loads(_jsonnet.evaluate_snippet("config", source))
+    # These two change how a step is computed, and not its result.
+    trainer = found["trainer"]
+    trainer["callbacks"] = [x for x in trainer["callbacks"] if x != IN_PARTS]
+    if trainer["optimizer"]["parameter_groups"] == [[["."], {"fused": True}]]:
+        del trainer["optimizer"]["parameter_groups"]
+    assert found == config
 
 
 def test_the_shipped_configs_are_still_there():

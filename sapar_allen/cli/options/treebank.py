@@ -7,14 +7,18 @@ from sapar_allen.corpora.treebank import Treebank
 
 
 def add_treebank_options(
-    parser: argparse.ArgumentParser, title: str, *, can_skip: bool = False
+    parser: argparse.ArgumentParser,
+    title: str,
+    *,
+    can_skip: bool = False,
+    default: str = "treebank",
 ) -> None:
     group = parser.add_argument_group(title)
     group.add_argument(
         "--reader",
         type=str.lower,
         choices=READERS,
-        help="the others know their corpus's files and splits (default: treebank)",
+        help=f"all but `treebank` know their corpus's files and splits (default: {default})",
     )
     group.add_argument("--encoding", help="default: utf-8, or gb18030 for ctb")
     group.add_argument("--drop-spare-s", action="store_true", help="remove Genia's extra top S")

@@ -46,6 +46,7 @@ class SpanScorer(nn.Module):
         self.product = product
         # A subclass that changes `forward` must not be answered by its parent's fast form.
         self.fast = any(type(extractor).forward is ours.forward for ours in _WITH_FAST_FORMS)
+        self._takes_ngrams = _takes_ngrams(extractor)
 
     def forward(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> tuple[ScoreFunction, int]:
         """Return a function that scores spans of words, and how many to ask it for at a time.
@@ -91,8 +92,18 @@ class SpanScorer(nn.Module):
         return found._replace(matches=found.matches - shift)
 
     def _literal_projection(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
-        takes_ngrams = "ngrams" in inspect.signature(self.extractor.forward).parameters
-        extra = {"ngrams": tables["ngrams"]} if takes_ngrams else {}
+        extra = {"ngrams": tables["ngrams"]} if self._takes_ngrams else {}
         real = (starts < ends) & (ends < tables["mask"].sum(1, keepdim=True))
         indices = torch.stack([starts, ends - 1], dim=-1) * real.unsqueeze(-1)
         return self.hidden(self.extractor(tables["states"], indices, tables["mask"], real, **extra))
+
+
+def _takes_ngrams(extractor: SpanExtractor) -> bool:
+    """Say if `forward` is to be given `ngrams`.
+
+    It is if it names them. A subclass of span attention also gets them among its `**kwargs`, while
+    any other class might hand those on to one that has no use for them.
+    """
+    parameters = inspect.signature(extractor.forward).parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    return "ngrams" in parameters or (takes_any and isinstance(extractor, SpanAttentionExtractor))

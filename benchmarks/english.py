@@ -1,6 +1,6 @@
 """Score an English model as its card does: brackets, POS tags, function tags, and raw text.
 
-Each TREES is a treebank path. recipes/en.py leaves most of them in FOLDER/data/scoring.
+Each TREES is a treebank path. recipes/build.py leaves the card's sets in runs/MODEL/scoring.
 The last report pools them all, and gives F1 by the sentences' length.
 """
 

@@ -1,10 +1,5 @@
-"""Average the weights of a ready model's stages, and pack the result.
+"""Average the weights of a ready model's stages."""
 
-Each stage ends a little to one side of the best weights, so their mean is often better than any.
-Give the stages in the order in which they were trained. The result has the last one's vocabulary.
-"""
-
-import argparse
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +10,7 @@ from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.archive.tensors import read_tensors, save_arrays
 from sapar_allen.archive.vocabulary import entries
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import ArchiveError
 from sapar_allen.exporting.packing import pack, unpack_for_training
 from sapar_allen.exporting.rewriting import write_archive
 from sapar_allen.runtime.builder import Weights
@@ -23,7 +19,10 @@ from sapar_allen.training.examples import Examples
 
 
 def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
-    """A row that an earlier stage lacks, such as a new n-gram's, counts as the last stage's."""
+    """Return the mean of the stages' weights.
+
+    A row that an earlier stage lacks, such as a new n-gram's, counts as the last stage's.
+    """
     *earlier, last = stages
     mean = {name: tensor.copy() for name, tensor in last.items()}
     for weights in earlier:
@@ -35,13 +34,19 @@ def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
 
 
 def check_grew_from(earlier: Path, later: Path) -> None:
+    """Refuse two unpacked archives whose rows stand for different labels, tags or n-grams."""
     for file in (earlier / "vocabulary").glob("*.txt"):
         own, others = entries(earlier, file.stem), entries(later, file.stem, needed=True)
         if file.stem != "non_padded_namespaces" and own != others[: len(own)]:
-            raise SystemExit(f"the last stage did not grow from the others: {file.name} differs")
+            raise ArchiveError(f"the last stage did not grow from the others: {file.name} differs")
 
 
 def average(models: Sequence[str], dev: str, output: Path) -> None:
+    """Write a packed archive with the mean of the models' weights, calibrated on the trees `dev`.
+
+    The models are packed, and in the order of their training. The result takes its vocabulary,
+    its config and all its other files from the last.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) for number in range(len(models))]
         for model, folder in zip(models, folders, strict=True):
@@ -54,16 +59,3 @@ def average(models: Sequence[str], dev: str, output: Path) -> None:
         write_archive(folders[-1], mean)
         calibrate(str(mean), Examples(dev, Treebank()), calibrated)
         pack(str(calibrated), output)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="+", metavar="MODEL", help="packed, as a stage leaves it")
-    parser.add_argument("--dev", required=True, metavar="TREES", help="to calibrate on")
-    parser.add_argument("--output", type=Path, required=True, metavar="FILE")
-    args = parser.parse_args()
-    average(args.models, args.dev, args.output)
-
-
-if __name__ == "__main__":
-    main()

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from made import made_trees
 from penn_style import from_mctb, from_revised, with_regular_questions
+from recipe import Benchmark, Inputs
 
 from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
+from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.lengthening import worth_learning
@@ -31,80 +33,109 @@ MCTB_LINES = {"train": slice(0, 700), "dev": slice(700, 800), "test": slice(800,
 WRITTEN = Path(__file__).resolve().parent / "written"
 
 _LONG = 70  # words. Such trees are few, so every stage has all of them
-_CRAFT_TREES = 2000  # a stage, of 14,045: one genre must not outweigh the others
+_CRAFT_TREES = 3500  # a stage, of 14,045: one genre must not outweigh the others
+_MCTB_REPEATS = 2  # it is small, and the only corpus that was bracketed in the Penn style
 _SHORT, _SHORT_SHARE = 4, 0.4  # MASC abounds in headers and one-word turns
 _SPLIT_SHARE = 0.1  # of the trees keep their words split at hyphens, as spaCy's tokens are
 _MASC_HELD_OUT = 5  # every fifth tree of MASC's dev split. The others are learned
 _DEV_TREES = {"masc": 300, "craft": 50}  # checked during training, with all the MCTB's
 _RARE_LABELS, _RARE_LONGEST = {"SINV", "UCP", "SQ", "RRC"}, 25  # such trees stand twice
-_MADE_ROUNDS = 2  # for a student, which needs more examples of a construction than its teacher
+
+# Corpora that no model learns, and that a build can do without: each one's place, split and reader.
+_ONLY_FOR_SCORING = {
+    "wsj": ("nltk_data/corpora/treebank/combined", "#test", PennTreebank(function_tags=True)),
+    "genia": ("genia/test.trees", "", Treebank(drop_spare_s=True)),
+    "questions": ("questions/dev.txt", "", Treebank(function_tags=True)),
+}
+_NOT_POOLED = ("genia", "questions")
 
 
 @dataclass(frozen=True)
-class Corpora:
-    masc: Path
-    craft: Path
-    mctb: Path
+class GoldTrees:
+    """The trees of MASC, CRAFT and the MCTB in one stage, and those that rules make from them.
+
+    Attributes:
+        masc_share: How much of MASC it has. With less, it leans towards the MCTB's Penn style.
+        learns_written: If true, it also has our own model-labelled trees.
+        learns_mctb_dev: If true, it learns the MCTB's dev lines, so that MASC and CRAFT alone
+            check it. That is for a last stage.
+    """
+
+    masc_share: float = 1.0
+    learns_written: bool = False
+    learns_mctb_dev: bool = False
+
+    def write(self, folder: Path, inputs: Inputs, stage: int) -> None:
+        chance = random.Random(stage)
+        self._write_masc(folder, inputs.corpora, chance)
+        _write_craft(folder, inputs.corpora, stage, chance)
+        self._write_mctb(folder, inputs.corpora)
+        if self.learns_written:
+            written = map(with_regular_questions, Treebank().read(WRITTEN))
+            write_trees(folder / "train/written.trees", written)
+
+    def _write_masc(self, folder: Path, corpora: Path, chance: random.Random) -> None:
+        held_out, spare = _masc_dev(corpora)
+        masc = _styled([*_masc(corpora, "train"), *spare], chance)
+        rare = [tree for tree in masc if _is_rare(tree)]
+        kept = (tree for tree in masc + rare if chance.random() < self.masc_share)
+        write_trees(folder / "train/masc.trees", kept)
+        write_trees(folder / "train/made.trees", made_trees(masc, chance))
+        _write_dev_sample(folder, "masc", held_out)
+
+    def _write_mctb(self, folder: Path, corpora: Path) -> None:
+        for domain in MCTB_DOMAINS:
+            train, dev = (_mended_mctb(corpora, domain, split) for split in ("train", "dev"))
+            if self.learns_mctb_dev:
+                train += dev
+            else:
+                write_trees(folder / "dev" / f"{domain}.trees", dev)
+            write_trees(folder / "train" / f"{domain}.trees", train * _MCTB_REPEATS)
 
 
-@dataclass(frozen=True)
-class Mixture:
-    """How much of each source a stage has."""
+def english_benchmarks(corpora: Path, folder: Path) -> list[Benchmark]:
+    """Write the test sets of the models' card, and return the benchmarks that score them.
 
-    mctb_repeats: int = 2  # it is small, and the only corpus that was bracketed in the Penn style
-    masc_share: float = 1.0  # a stage with less of it leans towards that style
-    learns_written: bool = False  # our own model-labelled trees
-    learns_mctb_dev: bool = False  # for a last stage, which is then checked on MASC and CRAFT alone
+    The card's table by length pools the first benchmark's sets.
+    """
+    sets: dict[str, Iterable[Tree]] = {
+        "masc": map(from_revised, _masc(corpora, "test")),
+        "craft": map(from_revised, _craft(corpora, CRAFT_DEV)),
+        **{domain: _mctb(corpora, domain, "test") for domain in MCTB_DOMAINS},  # as published
+    }
+    for name, (location, split, treebank) in _ONLY_FOR_SCORING.items():
+        if (corpora / location).exists():
+            sets[name] = treebank.read(f"{corpora / location}{split}")
+        else:
+            print(f"The model is not scored on {name}, since there is no {corpora / location}")
+    pooled: list[Path] = []
+    apart: list[Path] = []
+    for name, trees in sets.items():
+        write_trees(file := folder / f"{name}.trees", trees)
+        (apart if name in _NOT_POOLED else pooled).append(file)
+    return [Benchmark("english.py", files) for files in (pooled, apart) if files]
 
 
-def write_training(folder: Path, corpora: Corpora, stage: int, mixture: Mixture) -> None:
-    """Write train/ and dev/. Each stage has other trees of CRAFT, and other made ones."""
-    chance, masc_share = random.Random(stage), mixture.masc_share
-    masc_dev, spare = _masc_dev(corpora)
-    masc = _styled([*_masc(corpora, "train"), *spare], chance)
-    rare = [tree for tree in masc if _is_rare(tree)]
-    # A stage that keeps them all draws no number here, so its other draws do not depend on this.
-    kept = (tree for tree in masc + rare if masc_share == 1 or chance.random() < masc_share)
-    _write(folder / "train/masc.trees", kept)
-    _write(folder / "train/made.trees", made_trees(masc, chance))
-    if mixture.learns_written:
-        written = map(with_regular_questions, Treebank().read(WRITTEN))
-        _write(folder / "train/written.trees", written)
+def write_trees(path: Path, trees: Iterable[Tree]) -> None:
+    """Write a tree on each line. With no trees, write no file, since a reader would refuse it."""
+    if lines := "".join(f"{tree}\n" for tree in trees):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(lines, encoding="utf-8")
 
-    craft = _craft(corpora.craft, CRAFT_TRAIN)
+
+def _write_craft(folder: Path, corpora: Path, stage: int, chance: random.Random) -> None:
+    """Write the stage's share of CRAFT. It has other trees than the stage before it."""
+    craft = _craft(corpora, CRAFT_TRAIN)
     random.Random(0).shuffle(craft)
     drawn = islice(cycle(craft), (stage - 1) * _CRAFT_TREES, stage * _CRAFT_TREES)
     long = [tree for tree in craft if len(tree.words) > _LONG]
-    _write(folder / "train/craft.trees", _styled([*drawn, *long], chance))
-
-    for name, trees in {"masc": masc_dev, "craft": _craft(corpora.craft, CRAFT_DEV)}.items():
-        sample = random.Random(0).sample(trees, _DEV_TREES[name])
-        _write(folder / "dev" / f"{name}.trees", map(from_revised, sample))
-    for domain in MCTB_DOMAINS:
-        train, dev = (_mended_mctb(corpora, domain, split) for split in ("train", "dev"))
-        if mixture.learns_mctb_dev:
-            train += dev
-        else:
-            _write(folder / "dev" / f"{domain}.trees", dev)
-        _write(folder / "train" / f"{domain}.trees", train * mixture.mctb_repeats)
+    write_trees(folder / "train/craft.trees", _styled([*drawn, *long], chance))
+    _write_dev_sample(folder, "craft", _craft(corpora, CRAFT_DEV))
 
 
-def write_model_labelled(folder: Path, parsed: Path, stage: int) -> None:
-    """Add a teacher's trees to train/, with the trees that rules make from them."""
-    chance = random.Random(stage)
-    read = worth_learning(Treebank(function_tags=True).read(parsed))
-    trees = list(map(with_regular_questions, read))
-    _write(folder / "train/model-labelled.trees", trees)
-    made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(trees, chance))
-    _write(folder / "train/made-from-model-labelled.trees", dict.fromkeys(made))
-
-
-def write_scoring(folder: Path, corpora: Corpora) -> None:
-    """Write the sets on which the card scores a model."""
-    _write(folder / "masc.trees", map(from_revised, _masc(corpora, "test")))
-    _write(folder / "craft.trees", map(from_revised, _craft(corpora.craft, CRAFT_DEV)))
-    for domain in MCTB_DOMAINS:
-        _write(folder / f"{domain}.trees", _mctb(corpora, domain, "test"))  # as published
+def _write_dev_sample(folder: Path, corpus: str, trees: list[Tree]) -> None:
+    sample = random.Random(0).sample(trees, min(len(trees), _DEV_TREES[corpus]))
+    write_trees(folder / "dev" / f"{corpus}.trees", map(from_revised, sample))
 
 
 def _styled(trees: Iterable[Tree], chance: random.Random) -> list[Tree]:
@@ -119,11 +150,11 @@ def _is_rare(tree: Tree) -> bool:
     return len(tree.words) <= _RARE_LONGEST and bool(labels & _RARE_LABELS)
 
 
-def _masc(corpora: Corpora, split: str) -> list[Tree]:
-    return list(Masc(function_tags=True).read(f"{corpora.masc}#{split}"))
+def _masc(corpora: Path, split: str) -> list[Tree]:
+    return list(Masc(function_tags=True).read(f"{corpora / 'masc'}#{split}"))
 
 
-def _masc_dev(corpora: Corpora) -> tuple[list[Tree], list[Tree]]:
+def _masc_dev(corpora: Path) -> tuple[list[Tree], list[Tree]]:
     """Return the trees that are held out, and those that are not."""
     trees = _masc(corpora, "dev")
     held_out = trees[::_MASC_HELD_OUT]
@@ -131,23 +162,19 @@ def _masc_dev(corpora: Corpora) -> tuple[list[Tree], list[Tree]]:
     return held_out, [tree for tree in trees if tree.words not in taken]
 
 
-def _mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
-    return list(Treebank().read(corpora.mctb / f"{domain}.txt"))[MCTB_LINES[split]]
+def _mctb(corpora: Path, domain: str, split: str) -> list[Tree]:
+    return list(Treebank().read(corpora / "mctb_en" / f"{domain}.txt"))[MCTB_LINES[split]]
 
 
-def _mended_mctb(corpora: Corpora, domain: str, split: str) -> list[Tree]:
+def _mended_mctb(corpora: Path, domain: str, split: str) -> list[Tree]:
     return [with_regular_questions(from_mctb(tree)) for tree in _mctb(corpora, domain, split)]
 
 
-def _craft(folder: Path, articles: str) -> list[Tree]:
+def _craft(corpora: Path, articles: str) -> list[Tree]:
+    folder = corpora / "craft"
     files = {file.name: file for file in all_files(folder)}
     treebank = Treebank(function_tags=True)
     paths = [
         files.get(f"{article}.tree", folder / f"{article}.tree") for article in articles.split()
     ]
     return [tree for path in paths for tree in treebank.read(path)]
-
-
-def _write(path: Path, trees: Iterable[Tree]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{tree}\n" for tree in trees), encoding="utf-8")

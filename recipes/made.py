@@ -15,7 +15,10 @@ _LONGEST = 24  # words
 
 
 def made_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
+    """Return trees that are made from the statements among `gold`, which has function tags."""
     material = Material(gold)
+    if not material.statements:
+        return []
     questions, others = Questions(material, chance), Constructions(material, chance)
     counts = {
         questions.yes_or_no: 100,

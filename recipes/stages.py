@@ -1,72 +1,112 @@
-"""The stages that the recipes share. Each is skipped once it is done."""
+"""The steps of one stage: write its trees, train, pack and average. Each is skipped once done."""
 
-import argparse
 import json
-import os
-import subprocess
-import sys
-from collections.abc import Sequence
+import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
-from en_data import Corpora, Mixture, write_scoring, write_training
+from average import average
+from commands import call
+from recipe import Inputs, Recipe, Stage
 
+from sapar_allen.archive.finding import model_config
+from sapar_allen.archive.run_files import START
+from sapar_allen.exporting.packing import pack
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.training.examples import add_long_trees
 from sapar_allen.training.runs import has_checkpoint, is_trained
 
-CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
+
+def archive_of(folder: Path, stage: int) -> Path:
+    """Return where a stage leaves its packed archive, which is all that the next stage needs."""
+    return folder / f"stage-{stage}.tar.gz"
 
 
-def options(
-    description: str | None, corpora: Sequence[str] = ("masc", "craft", "mctb")
-) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    for corpus in corpora:
-        parser.add_argument(f"--{corpus}", type=Path, required=True, metavar="FOLDER")
-    parser.add_argument("-o", "--overrides", default="", help="as for `allennlp train`")
-    return parser
+@dataclass(frozen=True)
+class StageRun:
+    """A stage of a recipe, in the model's folder. Until it ends, it works in `stage-N/` there."""
 
+    recipe: Recipe
+    number: int  # from 1
+    folder: Path
 
-def call(module: str, *arguments: str | Path, data: Path) -> None:
-    command = [sys.executable, "-m", module, *arguments]
-    folders = dict.fromkeys(("EN_DIR", "ZH_DIR"), str(data))
-    if subprocess.run(command, env=os.environ | folders).returncode:
-        sys.exit(f"{module} {arguments[0]} failed. The same command will continue from here")
+    @property
+    def stage(self) -> Stage:
+        return self.recipe.stages[self.number - 1]
 
+    @property
+    def work(self) -> Path:
+        return self.folder / f"stage-{self.number}"
 
-def data_stage(args: argparse.Namespace, stage: int, mixture: Mixture) -> Path:
-    data = args.folder.absolute() / "data"
-    if not data.exists():
-        args.folder.mkdir(parents=True, exist_ok=True)
-        with written_whole(data) as unfinished:
-            corpora = Corpora(args.masc, args.craft, args.mctb)
-            write_scoring(unfinished / "scoring", corpora)
-            write_training(unfinished, corpora, stage, mixture)
+    @property
+    def data(self) -> Path:
+        return self.work / "data"
+
+    @property
+    def run(self) -> Path:
+        return self.work / "run"
+
+    @property
+    def start(self) -> Path:
+        return archive_of(self.folder, self.number - 1)
+
+    def write_data(self, inputs: Inputs) -> None:
+        """Write the stage's trees, with the long trees that are grown from them."""
+        if self.data.exists():
+            return
+        self.work.mkdir(exist_ok=True)
+        with written_whole(self.data) as unfinished:
+            self.stage.data.write(unfinished, inputs, self.number)
             add_long_trees(unfinished / "train")
-    return data
+
+    def train(self) -> None:
+        """Train on the stage's trees, from the last checkpoint if there is one."""
+        is_unfinished_finetuning = (self.run / START).exists()
+        if is_trained(self.run) and not is_unfinished_finetuning:
+            return
+        if self.number == 1:
+            self._train_config()
+        else:
+            self._finetune()
+
+    def finish(self) -> None:
+        """Leave the stage's archive and its metrics, and delete its large working folder."""
+        shutil.copy(self.run / "metrics.json", self.folder / f"stage-{self.number}.metrics.json")
+        # Weights that are a little worse on dev than their start are kept too: they still help.
+        worse = self.run / "worse.tar.gz"
+        trained = str(worse if worse.exists() else self.run)
+        archive = archive_of(self.folder, self.number)
+        if self.stage.averaged:
+            pack(trained, packed := self.work / "trained.tar.gz")
+            average([str(self.start), str(packed)], str(self.data / "dev"), archive)
+        else:
+            pack(trained, archive)
+        shutil.rmtree(self.work)
+
+    def _train_config(self) -> None:
+        overrides = {"trainer.num_epochs": self.stage.epochs, **self.stage.overrides}
+        mode = "--recover" if has_checkpoint(self.run) else "--force"
+        call(
+            *("-m", "allennlp", "train", self.recipe.config, "-s", self.run, mode),
+            *("-o", json.dumps(overrides), "--include-package", "sapar_allen"),
+            variables={self.recipe.data_variable: str(self.data)},
+        )
+
+    def _finetune(self) -> None:
+        overrides = _inherited(self.start) | {**self.recipe.later_overrides, **self.stage.overrides}
+        call(
+            *("-m", "sapar_allen", "finetune", self.start, self.data / "train", "-s", self.run),
+            *("--dev", self.data / "dev", "--no-long-trees"),  # the data has them already
+            *("--epochs", str(self.stage.epochs), "--rate-scale", str(self.stage.rate_scale)),
+            *("-o", json.dumps(overrides)),
+        )
 
 
-def training_stage(config: Path, run: Path, data: Path, overrides: str) -> None:
-    if not is_trained(run):
-        start = "--recover" if has_checkpoint(run) else "--force"
-        options = ("-s", run, start, "-o", overrides, "--include-package", "sapar_allen")
-        call("allennlp", "train", config, *options, data=data)
-
-
-def further_stage(
-    start: str, run: Path, data: Path, changes: dict, *, rate_scale: float, epochs: int = 1
-) -> None:
-    if not is_trained(run):
-        trees = (data / "train", "--dev", data / "dev", "--no-long-trees")  # it has them already
-        schedule = ("--epochs", str(epochs), "--rate-scale", str(rate_scale))
-        options = ("-s", run, *schedule, "-o", json.dumps(changes))
-        call("sapar_allen", "finetune", start, *trees, *options, data=data)
-
-
-def pack_stage(run: Path, packed: Path, data: Path) -> None:
-    """A stage that is a little worse on dev is kept too, since it still helps their average."""
-    if not packed.exists():
-        worse = run / "worse.tar.gz"
-        call("sapar_allen", "pack", worse if worse.exists() else run, packed, data=data)
-    print(packed)
+def _inherited(start: Path) -> dict[str, object]:
+    """Return overrides that keep what `sapar finetune` would reset, as it does for new data."""
+    config = model_config(str(start))
+    return {
+        "dataset_reader.language": config["dataset_reader"].get("language"),
+        "trainer.callbacks": config["trainer"]["callbacks"],
+        "trainer.checkpointer": config["trainer"]["checkpointer"],
+    }

@@ -1,4 +1,4 @@
-// The ready model `en`: adapters over RoBERTa-base. EN_DIR holds the trees that recipes/en.py writes.
+// The ready model `en`: adapters over RoBERTa-base. EN_DIR holds the trees that recipes/build.py writes.
 local lib = import 'chart_parser.libsonnet';
 
 lib.parser(
@@ -10,7 +10,10 @@ lib.parser(
   test_data_path: null,
   evaluate_on_test: false,
   dataset_reader+: { function_tags: true, language: 'en' },
-  vocabulary+: { min_ngram_count: 4 },
+  vocabulary+: { min_ngram_count: 5 },
   model+: { span_extractor+: { ngram_dim: 64 } },
-  trainer+: { checkpointer+: { save_every_num_batches: 100 } },
+  trainer+: {
+    callbacks: ['calibrate', 'keep_freed_memory', 'cpu_int8'],
+    checkpointer+: { save_every_num_batches: 200 },
+  },
 }

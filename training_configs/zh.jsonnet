@@ -1,5 +1,5 @@
 // The ready model `zh`: adapters over Chinese BERT, which also learn to split words.
-// ZH_DIR holds the trees that recipes/zh.py writes.
+// ZH_DIR holds the trees that recipes/build.py writes.
 local lib = import 'chart_parser.libsonnet';
 
 lib.parser(

@@ -1,0 +1,69 @@
+"""The recipe of each ready model, as a table of stages. A further model is one more entry.
+
+Dev F1 levels off after about four passes over the gold trees. Each stage then ends a little to
+one side of the best weights, so the last stages are averaged with the weights that they start from.
+"""
+
+from pathlib import Path
+
+from en_data import GoldTrees, english_benchmarks
+from recipe import Recipe, Stage
+from student_data import TaughtTrees
+from zh_data import ChineseTrees, chinese_benchmarks
+
+CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
+
+_GOLD = GoldTrees()
+_WITH_WRITTEN = GoldTrees(learns_written=True)
+_LESS_MASC = GoldTrees(masc_share=0.75, learns_written=True)
+_LAST = GoldTrees(masc_share=0.4, learns_written=True, learns_mctb_dev=True)
+
+_LATER_ENGLISH = {
+    "trainer.learning_rate_scheduler.warmup_steps": 60,
+    "vocabulary.min_ngram_count": 20,  # the grown trees repeat phrases
+}
+_LATER_CHINESE = {"trainer.learning_rate_scheduler.warmup_steps": 40}
+_MORE_DROPOUT = {
+    "model.dropout": 0.2,
+    "model.text_field_embedder.token_embedders.words.piece_dropout": 0.08,
+}
+
+RECIPES = {
+    "en": Recipe(
+        config=CONFIGS / "en.jsonnet",
+        data_variable="EN_DIR",
+        stages=[
+            Stage(_GOLD),
+            Stage(_GOLD),
+            Stage(_WITH_WRITTEN, rate_scale=0.8),
+            Stage(_LESS_MASC, rate_scale=0.6, averaged=True),
+            Stage(_LAST, rate_scale=0.45, averaged=True),
+        ],
+        later_overrides=_LATER_ENGLISH,
+        benchmarks=english_benchmarks,
+    ),
+    "en_fast": Recipe(
+        config=CONFIGS / "en_fast.jsonnet",
+        data_variable="EN_DIR",
+        teacher="en",
+        stages=[
+            Stage(TaughtTrees(_GOLD)),
+            Stage(TaughtTrees(_WITH_WRITTEN)),
+            Stage(TaughtTrees(_WITH_WRITTEN), rate_scale=0.7),
+            Stage(_LESS_MASC, rate_scale=0.5, averaged=True),
+            Stage(_LAST, rate_scale=0.45, averaged=True),
+        ],
+        later_overrides=_LATER_ENGLISH,
+        benchmarks=english_benchmarks,
+    ),
+    "zh": Recipe(
+        config=CONFIGS / "zh.jsonnet",
+        data_variable="ZH_DIR",
+        stages=[
+            Stage(ChineseTrees(), epochs=4),
+            Stage(ChineseTrees(), epochs=3, rate_scale=0.5, averaged=True, overrides=_MORE_DROPOUT),
+        ],
+        later_overrides=_LATER_CHINESE,
+        benchmarks=chinese_benchmarks,
+    ),
+}

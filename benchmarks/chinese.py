@@ -1,6 +1,7 @@
-"""Score a Chinese model with gold words, on raw text, and on raw text behind jieba."""
+"""Score a Chinese model with gold words, on raw text, and behind jieba if it is installed."""
 
 import argparse
+from importlib.util import find_spec
 from itertools import accumulate, pairwise
 
 from common import report
@@ -26,7 +27,8 @@ def main() -> None:
     parser = Parser.load(args.model, any_language=True)
     given = parser.parse_many({"tokens": tree.words, "pos_tags": tree.tags} for tree in gold)
     figures = {"sentences": len(gold), "F1, gold words": score(gold, list(given), rules=RULES).f1}
-    for name in ("model", "jieba"):
+    segmenters = ["model", "jieba"] if find_spec("jieba") else ["model"]
+    for name in segmenters:
         parser = Parser.load(args.model, segmenter=name, any_language=True)
         results = list(parser.parse_many(map("".join, words)))
         found = [[] if result.error else result.tokens for result in results]

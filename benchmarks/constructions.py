@@ -33,7 +33,8 @@ def main() -> None:
     options.add_argument("--failures", action="store_true", help="also print the wrong trees")
     args = options.parse_args()
     suite, right = list(cases()), Counter[str]()
-    results = Parser.load(args.model).parse_many(case.sentence for case in suite)
+    sentences = [case.sentence for case in suite]
+    results = Parser.load(args.model).parse_many(sentences, function_tags=True)
     for case, result in zip(suite, results, strict=True):
         if any(search(case.pattern, [result])):
             right[case.kind] += 1

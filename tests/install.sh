@@ -19,7 +19,7 @@ parses() {
 }
 
 trains() {
-    env/bin/allennlp train "$(env/bin/sapar configs)/demo.jsonnet" -s run --force \
+    env/bin/allennlp train demo.jsonnet -s run --force \
         --include-package sapar_allen -o '{"trainer.num_epochs": 2}' > log 2>&1 || { cat log; exit 1; }
     grep 'AllenNLP 2.10.1 is absent' log
     echo "The ferry left." | env/bin/allennlp predict run/model.tar.gz - \

@@ -77,11 +77,11 @@ def test_no_pattern_of_the_suite_accepts_a_flat_tree_or_names_an_absent_word():
     from constructions import cases
 
     suite = list(cases())
-    assert len({case.sentence for case in suite}) == 300 and len({x.kind for x in suite}) == 25
+    assert len({case.sentence for case in suite}) == 396 and len({x.kind for x in suite}) == 33
     for _, sentence, pattern in suite:
         words = find_words(sentence).words
         assert set(pattern.split('"')[1::2]) <= set(words), sentence
-        flat = "(TOP (S " + " ".join(f"(NN {word})" for word in words) + "))"
+        flat = "(TOP (S " + " ".join(f"(NN {word})" for word in words if word not in "()") + "))"
         assert not any(search(pattern, [flat]))
 
 

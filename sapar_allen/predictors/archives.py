@@ -41,7 +41,7 @@ def open_archive(path: Path, cuda_device: int = -1) -> Any:
     except (ConfigurationError, RuntimeError, FileNotFoundError) as error:
         if unknown := _UNREGISTERED.search(str(error)):
             raise ArchiveError(
-                f"the model has a part called {unknown[1]}, which no imported file registers. "
+                f"{path} could not be loaded: no imported file registers its part {unknown[1]}. "
                 "Give that file's name, without .py, to --include-package. In Python, import it"
             ) from None
         raise ArchiveError(f"{path} could not be loaded: {error}") from None

@@ -1,7 +1,5 @@
 """A subclass of span attention trains and parses, and so does a model over a bfloat16 encoder."""
 
-import sys
-
 import pytest
 import torch
 import transformers
@@ -11,7 +9,8 @@ from sapar_allen import Parser
 from sapar_allen.cli.main import main
 from sapar_allen.modules.span_attention import CategoricalSpanAttention
 from tests.exporting.test_new_parts import SENTENCES, packed_records
-from tests.support import load_predictor, run, train
+from tests.support import load_predictor, sapar, train
+from tests.test_small_install import small
 
 pytest.importorskip("onnxruntime")
 
@@ -50,16 +49,13 @@ def test_the_advice_for_a_packed_model_with_such_a_part_works(own, tmp_path, cap
     assert "the extra `train`" in caplog.text and "--include-package" in caplog.text
     variables = {"SAPAR_CACHE": str(tmp_path / "cache"), "SAPAR_NO_INSTALL": "1"}
 
-    def parse(*flags, hidden=()):
-        program = f"import sys; sys.modules.update(dict.fromkeys({hidden}))\n"
-        program += "from sapar_allen.cli.main import main; main()"
-        command = (sys.executable, "-c", program, "parse", packed, *flags)
-        return run(*command, input="We won.\n", env=variables, check=False)
+    def parse(command, *flags):
+        return command("parse", packed, *flags, input="We won.\n", env=variables, check=False)
 
-    for message in (parse(hidden=("torch", "allennlp")).stderr, parse().stderr):
+    for message in (parse(small).stderr, parse(sapar).stderr):
         assert "passed_on" in message and "--include-package" in message
         assert "sapar pack" not in message and "Traceback" not in message
-    assert parse("--include-package", __name__).stdout.startswith("(TOP")
+    assert parse(sapar, "--include-package", __name__).stdout.startswith("(TOP")
 
 
 def test_a_model_over_a_bfloat16_checkpoint_is_packed_and_loads(tiny_bert, tmp_path):

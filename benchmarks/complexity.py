@@ -8,7 +8,7 @@ from common import options, report
 from more_itertools import chunked
 
 from sapar_allen import Parser, measure, read_trees
-from sapar_allen.answers.complexity import RATIOS
+from sapar_allen.grammar.complexity import RATIOS
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.parsing.bulk.sources import Sources
+from sapar_allen.inputs.sources import Sources
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.text.chunks import split_chunk
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from common import options, read_trees, report
 
-from sapar_allen.trees.conversions import dependencies
+from sapar_allen.grammar.conversions import dependencies
 from sapar_allen.trees.heads import load_head_rules
 
 

@@ -19,7 +19,7 @@ from common import race, report
 from torch.nn.utils.rnn import pad_sequence
 
 from sapar_allen import read_trees
-from sapar_allen.parsing.batches import batches_within
+from sapar_allen.features.batches import batches_within
 from sapar_allen.predictors.chart_parser import ChartParserPredictor
 
 CLONE = Path(__file__).resolve().parents[1]

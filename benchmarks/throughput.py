@@ -17,8 +17,8 @@ from common import THREADS, options, race, read_trees, report
 from rival import MINILM, Benepar
 
 from sapar_allen import Parser
-from sapar_allen.parsing.batches import batches_within
-from sapar_allen.parsing.records import Record
+from sapar_allen.features.batches import batches_within
+from sapar_allen.parsing.checking import Record
 from sapar_allen.runtime.encoder import mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.trees.tree import Tree

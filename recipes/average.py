@@ -13,7 +13,7 @@ from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import ArchiveError
 from sapar_allen.exporting.packing import pack, unpack_for_training
 from sapar_allen.exporting.rewriting import write_archive
-from sapar_allen.runtime.builder import Weights
+from sapar_allen.runtime.graph_builder import Weights
 from sapar_allen.training.calibration import calibrate
 from sapar_allen.training.examples import Examples
 

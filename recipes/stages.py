@@ -9,7 +9,7 @@ from average import average
 from commands import call
 from recipe import Inputs, Recipe, Stage
 
-from sapar_allen.archive.finding import model_config
+from sapar_allen.store.finding import model_config
 from sapar_allen.archive.run_files import START
 from sapar_allen.exporting.packing import pack
 from sapar_allen.files.outputs import written_whole

@@ -12,12 +12,12 @@ from made import made_trees
 from penn_style import with_regular_questions
 from recipe import Inputs
 
-from sapar_allen.archive.finding import model_reference
+from sapar_allen.store.finding import checked_model_name
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.files.outputs import written_whole
-from sapar_allen.parsing.bulk.output import is_complete
-from sapar_allen.trees.lengthening import worth_learning
+from sapar_allen.jobs.output import is_complete
+from sapar_allen.training.lengthening import worth_learning
 from sapar_allen.trees.tree import Tree
 
 TEXT = "text/sentences.tsv.xz"
@@ -71,7 +71,7 @@ def _model_labelled(inputs: Inputs) -> Iterator[Tree]:
 
 def _found(teacher: str) -> str:
     try:
-        return model_reference(teacher)
+        return checked_model_name(teacher)
     except ModelNotFoundError:
         advice = "Build it first, or name another with --teacher"
         raise InputError(f"there is no teacher {teacher}. {advice}") from None

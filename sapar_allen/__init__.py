@@ -10,17 +10,17 @@ _hook.install()
 
 TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Python
 if TYPE_CHECKING:
-    from sapar_allen.answers.measuring import measure
-    from sapar_allen.answers.pictures import draw
-    from sapar_allen.answers.searching import search
-    from sapar_allen.corpora.reading import read_trees
+    from sapar_allen.grammar.measuring import measure
+    from sapar_allen.drawing.given import draw
+    from sapar_allen.search.searching import search
+    from sapar_allen.corpora.choosing import read_trees
     from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
     from sapar_allen.parsing.parser import Parser
     from sapar_allen.parsing.result import Constituent, Result
     from sapar_allen.scoring.files import score
     from sapar_allen.scoring.report import Report
-    from sapar_allen.trees.clauses import Clause
-    from sapar_allen.trees.search.pattern import Match
+    from sapar_allen.grammar.clauses import Clause
+    from sapar_allen.search.pattern import Match
     from sapar_allen.trees.tree import Tree
 else:
 
@@ -34,21 +34,21 @@ else:
 
 _HOMES = {
     "ArchiveError": "errors",
-    "Clause": "trees.clauses",
+    "Clause": "grammar.clauses",
     "Constituent": "parsing.result",
     "InputError": "errors",
-    "Match": "trees.search.pattern",
+    "Match": "search.pattern",
     "ParseError": "errors",
     "Parser": "parsing.parser",
     "Report": "scoring.report",
     "Result": "parsing.result",
     "SaparError": "errors",
     "Tree": "trees.tree",
-    "draw": "answers.pictures",
-    "measure": "answers.measuring",
-    "read_trees": "corpora.reading",
+    "draw": "drawing.given",
+    "measure": "grammar.measuring",
+    "read_trees": "corpora.choosing",
     "score": "scoring.files",
-    "search": "answers.searching",
+    "search": "search.searching",
 }
 __all__ = [
     "ArchiveError",

@@ -14,8 +14,8 @@ from build import main
 from ready_models import RECIPES
 
 from sapar_allen import Parser, read_trees
-from sapar_allen.archive import packed
-from sapar_allen.archive.finding import model_config
+from sapar_allen.store import packed
+from sapar_allen.store.finding import model_config
 from tests.shrinking import shrinking_overrides
 from tests.support import FIXTURES, PTB, save_tiny_bert
 

@@ -9,7 +9,7 @@ from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.records import Record
+from sapar_allen.parsing.checking import Record
 from sapar_allen.parsing.result import Result
 
 

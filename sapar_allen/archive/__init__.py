@@ -1,1 +1,1 @@
-"""What a saved model holds, the checks on it, and the named models."""
+"""What a saved model holds, and the checks on it."""

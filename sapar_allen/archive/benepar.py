@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from sapar_allen.archive.cache import cached_as
+from sapar_allen.store.cache import cached_as
 from sapar_allen.archive.unpacking import MAX_BYTES, MAX_MEMBERS
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import ArchiveError

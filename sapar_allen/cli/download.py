@@ -11,7 +11,7 @@ examples:
 import argparse
 
 from sapar_allen.cli.options.model import model_name
-from sapar_allen.runtime.preparing import runnable_model
+from sapar_allen.store.preparing import path_for_onnx_runtime
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,4 +21,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    print(runnable_model(args.model))
+    print(path_for_onnx_runtime(args.model))

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from sapar_allen.analysis.parses import drawn_parses
-from sapar_allen.answers.pictures import stored_drawings
+from sapar_allen.drawing.given import stored_drawings
 from sapar_allen.cli.options.inputs import (
     add_input_options,
     chosen_sources,

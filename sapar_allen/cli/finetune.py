@@ -17,7 +17,7 @@ from pathlib import Path
 from sapar_allen.cli.options.model import add_model_options, training_code
 from sapar_allen.cli.options.simple import add_long_trees_option, positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
-from sapar_allen.corpora.reading import READERS, treebank_for
+from sapar_allen.corpora.choosing import READERS, treebank_for
 from sapar_allen.errors import InputError
 
 

@@ -15,9 +15,9 @@ examples:
 
 import argparse
 
-from sapar_allen.answers.documents import Document
-from sapar_allen.answers.measuring import Measurer
-from sapar_allen.answers.searching import MATCH_COLUMNS, match_rows
+from sapar_allen.inputs.trees import Document
+from sapar_allen.grammar.measuring import Measurer
+from sapar_allen.search.searching import MATCH_COLUMNS, match_rows
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.cli.options.inputs import chosen_sources
 from sapar_allen.cli.options.model import model_name

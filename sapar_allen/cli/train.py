@@ -19,7 +19,7 @@ from pathlib import Path
 from sapar_allen.cli.options.model import training_code
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
-from sapar_allen.corpora.reading import reader_by_file_names
+from sapar_allen.corpora.choosing import reader_by_file_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,9 +16,9 @@ WRAPPERS = {
     "allennlp.common.logging": {"prepare_global_logging": "training.console"},
     "allennlp.common.params": {"evaluate_file": "training.shipped_configs"},
     "allennlp.models.archival": dict.fromkeys(
-        ("archive_model", "extracted_archive", "load_archive"), "archive.allennlp_io"
+        ("archive_model", "extracted_archive", "load_archive"), "store.allennlp_io"
     ),
-    "allennlp.nn.util": {"read_state_dict": "archive.allennlp_io"},
+    "allennlp.nn.util": {"read_state_dict": "store.allennlp_io"},
 }
 
 

@@ -30,8 +30,8 @@ NAMES = {
     },
     "SpanExtractor": {
         "boundary_difference": "modules.spans.boundary_difference",
-        "span_attention": "modules.spans.attention",
-        "categorical_span_attention": "modules.spans.attention",
+        "span_attention": "modules.span_attention",
+        "categorical_span_attention": "modules.span_attention",
     },
     "TokenEmbedder": {
         "transformer_words": "modules.words.transformer_words",

@@ -8,7 +8,7 @@ from allennlp.data import Instance
 from allennlp.data.samplers import BatchSampler
 from more_itertools import chunked
 
-from sapar_allen.parsing.batches import batches_within
+from sapar_allen.features.batches import batches_within
 
 
 def piece_count(instance: Instance) -> int:

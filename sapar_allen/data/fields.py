@@ -11,7 +11,7 @@ from allennlp.data.fields import MetadataField
 
 from sapar_allen.archive.vocabulary import FUNCTIONS, LABELS, PHRASES, TAGS
 from sapar_allen.chart.scores import EMPTY
-from sapar_allen.text.ngrams import NAMESPACE, find_ngrams, lexicon_form
+from sapar_allen.features.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.trees.constraints import Constraints
 from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.tree import Span, Tree

@@ -13,8 +13,8 @@ from sapar_allen.archive.run_files import kept_text
 from sapar_allen.compat.encoders import portable_tokenizer
 from sapar_allen.data import zen_checkpoint as zen
 from sapar_allen.data.fields import SentenceEdge
-from sapar_allen.text.letter_case import EDGE, case_of
-from sapar_allen.text.sentence_pieces import load_pieces
+from sapar_allen.features.letter_case import EDGE, case_of
+from sapar_allen.features.sentence_pieces import load_pieces
 
 
 @TokenIndexer.register("transformer_words")

@@ -9,7 +9,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
 from sapar_allen.data.fields import NgramField
-from sapar_allen.text.ngrams import NAMESPACE, count_occurrences, count_segments, find_ngrams
+from sapar_allen.features.ngrams import NAMESPACE, count_occurrences, count_segments, find_ngrams
 
 logger = logging.getLogger(__name__)
 

@@ -33,8 +33,8 @@ from sapar_allen.data.fields import (
     TagsField,
 )
 from sapar_allen.errors import InputError
-from sapar_allen.text.pieces import shortened
-from sapar_allen.text.spelling import SPELLINGS
+from sapar_allen.features.pieces import shortened
+from sapar_allen.features.spelling import SPELLINGS
 from sapar_allen.trees.constraints import partial_marks
 from sapar_allen.trees.functions import functions_of, without_functions
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree

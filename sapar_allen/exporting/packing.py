@@ -1,4 +1,4 @@
-"""Write a packed archive, which `archive/packed.py` reads, and open one to train it further."""
+"""Write a packed archive, which `store/packed.py` reads, and open one to train it further."""
 
 import io
 import json
@@ -16,11 +16,11 @@ from numpy import ndarray
 
 from sapar_allen.archive.benepar import is_benepar
 from sapar_allen.archive.configs import encoder_prefix, read_config, word_encoders, write_config
-from sapar_allen.archive.finding import find_model, is_packed
+from sapar_allen.store.finding import stored_path, is_packed
 from sapar_allen.archive.format import mark_current_version
-from sapar_allen.archive.hub import encoder_part
+from sapar_allen.store.hub import encoder_part
 from sapar_allen.archive.manifest import write_manifest
-from sapar_allen.archive.packed import (
+from sapar_allen.store.packed import (
     HUB_TOKENIZER,
     HUB_WEIGHTS,
     TRAINED,
@@ -75,7 +75,7 @@ def pack(model: str, output: Path) -> None:
 
 def unpack_for_training(model: str, folder: Path) -> None:
     """Unpack any archive. A packed one gets its adapters back, so that it can be packed again."""
-    path = find_model(model)
+    path = stored_path(model)
     if is_benepar(path):
         raise ArchiveError(f"{model} is benepar's, so it can be exported but not trained or packed")
     unpack(path, folder)

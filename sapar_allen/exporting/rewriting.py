@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sapar_allen.archive.configs import read_config, word_encoders
-from sapar_allen.archive.finding import find_model, ready_model
+from sapar_allen.store.finding import stored_path, path_for_torch
 from sapar_allen.archive.run_files import ARRAYS, FOLDER, WEIGHTS
 from sapar_allen.archive.unpacking import unpack
 from sapar_allen.archive.writing import write_members
@@ -18,7 +18,7 @@ _MEMBERS = ("config.json", "meta.json", FOLDER, "vocabulary", WEIGHTS, ARRAYS)
 
 
 def _unpack_merged(model: str, folder: Path) -> None:
-    unpack(ready_model(model), folder)
+    unpack(path_for_torch(model), folder)
 
 
 @contextmanager
@@ -29,10 +29,10 @@ def unpacked_for(
     unpacker: Callable[[str, Path], None] = _unpack_merged,
 ) -> Iterator[Path]:
     """Yield a folder with the model's files, once it is clear that `output` may be written."""
-    if output.is_file() and output.samefile(find_model(model)):
+    if output.is_file() and output.samefile(stored_path(model)):
         raise ArchiveError(f"{output} is the model itself. Name a new file")
     with (
-        guarded_output(output, [find_model(model), *also_read]),
+        guarded_output(output, [stored_path(model), *also_read]),
         tempfile.TemporaryDirectory() as name,
     ):
         if output.is_file() and output.stat().st_size and not tarfile.is_tarfile(output):

@@ -14,9 +14,9 @@ from sapar_allen.exporting.tracing import Stage, Tensors
 from sapar_allen.modules.heads.head import WordHead
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
 from sapar_allen.modules.spans.softmax import SOFTMAX_TABLES, span_softmax
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.request import Request
 from sapar_allen.predictors.backend import Member
-from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.features.ngrams import NAMESPACE
 
 _LENGTHS = ((11, 4), (1,), (220, 3, 40))  # of the sentences in each batch: padded, short, and long
 _WORDS = ("The", "old", "ferry", ",", "which", "was", "late", ",", "left", "at", "dawn", ".")

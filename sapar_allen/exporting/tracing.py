@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from sapar_allen.errors import ArchiveError
-from sapar_allen.runtime.builder import OPSET
+from sapar_allen.runtime.graph_builder import OPSET
 from sapar_allen.runtime.session import Session
 
 Tensors = dict[str, Tensor]

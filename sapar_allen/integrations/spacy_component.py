@@ -26,7 +26,7 @@ from sapar_allen.integrations.spacy_words import (
     over_tokens,
     with_characters_joined,
 )
-from sapar_allen.parsing.options import OPTIONS
+from sapar_allen.inputs.options import OPTIONS
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
 
 _OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]
@@ -56,7 +56,7 @@ def make_component(
 
 def _check_language(of_pipeline: str, model: str) -> None:
     from sapar_allen.archive.configs import reader_of
-    from sapar_allen.archive.finding import model_config
+    from sapar_allen.store.finding import model_config
     from sapar_allen.text.language import language_name
 
     with suppress(ModelNotFoundError):  # the first use will say so
@@ -133,12 +133,12 @@ class SaparComponent:
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         """Save the models too, so that the pipeline needs neither their files nor the network."""
-        from sapar_allen.runtime.preparing import runnable_model
+        from sapar_allen.store.preparing import path_for_onnx_runtime
 
         # The files may be in `path` itself, if the pipeline was loaded from there.
         with written_whole(Path(path)) as folder:
             folder.mkdir()
-            for number, model in enumerate(map(runnable_model, self._models)):
+            for number, model in enumerate(map(path_for_onnx_runtime, self._models)):
                 copy: Any = shutil.copytree if model.is_dir() else shutil.copy
                 copy(model, folder / f"model-{number}")
             if Path(self._options.get("head_rules") or "").is_file():

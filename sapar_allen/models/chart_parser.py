@@ -32,16 +32,16 @@ from sapar_allen.modules.heads.head import Head, WordHead
 from sapar_allen.modules.losses.charts import LabelledSpans, tempered
 from sapar_allen.modules.losses.functions import partial_loss
 from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss, TreeCrfLoss
-from sapar_allen.modules.spans.attention import SpanAttentionExtractor
+from sapar_allen.modules.span_attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.scorer import SpanScorer
-from sapar_allen.parsing.backend import Abilities, Parse
-from sapar_allen.parsing.decoding import annotate, decode_requests
-from sapar_allen.parsing.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.backend import Abilities, Parse
+from sapar_allen.decoding.requests import annotate, decode_requests
+from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
+from sapar_allen.decoding.request import Request
 from sapar_allen.parsing.result import ANSWER_KEYS
 from sapar_allen.parsing.tagging import TagScores
-from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)

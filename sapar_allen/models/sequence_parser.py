@@ -23,8 +23,8 @@ from torch.nn.utils.rnn import pad_sequence
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.sequence.tree_constraint import WellFormedTree, most_phrases
-from sapar_allen.parsing.backend import Abilities, Parse
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.backend import Abilities, Parse
+from sapar_allen.decoding.request import Request
 from sapar_allen.trees.linear import LEAF, linearise, repaired_spans
 from sapar_allen.trees.tree import Tree
 

@@ -16,9 +16,9 @@ from sapar_allen.chart.scores import EMPTY
 from sapar_allen.data.fields import Sentence
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.losses.charts import LabelledSpans, label_chart
-from sapar_allen.parsing.backend import Parse
-from sapar_allen.parsing.decoding import tree_of
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.backend import Parse
+from sapar_allen.decoding.requests import tree_of
+from sapar_allen.decoding.request import Request
 
 _SPANS_A_WORD = 4  # a tree has under 2
 

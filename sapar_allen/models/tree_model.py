@@ -18,11 +18,11 @@ from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
 from sapar_allen.models.share import WHOLE_BATCH, Share
 from sapar_allen.modules.heads.pos_tagger import PosTagger
-from sapar_allen.parsing.backend import Abilities, Parse
-from sapar_allen.parsing.decoding import with_tags
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.backend import Abilities, Parse
+from sapar_allen.decoding.requests import with_tags
+from sapar_allen.decoding.request import Request
 from sapar_allen.parsing.result import Result
-from sapar_allen.text.ngrams import NAMESPACE
+from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Tree
 
 

@@ -7,8 +7,8 @@ from numbers import Integral
 from typing import Any
 
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.options import without_own_data
-from sapar_allen.parsing.request import Request
+from sapar_allen.inputs.options import without_own_data
+from sapar_allen.decoding.request import Request
 from sapar_allen.parsing.result import Constituent
 from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.constraints import ANY, Constraints

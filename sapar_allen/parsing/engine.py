@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import InputError, SaparError
-from sapar_allen.parsing.backend import Backend, Parse, Prepared
-from sapar_allen.parsing.batches import batches_within
-from sapar_allen.parsing.decoding import with_tags
-from sapar_allen.parsing.records import RequestMaker, with_atoms_joined
-from sapar_allen.parsing.request import Refusal, Request, check_length
+from sapar_allen.decoding.backend import Backend, Parse, Prepared
+from sapar_allen.features.batches import batches_within
+from sapar_allen.decoding.requests import with_tags
+from sapar_allen.parsing.checking import RequestMaker, with_atoms_joined
+from sapar_allen.decoding.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
 from sapar_allen.process import option_name
 from sapar_allen.text.words import Segmenter

@@ -14,17 +14,17 @@ from numbers import Integral
 from pathlib import Path
 
 from sapar_allen.archive.configs import part_without_graph, reader_of, splits_words
-from sapar_allen.archive.finding import find_model, model_config, model_reference, ready_model
+from sapar_allen.store.finding import stored_path, model_config, checked_model_name, path_for_torch
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
 from sapar_allen.archive.unpacking import check_unpacked, has_member, stored_config, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import ArchiveError, InputError
-from sapar_allen.parsing.backend import Backend, check_ensemble, check_tagger
+from sapar_allen.decoding.backend import Backend, check_ensemble, check_tagger
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.exported.backend import OnnxBackend
-from sapar_allen.parsing.exported.model import ExportedModel
-from sapar_allen.parsing.exported.version_2 import Version2Model
-from sapar_allen.runtime.preparing import runnable_model
+from sapar_allen.runtime.backend import OnnxBackend
+from sapar_allen.runtime.exported_model import ExportedModel
+from sapar_allen.runtime.version_2 import Version2Model
+from sapar_allen.store.preparing import path_for_onnx_runtime
 from sapar_allen.runtime.session import has_cuda
 from sapar_allen.text.segmenters import default_segmenter, load_segmenter
 from sapar_allen.text.words import Segmenter
@@ -66,9 +66,9 @@ class EngineOptions:
         is_file = self.head_rules and Path(self.head_rules).is_file()
         return replace(
             self,
-            model=model_reference(self.model),
-            ensemble=tuple(map(model_reference, self.ensemble)),
-            tagger=self.tagger and model_reference(self.tagger),
+            model=checked_model_name(self.model),
+            ensemble=tuple(map(checked_model_name, self.ensemble)),
+            tagger=self.tagger and checked_model_name(self.tagger),
             head_rules=os.path.abspath(self.head_rules or "") if is_file else self.head_rules,
         )
 
@@ -78,7 +78,7 @@ class EngineOptions:
 
     def files(self) -> list[Path]:
         """Return what loading reads."""
-        models = [find_model(name) for name in (self.model, self.tagger, *self.ensemble) if name]
+        models = [stored_path(name) for name in (self.model, self.tagger, *self.ensemble) if name]
         return [*models, Path(self.head_rules)] if self.head_rules else models
 
 
@@ -114,13 +114,13 @@ def load_backend(names: Sequence[str], cuda_device: int) -> Backend:
     has_runtime = find_spec("onnxruntime") is not None
     if cuda_device < 0 or (has_runtime and has_cuda()):
         # The int8 operators are for CPUs.
-        paths = [runnable_model(name, None if cuda_device < 0 else "fp32") for name in names]
+        paths = [path_for_onnx_runtime(name, None if cuda_device < 0 else "fp32") for name in names]
         if has_runtime and all(has_member(path, DESCRIPTION) for path in paths):
             return _onnx_backend(paths, cuda_device)
         ensure_allennlp(_lack_of_graphs(paths))
     else:
         ensure_allennlp("a GPU, unless onnxruntime-gpu is installed,")
-        paths = list(map(ready_model, names))
+        paths = list(map(path_for_torch, names))
     from sapar_allen.predictors.archives import torch_backend
 
     return torch_backend(paths, cuda_device)

@@ -10,12 +10,12 @@ from more_itertools import split_after
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.parsing.bulk.sources import Sources
-from sapar_allen.parsing.inputs import FORMATS
+from sapar_allen.inputs.sources import Sources
+from sapar_allen.inputs.readers import FORMATS
 from sapar_allen.parsing.loading import EngineOptions, load_engine
-from sapar_allen.parsing.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
-from sapar_allen.parsing.prose import read_cell_text, read_text
-from sapar_allen.parsing.records import NO_WORDS, Record
+from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
+from sapar_allen.inputs.prose import read_cell_text, read_text
+from sapar_allen.parsing.checking import NO_WORDS, Record
 from sapar_allen.parsing.result import Result
 from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
 from sapar_allen.text.words import Segmenter

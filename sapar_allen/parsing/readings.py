@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sapar_allen.parsing.tagging import TagScores, surprise
-from sapar_allen.trees.differences import Shape, difference
+from sapar_allen.decoding.differences import Shape, difference
 from sapar_allen.trees.grammar import grammar_for
 from sapar_allen.trees.tree import Bracket, Tree
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.parsing.backend import Ngram, Parse
-from sapar_allen.parsing.request import Refusal, Request
-from sapar_allen.trees.clauses import Clause, clauses_of
-from sapar_allen.trees.conversions import FORMS, IN_BLOCKS, dependencies, written_as
+from sapar_allen.decoding.backend import Ngram, Parse
+from sapar_allen.decoding.request import Refusal, Request
+from sapar_allen.grammar.clauses import Clause, clauses_of
+from sapar_allen.grammar.conversions import FORMS, IN_BLOCKS, dependencies, written_as
 from sapar_allen.trees.functions import bare_label, functions_of, with_functions
 from sapar_allen.trees.heads import HeadRules, head_words
 from sapar_allen.trees.nested import base_noun_phrases, parents, to_nltk
 from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Tree
-from sapar_allen.trees.universal.conversion import Dependency, universal_dependencies
+from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
 
 if TYPE_CHECKING:
     import nltk

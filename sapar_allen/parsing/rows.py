@@ -6,7 +6,7 @@ from typing import Any
 
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.result import Result
-from sapar_allen.trees.clauses import Clause
+from sapar_allen.grammar.clauses import Clause
 
 Row = dict[str, Any]
 

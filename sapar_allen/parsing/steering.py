@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.request import Request
 from sapar_allen.trees.constraints import Chain, Constraints
 from sapar_allen.trees.grammar import VERBS, Grammar
 from sapar_allen.trees.nested import parents

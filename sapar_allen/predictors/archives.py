@@ -12,7 +12,7 @@ from allennlp.models import load_archive
 
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.errors import ArchiveError, InputError
-from sapar_allen.parsing.backend import check_ensemble
+from sapar_allen.decoding.backend import check_ensemble
 from sapar_allen.predictors.backend import Member, TorchBackend
 
 _UNREGISTERED = re.compile(r"(\S+) (?:not in acceptable choices|is not a registered name)")

@@ -7,15 +7,15 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from sapar_allen.archive.finding import ready_model
+from sapar_allen.store.finding import path_for_torch
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.parsing.backend import check_tagger
+from sapar_allen.decoding.backend import check_tagger
 from sapar_allen.parsing.engine import Engine, windows
-from sapar_allen.parsing.inputs import any_line, read_any_lines
+from sapar_allen.inputs.readers import any_line, read_any_lines
 from sapar_allen.parsing.loading import load_backend
-from sapar_allen.parsing.records import NO_WORDS, Record
-from sapar_allen.parsing.request import Refusal, check_length
+from sapar_allen.parsing.checking import NO_WORDS, Record
+from sapar_allen.decoding.request import Refusal, check_length
 from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
 from sapar_allen.text.segmenters import default_segmenter, load_segmenter
@@ -50,7 +50,7 @@ class ChartParserPredictor(Predictor):
         any_language: bool = False,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
-        partners = [ready_model(str(name)) for name in ensemble]
+        partners = [path_for_torch(str(name)) for name in ensemble]
         backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
         tags_from = None
         if tagger:

@@ -7,7 +7,7 @@ import numpy
 from numpy import ndarray
 
 from sapar_allen.runtime.session import Session
-from sapar_allen.text.pieces import WordPieces, overlapping_windows
+from sapar_allen.features.pieces import WordPieces, overlapping_windows
 
 
 def padded(rows: Sequence[Sequence[Any]]) -> ndarray:

@@ -9,7 +9,7 @@ from numpy import ndarray
 from sapar_allen.archive.runtime import WEIGHT_PREFIX
 from sapar_allen.errors import ArchiveError
 from sapar_allen.extras import require
-from sapar_allen.runtime.builder import OPSET, Graph, Weights
+from sapar_allen.runtime.graph_builder import OPSET, Graph, Weights
 
 _NARROWEST_ROUNDED = 256  # inputs of a matrix. Below this, rounding costs the time that it saves
 _FEWEST_HALVED = 1000  # rows of a table

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from sapar_allen.corpora.reading import treebank_for
+from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import IncompleteError, InputError
 from sapar_allen.files.lines import STANDARD_INPUT, read_lines

@@ -1,1 +1,1 @@
-"""Sentences, words, word pieces and n-gram matches."""
+"""Splitting text into sentences and words, checking its language, and the `Sentence` itself."""

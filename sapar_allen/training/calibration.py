@@ -19,8 +19,8 @@ from sapar_allen.data.batching import PieceBudgetSampler
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
-from sapar_allen.parsing.decoding import probabilities, tree_of
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.requests import probabilities, tree_of
+from sapar_allen.decoding.request import Request
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
 from sapar_allen.trees.tree import are_right

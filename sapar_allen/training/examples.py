@@ -13,7 +13,7 @@ from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.functions import functions_of
-from sapar_allen.trees.lengthening import long_trees
+from sapar_allen.training.lengthening import long_trees
 
 logger = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ import pytest
 import spacy
 
 from sapar_allen import Parser
-from sapar_allen.archive.finding import ready_model
+from sapar_allen.store.finding import path_for_torch
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, DownloadError
-from sapar_allen.runtime.preparing import runnable_model
+from sapar_allen.store.preparing import path_for_onnx_runtime
 from tests.archive.conftest import ON_THE_HUB, SENTENCE, scores
 from tests.support import PTB, load_predictor, python
 
@@ -50,7 +50,7 @@ def test_a_name_works_at_every_door(hub, tmp_path, capsys):
     main(["models"])
     assert "tiny  A toy" in capsys.readouterr().out
 
-    ready_model("tiny")
+    path_for_torch("tiny")
     before = sorted((x, x.stat().st_mtime_ns) for x in (tmp_path / "cache").rglob("[!.]*"))
     (tmp_path / "trees").write_text("(S (NEW (NN a)) (VP (VB b)))\n")
     main(["finetune", "tiny", "trees", "-s", "tuned", "--epochs", "1"])
@@ -63,9 +63,9 @@ def test_a_name_works_at_every_door(hub, tmp_path, capsys):
 
 def test_a_path_wins_over_a_name_unless_it_holds_no_model(hub, archive, tmp_path):
     (tmp_path / "tiny").mkdir()
-    assert ready_model("tiny").parent == tmp_path / "cache"
+    assert path_for_torch("tiny").parent == tmp_path / "cache"
     shutil.copy(archive, tmp_path / "tiny")
-    assert ready_model("tiny") == tmp_path / "tiny/model.tar.gz"
+    assert path_for_torch("tiny") == tmp_path / "tiny/model.tar.gz"
 
 
 def test_another_encoder_is_refused(hub, tmp_path):
@@ -98,7 +98,7 @@ def test_no_network_and_a_full_disk_are_named_and_leave_nothing(hub, tmp_path, m
 
 
 def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub, tmp_path):
-    folder = runnable_model("tiny", "fp32")
+    folder = path_for_onnx_runtime("tiny", "fp32")
     expected = scores(folder)
     (folder / "weights.safetensors").write_bytes(b"half")
     folder.rename(folder.with_name(f".{folder.name}.killed.unfinished"))
@@ -129,22 +129,22 @@ def test_an_archive_that_was_tarred_again_and_a_gutted_cache_both_work(made, hub
         archive.extractall(tmp_path / "files")
     with tarfile.open(tmp_path / "again.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "files", ".")
-    (runnable_model("tiny") / "weights.safetensors").unlink()
+    (path_for_onnx_runtime("tiny") / "weights.safetensors").unlink()
     assert scores("again.tar.gz") == scores("tiny")
 
 
 def test_each_release_builds_its_own_copy(hub, monkeypatch):
-    from sapar_allen.archive import cache
+    from sapar_allen.store import cache
 
-    first = runnable_model("tiny")
+    first = path_for_onnx_runtime("tiny")
     monkeypatch.setattr(cache, "VERSION", "99.0", raising=False)
-    assert runnable_model("tiny") != first
+    assert path_for_onnx_runtime("tiny") != first
 
 
 def test_a_damaged_copy_in_the_cache_is_built_again(hub):
     expected = scores("tiny")
     for name in ("sapar/runtime/tables.onnx", "vocabulary/ngrams.txt"):
-        file = runnable_model("tiny") / name
+        file = path_for_onnx_runtime("tiny") / name
         file.write_bytes(file.read_bytes()[:40])
         assert scores("tiny") == expected
 

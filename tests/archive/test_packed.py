@@ -7,8 +7,8 @@ import pytest
 from average import average
 
 from sapar_allen import Parser
-from sapar_allen.archive import packed
-from sapar_allen.archive.finding import ready_model
+from sapar_allen.store import packed
+from sapar_allen.store.finding import path_for_torch
 from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.cli.main import main
 from tests.archive.conftest import ON_THE_HUB, SENTENCE, scores
@@ -67,7 +67,7 @@ def test_a_wholly_trained_encoder_is_packed_as_its_changes(tmp_path, monkeypatch
         kept = safetensors.load(archive.extractfile("sapar/trained.safetensors").read())
     theirs = safetensors.load_file(tmp_path / "bert/model.safetensors")
     trained = load_predictor(run)._model.state_dict()
-    rebuilt = safetensors.load_file(ready_model(str(tmp_path / "packed.tar.gz")) / ARRAYS)
+    rebuilt = safetensors.load_file(path_for_torch(str(tmp_path / "packed.tar.gz")) / ARRAYS)
     changed = [name.removesuffix(".change") for name in kept if name.endswith(".change")]
     assert len(changed) >= 6 and not set(changed) & set(kept)
     for name in changed:

@@ -16,8 +16,8 @@ import pytest
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
 from sapar_allen.errors import InputError
-from sapar_allen.parsing import inputs
-from sapar_allen.parsing.bulk.job import Job
+from sapar_allen.inputs import readers as inputs
+from sapar_allen.jobs.job import Job
 from sapar_allen.text.chinese import atoms
 from sapar_allen.text.sentences import is_plainly_several
 from sapar_allen.text.words import find_words

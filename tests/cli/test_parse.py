@@ -9,7 +9,7 @@ import pytest
 
 from sapar_allen.cli.main import main
 from sapar_allen.corpora.ptb import PennTreebank
-from sapar_allen.parsing.bulk.job import Job
+from sapar_allen.jobs.job import Job
 from sapar_allen.parsing.engine import WINDOW
 from tests.support import C_LOCALE, FIXTURES, PTB, RESAVED, losing, sapar
 
@@ -204,7 +204,7 @@ def test_a_local_cluster_does_not_narrate(archive):
 
 def test_a_running_cluster_is_joined_and_loads_the_model_once(corpus, tmp_path):
     distributed = pytest.importorskip("distributed")
-    from sapar_allen.parsing.bulk.job import _load
+    from sapar_allen.jobs.job import _load
 
     arguments, expected = corpus
     _load.cache_clear()

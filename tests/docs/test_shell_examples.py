@@ -87,7 +87,7 @@ def test_the_examples_succeed(page, tmp_path, quick_model, archive, encoder, req
 
 @pytest.mark.parametrize("page", pages(are_run=False))
 def test_the_others_are_valid_shell_and_have_flags_that_exist(page, monkeypatch):
-    monkeypatch.setattr("sapar_allen.cli.options.model.model_reference", str)
+    monkeypatch.setattr("sapar_allen.cli.options.model.checked_model_name", str)
     script = "".join(blocks(page, are_run=False))
     run("bash", "-n", "-c", script)
     for arguments in re.findall(r"(?:^|\| ) *sapar ([^|>\n]+)", script.replace("\\\n", ""), re.M):

@@ -10,7 +10,7 @@ import pytest
 from sapar_allen import Parser, search
 from sapar_allen.cli.main import main
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.parsing.bulk.sources import Sources
+from sapar_allen.inputs.sources import Sources
 from sapar_allen.trees.escapes import plain_text
 from tests.support import FIXTURES, losing
 

@@ -12,8 +12,8 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError
-from sapar_allen.parsing.exported.backend import OnnxBackend
-from sapar_allen.parsing.request import Request
+from sapar_allen.runtime.backend import OnnxBackend
+from sapar_allen.decoding.request import Request
 from sapar_allen.runtime.filling import fill
 from tests.support import FIXTURES, PTB, everywhere, load_predictor, python, train
 
@@ -101,9 +101,9 @@ def test_in_fp32_both_back_ends_give_the_same_answers(variant, tiny_bert, tmp_pa
 
 @pytest.mark.filterwarnings("ignore")
 def test_so_they_do_where_a_chart_has_many_tiles(archive, tmp_path, monkeypatch):
-    for module in ("chart.scores", "parsing.exported.reading"):
+    for module in ("chart.scores", "runtime.encoded_batch"):
         monkeypatch.setattr(f"sapar_allen.{module}.TILE", 4)
-    monkeypatch.setattr("sapar_allen.parsing.exported.reading._SPANS_AT_ONCE", 7)
+    monkeypatch.setattr("sapar_allen.runtime.encoded_batch._SPANS_AT_ONCE", 7)
     assert_same_answers(archive, export(archive, tmp_path))
 
 
@@ -162,7 +162,7 @@ def test_a_graph_that_strays_in_any_output_is_refused(tmp_path, monkeypatch, wei
     def fill_wrongly(graph, outline, weights):
         fill(graph, outline, weights | {f"{weight}.weight": -weights[f"{weight}.weight"]})
 
-    monkeypatch.setattr("sapar_allen.runtime.building.fill", fill_wrongly)
+    monkeypatch.setattr("sapar_allen.runtime.assembly.fill", fill_wrongly)
     with pytest.raises(SystemExit, match=f"its {output} differ from the model's"):
         export(FIXTURES / "archives/v2.tar.gz", tmp_path)
 

@@ -13,7 +13,7 @@ from sapar_allen import Parser
 from sapar_allen.integrations.server.app import make_app
 from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.schema import Limits
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.request import Request
 
 testclient = pytest.importorskip("fastapi.testclient")
 TEXT = "The dog ate\r\nthe bread. We won!"

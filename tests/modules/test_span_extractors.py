@@ -5,7 +5,7 @@ from allennlp.data import Batch, Instance, Vocabulary
 from torch.testing import assert_close
 
 from sapar_allen.data.fields import NgramField
-from sapar_allen.modules.spans.attention import CategoricalSpanAttention, SpanAttentionExtractor
+from sapar_allen.modules.span_attention import CategoricalSpanAttention, SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_difference import BoundaryDifferenceExtractor, fenceposts_of
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.scorer import SpanScorer

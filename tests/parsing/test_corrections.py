@@ -8,11 +8,11 @@ import pytest
 
 from sapar_allen import Parser
 from sapar_allen.errors import ParseError
-from sapar_allen.parsing.decoding import decode_requests
+from sapar_allen.decoding.requests import decode_requests
 from sapar_allen.parsing.readings import LEAST_SHARE
-from sapar_allen.parsing.request import Request
+from sapar_allen.decoding.request import Request
 from sapar_allen.parsing.tagging import TagScores, tagged
-from sapar_allen.trees.differences import Shape, difference
+from sapar_allen.decoding.differences import Shape, difference
 from sapar_allen.trees.syntax import parse_trees
 from tests.chart.test_decoding import in_numpy, random_scores
 from tests.chart.test_distribution import distinct_trees

@@ -5,10 +5,10 @@ import itertools
 import pytest
 
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.backend import Abilities, Parse, Prepared
+from sapar_allen.decoding.backend import Abilities, Parse, Prepared
 from sapar_allen.parsing.engine import WINDOW, Engine
-from sapar_allen.parsing.records import Record, RequestMaker
-from sapar_allen.parsing.request import Refusal, Request
+from sapar_allen.parsing.checking import Record, RequestMaker
+from sapar_allen.decoding.request import Refusal, Request
 from sapar_allen.trees.tree import Span, Tree
 
 

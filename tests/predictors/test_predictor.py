@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.errors import ArchiveError
-from sapar_allen.parsing.inputs import read_any_lines
+from sapar_allen.inputs.readers import read_any_lines
 from tests.support import C_LOCALE, CONFIGS, PTB, RESAVED, everywhere, load_predictor, run, train
 
 DEV = [list(tree.words) for tree in PennTreebank().read(f"{PTB}#dev")]
@@ -231,6 +231,6 @@ def test_a_subclass_can_add_keys_in_its_forward(archive):
 def test_a_batch_size_bounds_how_far_standard_input_is_read_ahead(predictor, monkeypatch):
     read = []
     lines = (read.append(k) or "Go\n" for k in range(9))
-    monkeypatch.setattr("sapar_allen.parsing.inputs.read_lines", lambda *_, **__: lines)
+    monkeypatch.setattr("sapar_allen.inputs.readers.read_lines", lambda *_, **__: lines)
     answered = [len(read) for _ in predictor.predict_file("-", 2)]
     assert answered == [2, 2, 4, 4, 6, 6, 8, 8, 9]

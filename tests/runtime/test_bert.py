@@ -7,9 +7,9 @@ import transformers
 
 from sapar_allen.runtime.bert import _samples, build_bert
 from sapar_allen.runtime.bert_samples import sample_sentences
-from sapar_allen.runtime.builder import graph_file, module_weights
+from sapar_allen.runtime.graph_builder import graph_file, module_weights
 from sapar_allen.runtime.session import Session
-from sapar_allen.text.pieces import Framed
+from sapar_allen.features.pieces import Framed
 
 pytest.importorskip("onnxruntime")
 

@@ -8,7 +8,7 @@ from allennlp.common import Params
 
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
-from sapar_allen.corpora.reading import reader_by_file_names, treebank_for
+from sapar_allen.corpora.choosing import reader_by_file_names, treebank_for
 from sapar_allen.corpora.splitting import find_splits
 from sapar_allen.errors import InputError
 from sapar_allen.training.recipe import config_for

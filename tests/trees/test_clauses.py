@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from sapar_allen.parsing.records import Record
-from sapar_allen.parsing.saved import saved_result
-from sapar_allen.trees.clauses import clauses_of
+from sapar_allen.parsing.checking import Record
+from sapar_allen.inputs.saved import saved_result
+from sapar_allen.grammar.clauses import clauses_of
 from sapar_allen.trees.nested import base_noun_phrases
 from sapar_allen.trees.origin import Origin
 from tests.trees.english import TREES

@@ -2,8 +2,8 @@ import pytest
 
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.records import Record, RequestMaker
-from sapar_allen.parsing.request import Refusal
+from sapar_allen.parsing.checking import Record, RequestMaker
+from sapar_allen.decoding.request import Refusal
 from sapar_allen.trees.constraints import keep_labels, partial_marks
 from tests.support import RESAVED
 

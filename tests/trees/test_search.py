@@ -12,8 +12,8 @@ from sapar_allen import Parser, search
 from sapar_allen.cli.main import main
 from sapar_allen.errors import PatternError
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.trees.search.pattern import Pattern
-from sapar_allen.trees.search.relations import RELATIONS
+from sapar_allen.search.pattern import Pattern
+from sapar_allen.search.relations import RELATIONS
 from sapar_allen.trees.syntax import parse_trees
 from tests.support import RESAVED, losing
 

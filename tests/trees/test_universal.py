@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from sapar_allen import InputError, Parser
 from sapar_allen.cli.main import main
-from sapar_allen.trees.clauses import clauses_of
+from sapar_allen.grammar.clauses import clauses_of
 from sapar_allen.trees.functions import without_functions
 from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.syntax import parse_trees
-from sapar_allen.trees.universal.conversion import universal_dependencies
+from sapar_allen.grammar.universal.conversion import universal_dependencies
 from tests.support import PTB, losing, run
 from tests.trees.english import TREES
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sapar_allen.archive.finding import model_reference
+from sapar_allen.store.finding import checked_model_name
 from sapar_allen.cli.options.simple import add_head_option, positive
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.parsing.loading import EngineOptions, prepare_allennlp
@@ -13,7 +13,7 @@ from sapar_allen.trees.tree import MAX_WORDS
 
 def model_name(text: str) -> str:
     try:
-        return model_reference(text)
+        return checked_model_name(text)
     except ModelNotFoundError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from sapar_allen.answers.documents import Document, documents_at, parsed_documents
-from sapar_allen.answers.searching import read_patterns
+from sapar_allen.inputs.trees import Document, documents_at, parsed_documents
+from sapar_allen.search.searching import read_patterns
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
@@ -15,7 +15,7 @@ from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import Source, guarded_output
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.trees.search.pattern import Pattern
+from sapar_allen.search.pattern import Pattern
 
 
 def add_question_options(parser: argparse.ArgumentParser) -> None:

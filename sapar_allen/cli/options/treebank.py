@@ -2,7 +2,7 @@
 
 import argparse
 
-from sapar_allen.corpora.reading import READERS, treebank_for
+from sapar_allen.corpora.choosing import READERS, treebank_for
 from sapar_allen.corpora.treebank import Treebank
 
 

@@ -14,11 +14,11 @@ from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.origins import OwnPagesOnly
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.inputs import json_record
-from sapar_allen.parsing.options import OF_ONE_SENTENCE
-from sapar_allen.parsing.prose import read_text
-from sapar_allen.parsing.records import Record, checked_options
-from sapar_allen.parsing.request import Refusal, Request
+from sapar_allen.inputs.readers import json_record
+from sapar_allen.inputs.options import OF_ONE_SENTENCE
+from sapar_allen.inputs.prose import read_text
+from sapar_allen.parsing.checking import Record, checked_options
+from sapar_allen.decoding.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.language import language_name
 from sapar_allen.trees.labels import meaning_of

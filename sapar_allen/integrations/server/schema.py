@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sapar_allen.parsing.options import OPTIONS, Option
+from sapar_allen.inputs.options import OPTIONS, Option
 
 
 class Limits(NamedTuple):

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sapar_allen.modules.losses.charts import ScoreFunction
-from sapar_allen.modules.spans.attention import SpanAttentionExtractor
+from sapar_allen.modules.span_attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_difference import (
     BoundaryDifferenceExtractor,
     Tables,

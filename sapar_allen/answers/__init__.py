@@ -1,1 +1,0 @@
-"""Questions to trees, wherever they come from: searches, measures and pictures."""

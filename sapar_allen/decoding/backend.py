@@ -1,0 +1,131 @@
+"""What the engine needs of a model, whatever runs it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
+
+from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.parsing.readings import Reading
+from sapar_allen.decoding.request import Request
+from sapar_allen.trees.constraints import Chain
+from sapar_allen.trees.functions import Functions
+from sapar_allen.trees.tree import Bracket, Tree
+
+
+class Ngram(TypedDict):
+    """An n-gram that a phrase attends to. It is tokens[start:end]."""
+
+    ngram: str
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass
+class Parse:
+    """A model's answer to one request. What was not asked for is None."""
+
+    tree: Tree  # over the request's own words, with plain labels
+    probabilities: Sequence[float] | None = None  # one for each bracket below the root
+    ngrams: Sequence[list[Ngram]] | None = None  # likewise
+    functions: Mapping[Bracket, Functions] | None = None  # for the k best trees' brackets too
+    k_best: Sequence[tuple[Tree, float]] | None = None
+    readings: Sequence[Reading] | None = None
+    extras: dict[str, Any] = field(default_factory=dict)  # further keys of the record
+
+    def all_phrases(self) -> list[Bracket]:
+        """Return the brackets below the root, of all its trees, each once."""
+        trees = [self.tree, *(tree for tree, _ in self.k_best or ())]
+        trees += [reading.tree for reading in self.readings or ()]
+        return list(dict.fromkeys(bracket for tree in trees for bracket in tree.brackets[1:]))
+
+
+@dataclass(frozen=True)
+class Abilities:
+    needs_tags: bool = False  # POS tags are an input
+    gives_tags: bool = False
+    gives_functions: bool = False
+    gives_probabilities: bool = False  # it is calibrated, or was trained on them
+    splits_hyphens: bool = False  # it learned `well - fed` as three words
+    splits_words: bool = False  # it finds the words of Chinese text
+    chains: Sequence[Chain] | None = None  # a chart parser's labels, by id
+    explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
+
+    def check(self, request: Request) -> None:
+        """Refuse what the model cannot give."""
+        needs_probabilities = request.options.get("confidence") or request.options.get("readings")
+        if self.chains is None and (
+            request.options.get("k_best") or needs_probabilities or request.constraints
+        ):
+            raise InputError(
+                "`readings`, `k_best`, `confidence`, `require` and `forbid` need a chart parser"
+            )
+        if request.options.get("explain") and self.explanation is None:
+            raise InputError("`explain` needs a model with attention, and this one has none")
+        if request.options.get("function_tags") and not self.gives_functions:
+            raise InputError("`function_tags` needs a model that was trained on them, such as `en`")
+        if needs_probabilities and not self.gives_probabilities:
+            raise InputError(
+                "this model is not calibrated, so its scores are no probabilities. "
+                "For `confidence` or `readings`, run `sapar calibrate` on it first"
+            )
+        if request.unsplit is not None and not self.splits_words:
+            raise InputError("this model cannot split words itself. Name another segmenter")
+        if self.needs_tags and request.has_treebank_tags:
+            raise InputError(
+                "this model takes POS tags, and a treebank's own would flatter it. Give predicted "
+                "ones with --tags FILE or --tagger MODEL, or ask for the trees' with --tags gold"
+            )
+        if self.chains and request.constraints:
+            request.constraints.check(self.chains)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A request that a back end has read."""
+
+    request: Request
+    size: int  # in word pieces, which are what a batch pads
+    inputs: Any  # in the back end's own form
+
+
+class WordEnds(NamedTuple):
+    ends: Sequence[bool]  # for each atom of a request but the last
+    encoded: Any = None  # in the back end's own form, to spare a second pass of the encoder
+
+
+class Backend(Protocol):
+    abilities: Abilities
+    batch_pieces: int  # the size of batch that suits the device
+    threads: int  # how many batches it takes at a time
+
+    def use_threads(self, count: int) -> None: ...
+
+    def prepare(self, request: Request, encoded: Any = None) -> Prepared: ...
+
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]: ...
+
+    def parse(self, batch: Sequence[Prepared]) -> list[Parse]: ...
+
+
+def joint_abilities(members: Sequence[Abilities]) -> Abilities:
+    """An ensemble's tags and explanations are its first member's."""
+    return replace(
+        members[0],
+        needs_tags=any(member.needs_tags for member in members),
+        gives_probabilities=all(member.gives_probabilities for member in members),
+    )
+
+
+def check_tagger(backend: Backend, name: object) -> Backend:
+    if backend.abilities.needs_tags or not backend.abilities.gives_tags:
+        raise ArchiveError(f"{name} cannot tag: it has no POS head, or itself needs tags")
+    return backend
+
+
+def check_ensemble(first: Sequence[Chain], other: Sequence[Chain], name: object) -> None:
+    if other != first:
+        raise ArchiveError(
+            f"{name} cannot join the ensemble: its labels, or their order, differ. "
+            "Train the members on the same trees"
+        )

@@ -1,0 +1,55 @@
+"""A tokenizer applied to a whole sentence, which is how benepar's models were trained."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from sapar_allen.features.pieces import Framed, WordPieces, shortened
+
+_CLITICS = ("'", "'s", "'ll", "'re", "'d", "'m", "'ve", "n't")
+
+
+def load_pieces(description: str) -> WordPieces:
+    saved = json.loads(description)
+    return SentencePieces(saved) if "spacing" in saved else WordPieces(saved)
+
+
+class SentencePieces(WordPieces):
+    """`spacing` says what stands between words: `spaces`, `nothing`, or `guessed` spaces."""
+
+    def __init__(self, saved: dict) -> None:
+        super().__init__(saved)
+        self._spacing = saved["spacing"]
+
+    def framed(self, words: Iterable[str]) -> Framed:
+        words = list(map(shortened, words))
+        body, lasts = self._pieces_of(words)
+        if not self._special.isdisjoint(body):  # a user's "[SEP]" is text
+            body, lasts = self._pieces_of(list(map(self._as_text, words)))
+        places = [0, *(len(self.prefix) + last for last in lasts), len(self.prefix) + len(body)]
+        return Framed([*self.prefix, *body, *self.suffix], places, places)
+
+    def _pieces_of(self, words: list[str]) -> tuple[list[int], list[int]]:
+        """A word takes the last piece that ends within it, or else the one that reaches past it."""
+        text, bounds = "", []
+        for before, word in zip(["", *words], words, strict=False):
+            text += " " if before and self._has_space(before, word) else ""
+            bounds.append((len(text), len(text) + len(word)))
+            text += word
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        body, ends = encoded.ids or [self._unknown], [end for _, end in encoded.offsets]
+        lasts = [
+            max(bisect_right(ends, end) - 1, bisect_right(ends, start)) for start, end in bounds
+        ]
+        return body, [min(last, len(body) - 1) for last in lasts]
+
+    def _has_space(self, before: str, word: str) -> bool:
+        if self._spacing != "guessed":
+            return self._spacing == "spaces"
+        leans_back = word[0] in "%.,!?:;" or word.lower() in _CLITICS
+        leans_back = leans_back or (word.startswith("-") and not word.startswith("--"))
+        leans_on = before[-1] in "$#" or (before.endswith("-") and not before.endswith("--"))
+        return not (leans_back or leans_on or (before.lower(), word.lower()) == ("can", "not"))
+
+    def _as_text(self, word: str) -> str:
+        return word if self._special.isdisjoint(self._encode(word)) else " ".join(word)

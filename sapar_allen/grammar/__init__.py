@@ -1,0 +1,1 @@
+"""What a tree says: its dependencies, its clauses and its complexity."""

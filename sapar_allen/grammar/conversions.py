@@ -1,0 +1,70 @@
+"""Other forms of a tree, which follow from its heads: dependencies, and a binary tree."""
+
+from dataclasses import replace
+
+from sapar_allen.errors import InputError
+from sapar_allen.grammar.conllu import conllu_block
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.heads import HeadRules, head_children, head_words
+from sapar_allen.trees.indexed import IndexedTree
+from sapar_allen.trees.origin import Origin
+from sapar_allen.trees.tree import Bracket, Tree
+from sapar_allen.grammar.universal.arcs import NO_HEAD
+from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
+
+FORMS = ("trees", "binarised", "conllu", "collins")
+IN_BLOCKS = ("conllu", "collins")  # of several lines
+
+
+def written_as(
+    form: str,
+    tree: Tree,
+    rules: HeadRules | None = None,
+    origin: Origin | None = None,
+    sent_id: str = "1",
+) -> str:
+    """Return one of the `FORMS`, less its last line break."""
+    if form not in IN_BLOCKS:
+        return str(binarised(tree, rules) if form == "binarised" else tree)
+    check_rules_suit(form, rules)
+    if form == "conllu":
+        arcs = universal_dependencies(tree)
+    else:  # `dep` is CoNLL-U's word for an unlabelled relation
+        heads = dependencies(tree, rules)
+        arcs = [Dependency(head, "root" if head == NO_HEAD else "dep", "_") for head in heads]
+    return conllu_block(sent_id, origin or Origin.of_leaves(tree.words), tree.tags, arcs)
+
+
+def check_rules_suit(form: str, rules: object) -> None:
+    if form == "conllu" and rules is not None:
+        raise InputError(
+            "`conllu` has Universal Dependencies, which take no head rules. For the dependencies "
+            "that follow from your rules, ask for the format `collins`"
+        )
+
+
+def dependencies(tree: Tree, rules: HeadRules | None = None) -> list[int]:
+    """Return the position of the word that each word depends on, or NO_HEAD for the root's head."""
+    indexed = IndexedTree(tree)
+    word_of = [*head_words(tree, rules), *range(len(tree.words))]  # by node
+    heads = [NO_HEAD] * len(tree.words)
+    for node in range(1, indexed.first_word):
+        governor = word_of[indexed.parents[node]]
+        if word_of[node] != governor:
+            heads[word_of[node]] = governor
+    return heads
+
+
+def binarised(tree: Tree, rules: HeadRules | None = None) -> Tree:
+    """The head takes its right sisters one by one, and then its left ones. New phrases are @X."""
+    indexed, added = IndexedTree(tree), []
+    for phrase, head in enumerate(head_children(indexed, rules)):
+        children, label = indexed.children(phrase), f"@{bare_label(indexed.labels[phrase])}"
+        rank = children.index(head)
+        start, end = indexed.bounds(head)
+        for sister in [*children[rank + 1 :], *reversed(children[:rank])][:-1]:
+            first, last = indexed.bounds(sister)
+            start, end = min(start, first), max(end, last)
+            added.append(Bracket(label, start, end))
+    brackets = sorted([*tree.brackets, *added], key=lambda bracket: (bracket.start, -bracket.end))
+    return replace(tree, brackets=tuple(brackets))

@@ -1,0 +1,110 @@
+"""Counts and ratios over a document's trees: `sapar_allen.measure`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from sapar_allen.grammar.complexity import COUNTS, RATIOS
+from sapar_allen.inputs.trees import Document, Subject, documents_in, sentences_in
+from sapar_allen.search.searching import document_columns
+from sapar_allen.corpora.choosing import treebank_for
+from sapar_allen.errors import InputError, ParseError
+from sapar_allen.failures import Failures
+from sapar_allen.parsing.result import Result
+from sapar_allen.parsing.rows import Row
+from sapar_allen.grammar.depths import depths_of
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.search.pattern import Pattern
+from sapar_allen.search.relations import SearchedTree
+from sapar_allen.trees.syntax import Trees
+from sapar_allen.grammar.universal.conversion import is_english
+
+Ratios = Mapping[str, tuple[str, str]]
+Measures = dict[str, float | None]
+
+_DEPTHS = {"depth": ("deepest", "S"), "yngve": ("yngve", "words"), "frazier": ("frazier", "words")}
+
+
+class Measurer:
+    """It takes Lu's measures, the three depths, and any counts and ratios of the user's."""
+
+    def __init__(self, counts: Mapping[str, Pattern], ratios: Ratios) -> None:
+        self._ours = {name: Pattern(text) for name, text in COUNTS.items()}
+        self._theirs, self._ratios = counts, ratios
+        self.patterns = {**self._ours, **counts}
+        self.columns = [*COUNTS, *RATIOS, *_DEPTHS, *counts, *ratios]
+        if taken := [name for name, uses in Counter(["file", *self.columns]).items() if uses > 1]:
+            raise InputError(f"the name {taken[0]} is taken. Give your measure another")
+        for name, parts in ratios.items():
+            if unknown := [part for part in parts if part not in self.patterns]:
+                raise InputError(f"the ratio {name} needs a count called {unknown[0]}")
+
+    def measures(self, subjects: Iterable[Subject | None]) -> Measures:
+        """A ratio over nothing is None."""
+        counts, depths = Counter[str](), Counter[str]()
+        for number, subject in enumerate(subjects, start=1):
+            if subject is None:
+                continue
+            if not is_english(subject.tree):
+                raise InputError(
+                    f"sentence {number} lacks the labels and POS tags of the Penn Treebank, "
+                    "which these measures need"
+                )
+            plain = SearchedTree(subject.tree, None)
+            plain.labels[: plain.first_tag] = map(bare_label, plain.labels[: plain.first_tag])
+            for name, pattern in self._ours.items():
+                counts[name] += sum(1 for _ in pattern.nodes(plain))
+            for name, pattern in self._theirs.items():
+                counts[name] += len(pattern.find(subject.tree, "", number, is_parsed=True))
+            depths.update(depths_of(plain)._asdict(), S=1)
+        found = _divided({**RATIOS, **self._ratios}, counts) | _divided(_DEPTHS, depths)
+        return {name: found.get(name, counts[name]) for name in self.columns}
+
+    def rows(self, documents: Iterable[Document], failures: Failures) -> Iterator[Row]:
+        """The documents report to `failures`. One that was not read whole has no numbers."""
+        for document in documents:
+            before, measures = failures.count, {}
+            try:
+                measures = self.measures(document.trees)
+            except InputError as error:
+                failures.add(f"{document.file}: {error}")
+            is_whole = failures.count == before
+            yield document_columns(document, self.columns) | (measures if is_whole else {})
+
+
+def measure(
+    trees: Trees,
+    *,
+    counts: Mapping[str, str] | None = None,
+    ratios: Ratios | None = None,
+    reader: str | None = None,
+    encoding: str | None = None,
+) -> Measures:
+    """Measure results, trees, spaCy's sentences, or all at a data path, as one document.
+
+    `counts` has patterns of your own by name, and `ratios` has pairs of names of counts.
+    """
+    patterns = {name: Pattern(text) for name, text in (counts or {}).items()}
+    is_path, failures = isinstance(trees, (str, os.PathLike)), Failures()
+    treebank = treebank_for(str(trees) if is_path else "", reader=reader, encoding=encoding)
+    treebank.function_tags = True
+    given = trees if is_path else map(_unless_lost, sentences_in(trees))
+    documents = documents_in(given, treebank, failures)
+    subjects = (subject for document in documents for subject in document.trees)
+    measures = Measurer(patterns, ratios or {}).measures(subjects)
+    failures.raise_if_any()
+    return measures
+
+
+def _unless_lost(sentence: object) -> object:
+    """Leaving a sentence out would change every number."""
+    if isinstance(sentence, Result) and sentence.error and not sentence.is_blank:
+        raise ParseError(sentence.error)
+    return sentence
+
+
+def _divided(ratios: Ratios, counts: Mapping[str, float]) -> Measures:
+    return {
+        name: counts[above] / counts[below] if counts[below] else None
+        for name, (above, below) in ratios.items()
+    }

@@ -1,0 +1,120 @@
+"""Rules that are easier to state on the finished arcs than on the tree."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from sapar_allen.grammar.universal.rules import Names, named, rows_of
+from sapar_allen.grammar.universal.units import Unit
+
+NO_HEAD = -1
+CLOSING_MARKS = {"-LRB-": "-RRB-", "``": "''"}
+
+
+class Arcs:
+    def __init__(self, words: Sequence[Unit]) -> None:
+        self.words = words
+        self.heads = [NO_HEAD] * len(words)
+        self.relations = ["root"] * len(words)
+
+    def attach(self, word: int, head: int, relation: str) -> None:
+        self.heads[word], self.relations[word] = head, relation
+
+    def dependents(self) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in self.words]
+        for word, head in enumerate(self.heads):
+            if head != NO_HEAD:
+                found[head].append(word)
+        return found
+
+    def ancestors(self, word: int) -> list[int]:
+        """The word itself comes first."""
+        line = [word]
+        while self.heads[line[-1]] != NO_HEAD:
+            line.append(self.heads[line[-1]])
+        return line
+
+
+def join_fixed_expressions(arcs: Arcs) -> None:
+    """The first word of "because of" or "as well as" stands for all."""
+    taken = 0
+    for start in range(len(arcs.words)):
+        for end in (start + 3, start + 2):
+            text = " ".join(word.word for word in arcs.words[start:end])
+            if start < taken or end > len(arcs.words) or text not in named("@fixed"):
+                continue
+            inside = range(start, end)
+            outward = [word for word in inside if arcs.heads[word] not in inside]
+            governs = [word for word, head in enumerate(arcs.heads) if head in inside]
+            if all(word in inside for word in governs) and NO_HEAD not in arcs.heads[start:end]:
+                arcs.attach(start, arcs.heads[outward[-1]], arcs.relations[outward[-1]])
+                for word in inside[1:]:
+                    arcs.attach(word, start, "fixed")
+                taken = end
+
+
+def refine_relations(arcs: Arcs) -> None:
+    """Mark passives, and leave each predicate one subject and one object."""
+    for head, dependents in enumerate(arcs.dependents()):
+        auxiliaries = [word for word in dependents if arcs.relations[word] == "aux"]
+        subjects = [word for word in dependents if arcs.relations[word] in ("nsubj", "csubj")]
+        objects = [word for word in dependents if arcs.relations[word] == "obj"]
+        is_participle = arcs.words[head].kind in ("VBN", "VBD")
+        is_passive = is_participle and any(
+            arcs.words[word].word in named("@be|@get") for word in auxiliaries[-1:]
+        )
+        if is_passive:
+            arcs.relations[auxiliaries[-1]] = "aux:pass"
+        for word in subjects[:-1]:
+            arcs.relations[word] += ":outer"
+        for word in subjects[-1:] if is_passive else ():
+            arcs.relations[word] += ":pass"
+        for word in [word for word in objects if word > head][: len(objects) - 1]:
+            arcs.relations[word] = "iobj"
+
+
+def attach_punctuation(arcs: Arcs) -> None:
+    """A mark belongs to the phrase that it sets off, and a pair to the phrase within."""
+    marks = [word for word, relation in enumerate(arcs.relations) if relation == "punct"]
+    others = [word for word, relation in enumerate(arcs.relations) if relation != "punct"]
+    opened: list[int] = []
+    for mark in marks:
+        kind = arcs.words[mark].kind
+        arcs.heads[mark] = _set_off_by(arcs, mark, others)
+        if opened and kind == CLOSING_MARKS[arcs.words[opened[-1]].kind]:
+            start = opened.pop()
+            within = [word for word in others if start < word < mark]
+            tops = [word for word in within if not start < arcs.heads[word] < mark]
+            if tops:
+                arcs.heads[start], arcs.heads[mark] = tops[0], tops[-1]
+        elif kind in CLOSING_MARKS:
+            opened.append(mark)
+
+
+def _set_off_by(arcs: Arcs, mark: int, others: list[int]) -> int:
+    """Of the largest phrases that end and start at the mark, take the subordinate one."""
+    left = next((word for word in reversed(others) if word < mark), None)
+    right = next((word for word in others if word > mark), None)
+    if left is None or right is None:
+        return arcs.ancestors(others[0])[-1]
+    while NO_HEAD < arcs.heads[left] < mark:
+        left = arcs.heads[left]
+    while arcs.heads[right] > mark:
+        right = arcs.heads[right]
+    return right if left in arcs.ancestors(right) or arcs.relations[right] == "conj" else left
+
+
+def upos_of(word: Unit, relation: str) -> str:
+    relation = relation.partition(":")[0]
+    for upos, words, relations in _upos_rules(word.kind):
+        if not (words.isdisjoint(("*", word.word)) or relations.isdisjoint(("*", relation))):
+            return upos
+    return "X"
+
+
+@cache
+def _upos_rules(tag: str) -> list[tuple[str, Names, Names]]:
+    return [
+        (upos, named(words), named(relations))
+        for upos, tags, words, relations in rows_of("upos")
+        if not named(tags).isdisjoint(("*", tag))
+    ]

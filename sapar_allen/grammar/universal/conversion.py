@@ -1,0 +1,117 @@
+"""The steps from a tree to its dependencies."""
+
+from typing import NamedTuple
+
+from sapar_allen.errors import InputError
+from sapar_allen.trees.functions import functions_of
+from sapar_allen.trees.heads import load_head_rules
+from sapar_allen.trees.tree import Tree
+from sapar_allen.grammar.universal import roles
+from sapar_allen.grammar.universal.arcs import (
+    Arcs,
+    attach_punctuation,
+    join_fixed_expressions,
+    refine_relations,
+    upos_of,
+)
+from sapar_allen.grammar.universal.coordination import link_conjuncts
+from sapar_allen.grammar.universal.gaps import fill_gaps
+from sapar_allen.grammar.universal.nouns import group_hyphenated, link_names
+from sapar_allen.grammar.universal.rules import rules_under
+from sapar_allen.grammar.universal.units import Unit, to_units
+
+# Each step is applied to every phrase, from the root down, before the next begins.
+_RESHAPING = (
+    roles.mark_subject,
+    fill_gaps,
+    roles.mark_existential,
+    roles.mark_predicate,
+    roles.mark_extraposed,
+    roles.raise_subject,
+    group_hyphenated,
+    link_conjuncts,
+    link_names,
+)
+
+
+class Dependency(NamedTuple):
+    """What Universal Dependencies says of one word."""
+
+    head: int  # the position of the word that it depends on. The main word has -1
+    relation: str
+    upos: str
+
+
+def is_english(tree: Tree) -> bool:
+    rules = load_head_rules("english")
+    return rules.knows_tags(tree) and not rules.unknown_labels(tree)
+
+
+def universal_dependencies(tree: Tree) -> list[Dependency]:
+    arcs = arcs_of(tree)
+    upos = map(upos_of, arcs.words, arcs.relations)
+    return list(map(Dependency, arcs.heads, arcs.relations, upos))
+
+
+def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
+    """UD makes one clause of "the truth is that we won". They can be kept apart instead."""
+    if not is_english(tree):
+        raise InputError(
+            "Universal Dependencies and clauses need the labels and POS tags of the Penn Treebank, "
+            "and this tree has others. The format `collins` gives unlabelled dependencies"
+        )
+    root, words = to_units(tree)
+    has_functions = any(functions_of(bracket.label) for bracket in tree.brackets)
+    for step in _RESHAPING if has_functions else (roles.mark_times, *_RESHAPING):
+        for phrase in root.phrases():
+            step(phrase)
+    for phrase in root.phrases() if keeps_clauses_apart else ():
+        if phrase.kind in ("S", "SBAR"):
+            phrase.functions.discard(roles.COPULAR)
+    arcs = Arcs(words)
+    for phrase in reversed(list(root.phrases())):
+        _attach_children(phrase, arcs)
+    join_fixed_expressions(arcs)
+    refine_relations(arcs)
+    attach_punctuation(arcs)
+    return arcs
+
+
+def _attach_children(phrase: Unit, arcs: Arcs) -> None:
+    _cut_circles(phrase)
+    phrase.head = head = _head_of(phrase)
+    for child in phrase.children:
+        if child is not head:
+            governor, relation = child.link or (head, "")
+            relation = relation or _relation(phrase, child)
+            arcs.attach(child.head_word.position, governor.head_word.position, relation)
+
+
+def _cut_circles(phrase: Unit) -> None:
+    """Two rules can link sisters to each other, and then no word would reach the root."""
+    settled: set[Unit] = set()
+    for child in phrase.children:
+        passed = set()
+        while child.link and child not in settled:
+            passed.add(child)
+            if child.link[0] in passed:
+                child.link = None
+            else:
+                child = child.link[0]
+        settled |= passed
+
+
+def _head_of(phrase: Unit) -> Unit:
+    parts = phrase.content or phrase.children
+    for rule in rules_under("heads", phrase.kind) if len(parts) > 1 else ():
+        for part in parts if rule.result == "first" else reversed(parts):
+            if rule.holds(phrase, part):
+                return part
+    return parts[0]
+
+
+def _relation(phrase: Unit, child: Unit) -> str:
+    if child.is_punctuation:
+        return "punct"
+    rules = rules_under("relations", phrase.kind)
+    return next((rule.result for rule in rules if rule.holds(phrase, child)), "dep")

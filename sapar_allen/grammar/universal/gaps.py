@@ -1,0 +1,66 @@
+"""Put a wh-phrase back where it belongs: "the book which I read" has `which` for an object."""
+
+from sapar_allen.grammar.universal.roles import has_be, is_nominal, verb_of, verb_phrases
+from sapar_allen.grammar.universal.rules import is_finite, named
+from sapar_allen.grammar.universal.units import Unit
+
+RELATIVE = "REL"  # a tag of our own, for a clause that had a wh-phrase or lacks a noun phrase
+_PLAIN_KINDS = {"WHNP": "NP", "WHADVP": "ADVP", "WHPP": "PP", "WHADJP": "ADJP"}
+
+
+def fill_gaps(parent: Unit) -> None:
+    """Do so in each child of `parent`."""
+    for phrase in parent.content:
+        moved = phrase.child(*_PLAIN_KINDS) if phrase.kind in ("SBAR", "SBARQ") else None
+        clause = phrase.child(*named("@clause")) if moved else None
+        if not (moved and clause):
+            continue
+        if _is_free_relative(parent, phrase, moved):
+            phrase.kind, moved.kind = "NP", "NP"
+            place = phrase.children.index(clause)
+            phrase.group("SBAR", place, place + 1).functions.add(RELATIVE)
+            continue
+        phrase.children.remove(moved)
+        phrase.functions.add(RELATIVE)
+        moved.kind = _PLAIN_KINDS[moved.kind]
+        moved.functions = set()
+        _put_back(moved, clause)
+
+
+def _is_free_relative(parent: Unit, phrase: Unit, moved: Unit) -> bool:
+    """In "what you said was true", `what` is the subject, and the rest is about it."""
+    if phrase.kind != "SBAR" or moved.first_word.word not in named("@free-relative"):
+        return False
+    verb = verb_of(parent)
+    return parent.kind != "NP" and not (verb and verb.word in named("@asking"))
+
+
+def _put_back(moved: Unit, clause: Unit) -> None:
+    while not clause.child("VP", *named("@verb")) and (inner := clause.child(*named("@clause"))):
+        clause = inner
+    if moved.kind == "NP" and not clause.with_function("SBJ") and is_finite(clause):
+        moved.functions.add("SBJ")
+        clause.children.insert(0, moved)
+        return
+    lowest = verb_phrases(clause)[-1]
+    objects = [part for part in lowest.content if is_nominal(part) and "SBJ" not in part.functions]
+    stranded = [part for part in lowest.content if part.kind == "PP" and len(part.children) == 1]
+    below = [part for part in lowest.content if _may_hold_gap(part)]
+    if moved.kind == "NP" and stranded:
+        stranded[0].children.append(moved)
+    elif moved.kind == "NP" and below and not objects:
+        _put_back(moved, below[0])
+    else:
+        others = [part for part in lowest.content if part.kind in ("ADJP", "PP")]
+        if has_be(lowest) and not (objects or lowest.with_function("PRD")):
+            is_predicate = not others or moved.kind in ("NP", "ADJP")
+            moved.functions |= {"PRD"} if is_predicate else set()
+        elif moved.kind == "NP" and objects and moved.first_word.word == "that":
+            moved.functions.add("ADV")  # as in "the day that we met him"
+        lowest.children.append(moved)
+
+
+def _may_hold_gap(part: Unit) -> bool:
+    if part.functions & named("@adverbial"):
+        return False
+    return part.kind == "S" or (part.kind == "SBAR" and len(part.children) == 1)

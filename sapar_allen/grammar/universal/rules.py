@@ -1,0 +1,108 @@
+"""The tables, as rules that can be tried. `tables/relations.txt` explains their notation."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.grammar.universal.units import Unit
+
+Names = frozenset[str]
+_TABLES = Path(__file__).with_name("tables")
+
+
+@cache
+def rows_of(table: str) -> list[list[str]]:
+    lines = (_TABLES / f"{table}.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines if line.strip() and not line.startswith("#")]
+
+
+@cache
+def named(text: str) -> Names:
+    """Return the labels or words in `A|B|@class`."""
+    found: set[str] = set()
+    for name in text.split("|"):
+        found |= _classes()[name[1:]] if name[:1] == "@" and name[1:] else {name}
+    return frozenset(found)
+
+
+def fits(unit: Unit | None, labels: Names) -> bool:
+    if unit is None:
+        return False
+    if "*" in labels or unit.kind in labels:
+        return True
+    return any(f"{unit.kind}-{tag}" in labels or f"*-{tag}" in labels for tag in unit.functions)
+
+
+def is_finite(clause: Unit) -> bool:
+    """Say if the first verb of a clause or a verb phrase has tense, or is a modal."""
+    for child in clause.children:
+        if child.kind in named("@verb|TO"):
+            return child.kind in named("@finite")
+    inner = clause.child("VP") or clause.child(*named("@clause"))
+    return inner is not None and is_finite(inner)
+
+
+def _beside(parent: Unit, child: Unit, step: int) -> Unit | None:
+    place = parent.children.index(child) + step
+    return parent.children[place] if 0 <= place < len(parent.children) else None
+
+
+def _is_clausal(unit: Unit | None) -> bool:
+    return unit is not None and (unit.kind in named("@clause|SBAR|VP") or _is_clausal(unit.head))
+
+
+# Each takes the parent, the child, and the names after the `=`.
+Test = Callable[[Unit, Unit, Names], bool]
+_TESTS: dict[str, Test] = {
+    "before": lambda parent, child, _: child.head_word.position < parent.head_word.position,
+    "finite": lambda parent, child, _: is_finite(child),
+    "clausal": lambda parent, child, _: _is_clausal(child),
+    "word": lambda parent, child, names: child.head_word.word in names,
+    "tag": lambda parent, child, names: child.head_word.kind in names,
+    "first": lambda parent, child, names: child.first_word.word in names,
+    "has": lambda parent, child, names: any(fits(part, names) for part in child.children),
+    "previous": lambda parent, child, names: fits(_beside(parent, child, -1), names),
+    "next": lambda parent, child, names: fits(_beside(parent, child, 1), names),
+    "sister": lambda parent, child, names: any(
+        fits(sister, names) for sister in parent.children if sister is not child
+    ),
+    "head": lambda parent, child, names: fits(parent.head, names),
+    "head-word": lambda parent, child, names: parent.head_word.word in names,
+    "head-tag": lambda parent, child, names: parent.head_word.kind in names,
+    "head-clausal": lambda parent, child, _: _is_clausal(parent.head),
+}
+
+
+class Rule(NamedTuple):
+    result: str
+    children: Names
+    conditions: list[tuple[Test, Names, bool]]  # with what the test must say
+
+    def holds(self, parent: Unit, child: Unit) -> bool:
+        return fits(child, self.children) and all(
+            test(parent, child, names) == wanted for test, names, wanted in self.conditions
+        )
+
+
+@cache
+def rules_under(table: str, parent: str) -> list[Rule]:
+    """Return the table's rules for the children of one kind of phrase, in order."""
+    return [
+        Rule(result, named(children), list(map(_condition, conditions)))
+        for result, parents, children, *conditions in rows_of(table)
+        if not named(parents).isdisjoint({"*", parent})
+    ]
+
+
+def _condition(text: str) -> tuple[Test, Names, bool]:
+    name, _, names = text.removeprefix("!").partition("=")
+    return _TESTS[name], named(names), not text.startswith("!")
+
+
+@cache
+def _classes() -> dict[str, set[str]]:
+    classes: dict[str, set[str]] = {}
+    for name, *members in rows_of("classes"):
+        classes.setdefault(name, set()).update(member.replace("_", " ") for member in members)
+    return classes

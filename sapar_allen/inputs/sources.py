@@ -1,0 +1,199 @@
+"""The inputs of one run: files and folders, as one stream of records. Every command reads so."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
+from sapar_allen.corpora.tagfile import GOLD
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.errors import InputError
+from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.inputs.formats import (
+    TABLES,
+    check_readable,
+    format_among,
+    format_of,
+    has_documents,
+    is_plain,
+    is_read_with,
+)
+from sapar_allen.inputs.tables import read_table
+from sapar_allen.inputs.readers import read_input, read_with_tags
+from sapar_allen.parsing.checking import Record
+from sapar_allen.text.running import SAMPLE_LINES, is_running_text
+from sapar_allen.text.words import Segmenter
+
+
+class _Part(NamedTuple):
+    """What is read in one go: a file, or a treebank's split."""
+
+    path: str
+    input_format: str
+    files: list[Path]
+
+
+@dataclass
+class Sources:
+    paths: list[str]
+    input_format: str | None  # None leaves it to each path's suffix
+    treebank: Treebank  # gives the encoding of every format
+    text_column: str | None = None
+    segmenter: Segmenter | None = field(default=None, repr=False)
+    tag_file: str | None = None  # predicted POS tags, for one treebank
+    plain_format: str = field(default="lines", repr=False)  # where the suffix names none
+
+    @property
+    def formats(self) -> set[str]:
+        return {part.input_format for part in self._parts}
+
+    @property
+    def has_table(self) -> bool:
+        return not self.formats.isdisjoint(TABLES) or self.text_column is not None
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """All that will be read. Standard input is `-`."""
+        files = [file for part in self._parts for file in part.files]
+        return files if self.tag_file in (None, GOLD) else [*files, Path(self.tag_file or "")]
+
+    def check_apart(self, output: Path) -> None:
+        """Refuse an output that the next run would take for an input."""
+        for path in filter(_exists, self.paths):
+            if self._format_at(path) == "trees":
+                self.treebank.sources(path, output)
+            elif Path(path).is_dir() and output.resolve().is_relative_to(Path(path).resolve()):
+                raise InputError(f"{output} would be read as a part of {path}. Write it elsewhere")
+
+    def records(self, *, answers_at_once: bool = False) -> Iterator[Record]:
+        """Among several files, one that cannot be read gives one error record.
+
+        With `answers_at_once`, a pipe is not read ahead, and the caller checks its first lines.
+        """
+        is_one = len(self.paths) == 1 and not Path(self.paths[0]).is_dir()
+        self._check_files()
+        for part in self._parts:
+            records = self._read(part) if is_one else self._read_or_failed(part)
+            if not (answers_at_once or _is_file(part.path)):
+                records = self._checked(part, records)
+            for record in records:
+                yield record if is_one else record._replace(kept={"file": part.path, **record.kept})
+
+    def by_file(self) -> Iterator[tuple[str, Iterator[Record]]]:
+        """Yield each path with its records. One that cannot be read gives one error record."""
+        self._check_files()
+        for part in self._parts:
+            yield part.path, self._read_or_failed(part)
+
+    def refuse_running_text(self, first: Sequence[Record]) -> None:
+        """Lines are the default, so nobody has said that each is one sentence."""
+        if self.input_format is None and "lines" in self.formats and not self._is_split(first):
+            lines = [
+                record.keys.get("sentence", "")
+                for record in first[:SAMPLE_LINES]
+                if not record.problem
+            ]
+            if is_running_text(lines):
+                raise InputError(
+                    f"{first[0].where}: this is running text, not a sentence on each line. "
+                    "Give --input-format text to split it into sentences, "
+                    "or --input-format lines to parse each line as it stands"
+                )
+
+    @staticmethod
+    def _is_split(records: Sequence[Record]) -> bool:
+        return any(record.found for record in records[:1])
+
+    def may_pause(self) -> bool:
+        """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
+        files = ("/dev/stdin" if str(file) == STANDARD_INPUT else file for file in self.files)
+        return any(not Path(file).is_file() for file in files if _exists(file))
+
+    def _check_files(self) -> None:
+        """Meet running text in any file before the first gives output."""
+        for part in self._parts if self.input_format is None else ():
+            if part.input_format == "lines" and _is_file(part.path):
+                self._checked(part, self._read_or_failed(part))
+
+    def _checked(self, part: _Part, records: Iterator[Record]) -> Iterator[Record]:
+        first = list(islice(records, SAMPLE_LINES if part.input_format == "lines" else 0))
+        self.refuse_running_text(first)
+        return chain(first, records)
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        parts = [part for path in self.paths for part in self._parts_at(path)]
+        if not parts or not any(map(_exists, self.paths)):
+            DataPath.parse(self.paths[0])  # says what is missing
+            raise InputError(f"{self.paths[0]}: there are no files in it")
+        return parts
+
+    def _parts_at(self, path: str) -> list[_Part]:
+        input_format = self._format_at(path)
+        if not _exists(path):
+            return [_Part(path, input_format, [Path(path)])]
+        data = DataPath.parse(path)
+        if input_format == "trees":
+            files = self.treebank.some_files(data)
+            if data.split or self.tag_file or len(files) == 1:
+                return [_Part(path, input_format, files)]
+        elif data.split:
+            raise InputError(f"{path}: only a treebank has splits. Name the file or the folder")
+        elif data.location.is_dir():
+            return list(self._parts_below(data.location, input_format))
+        else:
+            own = format_of(data.location, input_format, is_asked=bool(self.input_format))
+            return [_Part(path, own, [data.location])]
+        return [_Part(str(file), input_format, [file]) for file in files]
+
+    def _parts_below(self, folder: Path, usual: str) -> Iterator[_Part]:
+        """Among documents, plain text is running text too."""
+        files, is_asked = files_below(folder), bool(self.input_format)
+        among_documents = has_documents(files) and not is_asked
+        is_read = partial(is_read_with, input_format=usual, among_documents=among_documents)
+        for file in prefer_suffixes(files, is_read):
+            is_prose = among_documents and is_plain(file)
+            own = "text" if is_prose else format_of(file, usual, is_asked=is_asked)
+            yield _Part(str(file), own, [file])
+
+    def _format_at(self, path: str) -> str:
+        if self.input_format:
+            return self.input_format
+        location, split = DataPath.parse(path) if _exists(path) else (Path(path), "")
+        if split:
+            return "trees"
+        files = files_below(location) if location.is_dir() else [location]
+        return format_among(files, is_table=self.text_column is not None) or self.plain_format
+
+    def _read_or_failed(self, part: _Part) -> Iterator[Record]:
+        try:
+            yield from self._read(part)
+        except InputError as error:
+            yield Record({}, "", str(error))
+
+    def _read(self, part: _Part) -> Iterator[Record]:
+        path, input_format, _ = part
+        check_readable(Path(path), as_text=input_format in ("text", "lines", "tokens", "csv"))
+        if self.tag_file:
+            return read_with_tags(path, self.treebank, self.tag_file)
+        segmenter = self.segmenter
+        if input_format in TABLES or (input_format == "jsonl" and self.text_column is not None):
+            encoding = self.treebank.encoding
+            return read_table(path, input_format, self.text_column, encoding, segmenter)
+        return read_input(path, input_format, self.treebank, segmenter)
+
+
+def _is_file(path: str) -> bool:
+    """Only a file can be read twice."""
+    return path != STANDARD_INPUT and Path(path).is_file()
+
+
+def _exists(path: str | Path) -> bool:
+    try:
+        DataPath.parse(path)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Parsing large inputs into files: resuming, workers, and tables."""

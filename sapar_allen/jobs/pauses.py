@@ -1,0 +1,44 @@
+"""Windows that end when the input pauses, so that a program can write a line and wait."""
+
+import queue
+import threading
+from collections.abc import Iterable, Iterator
+
+from sapar_allen.parsing.engine import WINDOW
+from sapar_allen.parsing.checking import Record
+
+_PAUSE = 0.02  # seconds
+
+
+def windows_at_pauses(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """After a window that a pause ended comes an empty one: the sign to answer all that is due."""
+    arrived: queue.Queue[Record | BaseException | None] = queue.Queue(WINDOW)
+
+    def read() -> None:
+        try:
+            for record in records:
+                arrived.put(record)
+            arrived.put(None)
+        except BaseException as error:
+            arrived.put(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    window: list[Record] = []
+    is_answered = True
+    while True:
+        try:
+            item = arrived.get(timeout=None if is_answered else _PAUSE)
+        except queue.Empty:
+            yield from (window, []) if window else ([],)
+            window, is_answered = [], True
+            continue
+        if not isinstance(item, Record):
+            break
+        window.append(item)
+        is_answered = False
+        if len(window) == WINDOW:
+            yield window
+            window = []
+    yield from (window, [])
+    if item is not None:
+        raise item

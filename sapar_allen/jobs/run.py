@@ -1,0 +1,149 @@
+"""Parse files of any size into another: what `sapar parse` does."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
+from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
+from sapar_allen.jobs.cluster import cluster_runner
+from sapar_allen.jobs.job import Job, Line
+from sapar_allen.jobs.output import ResumableFile, Run, fingerprint
+from sapar_allen.jobs.pauses import windows_at_pauses
+from sapar_allen.inputs.sources import Sources
+from sapar_allen.parsing.engine import WINDOW, windows
+from sapar_allen.parsing.checking import Record
+from sapar_allen.grammar.conversions import IN_BLOCKS
+
+logger = logging.getLogger(__name__)
+
+
+class Tally(Failures):
+    """Counts the sentences of the output, an earlier run's among them."""
+
+    lines = parsed = 0
+
+    def note(self, line: Line) -> None:
+        self.lines += 1
+        self.parsed += not (line.error or line.is_blank)
+        if line.error:
+            self.add(line.error)
+
+
+def parse_files(
+    job: Job,
+    sources: Sources,
+    output: Path | None,
+    *,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Tally:
+    """With no `output`, write to standard output. Return what was lost."""
+    reads, tally = [*sources.files, *job.engine.files()], Tally()
+    with ExitStack() as stack:
+        if output is not None:
+            if output.suffix.lower() == ".gz":
+                raise InputError(f"{output}: the output is plain text. Pipe it to gzip instead")
+            sources.check_apart(output)
+            stack.enter_context(guarded_output(output, reads))
+        elif resume:
+            raise InputError("--resume needs the file to continue: give -o OUTPUT")
+        else:
+            refuse_stream_onto(reads)
+        if workers or scheduler:
+            run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
+        else:
+            run = job.local_runner()
+        records = sources.records(answers_at_once=sources.may_pause())
+
+        if output is None or is_stream(output):
+            file = stack.enter_context(output.open("a", encoding="utf-8")) if output else sys.stdout
+            _write(run(_windows(sources, records, [])), file, tally, repeated=0)
+            return tally
+        in_blocks = job.output_format in IN_BLOCKS
+        target = ResumableFile(output, _this_run(job, sources), resume=resume, in_blocks=in_blocks)
+        again = _pass_over(target, records, job, tally)
+        # Start again at a window's edge, so that the batches are an unbroken run's.
+        again = [] if sources.may_pause() else again
+        rest = _windows(sources, records, again)
+        with target.open() as file:
+            _write(run(rest), file, tally, repeated=len(again))
+        target.finish(has_parses=tally.parsed > 0)
+    return tally
+
+
+def _windows(
+    sources: Sources, records: Iterator[Record], again: list[Record]
+) -> Iterator[list[Record]]:
+    """Read the first at once, to meet a bad input before the output file is touched."""
+    found = windows_at_pauses(records) if sources.may_pause() else windows(chain(again, records))
+    first = list(islice(found, 1))
+    if first and not first[0]:  # an empty input, or one that failed at once
+        first += found
+    if first and sources.may_pause():
+        sources.refuse_running_text(first[0])
+    return chain(first, found)
+
+
+def _this_run(job: Job, sources: Sources) -> Run:
+    options = [job.output_format, job.defaults, *sorted(sources.formats), sources.text_column]
+    if sources.may_pause():
+        return Run(repr(options), None)
+    files = fingerprint([*sources.files, *job.engine.files()])
+    return Run(repr(options), [repr(job.engine), repr(sources), *files])
+
+
+def _pass_over(
+    target: ResumableFile, records: Iterator[Record], job: Job, tally: Tally
+) -> list[Record]:
+    """Check what was kept against the input. Return the records of its unfinished last window."""
+    window: list[Record] = []
+
+    def note(record: Record, line: Line) -> None:
+        tally.note(line)
+        window.append(record)
+        if len(window) == WINDOW:
+            window.clear()
+
+    for text in target.kept_sentences():
+        while (record := next(records, None)) and (absent := job.absent_line(record)):
+            note(record, absent)
+        line = record and job.earlier_line(text, record)
+        if not (record and line):
+            raise InputError(
+                f"{target.file} cannot be continued: its sentence {tally.lines + 1} is not this "
+                "run's. Move the file away, or name another"
+            )
+        note(record, line)
+    if tally.lines:
+        logger.info("continuing %s after sentence %d", target.file, tally.lines)
+    return window
+
+
+def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated: int) -> None:
+    """Write all but the first `repeated` lines, which the output has already."""
+    if sys.stderr.isatty() and not output.isatty():
+        parsed = _with_progress(parsed, tally.lines - repeated)
+    for lines in parsed:
+        lines, repeated = lines[repeated:], 0
+        output.write("".join(f"{line.text}\n" for line in lines if line.text is not None))
+        output.flush()
+        for line in lines:
+            tally.note(line)
+
+
+def _with_progress(parsed: Iterable[list[Line]], done: int) -> Iterator[list[Line]]:
+    """The count makes way for any messages about a window's lines."""
+    from tqdm import tqdm  # slow to import
+
+    with tqdm(initial=done, unit=" sentences") as progress:
+        for lines in parsed:
+            progress.update(len(lines))
+            with progress.external_write_mode(sys.stderr):
+                yield lines

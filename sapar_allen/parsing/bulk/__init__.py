@@ -1,1 +1,0 @@
-"""Parse inputs of any size: in windows, resumably, here or on a cluster."""

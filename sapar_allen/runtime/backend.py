@@ -1,0 +1,54 @@
+"""The engine's back end for exported models."""
+
+from collections.abc import Sequence
+
+from sapar_allen.archive.runtime import TAKEN_NAMES
+from sapar_allen.chart.scores import averaged
+from sapar_allen.decoding.backend import Parse, Prepared, WordEnds, joint_abilities
+from sapar_allen.decoding.requests import annotate, decode_requests
+from sapar_allen.runtime.exported_model import ExportedModel, Inputs
+from sapar_allen.runtime.encoded_batch import Reading
+from sapar_allen.decoding.request import Request
+from sapar_allen.runtime.session import thread_count
+
+_CPU_PIECES = 256  # a batch of this size stays in a core's cache
+_GPU_PIECES = 8192
+
+
+class OnnxBackend:
+    """Several models are an ensemble. Its tags and explanations are the first one's."""
+
+    def __init__(self, models: Sequence[ExportedModel], *, on_gpu: bool = False) -> None:
+        self.models = models
+        self.abilities = joint_abilities([model.abilities for model in models])
+        self.batch_pieces = _GPU_PIECES if on_gpu else _CPU_PIECES
+        self.threads = thread_count()
+
+    def use_threads(self, count: int) -> None:
+        self.threads = count
+
+    def prepare(self, request: Request, encoded: Inputs | None = None) -> Prepared:
+        inputs = [model.inputs(request) for model in self.models]
+        if encoded and encoded.framed.pieces == inputs[0].framed.pieces:
+            inputs[0] = inputs[0]._replace(states=encoded.states)
+        return Prepared(request, len(inputs[0].framed.pieces), inputs)
+
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
+        return self.models[0].word_ends([item.inputs[0] for item in batch])
+
+    def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
+        by_model = zip(*(item.inputs for item in batch), strict=True)
+        first, *others = map(Reading, self.models, by_model)
+        heads, requests = self.models[0].heads, [item.request for item in batch]
+        tags = list(map(first.tag_scores, range(len(batch))))
+        scores = averaged([reading.span_scores() for reading in (first, *others)])
+        temperatures = [model.temperature for model in self.models]
+        parses = decode_requests(requests, scores, self.models[0].chains, temperatures, tags)
+        annotate(
+            parses,
+            requests,
+            first.attention,
+            first.labels,
+            [key for key in heads if key not in TAKEN_NAMES],
+        )
+        return parses

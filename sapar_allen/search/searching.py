@@ -1,0 +1,114 @@
+"""Search trees: `sapar_allen.search`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from sapar_allen.inputs.trees import Document, documents_in
+from sapar_allen.corpora.choosing import treebank_for
+from sapar_allen.errors import InputError, PatternError
+from sapar_allen.failures import Failures
+from sapar_allen.files.lines import place, read_lines
+from sapar_allen.parsing.rows import Row, input_columns
+from sapar_allen.trees.heads import HeadRules, load_head_rules
+from sapar_allen.search.pattern import Match, Pattern
+from sapar_allen.trees.syntax import Trees
+
+MATCH_COLUMNS = ("sentence_number", "label", "text", "start_char", "end_char", "brackets")
+_RATIO = re.compile(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")
+
+
+def search(
+    pattern: str,
+    trees: Trees,
+    *,
+    reader: str | None = None,
+    encoding: str | None = None,
+    traces: bool = False,
+    head_rules: str | None = None,
+) -> Iterator[Match]:
+    """Yield what a Tregex pattern finds at a data path, or in trees, results or spaCy's sentences.
+
+    If some of a path's trees cannot be read, an `InputError` follows the last match.
+    """
+    compiled = Pattern(pattern, load_head_rules(head_rules) if head_rules else None)
+    path = os.fspath(trees) if isinstance(trees, (str, os.PathLike)) else ""
+    treebank = treebank_for(path, reader=reader, encoding=encoding, function_tags=True)
+    treebank.traces, treebank.as_typed = traces, True
+
+    def matches() -> Iterator[Match]:
+        failures = Failures()
+        for document in documents_in(trees, treebank, failures):
+            yield from matches_in(compiled, document)
+        failures.raise_if_any()
+
+    return matches()
+
+
+def matches_in(pattern: Pattern, document: Document) -> Iterator[Match]:
+    for number, subject in enumerate(document.trees, start=1):
+        if subject:
+            tree, is_parsed, origin = subject
+            yield from pattern.find(tree, document.file, number, is_parsed=is_parsed, origin=origin)
+
+
+def document_columns(document: Document, ours: Iterable[str]) -> Row:
+    return {"file": document.file, **input_columns(document.columns, {*ours})}
+
+
+def match_rows(pattern: Pattern, documents: Iterable[Document]) -> Iterator[Row]:
+    """Each named node has a column, with its text."""
+    names = {f"named_{name}": name for name in sorted(pattern.names)}
+    for document in documents:
+        columns = document_columns(document, (*MATCH_COLUMNS, *names))
+        for match in matches_in(pattern, document):
+            row: Row = {} if match.id is None else {"id": match.id}
+            row["sentence_number"] = match.sentence
+            row |= {name: getattr(match, name) for name in MATCH_COLUMNS[1:]}
+            for column, name in names.items():
+                row[column] = match.named[name].text if name in match.named else None
+            yield columns | row
+
+
+def count_rows(
+    patterns: Mapping[str, Pattern], documents: Iterable[Document], failures: Failures
+) -> Iterator[Row]:
+    """`failures` is where the documents report to. One that was not read whole has no counts."""
+    for document in documents:
+        counts: dict[str, Any] = dict.fromkeys(patterns, 0)
+        before = failures.count
+        for number, subject in enumerate(document.trees, start=1):
+            if subject is None:
+                continue
+            where = (subject.tree, document.file, number)
+            for name, pattern in patterns.items():
+                counts[name] += len(pattern.find(*where, is_parsed=subject.is_parsed))
+        is_whole = failures.count == before
+        yield document_columns(document, patterns) | (counts if is_whole else {})
+
+
+def read_patterns(
+    path: str, head_rules: HeadRules | None, ratios: dict[str, tuple[str, str]] | None = None
+) -> dict[str, Pattern]:
+    """Each line has a name, white space, and a pattern. A line that starts with # is a comment.
+
+    If there is a place for `ratios`, a line can also be NAME = COUNT / COUNT.
+    """
+    patterns: dict[str, Pattern] = {}
+    for number, line in enumerate(read_lines(path), start=1):
+        name, *text = line.split(maxsplit=1) or ["#"]
+        if name.startswith("#"):
+            continue
+        try:
+            if name in patterns or name in (ratios or ()) or not text:
+                raise PatternError("write a new name, a space, and then the pattern")
+            if ratios is not None and (ratio := _RATIO.fullmatch(text[0].strip())):
+                ratios[name] = ratio[1], ratio[2]
+            else:
+                patterns[name] = Pattern(text[0].strip(), head_rules)
+        except PatternError as error:
+            raise PatternError(f"{place(path, number)}: {error}") from None
+    if not (patterns or ratios):
+        raise InputError(f"{path} has no patterns")
+    return patterns

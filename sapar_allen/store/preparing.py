@@ -1,0 +1,40 @@
+"""A packed archive, such as a named model, made ready to parse without torch."""
+
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from sapar_allen.archive.benepar import converted, is_benepar
+from sapar_allen.store.cache import cached
+from sapar_allen.store.finding import stored_path, is_packed, checked_model_name, path_for_torch
+from sapar_allen.archive.named import named_models
+from sapar_allen.store.packed import whole_weights
+from sapar_allen.archive.runtime import PLAN
+from sapar_allen.archive.unpacking import has_member
+
+
+def path_for_onnx_runtime(name: str, precision: str | None = None) -> Path:
+    """Like `path_for_torch`, but a packed archive is exported, if it can be.
+
+    A named model has a precision of its own, and benepar's run in int8. Any other keeps all that
+    it was trained with.
+    """
+    path = stored_path(name)
+    if is_benepar(path) and find_spec("onnxruntime"):
+        return converted(path, precision or "int8")
+    if is_benepar(path):
+        return path_for_torch(name)
+    if not is_packed(path):
+        return path
+    # A classic environment has no runtime. A packed archive of format version 2 has no plan.
+    if find_spec("onnxruntime") is None or not has_member(path, PLAN):
+        return path_for_torch(name)
+    named = named_models().get(checked_model_name(name))
+    precision = precision or (named.precision if named else "fp32")
+    return cached(path, precision, partial(_export, precision=precision))
+
+
+def _export(folder: Path, precision: str) -> None:
+    from sapar_allen.runtime.assembly import build_graphs
+
+    build_graphs(folder, whole_weights(folder), precision)

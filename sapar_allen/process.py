@@ -1,4 +1,4 @@
-"""Settings for a whole process. They are made for our own commands, never for a user's program."""
+"""What our own commands may do to their process. In a user's program, none of it is done."""
 
 import atexit
 import ctypes
@@ -6,27 +6,63 @@ import gc
 import os
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+OWNER = "SAPAR_COMMAND_PID"  # a variable, so that the workers that a command spawns see it too
+_OUR_PROGRAMS = ("sapar", "sapar_allen", "allennlp")
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_SAPAR = ("sapar", "sapar_allen")
+
+_speaks_of_flags = False
+
+
+def claim_process(program: str) -> None:
+    """Mark this process as our own, if `program` is `sapar` or `allennlp`.
+
+    A command's `main` calls this with its first argument. A user's script can call the same `main`.
+    """
+    path = Path(program)
+    name = path.parent.name if path.name == "__main__.py" else path.name
+    if name.removesuffix(".exe") in _OUR_PROGRAMS:
+        os.environ[OWNER] = str(os.getpid())
 
 
 def is_own_command() -> bool:
-    """Say if this process, or the one that spawned it as a worker, is `sapar` or `allennlp`."""
-    return _program() in (*_SAPAR, "allennlp")
+    """Say if a command of ours has claimed this process, or the one that spawned it as a worker."""
+    return os.environ.get(OWNER) in (str(os.getpid()), str(os.getppid()))
 
 
-def option_name(name: str) -> str:
-    """Spell an option as the reader of a message would give it: as a flag, or as in Python."""
-    return f"--{name.replace('_', '-')}" if _program() in _SAPAR else f"`{name}`"
+@contextmanager
+def speaking_of_flags() -> Iterator[None]:
+    """Within this, messages name an option by its flag, since their reader typed a command."""
+    global _speaks_of_flags
+    before, _speaks_of_flags = _speaks_of_flags, True
+    try:
+        yield
+    finally:
+        _speaks_of_flags = before
 
 
-def _program() -> str:
-    program = Path(sys.argv[0] if sys.argv else "")
-    name = program.parent.name if program.name == "__main__.py" else program.name
-    return name.removesuffix(".exe")
+def option_name(name: str, value: str | None = None, *, in_python: str | None = None) -> str:
+    """Spell an option as the reader of a message would give it: as a flag, or as in Python.
+
+    Args:
+        name: The option's name in Python, such as `input_format`.
+        value: A value to show with it.
+        in_python: What to say to a Python caller, who has no such option.
+    """
+    if _speaks_of_flags:
+        return " ".join(filter(None, [f"--{name.replace('_', '-')}", value]))
+    if in_python:
+        return in_python
+    return f'`{name}="{value}"`' if value else f"`{name}`"
+
+
+def importing_advice() -> str:
+    """Say how the reader of a message imports a file of their own classes."""
+    return "by " + option_name("include_package", "NAME", in_python="an `import` of it")
 
 
 def tune_for_starting() -> None:
@@ -36,7 +72,7 @@ def tune_for_starting() -> None:
 
 
 def tune_for_parsing() -> None:
-    """Call this once the model is loaded."""
+    """Set the allocator and the garbage collector for parsing, once the model is loaded."""
     if is_own_command():
         keep_few_kernels(4)
         keep_freed_memory()
@@ -46,6 +82,7 @@ def tune_for_parsing() -> None:
 
 
 def tune_for_training() -> None:
+    """Set the allocator for training on a CPU."""
     if is_own_command():
         keep_few_kernels(64)  # enough for one step. More would only fragment the heap
         keep_freed_memory()
@@ -60,6 +97,6 @@ def keep_freed_memory() -> None:
 
 
 def keep_few_kernels(count: int = 4) -> None:
-    """oneDNN keeps a kernel for each of the last 1,024 shapes of batch. Call this before any."""
+    """Limit oneDNN's cache, which has a kernel for each shape of batch. Call this before any."""
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, str(count))

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from sapar_allen.process import importing_advice
 from sapar_allen.archive.format import check_version
 from sapar_allen.archive.manifest import MANIFEST, check_manifest
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, has_weights
@@ -145,7 +146,7 @@ def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
         if key == "type" or (importable and not key.endswith(_PLAIN_KEYS)):
             raise ArchiveError(
                 f"{path}: refused, because its config would import and call {value!r}. "
-                "If that is a class of yours, import it first (--include-package)"
+                f"If that is a class of yours, import it first, {importing_advice()}"
             )
 
 

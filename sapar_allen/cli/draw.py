@@ -19,8 +19,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.analysis.parses import drawn_parses
-from sapar_allen.drawing.given import stored_drawings
+from sapar_allen.inputs.trees import stored_trees
+from sapar_allen.analysis.parses import parses_to_draw
+from sapar_allen.drawing.given import drawings_of
 from sapar_allen.cli.options.inputs import (
     add_input_options,
     chosen_sources,
@@ -105,7 +106,7 @@ def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]
         treebank = chosen_treebank(args, args.input)
         treebank.function_tags, treebank.traces = args.function_tags or args.traces, args.traces
         treebank.as_typed = True
-        return stored_drawings(args.input, treebank, only, failures)
-    records = chosen(chosen_sources(args, [args.input]).records(), only, failures)
+        return drawings_of(chosen(stored_trees(args.input, treebank), only, failures), failures)
+    items = chosen(chosen_sources(args, [args.input]).items(), only, failures)
     engine = load_engine(engine_options(args))
-    return drawn_parses(engine, records, failures, function_tags=args.function_tags)
+    return drawings_of(parses_to_draw(engine, items, function_tags=args.function_tags), failures)

@@ -13,7 +13,7 @@ from typing import Any
 
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.files.lines import never_reading
-from sapar_allen.process import is_own_command, tune_for_starting
+from sapar_allen.process import claim_process, is_own_command, speaking_of_flags, tune_for_starting
 from sapar_allen.version import VERSION
 
 _GROUPS = {
@@ -79,6 +79,8 @@ def _overview() -> str:
 
 
 def main(argv: list[str] | None = None) -> None:
+    """Run the `sapar` command, and end the program with its exit status."""
+    claim_process(sys.argv[0])
     tune_for_starting()
     _stand_in_for_closed_streams()
     run, args = _chosen_command(sys.argv[1:] if argv is None else argv)
@@ -91,7 +93,7 @@ def main(argv: list[str] | None = None) -> None:
     if is_own_command():  # leave as for Ctrl-C, so that temporary files are removed
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        with never_reading(sys.stdout):
+        with never_reading(sys.stdout), speaking_of_flags():
             run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `sapar trees ... | head`

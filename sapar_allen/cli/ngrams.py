@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     sources, failures = chosen_sources(args, [args.corpus]), Failures()
     for name, model in zip(short_names(models), models, strict=True):
         engine = load_engine(replace(engine_options(args), model=model))
-        weights = ngram_weights(engine, sources.records(), model, failures)
+        weights = ngram_weights(engine, sources.items(), model, failures)
         found = weights.by_length(), weights.top(args.top, args.min_sentences)
         if not found[0]:
             raise InputError(f"{args.corpus}: no phrase has an n-gram of the lexicon of {model}")

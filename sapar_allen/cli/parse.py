@@ -46,8 +46,7 @@ from sapar_allen.inputs.formats import output_format_of
 from sapar_allen.jobs.job import Job
 from sapar_allen.jobs.run import parse_files
 from sapar_allen.jobs.tabulating import parse_to_table
-from sapar_allen.inputs.options import OF_MANY_SENTENCES
-from sapar_allen.parsing.checking import checked_options
+from sapar_allen.inputs.options import OF_MANY_SENTENCES, asked_of_many, options_of_record
 from sapar_allen.parsing.rows import COLUMNS
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit
 
@@ -83,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
 
     check_rules_suit(output_format, args.head_rules)
 
-    asked = checked_options(vars(args))
+    asked = asked_of_many(options_of_record(vars(args)))
     for option in OF_MANY_SENTENCES:
         is_column = output_format == "phrases" and option.name in ("confidence", "heads")
         is_shown = option.about.in_brackets or is_column or output_format == "jsonl"

@@ -2,6 +2,7 @@
 
 Cleaning removes empty elements and function tags, and roots each tree at TOP.
 A PATH is a file (- for standard input), a folder, or a folder with a split.
+A file can also hold the JSONL that `sapar parse` wrote.
 
 examples:
   sapar trees my_trees.mrg
@@ -13,11 +14,11 @@ examples:
 import argparse
 import logging
 
+from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.grammar.conllu import sentence_id
 from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit, written_as
 from sapar_allen.trees.heads import load_head_rules
@@ -61,11 +62,12 @@ def run(args: argparse.Namespace) -> None:
         else:
             for number, tree in enumerate(treebank.read(path), start=1):
                 kept = keep_labels(tree, args.keep) if args.keep else tree
+                source = Source(path, "tree", number)
                 try:
-                    sent_id = sentence_id(path, f"tree{number}")
-                    print(written_as(args.output_format, kept, rules, sent_id=sent_id))
+                    sentence = Sentence(tree.words, source=source, has_leaves=True)
+                    print(written_as(args.output_format, kept, sentence, rules))
                 except InputError as error:
-                    failures.add(f"{path}, tree {number}: {error}")
+                    failures.add(source.message(str(error)))
                 unseen.difference_update(bracket.label for bracket in tree.brackets)
     if unseen and not args.stats:
         logger.warning("--keep: no tree has %s", ", ".join(sorted(unseen)))

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from sapar_allen.errors import MissingLibraryError
 from sapar_allen.extras import install_advice
-from sapar_allen.process import is_own_command
+from sapar_allen.process import claim_process, is_own_command
 
 WHEELS = Path(__file__).with_name("allennlp-wheels.txt")
 OPT_OUT = "SAPAR_NO_INSTALL"
@@ -34,6 +34,8 @@ def ensure_allennlp(needed_for: str = "this") -> None:
 
 
 def main() -> None:
+    """Run the `allennlp` command, once all that it needs is installed."""
+    claim_process(sys.argv[0])
     try:
         if not _is_installed("allennlp") and (missing := _missing_for_training()):
             _install("The extra `train`, with torch and transformers,", missing, is_large=True)

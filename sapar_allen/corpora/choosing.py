@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from sapar_allen.process import option_name
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
@@ -63,7 +64,7 @@ def treebank_for(
     if isinstance(treebank, ArabicTreebank):
         treebank.short_tags = short_tags
     elif short_tags:
-        raise InputError("--short-tags goes with --reader atb")
+        raise InputError(f"{option_name('short_tags')} goes with {option_name('reader', 'atb')}")
     return treebank
 
 

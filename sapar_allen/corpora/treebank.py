@@ -17,7 +17,7 @@ from sapar_allen.trees.cleaning import clean, strip_features
 from sapar_allen.trees.constraints import check_marks
 from sapar_allen.trees.foreign import refuse_markup
 from sapar_allen.trees.square import with_round_brackets
-from sapar_allen.trees.syntax import Entry, raw_entries
+from sapar_allen.trees.syntax import UNTAGGED_WORD, Entry, raw_entries
 from sapar_allen.trees.tree import Tree
 
 logger = logging.getLogger(__name__)
@@ -86,9 +86,13 @@ class Treebank:
         layout = {"loose_lines": self.loose_lines, "bare_words": self.as_typed}
         lines = with_round_brackets(lines) if self.as_typed else lines
         for entry in raw_entries(file, map(self.prepare, lines), **layout):
-            if entry.tree is not None and not self.knows_markup:
-                refuse_markup(entry.tree, file, entry.line)
-            yield entry if entry.tree is None else self._cleaned(entry, entry.tree, split)
+            yield self._read_entry(entry, split)
+
+    def cleaned(self, entry: Entry) -> Entry:
+        """Return the entry of a tree that was given as an object, as if it had been read."""
+        if entry.tree and "" in entry.tree.tags and not self.as_typed:
+            return entry._replace(tree=None, problem=UNTAGGED_WORD, malformed=True)
+        return self._read_entry(entry, split="")
 
     def files(self, path: DataPath) -> list[Path]:
         """Return the files to read. A split is a folder or a file of that name."""
@@ -138,6 +142,13 @@ class Treebank:
     def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
         for file in files:
             yield from self.entries_in(file, self.lines(file, split), split)
+
+    def _read_entry(self, entry: Entry, split: str) -> Entry:
+        if entry.tree is None:
+            return entry
+        if not self.knows_markup:
+            refuse_markup(entry.tree, entry.file, entry.line)
+        return self._cleaned(entry, entry.tree, split)
 
     def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
         try:

@@ -4,40 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.process import option_name
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.parsing.readings import Reading
 from sapar_allen.decoding.request import Request
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.functions import Functions
 from sapar_allen.trees.tree import Bracket, Tree
-
-
-class Ngram(TypedDict):
-    """An n-gram that a phrase attends to. It is tokens[start:end]."""
-
-    ngram: str
-    start: int
-    end: int
-    weight: float
-
-
-@dataclass
-class Parse:
-    """A model's answer to one request. What was not asked for is None."""
-
-    tree: Tree  # over the request's own words, with plain labels
-    probabilities: Sequence[float] | None = None  # one for each bracket below the root
-    ngrams: Sequence[list[Ngram]] | None = None  # likewise
-    functions: Mapping[Bracket, Functions] | None = None  # for the k best trees' brackets too
-    k_best: Sequence[tuple[Tree, float]] | None = None
-    readings: Sequence[Reading] | None = None
-    extras: dict[str, Any] = field(default_factory=dict)  # further keys of the record
-
-    def all_phrases(self) -> list[Bracket]:
-        """Return the brackets below the root, of all its trees, each once."""
-        trees = [self.tree, *(tree for tree, _ in self.k_best or ())]
-        trees += [reading.tree for reading in self.readings or ()]
-        return list(dict.fromkeys(bracket for tree in trees for bracket in tree.brackets[1:]))
 
 
 @dataclass(frozen=True)
@@ -74,7 +48,7 @@ class Abilities:
         if self.needs_tags and request.has_treebank_tags:
             raise InputError(
                 "this model takes POS tags, and a treebank's own would flatter it. Give predicted "
-                "ones with --tags FILE or --tagger MODEL, or ask for the trees' with --tags gold"
+                f"ones with {option_name('tagger')}, or {_ask_for_tags()}"
             )
         if self.chains and request.constraints:
             request.constraints.check(self.chains)
@@ -106,6 +80,12 @@ class Backend(Protocol):
     def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]: ...
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]: ...
+
+
+def _ask_for_tags() -> str:
+    from_a_file = option_name("tags", "FILE", in_python="as a record's `pos_tags`")
+    gold = option_name("tags", "gold", in_python="`pos_tags` too")
+    return f"{from_a_file}, or ask for the trees' with {gold}"
 
 
 def joint_abilities(members: Sequence[Abilities]) -> Abilities:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy
 from numpy import ndarray
 
-from sapar_allen.decoding.backend import Ngram
+from sapar_allen.decoding.parse import Ngram
 
 # Of the most that the entropy can be. Attention that never learned has 0.999 or more.
 UNIFORM_ENTROPY = 0.995

@@ -73,11 +73,6 @@ def with_gold(drawings: Iterable[Drawing], trees: Iterable[Tree]) -> Iterator[Dr
             yield drawing._replace(caption=f"{drawing.caption} (no gold tree)")
 
 
-def caption(where: str) -> str:
-    """A page is for sharing, so it names the file and not its folders."""
-    return Path(where).name
-
-
 def _texts(drawings: Iterable[Drawing], failures: Failures) -> Iterator[str]:
     for number, drawing in enumerate(drawings):
         try:

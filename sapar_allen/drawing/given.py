@@ -1,56 +1,61 @@
-"""Drawings of stored trees, and of trees in Python: `sapar_allen.draw`."""
+"""The one way from trees to a drawing, for `sapar_allen.draw`, `sapar draw` and notebooks."""
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
-from sapar_allen.inputs.trees import documents_in, stored_trees
-from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.drawing.documents import KINDS, PICTURES, STYLES, caption, chosen, document
+from sapar_allen.drawing.documents import KINDS, PICTURES, STYLES, document
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.parsing.result import Result
-from sapar_allen.trees.syntax import Trees
+from sapar_allen.inputs.items import SentenceTree
+from sapar_allen.inputs.trees import TreeItem, Trees, data_path_of, given_trees, stored_trees
 
 logger = logging.getLogger(__name__)
 
 
 def draw(
     trees: Trees, format: str = "svg", *, style: str = "treebank", traces: bool = False
-) -> Any:
-    """Draw what `search` takes: as a string of `svg`, `html`, `latex` or `text`, or as bytes."""
+) -> str | bytes:
+    """Return a drawing of some trees: bytes for `png` and `pdf`, and otherwise a string.
+
+    Args:
+        trees: A data path, brackets, or trees, results, records or spaCy's sentences.
+        format: `svg`, `html`, `latex`, `text`, `png` or `pdf`.
+        style: `treebank`, or `textbook`, which has slanted lines, and no root or tags.
+        traces: Whether to keep a treebank's empty elements and indices.
+    """
     for name, known in ((format, KINDS), (style, STYLES)):
         if name not in known:
             raise InputError(f"{name!r} is none of {', '.join(known)}")
     failures, treebank = Failures(), Treebank(function_tags=True, as_typed=True, traces=traces)
-    documents = documents_in(trees, treebank, failures)
-    drawings: Iterator[Drawing]
-    drawings = (Drawing(subject.tree) for one in documents for subject in one.trees if subject)
-    drawings = map(Drawing.as_textbook, drawings) if style == "textbook" else drawings
+    if (data_path := data_path_of(trees)) is not None:
+        items = stored_trees(data_path, treebank)
+    else:
+        items = (item for item in given_trees(trees, treebank) if isinstance(item, SentenceTree))
+    found = drawings_of(enumerate(items, start=1), failures)
+    drawings: Iterator[Drawing] = (drawing._replace(caption="", number=0) for drawing in found)
+    if style == "textbook":
+        drawings = map(Drawing.as_textbook, drawings)
     pieces = list(document(drawings, format, failures, gold=False, notes=False))
     failures.raise_if_any()
     return pieces[0] if format in PICTURES else "".join(pieces)
 
 
-def stored_drawings(
-    data_path: str, treebank: Treebank, only: Iterable[int], failures: Failures
-) -> Iterator[Drawing]:
-    """`only` has the numbers of the sentences to draw, or none for all."""
-    path = DataPath.parse(data_path)
-    files = treebank.some_files(path)
-    items = (item for file in files for item in stored_trees(file, path.split, treebank))
-    for number, item in chosen(items, set(only), failures):
-        if isinstance(item, Result):
-            drawing = None if item.error else item.drawing()
-            problem, is_lost = item.error, not item.is_blank
+def drawing_of(item: SentenceTree) -> Drawing:
+    """Return a tree's drawing, with its words as they were given and its parser's notes."""
+    return Drawing(replace(item.tree, words=tuple(item.sentence.words)), item.notes)
+
+
+def drawings_of(numbered: Iterable[tuple[int, TreeItem]], failures: Failures) -> Iterator[Drawing]:
+    """Yield each tree's drawing, with its number and a caption. Report what has no tree."""
+    for number, item in numbered:
+        if isinstance(item, SentenceTree):
+            caption = Path(item.sentence.source.where).name  # a shared page names no folders
+            yield drawing_of(item)._replace(caption=caption, number=number)
+        elif item.is_blank:
+            logger.warning("%s", item.message)
         else:
-            drawing = Drawing(item.tree) if item.tree else None
-            problem, is_lost = item.message, item.malformed
-        if drawing:
-            yield drawing._replace(caption=caption(item.where), number=number)
-        elif is_lost:
-            failures.add(str(problem))
-        else:
-            logger.warning("%s", problem)
+            failures.add(item.message)

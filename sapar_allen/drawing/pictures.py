@@ -26,7 +26,7 @@ def picture(drawings: Sequence[Drawing], kind: str) -> bytes:
     width, height = size_of(drawings)
     if width * height > MAX_PIXELS:
         raise InputError(
-            f"a PNG can have {MAX_PIXELS:,} pixels. Choose trees with --only, or write a PDF"
+            f"a PNG can have {MAX_PIXELS:,} pixels. Draw fewer trees, or write a PDF"
         )
     sharpness = _SHARPNESS if width * height * _SHARPNESS**2 <= MAX_PIXELS else 1
     trees = json.dumps([svg_document(drawings)])

@@ -42,8 +42,14 @@ class LongLine(str):
     size: int  # of the real line
 
 
+def file_name(path: str | Path) -> str:
+    """Return a file's name as a message gives it."""
+    return "standard input" if str(path) == STANDARD_INPUT else str(path)
+
+
 def place(path: str | Path, line: int) -> str:
-    return f"{'standard input' if str(path) == STANDARD_INPUT else path}, line {line}"
+    """Return a line's place as a message gives it."""
+    return f"{file_name(path)}, line {line}"
 
 
 @contextmanager

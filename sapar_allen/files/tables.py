@@ -16,6 +16,8 @@ from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.files.outputs import written_whole
 
+Row = dict[str, Any]  # the cells, by their columns' names
+
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*([eE][-+]?\d+)?%?\Z)")  # a number is none
 _ROWS_AT_ONCE = 10_000

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.functions import bare_label
-from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Tree
 from sapar_allen.grammar.universal.arcs import CLOSING_MARKS, NO_HEAD
 from sapar_allen.grammar.universal.conversion import arcs_of
@@ -64,9 +64,9 @@ class Clause:
         return [part for part in (self.indirect_object, self.object) if part]
 
 
-def clauses_of(tree: Tree, origin: Origin) -> list[Clause]:
+def clauses_of(tree: Tree, sentence: Sentence) -> list[Clause]:
     """Return a clause for each verb that is no auxiliary, in the order of the verbs."""
-    reader = _Reader(tree, origin)
+    reader = _Reader(tree, sentence)
     clauses = map(reader.clause, filter(reader.is_predicate, range(len(tree.words))))
     return sorted(clauses, key=lambda clause: clause.verb.start)
 
@@ -74,8 +74,8 @@ def clauses_of(tree: Tree, origin: Origin) -> list[Clause]:
 class _Reader:
     """A word is known by its position."""
 
-    def __init__(self, tree: Tree, origin: Origin) -> None:
-        self._tree, self._origin = tree, origin
+    def __init__(self, tree: Tree, sentence: Sentence) -> None:
+        self._tree, self._sentence = tree, sentence
         self._arcs = arcs_of(tree, keeps_clauses_apart=True)
         self._dependents = self._arcs.dependents()
         self._relations = [relation.partition(":")[0] for relation in self._arcs.relations]
@@ -101,7 +101,7 @@ class _Reader:
         return Clause(
             *self._stretch(*self._balanced(min(whole), max(whole) + 1)),
             kind=_KINDS.get(self._relations[self._first_conjunct(word)], "complement"),
-            verb=Part(*self._stretch(verb, verb + 1), verb, self._origin.text_of(verb, verb + 1)),
+            verb=Part(*self._stretch(verb, verb + 1), verb, self._sentence.text_of(verb, verb + 1)),
             subject=self._last(subjects),
             shares_subject=bool(subjects) and not self._own(word, "nsubj", "csubj"),
             object=self._last(self._objects(word)),
@@ -226,7 +226,7 @@ class _Reader:
                     break
                 last = other if other in inside else last
             ends.append(last)
-        head_word = self._origin.text_of(word, word + 1)
+        head_word = self._sentence.text_of(word, word + 1)
         return Part(*self._stretch(*self._balanced(ends[0], ends[1] + 1)), word, head_word)
 
     def _balanced(self, start: int, end: int) -> tuple[int, int]:
@@ -239,4 +239,4 @@ class _Reader:
         return start, end
 
     def _stretch(self, start: int, end: int) -> tuple[str, int, int, int, int]:
-        return self._origin.text_of(start, end), start, end, *self._origin.characters(start, end)
+        return self._sentence.text_of(start, end), start, end, *self._sentence.characters(start, end)

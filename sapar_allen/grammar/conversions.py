@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.errors import InputError
 from sapar_allen.grammar.conllu import conllu_block
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.heads import HeadRules, head_children, head_words
 from sapar_allen.trees.indexed import IndexedTree
-from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Bracket, Tree
 from sapar_allen.grammar.universal.arcs import NO_HEAD
 from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
@@ -16,14 +16,8 @@ FORMS = ("trees", "binarised", "conllu", "collins")
 IN_BLOCKS = ("conllu", "collins")  # of several lines
 
 
-def written_as(
-    form: str,
-    tree: Tree,
-    rules: HeadRules | None = None,
-    origin: Origin | None = None,
-    sent_id: str = "1",
-) -> str:
-    """Return one of the `FORMS`, less its last line break."""
+def written_as(form: str, tree: Tree, sentence: Sentence, rules: HeadRules | None = None) -> str:
+    """Return a sentence's tree in one of the `FORMS`, less the last line break."""
     if form not in IN_BLOCKS:
         return str(binarised(tree, rules) if form == "binarised" else tree)
     check_rules_suit(form, rules)
@@ -32,7 +26,7 @@ def written_as(
     else:  # `dep` is CoNLL-U's word for an unlabelled relation
         heads = dependencies(tree, rules)
         arcs = [Dependency(head, "root" if head == NO_HEAD else "dep", "_") for head in heads]
-    return conllu_block(sent_id, origin or Origin.of_leaves(tree.words), tree.tags, arcs)
+    return conllu_block(sentence.without_escapes(), tree.tags, arcs)
 
 
 def check_rules_suit(form: str, rules: object) -> None:

@@ -4,19 +4,18 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in, one_by_one
+from sapar_allen.inputs.items import Refusal, SentenceTree
+from sapar_allen.files.tables import Row
 from sapar_allen.grammar.complexity import COUNTS, RATIOS
-from sapar_allen.inputs.trees import Document, Subject, documents_in, sentences_in
 from sapar_allen.search.searching import document_columns
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.failures import Failures
-from sapar_allen.parsing.result import Result
-from sapar_allen.parsing.rows import Row
 from sapar_allen.grammar.depths import depths_of
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.search.pattern import Pattern
 from sapar_allen.search.relations import SearchedTree
-from sapar_allen.trees.syntax import Trees
 from sapar_allen.grammar.universal.conversion import is_english
 
 Ratios = Mapping[str, tuple[str, str]]
@@ -39,7 +38,7 @@ class Measurer:
             if unknown := [part for part in parts if part not in self.patterns]:
                 raise InputError(f"the ratio {name} needs a count called {unknown[0]}")
 
-    def measures(self, subjects: Iterable[Subject | None]) -> Measures:
+    def measures(self, subjects: Iterable[SentenceTree | None]) -> Measures:
         """A ratio over nothing is None."""
         counts, depths = Counter[str](), Counter[str]()
         for number, subject in enumerate(subjects, start=1):
@@ -55,7 +54,7 @@ class Measurer:
             for name, pattern in self._ours.items():
                 counts[name] += sum(1 for _ in pattern.nodes(plain))
             for name, pattern in self._theirs.items():
-                counts[name] += len(pattern.find(subject.tree, "", number, is_parsed=True))
+                counts[name] += len(pattern.find(subject._replace(is_parsed=True), "", number))
             depths.update(depths_of(plain)._asdict(), S=1)
         found = _divided({**RATIOS, **self._ratios}, counts) | _divided(_DEPTHS, depths)
         return {name: found.get(name, counts[name]) for name in self.columns}
@@ -85,10 +84,9 @@ def measure(
     `counts` has patterns of your own by name, and `ratios` has pairs of names of counts.
     """
     patterns = {name: Pattern(text) for name, text in (counts or {}).items()}
-    is_path, failures = isinstance(trees, (str, os.PathLike)), Failures()
-    treebank = treebank_for(str(trees) if is_path else "", reader=reader, encoding=encoding)
-    treebank.function_tags = True
-    given = trees if is_path else map(_unless_lost, sentences_in(trees))
+    data_path, failures = data_path_of(trees), Failures()
+    treebank = treebank_for(data_path or "", reader=reader, encoding=encoding, function_tags=True)
+    given = map(_unless_lost, one_by_one(trees)) if data_path is None else data_path
     documents = documents_in(given, treebank, failures)
     subjects = (subject for document in documents for subject in document.trees)
     measures = Measurer(patterns, ratios or {}).measures(subjects)
@@ -97,9 +95,9 @@ def measure(
 
 
 def _unless_lost(sentence: object) -> object:
-    """Leaving a sentence out would change every number."""
-    if isinstance(sentence, Result) and sentence.error and not sentence.is_blank:
-        raise ParseError(sentence.error)
+    """Raise an error for a sentence with no parse, since leaving it out would change every number."""
+    if isinstance(sentence, Refusal) and not sentence.is_blank:
+        raise ParseError(sentence.message)
     return sentence
 
 

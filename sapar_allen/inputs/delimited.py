@@ -8,6 +8,8 @@ from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sapar_allen.inputs.headers import MOST_TITLE_ROWS, TableRow, is_header, no_such_column, unique_names
+from sapar_allen.text.sentence import Source
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import (
     MAX_LINE,
@@ -19,12 +21,9 @@ from sapar_allen.files.lines import (
     wrong_encoding,
 )
 from sapar_allen.inputs.formats import suffix_of
-from sapar_allen.parsing.checking import Record
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 
-_USUAL_NAMES = ("text", "sentence")
-MOST_TITLE_ROWS = 10
 _SEPARATOR_LINE = re.compile(r'[\ufeff\s]*("?sep=."?\s*)?')  # Excel may name the delimiter first
 _TWO_READINGS = (
     "a cell opens with a quote that closes on a later line. That could be one cell or several "
@@ -42,16 +41,7 @@ class _Row(NamedTuple):
         return sum(bool(cell.strip()) for cell in self.cells)
 
 
-def text_column(names: Collection[str], wanted: str | None) -> str | None:
-    """The exact name wins over one in another letter case, or with other white space."""
-    if wanted in names:
-        return wanted
-    by_plain_name = {_plain(name): name for name in reversed(list(names))}
-    choices = [_plain(wanted)] if wanted else _USUAL_NAMES
-    return next((by_plain_name[choice] for choice in choices if choice in by_plain_name), None)
-
-
-def csv_rows(path: str, column: str | None, encoding: str) -> Iterator[Record]:
+def csv_rows(path: str, column: str | None, encoding: str) -> Iterator[TableRow]:
     """Yield each row below the header, with its cells by name."""
     lines: Lines = enumerate(saved_lines(path, encoding, MAX_LINE), start=1)
     first = next(
@@ -68,10 +58,10 @@ def csv_rows(path: str, column: str | None, encoding: str) -> Iterator[Record]:
         if any(map(is_undecodable, cells)):
             problem = wrong_encoding()
         if problem:
-            yield Record({}, place(path, line), problem)
+            yield TableRow(Source(path, "line", line), problem=problem)
         elif any(map(str.strip, cells)):
             keys = dict(zip(names, cells + [""] * len(names), strict=False))
-            yield Record(keys, place(path, line))
+            yield TableRow(Source(path, "line", line), keys)
 
 
 def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[str]]:
@@ -83,9 +73,8 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
         for rows in readers:
             row = next(rows, _Row(0, []))
             names = [cell.strip() for cell in row.cells]
-            # A row as full as this one is no title, and this is then a row of data.
-            is_first = all(title.filled < max(2, row.filled) for title in above[rows])
-            if is_first and text_column(names, column):
+            most_filled = max((title.filled for title in above[rows]), default=0)
+            if is_header(names, column, most_filled):
                 if any(map(is_undecodable, names)):
                     raise InputError(f"{place(path, row.line)}: {wrong_encoding()}")
                 rows.width = len(names)
@@ -94,30 +83,7 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
     likeliest = max(
         chain(*above.values()), key=lambda row: (min(row.filled, 2), -row.line, row.filled)
     )
-    found = ", ".join(" ".join(cell.split()) for cell in likeliest.cells)[:200]
-    raise InputError(
-        f"{place(path, likeliest.line)}: no column is called {column or 'text'}. "
-        f"Give --text-column one of: {found}. "
-        "If that is no header, remove the lines above the header"
-    )
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """A column with no name, such as a data frame's index, or with another's, is numbered."""
-    while not names[-1]:
-        names.pop()
-    unique: list[str] = []
-    for number, name in enumerate(names, start=1):
-        if not name or name in unique:
-            name = f"{name or 'column'}_{number}"
-            while name in names or name in unique:
-                name += "_"
-        unique.append(name)
-    return unique
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.lower().split())
+    raise no_such_column(place(path, likeliest.line), column, likeliest.cells)
 
 
 class _Rows:

@@ -24,7 +24,7 @@ _MISNAMED = {
     rb"%PDF-\d": "a PDF file. End its name in .pdf",
     rb"PK\x03\x04": "a zip file, as Word's and Excel's are. End its name in .docx, .odt or .xlsx",
     rb"\{\\rtf": "an RTF file. Save it as .docx",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html[ >])": "HTML. Give --input-format html",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html[ >])": "HTML. End its name in .html",
 }
 _OUTPUT_SUFFIXES = {
     "jsonl": SUFFIXES["jsonl"],

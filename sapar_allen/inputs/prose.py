@@ -1,83 +1,83 @@
-"""A record for each sentence of a document, with its place there."""
+"""The sentences of a document, each with its place there."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from sapar_allen.documents.html import has_markup, read_cell
-from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.kinds import DOCUMENTS, passages_in
-from sapar_allen.files.lines import place
-from sapar_allen.parsing.checking import Record
-from sapar_allen.text.sentences import Sentence, Unread, split_sentences
+from sapar_allen.documents.passage import Passage
+from sapar_allen.inputs.items import Input, Item, Refusal
+from sapar_allen.text.sentence import Offsets, Sentence, Source
+from sapar_allen.text.sentences import Cut, Unread, split_sentences
 from sapar_allen.text.words import Segmenter
 
-Keys = Mapping[str, Any]
+# A sentence or a stretch that could not be read, its offsets, and its line, paragraph or page.
+_Placed = tuple[Cut | Unread, Offsets | None, int]
 
 
-def read_text(text: str, where: str, kept: Keys, segmenter: Segmenter | None) -> Iterator[Record]:
-    """Take plain text in memory. Each record gets the keys in `kept`."""
-    return read_plain(io.StringIO(text, newline=""), lambda _: where, kept, segmenter)
+def read_plain(lines: Iterable[str], source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
+    """Yield the sentences of a file of plain text. Each one's source gains its line."""
+    return _items(_in_plain_text(lines, segmenter), source, unit="line")
 
 
-def read_cell_text(
-    text: str, where: str, kept: Keys, segmenter: Segmenter | None
-) -> Iterator[Record]:
-    """Like `read_text`, for a table's cell, which can hold HTML."""
+def read_text(text: str, source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
+    """Yield the sentences of a string of plain text, which all have the place of `source`."""
+    return _items(_in_plain_text(io.StringIO(text, newline=""), segmenter), source)
+
+
+def read_cell_text(text: str, source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
+    """Yield the sentences of a table's cell, which can hold HTML."""
     if not has_markup(text):
-        return read_text(text, where, kept, segmenter)
-    records = _of_passages(read_cell(text), segmenter)
-    return _numbered((record._replace(where=where) for _, record in records), kept)
-
-
-def read_plain(
-    lines: Iterable[str], where: Callable[[int], str], kept: Keys, segmenter: Segmenter | None
-) -> Iterator[Record]:
-    sentences = split_sentences(lines, segmenter)
-    return _numbered((_record(one)._replace(where=where(one.line)) for one in sentences), kept)
+        return read_text(text, source, segmenter)
+    return _items(_in_passages(read_cell(text), segmenter), source)
 
 
 def read_document(
     path: str, input_format: str, encoding: str, segmenter: Segmenter | None
-) -> Iterator[Record]:
-    unit = DOCUMENTS[input_format].unit
-
-    def placed(number: int, record: Record) -> Record:
-        if unit == "line":
-            return record._replace(where=place(path, number))
-        return record._replace(where=f"{path}, {unit} {number}", kept={unit: number, **record.kept})
-
-    records = _of_passages(passages_in(path, input_format, encoding), segmenter)
-    yield from _numbered((placed(*pair) for pair in records), {"file": path})
+) -> Iterator[Item]:
+    """Yield the sentences of a file in one of the formats of `DOCUMENTS`, such as PDF."""
+    found = _in_passages(passages_in(path, input_format, encoding), segmenter)
+    yield from _items(found, Source(path), DOCUMENTS[input_format].unit)
 
 
-def _of_passages(
-    passages: Iterable[Passage], segmenter: Segmenter | None
-) -> Iterator[tuple[int, Record]]:
-    """Yield each record with its line, paragraph or page."""
+def _in_plain_text(lines: Iterable[str], segmenter: Segmenter | None) -> Iterator[_Placed]:
+    for cut in split_sentences(lines, segmenter):
+        if isinstance(cut, Unread):
+            yield cut, None, cut.line
+        else:
+            yield cut, _offsets(cut, cut.start), cut.line
+
+
+def _in_passages(passages: Iterable[Passage], segmenter: Segmenter | None) -> Iterator[_Placed]:
     for passage in passages:
         if passage.problem:
-            yield passage.number_at(0), _record(Unread(passage.problem, 0))
-        for sentence in split_sentences(io.StringIO(passage.text, newline=""), segmenter):
-            if isinstance(sentence, Unread):
-                yield passage.number_at(0), _record(sentence)
+            yield Unread(passage.problem, 0), None, passage.number_at(0)
+        for cut in split_sentences(io.StringIO(passage.text, newline=""), segmenter):
+            if isinstance(cut, Unread):
+                yield cut, None, passage.number_at(0)
             elif passage.starts:
-                record = _record(sentence)
-                for pair in record.kept["offsets"]:
-                    pair[:] = passage.starts[pair[0]], passage.ends[pair[1] - 1]
-                yield passage.number_at(sentence.start), record
+                in_passage = _offsets(cut, cut.start)
+                saved = [(passage.starts[start], passage.ends[end - 1]) for start, end in in_passage]
+                yield cut, saved, passage.number_at(cut.start)
             else:  # there is no saved text to count in, so the sentence's own serves
-                yield passage.number_at(sentence.start), _record(sentence._replace(start=0))
+                yield cut, _offsets(cut, 0), passage.number_at(cut.start)
 
 
-def _record(sentence: Sentence | Unread) -> Record:
-    if isinstance(sentence, Unread):
-        return Record({"sentence": ""}, problem=sentence.problem)
-    words, starts = sentence.found.words, (sentence.start + k for k in sentence.found.offsets)
-    offsets = [[start, start + len(word)] for start, word in zip(starts, words, strict=True)]
-    return Record({"sentence": sentence.text}, found=sentence.found, kept={"offsets": offsets})
+def _offsets(cut: Cut, first: int) -> Offsets:
+    """Return each word's start and end, if the sentence starts at `first`."""
+    pairs = zip(cut.found.offsets, cut.found.words, strict=True)
+    return [(first + start, first + start + len(word)) for start, word in pairs]
 
 
-def _numbered(records: Iterable[Record], kept: Keys) -> Iterator[Record]:
-    for number, record in enumerate(records, start=1):
-        yield record._replace(kept={**kept, "sentence_number": number, **record.kept})
+def _items(found: Iterable[_Placed], document: Source, unit: str | None = None) -> Iterator[Item]:
+    """Number a document's sentences. With a `unit`, each also gets a place of its own."""
+    for count, (cut, offsets, number) in enumerate(found, start=1):
+        if unit:
+            source = replace(document, sentence_number=count, unit=unit, number=number)
+        else:
+            source = replace(document, sentence_number=count)
+        if isinstance(cut, Unread):
+            yield Refusal.at(source, cut.problem)
+        else:
+            yield Input(Sentence(cut.found.words, cut.text, cut.found.offsets, offsets, source))

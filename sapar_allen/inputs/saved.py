@@ -1,75 +1,102 @@
-"""A `Result` again, from the record that `sapar parse` wrote."""
+"""A tree and its sentence, from the record that `sapar parse` wrote."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sapar_allen.errors import InputError
-from sapar_allen.decoding.backend import Parse
-from sapar_allen.inputs.readers import BLANK_LINE
-from sapar_allen.parsing.checking import NO_WORDS, Record
-from sapar_allen.decoding.request import Refusal, Request
-from sapar_allen.parsing.result import ANSWER_KEYS, Result
-from sapar_allen.trees.functions import functions_of, without_functions
-from sapar_allen.trees.heads import HeadRules
+from sapar_allen.inputs.items import NO_WORDS, Refusal, SentenceTree
+from sapar_allen.inputs.records import ANSWER_KEYS, BLANK_LINE
+from sapar_allen.text.sentence import NO_SOURCE, Offsets, Sentence, Source
+from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.syntax import parse_trees
+from sapar_allen.trees.tree import Tree
 
 _WIDEST_GAP = 10_000  # characters between two words
 _NOT_PARSED = "this record has no `trees`. To parse its text, give a model"
+_WRONG_OFFSETS = "its `offsets` do not fit its `tokens`"
+_NO_COLUMNS = (*ANSWER_KEYS, "file", "row", "sentence_number", "offsets")
 
 
-def saved_result(record: Record, head_rules: HeadRules | None = None) -> Result:
-    """A record that had no parse, or has been damaged, gives a result with an `error`."""
-    keys, where = record.keys, record.where
-    kept = {key: value for key, value in keys.items() if key not in ANSWER_KEYS}
-    if "trees" not in keys and isinstance(error := keys.get("error"), str):  # it says where
-        return Result.refused(
-            Refusal(error, "", kept, None, error.endswith((NO_WORDS, BLANK_LINE)))
-        )
-    if record.problem or "trees" not in keys:
-        problem = record.problem or _NOT_PARSED
-        return Result.refused(Refusal(problem, where, kept, is_blank=record.is_blank))
+def saved_tree(record: Mapping[str, Any], place: Source = NO_SOURCE) -> SentenceTree | Refusal:
+    """Return a saved record's tree, or the refusal of one that had no parse or is damaged.
+
+    `place` is where the record itself stands.
+    """
+    source = replace(
+        place,
+        input_path=str(record["file"]) if "file" in record else None,
+        columns={key: value for key, value in record.items() if key not in _NO_COLUMNS},
+        row=record.get("row"),
+        sentence_number=record.get("sentence_number"),
+    )
+    if "trees" not in record:
+        return _without_parse(record.get("error"), source)
     try:
-        parse = _parse(keys)
-        text, starts = _text(keys, parse.tree.words)
+        (tree,) = parse_trees(record["trees"])
+        sentence = _sentence(record, tree, source)
+        return SentenceTree(tree, sentence, is_parsed=True, notes=_notes(record, tree))
     except (InputError, ValueError, TypeError, LookupError, AttributeError) as damage:
-        problem = f"this is not a record as `sapar parse` writes them ({damage})"
-        return Result.refused(Refusal(problem, where, kept))
-    request = Request(parse.tree.words, text=text, offsets=starts, where=where, kept=kept)
-    return Result(request, parse, head_rules=head_rules)
+        return Refusal.at(source, f"this is not a record as `sapar parse` writes them ({damage})")
 
 
-def _parse(keys: Mapping[str, Any]) -> Parse:
-    (labelled,) = parse_trees(keys["trees"])
-    words = tuple(keys.get("tokens", labelled.words))
-    if len(words) != len(labelled.words) or not all(isinstance(word, str) for word in words):
-        raise InputError("its `tokens` are not its tree's words")
-    parse = Parse(replace(without_functions(labelled), words=words))
-    phrases, brackets = keys.get("constituents") or [{}], labelled.brackets[1:]
+def _without_parse(error: object, source: Source) -> Refusal:
+    """Return the refusal that a record stands for. Its `error` is all that it keeps of that."""
+    if not isinstance(error, str):
+        return Refusal.at(source, _NOT_PARSED)
+    source = replace(source, number=None)  # the error names the sentence's own place
+    if error.endswith((NO_WORDS, BLANK_LINE)):
+        return Refusal.blank(source, error)
+    return Refusal.at(source, error)
+
+
+def _notes(record: Mapping[str, Any], tree: Tree) -> list[dict[str, Any]]:
+    """Return each phrase below the root, with its probability and function tags if it has them."""
+    phrases, brackets = record.get("constituents") or [{}], tree.brackets[1:]
+    notes: list[dict[str, Any]] = [
+        bracket._replace(label=bare_label(bracket.label))._asdict() for bracket in brackets
+    ]
     if "probability" in phrases[0]:
-        pairs = zip(phrases, brackets, strict=True)
-        parse.probabilities = [float(phrase["probability"]) for phrase, _ in pairs]
+        for note, phrase in zip(notes, phrases, strict=True):
+            note["probability"] = float(phrase["probability"])
     functions = [functions_of(bracket.label) for bracket in brackets]
     if any(functions) or "functions" in phrases[0]:
-        parse.functions = dict(zip(parse.tree.brackets[1:], functions, strict=True))
-    return parse
+        for note, own in zip(notes, functions, strict=True):
+            note["functions"] = list(own)
+    return notes
 
 
-def _text(keys: Mapping[str, Any], words: Sequence[str]) -> tuple[str | None, list[int]]:
-    """Return the sentence and where its words start. If it is absent, the offsets give it."""
-    text, places = keys.get("sentence_text"), keys.get("offsets")
-    if places is not None and len(places) != len(words):
-        raise InputError("its `offsets` do not fit its `tokens`")
-    if places is not None and text is None:
-        spaced, position = [], places[0][0]
-        for word, (start, end) in zip(words, places, strict=True):
-            if not 0 <= start - position <= _WIDEST_GAP or end - start != len(word):
-                raise InputError("its `offsets` do not fit its `tokens`")
-            spaced.append(" " * (start - position) + word)
-            position = end
-        text = "".join(spaced)
+def _sentence(record: Mapping[str, Any], tree: Tree, source: Source) -> Sentence:
+    words = tuple(record.get("tokens", tree.words))
+    if len(words) != len(tree.words) or not all(isinstance(word, str) for word in words):
+        raise InputError("its `tokens` are not its tree's words")
+    text, offsets = record.get("sentence_text"), record.get("offsets")
+    if offsets is not None:
+        offsets = [(start, end) for start, end in offsets]
+        if len(offsets) != len(words):
+            raise InputError(_WRONG_OFFSETS)
+        if text is None:
+            text = _text_from_offsets(words, offsets)
+    if text is None:
+        return Sentence(words, source=source)
+    return Sentence(words, text, _starts(words, text), offsets, source)
+
+
+def _text_from_offsets(words: Sequence[str], offsets: Offsets) -> str:
+    """Return the words with as many spaces between them as the offsets leave room for."""
+    spaced, position = [], offsets[0][0]
+    for word, (start, end) in zip(words, offsets, strict=True):
+        if not 0 <= start - position <= _WIDEST_GAP or end - start != len(word):
+            raise InputError(_WRONG_OFFSETS)
+        spaced.append(" " * (start - position) + word)
+        position = end
+    return "".join(spaced)
+
+
+def _starts(words: Sequence[str], text: str) -> list[int]:
+    """Return where each word starts in the sentence, which a record does not keep."""
     starts, position = [], 0
-    for word in words if text is not None else ():
-        starts.append(str(text).index(word, position))
+    for word in words:
+        starts.append(text.index(word, position))
         position = starts[-1] + len(word)
-    return text, starts
+    return starts

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from sapar_allen.inputs.headers import MOST_TITLE_ROWS, TableRow, is_header, no_such_column, text_column, unique_names
+from sapar_allen.text.sentence import Source
 from sapar_allen.documents.containers import check_zip, quietly, reading
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
-from sapar_allen.inputs.delimited import MOST_TITLE_ROWS, text_column, unique_names
-from sapar_allen.parsing.checking import Record
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ MAX_ROW_GROUP_MEGABYTES = 4000
 _ROWS_AT_ONCE = 64
 
 
-def excel_rows(path: str, column: str | None) -> Iterator[Record]:
+def excel_rows(path: str, column: str | None) -> Iterator[TableRow]:
     """Read each sheet that has the text column. With several sheets, a row names its own."""
     openpyxl = require("openpyxl", extra="documents")
     with reading(path, "Excel") as file:
@@ -34,18 +34,18 @@ def excel_rows(path: str, column: str | None) -> Iterator[Record]:
             if not text_column(names, column):
                 others[sheet.title] = names
                 continue
-            own = {"sheet": sheet.title} if len(sheets) > 1 else {}
             for number, cells in rows:
                 if any(cell is not None for cell in cells):
                     keys = _keys(names, list(map(_plain, cells)), column)
-                    yield Record(keys, f"{path}, sheet {sheet.title}, row {number}", kept=own)
+                    source = Source(path, "row", number, sheet.title, len(sheets) > 1)
+                    yield TableRow(source, keys)
     if len(others) == len(sheets):
-        raise _no_column(path, column, [name for names in others.values() for name in names])
+        raise no_such_column(path, column, [name for names in others.values() for name in names])
     for title in (title for title, names in others.items() if names):
         logger.warning("%s: ignoring the sheet %s, which lacks the text column", path, title)
 
 
-def parquet_rows(path: str, column: str | None) -> Iterator[Record]:
+def parquet_rows(path: str, column: str | None) -> Iterator[TableRow]:
     parquet = require("pyarrow.parquet", extra="documents")
     with reading(path, "Parquet") as file:
         if file.read(4) == b"PARE":
@@ -57,12 +57,12 @@ def parquet_rows(path: str, column: str | None) -> Iterator[Record]:
                 f"{path} has a row group over the limit of {MAX_ROW_GROUP_MEGABYTES:,} MB unpacked"
             )
         if not (name := text_column(table.schema_arrow.names, column)):
-            raise _no_column(path, column, table.schema_arrow.names)
+            raise no_such_column(path, column, table.schema_arrow.names)
         rows = (row for batch in table.iter_batches(_ROWS_AT_ONCE) for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):
             if isinstance(row[name], bytes):  # as older writers store strings
                 row[name] = row[name].decode("utf-8", "surrogateescape")
-            yield Record({key: _plain(row[key]) for key in row}, f"{path}, row {number}")
+            yield TableRow(Source(path, "row", number), {key: _plain(row[key]) for key in row})
 
 
 def _header(rows: Iterator[tuple[int, Any]], column: str | None) -> list[str]:
@@ -71,7 +71,7 @@ def _header(rows: Iterator[tuple[int, Any]], column: str | None) -> list[str]:
     for _, cells in islice(rows, 1 + MOST_TITLE_ROWS):
         names = ["" if cell is None else str(cell).strip() for cell in cells]
         filled = list(filter(None, names))
-        if text_column(names, column) and len(fullest) < max(2, len(filled)):
+        if is_header(names, column, len(fullest)):
             return unique_names(names)
         fullest = max(
             fullest, [name for name in filled if not text_column([name], column)], key=len
@@ -94,11 +94,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str | int | float | None):
         return value
     return json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
-
-
-def _no_column(path: str, column: str | None, names: list[str]) -> InputError:
-    found = ", ".join(dict.fromkeys(names))[:200]
-    return InputError(
-        f"{path}: no column is called {column or 'text'}. Give --text-column one of: {found}. "
-        "If that is no header, remove the rows above the header"
-    )

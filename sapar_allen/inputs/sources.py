@@ -1,12 +1,14 @@
-"""The inputs of one run: files and folders, as one stream of records. Every command reads so."""
+"""The inputs of one run: files and folders, as one stream of sentences. Every command reads so."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from sapar_allen.inputs.items import Input, Item, Refusal, with_source
+from sapar_allen.process import option_name
 from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
@@ -23,7 +25,6 @@ from sapar_allen.inputs.formats import (
 )
 from sapar_allen.inputs.tables import read_table
 from sapar_allen.inputs.readers import read_input, read_with_tags
-from sapar_allen.parsing.checking import Record
 from sapar_allen.text.running import SAMPLE_LINES, is_running_text
 from sapar_allen.text.words import Segmenter
 
@@ -68,44 +69,42 @@ class Sources:
             elif Path(path).is_dir() and output.resolve().is_relative_to(Path(path).resolve()):
                 raise InputError(f"{output} would be read as a part of {path}. Write it elsewhere")
 
-    def records(self, *, answers_at_once: bool = False) -> Iterator[Record]:
-        """Among several files, one that cannot be read gives one error record.
+    def items(self, *, answers_at_once: bool = False) -> Iterator[Item]:
+        """Yield the sentences of all the inputs. Of several, one that fails gives one refusal.
 
         With `answers_at_once`, a pipe is not read ahead, and the caller checks its first lines.
         """
         is_one = len(self.paths) == 1 and not Path(self.paths[0]).is_dir()
         self._check_files()
         for part in self._parts:
-            records = self._read(part) if is_one else self._read_or_failed(part)
+            items = self._read(part) if is_one else self._read_or_failed(part)
             if not (answers_at_once or _is_file(part.path)):
-                records = self._checked(part, records)
-            for record in records:
-                yield record if is_one else record._replace(kept={"file": part.path, **record.kept})
+                items = self._checked(part, items)
+            if is_one:
+                yield from items
+                continue
+            for item in items:
+                yield with_source(item, replace(item.sentence.source, input_path=part.path))
 
-    def by_file(self) -> Iterator[tuple[str, Iterator[Record]]]:
-        """Yield each path with its records. One that cannot be read gives one error record."""
+    def by_file(self) -> Iterator[tuple[str, Iterator[Item]]]:
+        """Yield each path with its sentences. One that cannot be read gives one refusal."""
         self._check_files()
         for part in self._parts:
             yield part.path, self._read_or_failed(part)
 
-    def refuse_running_text(self, first: Sequence[Record]) -> None:
-        """Lines are the default, so nobody has said that each is one sentence."""
-        if self.input_format is None and "lines" in self.formats and not self._is_split(first):
-            lines = [
-                record.keys.get("sentence", "")
-                for record in first[:SAMPLE_LINES]
-                if not record.problem
-            ]
-            if is_running_text(lines):
-                raise InputError(
-                    f"{first[0].where}: this is running text, not a sentence on each line. "
-                    "Give --input-format text to split it into sentences, "
-                    "or --input-format lines to parse each line as it stands"
-                )
-
-    @staticmethod
-    def _is_split(records: Sequence[Record]) -> bool:
-        return any(record.found for record in records[:1])
+    def refuse_running_text(self, first: Sequence[Item]) -> None:
+        """Raise an error if the first lines are running text, and nobody has asked for `lines`."""
+        is_by_default = self.input_format is None and "lines" in self.formats
+        if not (is_by_default and first) or first[0].sentence.in_document:
+            return
+        readable = (item for item in first[:SAMPLE_LINES] if isinstance(item, Input))
+        if is_running_text([item.sentence.text or "" for item in readable]):
+            problem = (
+                "this is running text, not a sentence on each line. "
+                f"Give {option_name('input_format', 'text')} to split it into sentences, "
+                f"or {option_name('input_format', 'lines')} to parse each line as it stands"
+            )
+            raise InputError(first[0].sentence.source.message(problem))
 
     def may_pause(self) -> bool:
         """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
@@ -118,10 +117,10 @@ class Sources:
             if part.input_format == "lines" and _is_file(part.path):
                 self._checked(part, self._read_or_failed(part))
 
-    def _checked(self, part: _Part, records: Iterator[Record]) -> Iterator[Record]:
-        first = list(islice(records, SAMPLE_LINES if part.input_format == "lines" else 0))
+    def _checked(self, part: _Part, items: Iterator[Item]) -> Iterator[Item]:
+        first = list(islice(items, SAMPLE_LINES if part.input_format == "lines" else 0))
         self.refuse_running_text(first)
-        return chain(first, records)
+        return chain(first, items)
 
     @cached_property
     def _parts(self) -> list[_Part]:
@@ -168,13 +167,13 @@ class Sources:
         files = files_below(location) if location.is_dir() else [location]
         return format_among(files, is_table=self.text_column is not None) or self.plain_format
 
-    def _read_or_failed(self, part: _Part) -> Iterator[Record]:
+    def _read_or_failed(self, part: _Part) -> Iterator[Item]:
         try:
             yield from self._read(part)
         except InputError as error:
-            yield Record({}, "", str(error))
+            yield Refusal(str(error))
 
-    def _read(self, part: _Part) -> Iterator[Record]:
+    def _read(self, part: _Part) -> Iterator[Item]:
         path, input_format, _ = part
         check_readable(Path(path), as_text=input_format in ("text", "lines", "tokens", "csv"))
         if self.tag_file:

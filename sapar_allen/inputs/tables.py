@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from sapar_allen.files.lines import (
@@ -9,17 +10,16 @@ from sapar_allen.files.lines import (
     TOO_LONG,
     LongLine,
     is_undecodable,
-    place,
     read_lines,
     wrong_encoding,
 )
-from sapar_allen.inputs.delimited import csv_rows, text_column
-from sapar_allen.inputs.sheets import excel_rows, parquet_rows
-from sapar_allen.inputs.readers import json_record
+from sapar_allen.inputs.delimited import csv_rows
+from sapar_allen.inputs.headers import TableRow, free_name, text_column
+from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.prose import read_cell_text
-from sapar_allen.parsing.checking import NO_WORDS, Record
-from sapar_allen.parsing.result import ANSWER_KEYS
-from sapar_allen.parsing.rows import free_name
+from sapar_allen.inputs.records import ANSWER_KEYS, record_on_line, refusal_if_unwritable
+from sapar_allen.inputs.sheets import excel_rows, parquet_rows
+from sapar_allen.text.sentence import Source
 from sapar_allen.text.words import Segmenter
 
 _OUR_KEYS = {*ANSWER_KEYS, "file", "row", "sentence_number", "offsets"}
@@ -27,41 +27,57 @@ _OUR_KEYS = {*ANSWER_KEYS, "file", "row", "sentence_number", "offsets"}
 
 def read_table(
     path: str, input_format: str, column: str | None, encoding: str, segmenter: Segmenter | None
-) -> Iterator[Record]:
-    """A row with no sentence gives an error record, so that no row is lost."""
+) -> Iterator[Item]:
+    """Yield the sentences of each row's text. A row with none gives a refusal, so none is lost."""
     for number, row in enumerate(_rows(path, input_format, column, encoding), start=1):
-        name = text_column(row.keys, column)
-        others = {
-            free_name(key, row.keys, {*_OUR_KEYS, *row.kept}): _finite(value)
-            for key, value in row.keys.items()
-            if key != name
-        }
-        kept = others | {"file": path, **row.kept, "row": number}
-        text = _finite(row.keys[name]) if name else False
-        if row.problem or not isinstance(text, str | None):
-            problem = row.problem or f"there is no text under {column!r}"
-            yield Record({}, row.where, problem, kept=kept)
+        name = text_column(row.cells, column)
+        source = replace(row.source, columns=_other_cells(row, name), row=number)
+        text = _none_for_nan(row.cells[name]) if name else None
+        if refusal := refusal_if_unwritable(source):
+            yield refusal
+        elif row.problem:
+            yield Refusal.at(source, row.problem)
+        elif not (name and isinstance(text, str | None)):
+            yield Refusal.at(source, f"there is no text under {column!r}")
         else:
-            records = list(read_cell_text(text or "", row.where, kept, segmenter))
-            yield from records or [Record({}, row.where, NO_WORDS, kept=kept, is_blank=True)]
+            yield from list(read_cell_text(text or "", source, segmenter)) or [Refusal.blank(source)]
 
 
-def _rows(path: str, input_format: str, column: str | None, encoding: str) -> Iterator[Record]:
+def _other_cells(row: TableRow, text_name: str | None) -> dict[str, Any]:
+    """Return a row's cells but the text, under names that no key of a record has."""
+    ours = {*_OUR_KEYS, "sheet"} if row.source.has_other_sheets else _OUR_KEYS
+    return {
+        free_name(name, row.cells, ours): _none_for_nan(cell)
+        for name, cell in row.cells.items()
+        if name != text_name
+    }
+
+
+def _rows(path: str, input_format: str, column: str | None, encoding: str) -> Iterator[TableRow]:
     if input_format == "xlsx":
         return excel_rows(path, column)
     if input_format == "parquet":
         return parquet_rows(path, column)
-    return csv_rows(path, column, encoding) if input_format == "csv" else _json_rows(path, encoding)
+    if input_format == "csv":
+        return csv_rows(path, column, encoding)
+    return _json_rows(path, encoding)
 
 
-def _finite(value: Any) -> Any:
-    """Python writes NaN for a missing number, where JSON has null."""
-    return None if isinstance(value, float) and math.isnan(value) else value
+def _none_for_nan(cell: Any) -> Any:
+    """Return None for NaN, which Python writes for a missing number where JSON has null."""
+    return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 
-def _json_rows(path: str, encoding: str) -> Iterator[Record]:
+def _json_rows(path: str, encoding: str) -> Iterator[TableRow]:
     for number, line in enumerate(read_lines(path, encoding, MAX_LINE), start=1):
-        if isinstance(line, LongLine) or is_undecodable(line):
-            yield Record({}, place(path, number), wrong_encoding() if line.strip() else TOO_LONG)
+        source = Source(path, "line", number)
+        if isinstance(line, LongLine):
+            yield TableRow(source, problem=TOO_LONG)
+        elif is_undecodable(line):
+            yield TableRow(source, problem=wrong_encoding())
         elif line.strip():
-            yield json_record(line, place(path, number))
+            record = record_on_line(line, source)
+            if isinstance(record, Refusal):
+                yield TableRow(source, problem=record.problem)
+            else:
+                yield TableRow(source, record)

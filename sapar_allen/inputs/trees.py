@@ -1,4 +1,8 @@
-"""Trees to ask about, by document: from treebanks, saved parses, a model, or Python objects."""
+"""Trees from whatever a user has, in the one form that `search`, `measure`, `draw` and `score` use.
+
+That can be a path of a treebank or of saved records, brackets in a string, our trees and results,
+NLTK's trees, spaCy's docs and sentences, records, or any nesting of lists of those.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,48 +16,52 @@ from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.files.lines import place
-from sapar_allen.inputs.sources import Sources
-from sapar_allen.parsing.engine import Engine
-from sapar_allen.inputs.readers import json_record
-from sapar_allen.parsing.checking import NO_WORDS, Record
-from sapar_allen.decoding.request import Request
-from sapar_allen.parsing.result import Result
-from sapar_allen.inputs.saved import saved_result
-from sapar_allen.trees.origin import Origin
-from sapar_allen.trees.syntax import Entry, bracket_lines
+from sapar_allen.inputs.items import Refusal, SentenceTree
+from sapar_allen.inputs.records import record_on_line, source_keys
+from sapar_allen.inputs.saved import saved_tree
+from sapar_allen.process import option_name
+from sapar_allen.text.sentence import Sentence, Source
+from sapar_allen.trees.nested import from_nltk
+from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
+Trees = str | os.PathLike[str] | Tree | Iterable[Any] | Any  # any of those that are listed above
+TreeItem = SentenceTree | Refusal
+
 _MOST_BAD_AT_FIRST = 20  # trees, after which a file is taken for no treebank
-_OF_A_SENTENCE = ("sentence_number", "offsets")
-
-
-class Subject(NamedTuple):
-    """A tree to ask about."""
-
-    tree: Tree
-    is_parsed: bool = False  # a model gave it, so NP finds NP-SBJ
-    origin: Origin | None = None
 
 
 class Document(NamedTuple):
     """A file, or a row of a table. Its trees must be read before the next document is."""
 
     file: str
-    trees: Iterable[Subject | None]  # None keeps the number of a sentence that has no tree
+    trees: Iterable[SentenceTree | None]  # None keeps the number of a sentence that has no tree
     columns: Mapping[str, Any] = {}  # of a table: `row`, and the other cells
 
 
-def documents_in(trees: Any, treebank: Treebank, failures: Failures) -> Iterator[Document]:
-    """Take what a Python call was given: a data path, or objects."""
-    if isinstance(trees, (str, os.PathLike)):
-        treebank.some_files(DataPath.parse(os.fspath(trees)))  # a wrong path is an error at once
-        return documents_at(os.fspath(trees), treebank, failures)
-    return iter([Document("", _subjects(trees, treebank))])
+def data_path_of(trees: Trees) -> str | None:
+    """Return the data path that a user gave, or None if they gave the trees themselves."""
+    if isinstance(trees, os.PathLike):
+        return os.fspath(trees)
+    if not isinstance(trees, str):
+        return None
+    has_brackets = trees.lstrip().startswith(("(", "[")) and trees.rstrip().endswith((")", "]"))
+    if has_brackets and not os.path.exists(trees):
+        return None
+    return trees
+
+
+def documents_in(trees: Trees, treebank: Treebank, failures: Failures) -> Iterator[Document]:
+    """Return the documents at a data path, or else one document with all the given trees."""
+    if (data_path := data_path_of(trees)) is not None:
+        treebank.some_files(DataPath.parse(data_path))  # a wrong path is an error at once
+        return documents_at(data_path, treebank, failures)
+    found = (_tree_or_none(item) for item in given_trees(trees, treebank))
+    return iter([Document("", found)])
 
 
 def documents_at(data_path: str, treebank: Treebank, failures: Failures) -> Iterator[Document]:
-    """A bad tree or file is reported, and the rest are read."""
+    """Yield the documents at a data path. A bad tree or file is reported, and the rest are read."""
     try:
         path = DataPath.parse(data_path)
         files = treebank.some_files(path)
@@ -61,119 +69,158 @@ def documents_at(data_path: str, treebank: Treebank, failures: Failures) -> Iter
         yield Document(data_path, _reported(error, failures))
         return
     for file in files:
-        items: Any = peekable(stored_trees(file, path.split, treebank))
-        if isinstance(items.peek(None), Result):
-            named = ((str(result.kept.get("file", file)), result) for result in items)
-            yield from _by_document(named, failures)
+        has_records, items = _open(file, path.split, treebank)
+        if has_records:
+            named = ((item.sentence.source.input_path or str(file), item) for item in items)
+            yield from parses_by_document(named, failures)
         else:
-            yield Document(str(file), _trees_of(file, items, failures))
+            yield Document(str(file), _treebank_trees(file, items, failures))
 
 
-def stored_trees(file: Path, split: str, treebank: Treebank) -> Iterator[Entry | Result]:
-    """A file holds brackets, or the records that `sapar parse` wrote."""
-    try:
-        lines, copy = tee(treebank.lines(file, split))
-        has_records = next(filter(str.strip, copy), "").lstrip().startswith("{")
-        del copy
-        if not has_records:
-            yield from treebank.entries_in(file, lines, split)
-            return
-        for number, line in enumerate(lines, start=1):
-            yield saved_result(json_record(line, place(file, number)))
-    except InputError as error:
-        yield Entry(file, 0, None, str(error), malformed=True)
-
-
-def parsed_documents(
-    engine: Engine, sources: Sources, failures: Failures, *, function_tags: bool
+def parses_by_document(
+    named: Iterable[tuple[str, TreeItem]], failures: Failures
 ) -> Iterator[Document]:
-    """All the files form one stream, so that short ones share their batches."""
-    engine.backend.abilities.check(Request((), options={"function_tags": function_tags}))
-    nothing = Record({}, problem=NO_WORDS, is_blank=True)
-    for_names, for_parsing = tee(
-        (file, record)
-        for file, records in sources.by_file()
-        for record in chain([next(records, nothing)], records)
-    )
-    wished = (_wishing(record, function_tags) for _, record in for_parsing)
-    results = engine.stream(engine.request(record, {}) for record in wished)
-    return _by_document(zip((file for file, _ in for_names), results, strict=True), failures)
+    """Group parses, each with its file's name, into a document for each file or table's row."""
+    groups = groupby(named, lambda pair: (pair[0], pair[1].sentence.source.row))
+    for (file, row), pairs in groups:
+        items = peekable(item for _, item in pairs)
+        columns = {}
+        if row is not None:
+            keys = source_keys(items.peek().sentence.source)
+            columns = {key: keys[key] for key in keys if key not in ("file", "sentence_number")}
+        yield Document(file, (_tree_or_none(item, failures) for item in items), columns)
 
 
-def _wishing(record: Record, function_tags: bool) -> Record:
-    if "trees" in record.keys and "file" in record.keys:  # its documents would run together
-        raise InputError(
-            f"{record.where}: this is parsed already. Leave out --model, or give it the texts"
-        )
-    return record._replace(keys=record.keys | {"function_tags": function_tags})
+def stored_trees(data_path: str, treebank: Treebank) -> Iterator[TreeItem]:
+    """Yield each tree or saved record at a data path, or the refusal that holds its place."""
+    path = DataPath.parse(data_path)
+    files = treebank.some_files(path)
+    return chain.from_iterable(_open(file, path.split, treebank)[1] for file in files)
 
 
-def _by_document(named: Iterable[tuple[str, Result]], failures: Failures) -> Iterator[Document]:
-    for (file, row), pairs in groupby(named, lambda pair: (pair[0], pair[1].kept.get("row"))):
-        results = peekable(result for _, result in pairs)
-        kept = {} if row is None else results.peek().kept
-        columns = {key: kept[key] for key in kept if key not in (*_OF_A_SENTENCE, "file")}
-        yield Document(file, (_of_result(result, failures) for result in results), columns)
+def given_trees(trees: Trees, treebank: Treebank) -> Iterator[TreeItem]:
+    """Yield the trees of Python objects. Those that no parser of ours made are cleaned."""
+    for number, item in enumerate(one_by_one(trees), start=1):
+        if isinstance(item, (SentenceTree, Refusal)):
+            yield item
+            continue
+        if isinstance(item, str):
+            entries = list(treebank.entries_in("", item.splitlines()))
+        else:
+            entries = [treebank.cleaned(Entry("", 1, item))]
+        if not entries:
+            yield Refusal.blank()
+        for entry in entries:
+            if entry.malformed:
+                raise InputError(f"tree {number}: {entry.problem}")
+            yield _of_entry(entry, Source())
 
 
-def _of_result(result: Result, failures: Failures) -> Subject | None:
-    if result.error and not result.is_blank:
-        failures.add(result.error)
-    return None if result.error else Subject(result.flat_tree(), True, result.origin)
+def one_by_one(trees: Trees) -> Iterator[TreeItem | Tree | str]:
+    """Take apart lists and spaCy's docs, and yield each sentence as one of our own types.
+
+    A string is yielded as it is, since its reader decides what the brackets mean.
+    """
+    if trees is None:
+        yield Refusal.blank()
+    elif isinstance(trees, (SentenceTree, Refusal, Tree, str)):
+        yield trees
+    elif hasattr(trees, "sentence_tree"):  # a `Result`
+        yield trees.sentence_tree()
+    elif hasattr(trees, "pformat"):  # NLTK's tree
+        yield from_nltk(trees)
+    elif hasattr(trees, "sents"):  # spaCy's doc or span
+        yield from _of_spacy(trees)
+    elif isinstance(trees, Mapping):
+        yield saved_tree(trees)
+    elif isinstance(trees, Iterable) and not isinstance(trees, bytes):
+        for item in trees:
+            yield from one_by_one(item)
+    else:  # another library's tree, such as Stanza's, prints as brackets
+        yield str(trees)
 
 
-def _trees_of(file: Path, entries: Iterable[Entry], failures: Failures) -> Iterator[Subject | None]:
-    trees = bad = 0
-    for entry in entries:
-        if entry.malformed:
-            failures.add(entry.message)
-        if entry.tree or entry.malformed:
-            yield Subject(entry.tree) if entry.tree else None
-        trees, bad = trees + bool(entry.tree), bad + (entry.malformed and entry.line > 0)
-        if bad == _MOST_BAD_AT_FIRST and not trees:
+def _of_spacy(doc: Any) -> Iterator[SentenceTree]:
+    """Yield the trees of a doc's or a span's sentences, or that of a span within a sentence."""
+    spans = list(doc.sents)
+    if sum(map(len, spans)) > len(doc):
+        spans = [doc]
+    for span in spans:
+        if tokens := [token for token in span if not token.is_space]:
+            words = [token.text for token in tokens]
+            starts = [token.idx - span.start_char for token in tokens]
+            offsets = [(token.idx, token.idx + len(token)) for token in tokens]
+            tree = Tree.from_string(span._.parse_string, function_tags=True)
+            yield SentenceTree(tree, Sentence(words, span.text, starts, offsets), is_parsed=True)
+
+
+def _open(file: Path, split: str, treebank: Treebank) -> tuple[bool, Iterator[TreeItem]]:
+    """Say if a file holds saved records and not brackets, and return its trees."""
+    try:
+        lines, ahead = tee(treebank.lines(file, split))
+        has_records = next(filter(str.strip, ahead), "").lstrip().startswith("{")
+    except InputError as error:
+        return False, iter([Refusal(str(error))])
+    if has_records:
+        return True, _until_failure(_saved_trees(file, lines))
+    entries = treebank.entries_in(file, lines, split)
+    items = (_of_entry(entry, Source(str(file), "line", entry.line)) for entry in entries)
+    return False, _until_failure(items)
+
+
+def _saved_trees(file: Path, lines: Iterable[str]) -> Iterator[TreeItem]:
+    for number, line in enumerate(lines, start=1):
+        source = Source(str(file), "line", number)
+        record = record_on_line(line, source)
+        yield record if isinstance(record, Refusal) else saved_tree(record, source)
+
+
+def _until_failure(items: Iterable[TreeItem]) -> Iterator[TreeItem]:
+    """Yield a file's items, and a refusal in the place of its rest if that cannot be read."""
+    try:
+        yield from items
+    except InputError as error:
+        yield Refusal(str(error))
+
+
+def _of_entry(entry: Entry, source: Source) -> TreeItem:
+    if entry.tree is None:
+        return Refusal(entry.problem, Sentence(source=source), is_blank=not entry.malformed)
+    return SentenceTree(entry.tree, Sentence(entry.tree.words, source=source, has_leaves=True))
+
+
+def _tree_or_none(item: TreeItem, failures: Failures | None = None) -> SentenceTree | None:
+    """Return None for a refusal, which is reported to `failures` if a sentence was lost."""
+    if isinstance(item, SentenceTree):
+        return item
+    if failures and not item.is_blank:
+        failures.add(item.message)
+    return None
+
+
+def _treebank_trees(
+    file: Path, items: Iterable[TreeItem], failures: Failures
+) -> Iterator[SentenceTree | None]:
+    """Yield a treebank file's trees. Give up early on a file that is plainly none."""
+    good = bad = 0
+    for item in items:
+        if isinstance(item, SentenceTree):
+            good += 1
+            yield item
+        elif not item.is_blank:
+            bad += item.sentence.source.number is not None  # or else the whole file has failed
+            yield _tree_or_none(item, failures)
+        if bad == _MOST_BAD_AT_FIRST and not good:
             break
-    if bad and not trees:
+    if bad and not good:
+        advice = option_name("model", "en_fast", in_python="`Parser.parse_file` parses it")
         failures.add(
             f"{file} has no trees that are written in brackets alone. "
-            "For plain text, give a model: --model en_fast"
+            f"For plain text, give a model: {advice}"
         )
 
 
-def _reported(error: InputError, failures: Failures) -> Iterator[Subject]:
-    """The report is made when the trees are asked for, as a file's own are."""
+def _reported(error: InputError, failures: Failures) -> Iterator[SentenceTree]:
+    """Yield nothing, and report the error when the trees are asked for, as a file's own are."""
     failures.add(str(error))
     yield from ()
-
-
-def sentences_in(items: Any) -> Iterator[Any]:
-    """Open up spaCy's docs, and the lists of results that `parse_documents` gives."""
-    if isinstance(items, (Result, Tree, Mapping, str)) or hasattr(items, "pformat"):
-        yield saved_result(Record(items)) if isinstance(items, Mapping) else items
-    elif hasattr(items, "sents"):
-        sentences = list(items.sents)
-        is_part = sum(map(len, sentences)) > len(items)  # such as a noun phrase
-        yield from (one for one in ([items] if is_part else sentences) if one.text.strip())
-    elif isinstance(items, Iterable):
-        for item in items:
-            yield from sentences_in(item)
-    else:
-        yield items
-
-
-def _subjects(items: Any, treebank: Treebank) -> Iterator[Subject | None]:
-    for number, item in enumerate(sentences_in(items), start=1):
-        if isinstance(item, Result):
-            yield None if item.error else Subject(item.flat_tree(), True, item.origin)
-            continue
-        origin = _of_spacy(item) if hasattr(item, "sents") else None
-        lines = bracket_lines([item._.parse_string if origin else item])
-        entry = next(treebank.entries_in("", lines), None)
-        if entry and entry.malformed:
-            raise InputError(f"tree {number}: {entry.problem}")
-        yield Subject(entry.tree, bool(origin), origin) if entry and entry.tree else None
-
-
-def _of_spacy(sentence: Any) -> Origin:
-    offsets = [(token.idx, token.idx + len(token)) for token in sentence if not token.is_space]
-    places = [(start - sentence.start_char, end - sentence.start_char) for start, end in offsets]
-    return Origin(sentence.text, offsets, places)

@@ -10,7 +10,7 @@ from spacy.pipeline import Sentencizer
 
 from sapar_allen.integrations.spacy_words import Word, words_of
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.text.sentences import Sentence, split_sentences
+from sapar_allen.text.sentences import Cut, split_sentences
 from sapar_allen.text.words import Segmenter
 
 
@@ -32,7 +32,7 @@ def sentences_of(doc: Any, engine: Engine) -> list[tuple[Any, list[Word]]]:
 def _mark_sentences(doc: Any, segmenter: Segmenter | None) -> None:
     """spaCy's own sentencizer would give an opening quote or parenthesis to the sentence before."""
     sentences = split_sentences(io.StringIO(doc.text, newline=""), segmenter)
-    starts = [sentence.start for sentence in sentences if isinstance(sentence, Sentence)]
+    starts = [sentence.start for sentence in sentences if isinstance(sentence, Cut)]
     offsets = [token.idx for token in doc]
     firsts = {0, *(bisect_left(offsets, start) for start in starts[1:])}
     # Setting each token's own attribute would take quadratic time.

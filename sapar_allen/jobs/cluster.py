@@ -8,10 +8,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
+from sapar_allen.process import speaking_of_flags
+from sapar_allen.inputs.items import Item
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
-from sapar_allen.jobs.job import Job, Line, Runner
-from sapar_allen.parsing.checking import Record
+from sapar_allen.jobs.job import Job, Written, Runner
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def cluster_runner(job: Job, *, workers: int | None, scheduler: str | None) -> I
         cluster = scheduler or stack.enter_context(_local_cluster(distributed, workers or 1))
         client = stack.enter_context(distributed.Client(cluster))
 
-        def parse(windows: Iterable[list[Record]]) -> Iterator[list[Line]]:
+        def parse(windows: Iterable[list[Item]]) -> Iterator[list[Written]]:
             pending: deque[Any] = deque()
             for window in windows:
                 pending.append(client.submit(_Task(job, window, bool(scheduler)), pure=False))
@@ -52,7 +53,7 @@ def cluster_runner(job: Job, *, workers: int | None, scheduler: str | None) -> I
             ) from None
 
 
-def _awaited(client: Any, future: Any) -> list[Line]:
+def _awaited(client: Any, future: Any) -> list[Written]:
     """Dask pauses a worker that nears its memory limit, and a loaded model never shrinks."""
     stalls = 0
     while stalls < _STALLS_ALLOWED:
@@ -72,15 +73,16 @@ def _awaited(client: Any, future: Any) -> list[Line]:
 class _Task:
     """One callable, since Dask would search a bare list of records for tasks, and rebuild them."""
 
-    def __init__(self, job: Job, window: list[Record], on_users_cluster: bool) -> None:
+    def __init__(self, job: Job, window: list[Item], on_users_cluster: bool) -> None:
         self.job, self.window, self.on_users_cluster = job, window, on_users_cluster
 
-    def __call__(self) -> list[Line]:
+    def __call__(self) -> list[Written]:
         job = self.job
         if self.on_users_cluster:  # Dask sets OMP_NUM_THREADS to 1, whatever a worker was given
             threads = require("distributed", extra="dask").get_worker().state.nthreads
             job = replace(job, engine=replace(job.engine, threads=threads))
-        return job.parse(self.window)
+        with speaking_of_flags():  # its messages go back to the command
+            return job.parse(self.window)
 
     def __repr__(self) -> str:
         return "parse"

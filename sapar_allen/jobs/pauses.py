@@ -4,26 +4,26 @@ import queue
 import threading
 from collections.abc import Iterable, Iterator
 
+from sapar_allen.inputs.items import Item
 from sapar_allen.parsing.engine import WINDOW
-from sapar_allen.parsing.checking import Record
 
 _PAUSE = 0.02  # seconds
 
 
-def windows_at_pauses(records: Iterable[Record]) -> Iterator[list[Record]]:
+def windows_at_pauses(items: Iterable[Item]) -> Iterator[list[Item]]:
     """After a window that a pause ended comes an empty one: the sign to answer all that is due."""
-    arrived: queue.Queue[Record | BaseException | None] = queue.Queue(WINDOW)
+    arrived: queue.Queue[Item | BaseException | None] = queue.Queue(WINDOW)
 
     def read() -> None:
         try:
-            for record in records:
-                arrived.put(record)
+            for item in items:
+                arrived.put(item)
             arrived.put(None)
         except BaseException as error:
             arrived.put(error)
 
     threading.Thread(target=read, daemon=True).start()
-    window: list[Record] = []
+    window: list[Item] = []
     is_answered = True
     while True:
         try:
@@ -32,7 +32,7 @@ def windows_at_pauses(records: Iterable[Record]) -> Iterator[list[Record]]:
             yield from (window, []) if window else ([],)
             window, is_answered = [], True
             continue
-        if not isinstance(item, Record):
+        if item is None or isinstance(item, BaseException):
             break
         window.append(item)
         is_answered = False

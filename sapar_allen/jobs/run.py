@@ -8,16 +8,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
+from sapar_allen.jobs.resuming import EarlierOutput
+from sapar_allen.inputs.items import Item
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
 from sapar_allen.jobs.cluster import cluster_runner
-from sapar_allen.jobs.job import Job, Line
+from sapar_allen.jobs.job import Job, Written
 from sapar_allen.jobs.output import ResumableFile, Run, fingerprint
 from sapar_allen.jobs.pauses import windows_at_pauses
 from sapar_allen.inputs.sources import Sources
 from sapar_allen.parsing.engine import WINDOW, windows
-from sapar_allen.parsing.checking import Record
 from sapar_allen.grammar.conversions import IN_BLOCKS
 
 logger = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class Tally(Failures):
 
     lines = parsed = 0
 
-    def note(self, line: Line) -> None:
+    def note(self, line: Written) -> None:
         self.lines += 1
         self.parsed += not (line.error or line.is_blank)
         if line.error:
@@ -60,18 +61,18 @@ def parse_files(
             run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
         else:
             run = job.local_runner()
-        records = sources.records(answers_at_once=sources.may_pause())
+        items = sources.items(answers_at_once=sources.may_pause())
 
         if output is None or is_stream(output):
             file = stack.enter_context(output.open("a", encoding="utf-8")) if output else sys.stdout
-            _write(run(_windows(sources, records, [])), file, tally, repeated=0)
+            _write(run(_windows(sources, items, [])), file, tally, repeated=0)
             return tally
         in_blocks = job.output_format in IN_BLOCKS
         target = ResumableFile(output, _this_run(job, sources), resume=resume, in_blocks=in_blocks)
-        again = _pass_over(target, records, job, tally)
+        again = _pass_over(target, items, job, tally)
         # Start again at a window's edge, so that the batches are an unbroken run's.
         again = [] if sources.may_pause() else again
-        rest = _windows(sources, records, again)
+        rest = _windows(sources, items, again)
         with target.open() as file:
             _write(run(rest), file, tally, repeated=len(again))
         target.finish(has_parses=tally.parsed > 0)
@@ -79,10 +80,10 @@ def parse_files(
 
 
 def _windows(
-    sources: Sources, records: Iterator[Record], again: list[Record]
-) -> Iterator[list[Record]]:
+    sources: Sources, items: Iterator[Item], again: list[Item]
+) -> Iterator[list[Item]]:
     """Read the first at once, to meet a bad input before the output file is touched."""
-    found = windows_at_pauses(records) if sources.may_pause() else windows(chain(again, records))
+    found = windows_at_pauses(items) if sources.may_pause() else windows(chain(again, items))
     first = list(islice(found, 1))
     if first and not first[0]:  # an empty input, or one that failed at once
         first += found
@@ -100,33 +101,35 @@ def _this_run(job: Job, sources: Sources) -> Run:
 
 
 def _pass_over(
-    target: ResumableFile, records: Iterator[Record], job: Job, tally: Tally
-) -> list[Record]:
-    """Check what was kept against the input. Return the records of its unfinished last window."""
-    window: list[Record] = []
+    target: ResumableFile, items: Iterator[Item], job: Job, tally: Tally
+) -> list[Item]:
+    """Check what was kept against the input. Return the items of its unfinished last window."""
+    window: list[Item] = []
 
-    def note(record: Record, line: Line) -> None:
+    def note(item: Item, line: Written) -> None:
         tally.note(line)
-        window.append(record)
+        window.append(item)
         if len(window) == WINDOW:
             window.clear()
 
+    earlier = None
     for text in target.kept_sentences():
-        while (record := next(records, None)) and (absent := job.absent_line(record)):
-            note(record, absent)
-        line = record and job.earlier_line(text, record)
-        if not (record and line):
+        earlier = earlier or EarlierOutput(job)
+        while (item := next(items, None)) and (absent := earlier.absent(item)):
+            note(item, absent)
+        line = item and earlier.matched(text, item)
+        if not (item and line):
             raise InputError(
                 f"{target.file} cannot be continued: its sentence {tally.lines + 1} is not this "
                 "run's. Move the file away, or name another"
             )
-        note(record, line)
+        note(item, line)
     if tally.lines:
         logger.info("continuing %s after sentence %d", target.file, tally.lines)
     return window
 
 
-def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated: int) -> None:
+def _write(parsed: Iterable[list[Written]], output: TextIO, tally: Tally, repeated: int) -> None:
     """Write all but the first `repeated` lines, which the output has already."""
     if sys.stderr.isatty() and not output.isatty():
         parsed = _with_progress(parsed, tally.lines - repeated)
@@ -138,7 +141,7 @@ def _write(parsed: Iterable[list[Line]], output: TextIO, tally: Tally, repeated:
             tally.note(line)
 
 
-def _with_progress(parsed: Iterable[list[Line]], done: int) -> Iterator[list[Line]]:
+def _with_progress(parsed: Iterable[list[Written]], done: int) -> Iterator[list[Written]]:
     """The count makes way for any messages about a window's lines."""
     from tqdm import tqdm  # slow to import
 

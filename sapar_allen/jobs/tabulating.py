@@ -1,31 +1,39 @@
 """Parse files into a table of phrases or clauses.
 
-The sentences' records are written first, to a hidden file that a killed run can continue.
+Each sentence's rows first go, with its record, to a hidden file that a killed run can continue.
 """
 
+import json
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import read_lines
 from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
 from sapar_allen.files.tables import check_table_output, write_table
-from sapar_allen.jobs.job import Job
-from sapar_allen.jobs.run import parse_files
+from sapar_allen.inputs.saved import saved_tree
 from sapar_allen.inputs.sources import Sources
-from sapar_allen.inputs.readers import json_record
+from sapar_allen.jobs.job import ROWS, Job
+from sapar_allen.jobs.run import parse_files
+from sapar_allen.parsing.result import Result
 from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
-from sapar_allen.inputs.saved import saved_result
 from sapar_allen.trees.heads import load_head_rules
 
 
-def parse_to_table(job: Job, sources: Sources, output: Path | None, **options: Any) -> Failures:
-    """It takes the options of `parse_files`."""
+def parse_to_table(
+    job: Job,
+    sources: Sources,
+    output: Path | None,
+    *,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Failures:
+    """Parse into a table, and return what was lost. The arguments are those of `parse_files`."""
     check_table_output(output)
     reads = [*sources.files, *job.engine.files()]
     with ExitStack() as stack:
@@ -35,27 +43,33 @@ def parse_to_table(job: Job, sources: Sources, output: Path | None, **options: A
             sources.check_apart(output)
             stack.enter_context(guarded_output(output, reads))
         if output is None or is_stream(output):
-            records = Path(stack.enter_context(tempfile.TemporaryDirectory()), "records.jsonl")
+            waiting = Path(stack.enter_context(tempfile.TemporaryDirectory()), "records.jsonl")
         else:
-            records = output.with_name(f".{output.name}.jsonl")
-        tally = parse_files(job, sources, records, **options)
-        stack.callback(records.unlink)
+            waiting = output.with_name(f".{output.name}.jsonl")
+        tally = parse_files(
+            job, sources, waiting, resume=resume, workers=workers, scheduler=scheduler
+        )
+        stack.callback(waiting.unlink)
         if not tally.parsed and output and output.is_file() and output.stat().st_size:
             raise InputError(f"no sentence was parsed, so {output} stays as it was")
-        write_table(_rows(records, job, tally), COLUMNS[job.output_format], output)
+        write_table(_rows(waiting, job, tally), COLUMNS[job.output_format], output)
     return tally
 
 
-def _rows(records: Path, job: Job, failures: Failures) -> Iterator[Row]:
-    rules = load_head_rules(job.engine.head_rules) if job.engine.head_rules else None
-    lines_of = Counter[str]()
-    for number, line in enumerate(read_lines(records), start=1):
-        record = json_record(line, f"sentence {number}")
-        lines_of[file := record.keys.get("file")] += 1
-        if "row" not in record.keys:  # without a number, each line of the input was one sentence
-            record.keys.setdefault("sentence_number", lines_of[file])
-        result = saved_result(record, rules)
-        for row in rows_of(result, job.output_format):
-            if row["error"] and "error" not in record.keys:
+def _rows(waiting: Path, job: Job, failures: Failures) -> Iterator[Row]:
+    """Yield the rows of the hidden file. Report a parsed sentence that has none, as in Chinese."""
+    sentences_so_far = Counter[str | None]()  # by file
+    for line in read_lines(waiting):
+        record = json.loads(line)
+        sentences_so_far[record.get("file")] += 1
+        if ROWS in record:
+            rows = record[ROWS]
+        else:  # the run was begun by release 0.3.0, which kept the records alone
+            rules = load_head_rules(job.engine.head_rules) if job.engine.head_rules else None
+            rows = rows_of(Result.of_saved(saved_tree(record), rules), job.output_format)
+        for row in rows:
+            if "row" not in record:  # where it has no number, each line of the input is a sentence
+                row.setdefault("sentence_number", sentences_so_far[record.get("file")])
+            if row["error"] and "error" not in record:
                 failures.add(row["error"])
             yield row

@@ -39,7 +39,7 @@ from sapar_allen.decoding.backend import Abilities, Parse
 from sapar_allen.decoding.requests import annotate, decode_requests
 from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.decoding.request import Request
-from sapar_allen.parsing.result import ANSWER_KEYS
+from sapar_allen.inputs.records import ANSWER_KEYS
 from sapar_allen.parsing.tagging import TagScores
 from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Bracket

@@ -11,6 +11,8 @@ from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from torch import Tensor
 
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.text.sentence import Sentence as TypedSentence
 from sapar_allen.archive.format import check_version, kept_rules
 from sapar_allen.archive.vocabulary import LABELS, TAGS
 from sapar_allen.data.fields import Sentence
@@ -18,10 +20,9 @@ from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
 from sapar_allen.models.share import WHOLE_BATCH, Share
 from sapar_allen.modules.heads.pos_tagger import PosTagger
-from sapar_allen.decoding.backend import Abilities, Parse
+from sapar_allen.decoding.backend import Abilities
 from sapar_allen.decoding.requests import with_tags
 from sapar_allen.decoding.request import Request
-from sapar_allen.parsing.result import Result
 from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Tree
 
@@ -187,9 +188,8 @@ class TreeModel(Model):
         requests = [
             with_tags(
                 Request(
-                    sentence.words,
+                    TypedSentence(sentence.words, has_leaves=sentence.escaped),
                     sentence.gold.tags if sentence.gold else sentence.tags,
-                    escaped=sentence.escaped,
                 ),
                 tags,
             )
@@ -202,7 +202,10 @@ class TreeModel(Model):
             self._metric(sentence.gold, parse.tree, tags)
             if self.scored_trees is not None:
                 self.scored_trees.append(ScoredTree(sentence.number, sentence.gold, parse.tree))
-        return [result.record for result in map(Result, requests, parses)]
+        return [
+            parse.record(has_leaves=sentence.escaped)
+            for sentence, parse in zip(sentences, parses, strict=True)
+        ]
 
     @classmethod
     def _load(cls, config: Params, serialization_dir: str, *args: Any, **kwargs: Any) -> Model:

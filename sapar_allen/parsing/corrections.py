@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 from numbers import Integral
 from typing import Any
 
+from sapar_allen.inputs.options import Options, is_whole
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.errors import InputError
-from sapar_allen.inputs.options import without_own_data
-from sapar_allen.decoding.request import Request
 from sapar_allen.parsing.result import Constituent
 from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.constraints import ANY, Constraints
@@ -45,29 +46,37 @@ def without_brackets(sentence: str) -> tuple[str, list[dict[str, Any]]]:
     return text + sentence[position:], items
 
 
-def constraints_of(keys: Mapping[str, Any], request: Request) -> Constraints | None:
-    given = without_own_data(keys)
-    require, forbid = (_items(given.get(key, []), key, request) for key in ("require", "forbid"))
+def with_own_brackets(sentence: Sentence, options: Options) -> tuple[Sentence, Options]:
+    """Move the brackets that are typed in a sentence, such as `[NP the man]`, to `require`."""
+    if "[" not in sentence.full_text:
+        return sentence, options
+    text, items = without_brackets(sentence.full_text)
+    required = options.get("require", [])
+    if isinstance(required, (list, tuple)):  # anything else is refused later
+        options = options | {"require": [*required, *items]}
+    return replace(sentence, text=text), options
+
+
+def constraints_of(options: Options, sentence: Sentence) -> Constraints | None:
+    """Return what `require` and `forbid` say of a sentence's tree, or None if they say nothing."""
+    require = _items(options.get("require", []), "require", sentence)
+    forbid = _items(options.get("forbid", []), "forbid", sentence)
     if not (require or forbid):
         return None
     alone = [(bracket.start, bracket.end) for bracket, is_alone in require if is_alone]
     return Constraints.of_brackets(dict(require), dict(forbid), alone)
 
 
-def is_whole(number: Any) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool)
-
-
-def _items(items: Any, key: str, request: Request) -> list[tuple[Bracket, bool]]:
+def _items(items: Any, key: str, sentence: Sentence) -> list[tuple[Bracket, bool]]:
     if not isinstance(items, (list, tuple)):
         raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
     return [
-        _item(item, f"`{key}`, item {number}", request)
+        _item(item, f"`{key}`, item {number}", sentence)
         for number, item in enumerate(items, start=1)
     ]
 
 
-def _item(item: Any, where: str, request: Request) -> tuple[Bracket, bool]:
+def _item(item: Any, where: str, sentence: Sentence) -> tuple[Bracket, bool]:
     """Return the bracket, and whether it must stand alone. A result's constituent is an item."""
     item = item._asdict() if hasattr(item, "_asdict") else item
     item = {"text": item} if isinstance(item, str) else item
@@ -78,16 +87,16 @@ def _item(item: Any, where: str, request: Request) -> tuple[Bracket, bool]:
     label, is_alone = item.get("label"), item.get("alone", False)
     if not isinstance(label, str | None) or not isinstance(is_alone, bool):
         raise InputError(f"{where}: `label` must be a string, and `alone` true or false")
-    return Bracket(ANY if label is None else label, *_bounds(item, where, request)), is_alone
+    return Bracket(ANY if label is None else label, *_bounds(item, where, sentence)), is_alone
 
 
-def _bounds(item: Mapping[str, Any], where: str, request: Request) -> tuple[int, int]:
+def _bounds(item: Mapping[str, Any], where: str, sentence: Sentence) -> tuple[int, int]:
     if item.keys().isdisjoint(("start", "end")):
         if isinstance(item.get("text"), str):
-            return _of_text(item["text"], item.get("occurrence"), where, request)
+            return _of_text(item["text"], item.get("occurrence"), where, sentence)
         if is_whole(item.get("start_char")) and is_whole(item.get("end_char")):
-            return _of_characters(item["start_char"], item["end_char"], request)
-    start, end, length = item.get("start", -1), item.get("end", -1), len(request.words)
+            return _of_characters(item["start_char"], item["end_char"], sentence)
+    start, end, length = item.get("start", -1), item.get("end", -1), len(sentence.words)
     if not (is_whole(start) and is_whole(end) and 0 <= start < end <= length):
         raise InputError(
             f"{where}: give `text`, or `start` and `end`. These must be whole numbers, with 0 <= "
@@ -96,9 +105,9 @@ def _bounds(item: Mapping[str, Any], where: str, request: Request) -> tuple[int,
     return int(start), int(end)
 
 
-def _of_text(text: str, occurrence: Any, where: str, request: Request) -> tuple[int, int]:
+def _of_text(text: str, occurrence: Any, where: str, sentence: Sentence) -> tuple[int, int]:
     """Spaces and the shapes of quotes do not matter."""
-    forms = list(map(_unspaced, request.words))
+    forms = list(map(_unspaced, sentence.words))
     fences = {place: k for k, place in enumerate(accumulate(map(len, forms), initial=0))}
     whole, wanted = "".join(forms), _unspaced(text)
     found = [
@@ -123,13 +132,10 @@ def _unspaced(text: str) -> str:
     return letters if letters.isascii() else "".join(map(plain_text, letters))
 
 
-def _of_characters(start: int, end: int, request: Request) -> tuple[int, int]:
-    ends = (
-        offset + len(word) for offset, word in zip(request.offsets, request.words, strict=False)
-    )
-    places = enumerate(zip(request.offsets, ends, strict=True))
+def _of_characters(start: int, end: int, sentence: Sentence) -> tuple[int, int]:
+    places = enumerate(sentence.places if sentence.starts else ())
     inside = [(k, first, last) for k, (first, last) in places if first < end and start < last]
     if not inside or inside[0][1] < start or inside[-1][2] > end:
-        stretch = (request.text or "")[start:end]
+        stretch = (sentence.text or "")[start:end]
         raise InputError(f"the bracket around {stretch[:60]!r} must hold whole words")
     return inside[0][0], inside[-1][0] + 1

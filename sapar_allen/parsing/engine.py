@@ -6,13 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from sapar_allen.decoding.request import Request, check_length
+from sapar_allen.decoding.backend import Backend, Prepared
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.options import Options, asked_of_many
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.errors import InputError, SaparError
-from sapar_allen.decoding.backend import Backend, Parse, Prepared
 from sapar_allen.features.batches import batches_within
 from sapar_allen.decoding.requests import with_tags
 from sapar_allen.parsing.checking import RequestMaker, with_atoms_joined
-from sapar_allen.decoding.request import Refusal, Request, check_length
 from sapar_allen.parsing.result import Result
 from sapar_allen.process import option_name
 from sapar_allen.text.words import Segmenter
@@ -21,7 +25,7 @@ from sapar_allen.trees.tree import MAX_WORDS
 
 logger = logging.getLogger(__name__)
 
-Item = TypeVar("Item")
+Element = TypeVar("Element")
 
 # Sentences are sorted by length within a window. Its size is fixed, so that a resumed or
 # distributed run forms the same batches as a plain one, and so gets the same floats.
@@ -29,12 +33,13 @@ WINDOW = 512
 _ATOMS_IN_A_WORD = 3  # more than any Chinese text has on average
 
 
-def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Item]]:
-    """Read ahead. If reading fails, what was read is yielded before the error is raised.
+def windows(items: Iterable[Element], size: int | None = None) -> Iterator[list[Element]]:
+    """Yield the items in lists of `size`, by default `WINDOW`.
 
-    Give a smaller `size` if someone may wait for answers before they send more.
+    If reading fails, what was read is yielded before the error is raised. Give a smaller `size` if
+    someone may wait for answers before they send more.
     """
-    window: list[Item] = []
+    window: list[Element] = []
     try:
         for item in items:
             window.append(item)
@@ -50,7 +55,17 @@ def windows(items: Iterable[Item], size: int | None = None) -> Iterator[list[Ite
 
 
 class Engine:
-    """`tagger` tags the requests that have no POS tags. Any `language` but this one is refused."""
+    """Parses requests with a back end, in batches, so that a sentence that fails costs no other.
+
+    Args:
+        backend: Runs the model.
+        max_words: A longer sentence is refused.
+        batch_pieces: The most word pieces in a batch. The default is the back end's.
+        tagger: Tags the requests that have no POS tags.
+        head_rules: For the results' head words. The default goes by their tags.
+        segmenter: Finds the words of a text. None stands for our English rules.
+        language: A sentence that is plainly in another language is refused.
+    """
 
     def __init__(
         self,
@@ -65,11 +80,19 @@ class Engine:
     ) -> None:
         self.backend = backend
         self.max_words = max_words
-        self.request = RequestMaker(max_words, segmenter, language)  # from a record and defaults
+        self.request = RequestMaker(max_words, segmenter, language)
         self.batch_pieces = batch_pieces or backend.batch_pieces
         self.needs_tags = backend.abilities.needs_tags and tagger is None
         self.head_rules = head_rules
         self._tagger = None if tagger is None else Engine(tagger, max_words=max_words)
+
+    def check_options(self, options: Options) -> None:
+        """Raise an `InputError` if the model could give these options for no sentence."""
+        self.backend.abilities.check(Request(Sentence(), options=asked_of_many(options)))
+
+    def results(self, items: Iterable[Item], options: Options) -> Iterator[Result]:
+        """Yield a result for each of a reader's items. `options` are the caller's."""
+        return self.stream(self.request(item, options) for item in items)
 
     def stream(self, requests: Iterable[Request | Refusal]) -> Iterator[Result]:
         """Yield one result for each, in order, in bounded memory."""
@@ -105,13 +128,13 @@ class Engine:
             for k, item in enumerate(requests)
             if isinstance(item, Request) and not item.has_all_tags and item.unsplit is None
         }
-        results = self._tagger.parse([Request(request.words) for request in untagged.values()])
+        results = self._tagger.parse([Request(Sentence(request.words)) for request in untagged.values()])
         tagged = list(requests)
         for (place, request), result in zip(untagged.items(), results, strict=True):
             if result.error is None:
                 tagged[place] = with_tags(request, result.pos_tags)
             else:
-                tagged[place] = Refusal(result.error, request.where, request.kept, request.text)
+                tagged[place] = Refusal(result.error, request.sentence)
         return tagged
 
     def _without_gold_tags(self, request: Request) -> Request:
@@ -190,4 +213,4 @@ def _refusal(request: Request, error: Exception) -> Refusal:
     if not isinstance(error, SaparError):
         logger.debug("the model failed", exc_info=error)
         problem = f"the model failed on this sentence ({type(error).__name__}: {error})"
-    return Refusal(problem, request.where, request.kept, request.text)
+    return Refusal(problem, request.sentence)

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
 
+from sapar_allen.process import importing_advice
 from sapar_allen.archive.configs import part_without_graph, reader_of, splits_words
 from sapar_allen.store.finding import stored_path, model_config, checked_model_name, path_for_torch
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
@@ -83,28 +84,32 @@ class EngineOptions:
 
 
 def load_engine(options: EngineOptions) -> Engine:
+    """Load the models that the options name, and return their engine."""
     device = options.cuda_device
     if not isinstance(device, Integral):
         raise InputError(f"`cuda_device` is a GPU's number, or -1 for the CPU, and not {device!r}")
     if options.threads and "torch" in sys.modules:  # before it is used
         sys.modules["torch"].set_num_threads(options.threads)
-    head_rules = load_head_rules(options.head_rules) if options.head_rules else None
     if options.packages:
         prepare_allennlp(options.packages)
-    tagger = None
-    if options.tagger is not None:
-        tagger = check_tagger(load_backend([options.tagger], device), options.tagger)
-    segmenter = options.word_finder()
     backend = load_backend([options.model, *options.ensemble], device)
     if options.threads:
         backend.use_threads(options.threads)
+    return engine_around(backend, options, options.language())
+
+
+def engine_around(backend: Backend, options: EngineOptions, language: str | None) -> Engine:
+    """Return the engine for a back end that is loaded already, with any tagger that it needs."""
+    tagger = None
+    if options.tagger is not None:
+        tagger = check_tagger(load_backend([options.tagger], options.cuda_device), options.tagger)
     return Engine(
         backend,
-        segmenter=segmenter,
-        language=options.language(),
+        segmenter=options.word_finder(),
+        language=language,
         max_words=options.max_words,
         batch_pieces=options.batch_pieces,
-        head_rules=head_rules,
+        head_rules=load_head_rules(options.head_rules) if options.head_rules else None,
         tagger=tagger,
     )
 
@@ -132,7 +137,7 @@ def _lack_of_graphs(paths: Sequence[Path]) -> str:
         if not has_member(path, DESCRIPTION) and (part := part_without_graph(stored_config(path))):
             return (
                 f"{part} has no ONNX graph. If it is a class of your own, its file must be "
-                "imported first, as by --include-package NAME. And the model"
+                f"imported first, {importing_advice()}. And the model"
             )
     return (
         "this model has no graphs, which `sapar export` or `sapar pack` would give it. "

@@ -3,43 +3,46 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from more_itertools import split_after
+from typing_extensions import Unpack
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.inputs.sources import Sources
-from sapar_allen.inputs.readers import FORMATS
-from sapar_allen.parsing.loading import EngineOptions, load_engine
-from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Option, Options
+from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Options, options_of_call
 from sapar_allen.inputs.prose import read_cell_text, read_text
-from sapar_allen.parsing.checking import NO_WORDS, Record
-from sapar_allen.parsing.result import Result
+from sapar_allen.inputs.readers import FORMATS
+from sapar_allen.inputs.records import item_of_record
+from sapar_allen.inputs.sources import Sources
+from sapar_allen.parsing.documents import results_by_document
+from sapar_allen.parsing.loading import EngineOptions, load_engine
+from sapar_allen.parsing.result import Result, Results
 from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
+from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
 Model = str | os.PathLike[str]  # a name such as "en", an archive, a run's folder, or hf://user/repo
-Input = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
-
+Given = str | Sequence[str] | Mapping[str, Any]  # a sentence, its tokens, or a record
 Documents = Iterable[str | None] | Mapping[Any, str | None]  # or a pandas column
+
 _MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, numpy and pandas print them
 
 
 class Parser:
-    """The `Options` of its calls are a record's keys. A record's own keys win."""
+    """Parses sentences and documents with one model. Get one from `Parser.load`.
+
+    Each method takes the `Options` as keyword arguments. A record's own keys win over them.
+    """
 
     def __init__(self, options: EngineOptions) -> None:
         self._options = options.anchored()
         self._engine = load_engine(self._options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the options alone. A process loads their model once."""
+        """Pickle the options alone. A process that unpickles them loads their model once."""
         return _loaded_again, (type(self), self._options)
 
     @classmethod
@@ -55,7 +58,19 @@ class Parser:
         segmenter: str | Segmenter | None = None,
         any_language: bool = False,
     ) -> "Parser":
-        """Load a model, or several as an ensemble. `tagger` serves one that needs POS tags."""
+        """Load a model, or several as an ensemble.
+
+        Args:
+            path: A name such as `en`, an archive, a run's folder, or `hf://user/repo`.
+            others: Further models, which parse together with the first.
+            cuda_device: A GPU's number, or -1 for the CPU.
+            max_words: A longer sentence gets an error.
+            batch_pieces: The most word pieces in a batch. The default suits the device.
+            tagger: A model that gives POS tags to one that needs them as input.
+            head_rules: `english`, `chinese`, `nltk` or a file. The default goes by the tags.
+            segmenter: A function, or its name, that finds words in the place of the model's way.
+            any_language: Whether to parse text that is not in the model's language.
+        """
         options = EngineOptions(
             model=os.fspath(path),
             ensemble=tuple(os.fspath(other) for other in others),
@@ -71,31 +86,37 @@ class Parser:
 
     @property
     def needs_pos_tags(self) -> bool:
+        """Whether each sentence must come with `pos_tags`."""
         return self._engine.needs_tags
 
-    def parse(self, sentence: Input, **options: "Unpack[Options]") -> Result:
-        """Parse one sentence, or raise `ParseError`."""
+    def parse(self, sentence: Given, **options: Unpack[Options]) -> Result:
+        """Parse one sentence: a text, a list of tokens, or a record. Or raise `ParseError`."""
         (result,) = self.parse_many([sentence], **options)
         if result.error is not None:
             raise ParseError(result.error)
         return result
 
     def parse_many(
-        self, sentences: Iterable[Input], **options: "Unpack[Options]"
+        self, sentences: Iterable[Given], **options: Unpack[Options]
     ) -> Iterator[Result]:
-        """Yield a result for each sentence, in order, reading a few hundred ahead."""
+        """Yield a result for each sentence, in order, reading a few hundred ahead.
+
+        This is much faster than a loop over `parse`. A bad sentence's result has an `error`.
+        """
         if isinstance(sentences, (str, Mapping)):
             raise TypeError("parse_many takes an iterable of sentences. For one, use parse")
         if hasattr(sentences, "columns"):  # a data frame would yield their names
             raise TypeError('parse_many takes one column of a table, such as table["text"]')
-        return self._results(map(_record, sentences), options, OPTIONS.values())
+        asked = options_of_call(options, OPTIONS.values())
+        return self._engine.results(map(_item, sentences), asked)
 
-    def parse_text(self, text: str, **options: "Unpack[Options]") -> list[Result]:
+    def parse_text(self, text: str, **options: Unpack[Options]) -> Results:
         """Split a document into sentences, and parse each. Their offsets count in `text`."""
         if not isinstance(text, str):
             raise TypeError(f"parse_text takes a document as a string, not {type(text).__name__}")
-        records = read_text(text, "", {}, self._engine.request.segmenter)
-        return list(self._results(records, options, OF_MANY_SENTENCES))
+        asked = options_of_call(options, OF_MANY_SENTENCES)
+        items = read_text(text, NO_SOURCE, self._engine.request.segmenter)
+        return Results(self._engine.results(items, asked))
 
     def parse_file(
         self,
@@ -104,33 +125,43 @@ class Parser:
         input_format: str | None = None,
         text_column: str | None = None,
         encoding: str = "utf-8",
-        **options: "Unpack[Options]",
+        **options: Unpack[Options],
     ) -> Iterator[Result]:
-        """Yield a result for each sentence of a document, a table, or a folder of them."""
+        """Yield a result for each sentence of a document, a table, or a folder of them.
+
+        Args:
+            path: The file or the folder.
+            input_format: One of those of `sapar parse`. The default goes by the suffix.
+            text_column: In a table, the column that has the text.
+            encoding: That of a file of text with no byte order mark.
+        """
         if input_format not in (None, *FORMATS):
             raise InputError(f"{input_format!r} is none of {', '.join(FORMATS)}")
-        reading = (Treebank(encoding), text_column, self._engine.request.segmenter)
-        sources = Sources([os.fspath(path)], input_format, *reading, plain_format="text")
-        return self._results(sources.records(), options, OF_MANY_SENTENCES)
+        asked = options_of_call(options, OF_MANY_SENTENCES)
+        sources = Sources(
+            [os.fspath(path)],
+            input_format,
+            Treebank(encoding),
+            text_column,
+            self._engine.request.segmenter,
+            plain_format="text",
+        )
+        return self._engine.results(sources.items(), asked)
 
-    def parse_documents(
-        self, texts: Documents, **options: "Unpack[Options]"
-    ) -> Iterator[list[Result]]:
-        """Yield each document's results. Short documents share their batches.
+    def parse_documents(self, texts: Documents, **options: Unpack[Options]) -> Iterator[Results]:
+        """Yield each document's results, for a list, a mapping or a pandas column of texts.
 
-        A result's `id` is its document's key in a mapping or a pandas column, or else its position.
-        A missing value is a document with no sentences.
+        A result's `id` is its document's key or index, or else its position. A missing value is a
+        document with no sentences.
         """
         if isinstance(texts, str) or hasattr(texts, "columns"):
             raise TypeError('give a series of documents, such as one column: table["text"]')
+        asked = options_of_call(options, OF_MANY_SENTENCES)
         labelled = texts.items() if hasattr(texts, "items") else enumerate(texts)
-        records = (record for pair in labelled for record in self._document(*pair))
-        results = self._results(records, options, OF_MANY_SENTENCES)
-        return (document[:-1] for document in split_after(results, _ends_a_document))
+        documents = (self._document(label, text) for label, text in labelled)
+        return map(Results, results_by_document(self._engine, documents, asked))
 
-    def table(
-        self, texts: Documents, of: str = "phrases", **options: "Unpack[Options]"
-    ) -> list[Row]:
+    def table(self, texts: Documents, of: str = "phrases", **options: Unpack[Options]) -> list[Row]:
         """Return a row for each of the documents' `phrases` or `clauses`, for `DataFrame`."""
         if of not in COLUMNS:
             raise InputError(f"{of!r} is none of {', '.join(COLUMNS)}")
@@ -139,20 +170,14 @@ class Parser:
         documents = self.parse_documents(texts, **options)
         return [row for results in documents for result in results for row in rows_of(result, of)]
 
-    def _document(self, label: Any, text: Any) -> Iterator[Record]:
+    def _document(self, label: object, text: object) -> list[Item]:
+        """Return the sentences of one of many documents, each with `label` as its id."""
+        source = Source(id=label, has_id=True)
         if isinstance(text, str):
-            yield from read_cell_text(text, "", {"id": label}, self._engine.request.segmenter)
-        elif str(text) not in _MISSING:
-            problem = f"a document must be a string, not {type(text).__name__}"
-            yield Record({}, problem=problem, kept={"id": label})
-        yield Record({}, problem=NO_WORDS, is_blank=True)
-
-    def _results(
-        self, records: Iterable[Record], options: Options, allowed: Iterable[Option]
-    ) -> Iterator[Result]:
-        if unknown := options.keys() - {option.name for option in allowed}:
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        return self._engine.stream(self._engine.request(record, options) for record in records)
+            return list(read_cell_text(text, source, self._engine.request.segmenter))
+        if str(text) in _MISSING:
+            return []
+        return [Refusal.at(source, f"a document must be a string, not {type(text).__name__}")]
 
 
 @lru_cache(maxsize=4)
@@ -160,11 +185,7 @@ def _loaded_again(kind: type[Parser], options: EngineOptions) -> Parser:
     return kind(options.for_this_process())
 
 
-def _ends_a_document(result: Result) -> bool:
-    return not result.kept
-
-
-def _record(sentence: Input) -> Record:
+def _item(sentence: Given) -> Item:
     if isinstance(sentence, Mapping):
-        return Record(sentence)
-    return Record({"sentence" if isinstance(sentence, str) else "tokens": sentence})
+        return item_of_record(sentence)
+    return item_of_record({"sentence" if isinstance(sentence, str) else "tokens": sentence})

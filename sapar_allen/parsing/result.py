@@ -1,34 +1,47 @@
 """What comes out of the engine, and its forms: brackets, constituents, a record, a drawing."""
 
+from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sapar_allen.decoding.parse import Ngram, Parse, ReadingRecord, ScoredTree
+from sapar_allen.decoding.request import Request
 from sapar_allen.drawing.drawing import Drawing
+from sapar_allen.drawing.given import drawing_of
 from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.decoding.backend import Ngram, Parse
-from sapar_allen.decoding.request import Refusal, Request
 from sapar_allen.grammar.clauses import Clause, clauses_of
-from sapar_allen.grammar.conversions import FORMS, IN_BLOCKS, dependencies, written_as
-from sapar_allen.trees.functions import bare_label, functions_of, with_functions
+from sapar_allen.grammar.conversions import FORMS, dependencies, written_as
+from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
+from sapar_allen.inputs.items import Refusal, SentenceTree
+from sapar_allen.inputs.records import sentence_keys
+from sapar_allen.trees.functions import bare_label, functions_of, without_functions
 from sapar_allen.trees.heads import HeadRules, head_words
 from sapar_allen.trees.nested import base_noun_phrases, parents, to_nltk
-from sapar_allen.trees.origin import Origin
 from sapar_allen.trees.tree import Tree
-from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
 
 if TYPE_CHECKING:
-    import nltk
-
-ANSWER_KEYS = (  # of a record, beside those that are copied from the input
-    *("trees", "tokens", "pos_tags", "constituents", "k_best", "hierplane_tree", "attention"),
-    *("readings", "sentence_text", "error"),
-)
+    from nltk import Tree as NltkTree
+else:
+    NltkTree = Any  # importing NLTK would double the time that a first parse takes
 
 
 class Constituent(NamedTuple):
-    """A phrase: tokens[start:end], which is text[start_char:end_char] of its document."""
+    """A phrase of a parsed sentence.
+
+    Attributes:
+        label: Its kind, such as `NP`.
+        start: Its first word. It covers `tokens[start:end]`.
+        end: The word after its last.
+        text: Its words as they were typed.
+        start_char: Where that text starts in the document, or in a lone sentence.
+        end_char: Where it ends.
+        probability: How sure the parser is of it, if `confidence` was asked for.
+        ngrams: The n-grams that it attends to, if `explain` was asked for.
+        functions: Its function tags, such as `SBJ`, if `function_tags` were asked for.
+        head: The position of its head word, or None if no head rules fit the tree.
+        head_word: That word.
+    """
 
     label: str
     start: int
@@ -39,47 +52,53 @@ class Constituent(NamedTuple):
     probability: float | None = None
     ngrams: list[Ngram] | None = None
     functions: list[str] | None = None
-    head: int | None = None  # the head word is tokens[head]. None if no head rules fit the tree
+    head: int | None = None
     head_word: str | None = None
 
 
-class ScoredTree(TypedDict):
-    tree: str
-    score: float
-
-
-class ReadingRecord(TypedDict):
-    tree: str
-    probability: float
-    difference: str | None  # from the first reading, in words
-    constituents: list[dict[str, Any]]
-
-
 class Result:
-    """One sentence's parse. If `error` is set, asking for any part of it raises `ParseError`."""
+    """One sentence's parse. If `error` is set, asking for any part of it raises `ParseError`.
+
+    Attributes:
+        sentence: The `Sentence` that was parsed, with its `source`.
+        error: Why there is no parse, with the file and line, or else None.
+        is_blank: Whether there is no parse only because there were no words.
+        id: The `id` of its record, or the key of its document, or else None.
+        sentence_number: Its number in its document, from 1, or None for a lone sentence.
+    """
 
     def __init__(
-        self,
-        request: Request,
-        parse: Parse | None,
-        error: str | None = None,
-        head_rules: HeadRules | None = None,
+        self, request: Request, parse: Parse | None, head_rules: HeadRules | None = None
     ) -> None:
-        self._head_rules = head_rules
-        self._request, self._found = request, parse
-        self.error = error
-        self.is_blank = False  # there is no parse only because there were no words
-        self.id: Any = request.kept.get("id")
-        self.where, self.kept = request.where, request.kept
-        self.sentence_number: int | None = request.kept.get("sentence_number")
+        self._found, self._head_rules = parse, head_rules
+        self._shows_heads = request.options.get("heads")
+        self.sentence = request.sentence
+        self.error: str | None = None
+        self.is_blank = False
+        self.id = request.sentence.source.users_id
+        self.sentence_number = request.sentence.source.sentence_number
 
     @classmethod
     def refused(cls, refusal: Refusal) -> "Result":
-        message = f"{refusal.where}: {refusal.problem}" if refusal.where else refusal.problem
-        request = Request((), text=refusal.text, where=refusal.where, kept=refusal.kept)
-        result = cls(request, None, message)
-        result.is_blank = refusal.is_blank
+        """Return the result of a sentence that has no parse."""
+        result = cls(Request(refusal.sentence), None)
+        result.error, result.is_blank = refusal.message, refusal.is_blank
         return result
+
+    @classmethod
+    def of_saved(
+        cls, saved: SentenceTree | Refusal, head_rules: HeadRules | None = None
+    ) -> "Result":
+        """Return the result that a saved record stands for."""
+        if isinstance(saved, Refusal):
+            return cls.refused(saved)
+        parse = Parse(replace(without_functions(saved.tree), words=tuple(saved.sentence.words)))
+        if any("probability" in note for note in saved.notes):
+            parse.probabilities = [note["probability"] for note in saved.notes]
+        if any("functions" in note for note in saved.notes):
+            functions = [tuple(note["functions"]) for note in saved.notes]
+            parse.functions = dict(zip(parse.tree.brackets[1:], functions, strict=True))
+        return cls(Request(saved.sentence), parse, head_rules)
 
     @cached_property
     def brackets(self) -> str:
@@ -87,50 +106,53 @@ class Result:
         return str(self.flat_tree())
 
     @cached_property
-    def tree(self) -> "nltk.Tree":
-        """With the same labels and escaped leaves as `brackets`."""
-        return to_nltk(self._labelled(self._parse.tree).escaped())
+    def tree(self) -> NltkTree:
+        """The tree as an `nltk.Tree`, with the same labels and escaped leaves as `brackets`."""
+        return to_nltk(self._parse.finished(self._parse.tree, has_leaves=False))
 
     @property
     def tokens(self) -> list[str]:
+        """The words, as they were given or as they stand in the text."""
         return list(self._parse.tree.words)
 
     @property
     def pos_tags(self) -> list[str]:
+        """Each word's part of speech."""
         return list(self._parse.tree.tags)
 
     @property
     def text(self) -> str:
         """The sentence as given, or its tokens with spaces between."""
-        return " ".join(self.tokens) if self._request.text is None else self._request.text
+        if self.sentence.text is None:
+            return " ".join(self.tokens)
+        return self.sentence.text
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
         """Each token's start and end in its document or, for a lone sentence, in `text`."""
-        return [(start, end) for start, end in self._request.kept.get("offsets") or self._places]
+        if not self.sentence.in_document:
+            self._check_is_parsed()
+        return list(self.sentence.offsets)
 
     @property
     def start_char(self) -> int:
         """Where `text` starts in its document. For a lone sentence it is 0."""
-        return self.offsets[0][0] - self._places[0][0]
+        return self.offsets[0][0] - self.sentence.places[0][0]
 
     @property
     def end_char(self) -> int:
-        return self.offsets[-1][1] + len(self.text) - self._places[-1][1]
-
-    @cached_property
-    def origin(self) -> Origin:
-        return Origin(self.text, self.offsets, self._places, self.id, self.kept.get("row"))
+        """Where `text` ends in its document."""
+        return self.offsets[-1][1] + len(self.text) - self.sentence.places[-1][1]
 
     @cached_property
     def constituents(self) -> list[Constituent]:
         """The phrases below the root, outermost first."""
         words, constituents = self.tokens, []
-        for number, phrase in enumerate(self._phrases()):
+        for number, phrase in enumerate(self._parse.constituents()):
             if self._heads is not None:
                 phrase |= {"head": self._heads[number], "head_word": words[self._heads[number]]}
-            start, end = self.origin.characters(phrase["start"], phrase["end"])
-            text = self.origin.text_of(phrase["start"], phrase["end"])
+            start, end = self.sentence.characters(phrase["start"], phrase["end"])
+            text = self.sentence.text_of(phrase["start"], phrase["end"])
             constituents.append(Constituent(**phrase, text=text, start_char=start, end_char=end))
         return constituents
 
@@ -149,8 +171,8 @@ class Result:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        """One for each verb that is no auxiliary. They are for English."""
-        return clauses_of(self.flat_tree(), self.origin)
+        """An English sentence's clauses: one for each verb that is no auxiliary."""
+        return clauses_of(self.flat_tree(), self.sentence)
 
     def parent(self, constituent: Constituent) -> Constituent | None:
         """Return the phrase just above, or None for one just below the root."""
@@ -182,117 +204,86 @@ class Result:
 
     @cached_property
     def universal_dependencies(self) -> list[Dependency]:
-        """For each token, its head, relation and universal POS tag. They are for English."""
+        """For each token of an English sentence, its head, relation and universal POS tag."""
         return universal_dependencies(self.flat_tree())
 
     def written_as(self, form: str) -> str:
-        """Take `trees`, `binarised`, `conllu` or `collins`."""
+        """Return the text that `sapar parse` writes as `trees`, `binarised`, `conllu` or `collins`."""
         if form not in FORMS:
             raise InputError(f"{form!r} is none of {', '.join(FORMS)}")
-        if form not in IN_BLOCKS:
-            return written_as(form, self.flat_tree(), self._head_rules)
-        origin = Origin.of_leaves(self.tokens) if self._request.text is None else self.origin
-        sent_id = self._request.sentence_id
-        return written_as(form, self.flat_tree(), self._head_rules, origin, sent_id)
+        return written_as(form, self.flat_tree(), self.sentence, self._head_rules)
 
     def flat_tree(self) -> Tree:
         """Return what `brackets` spells out, as one of our own trees."""
-        return self._finished(self._parse.tree)
+        return self._parse.finished(self._parse.tree, has_leaves=self.sentence.has_leaves)
+
+    def sentence_tree(self) -> SentenceTree | Refusal:
+        """Return the form in which `search`, `measure`, `draw` and `score` take a result."""
+        if self.error is not None:
+            unplaced = replace(self.sentence.source, number=None, name="")  # `error` has the place
+            return Refusal(self.error, replace(self.sentence, source=unplaced), self.is_blank)
+        return SentenceTree(self.flat_tree(), self.sentence, True, self._parse.constituents())
 
     @cached_property
     def k_best(self) -> list[ScoredTree] | None:
-        if self._parse.k_best is None:
-            return None
-        return [
-            {"tree": str(self._finished(tree)), "score": score}
-            for tree, score in self._parse.k_best
-        ]
+        """The best trees with their scores, if `k_best` was asked for."""
+        return self._parse.scored_trees(has_leaves=self.sentence.has_leaves)
 
     @cached_property
     def readings(self) -> list[ReadingRecord] | None:
-        """The best trees that differ in structure, if they were asked for."""
-        if self._parse.readings is None:
-            return None
-        return [
-            {
-                "tree": str(self._finished(tree)),
-                "probability": probability,
-                "difference": difference,
-                "constituents": [bracket._asdict() for bracket in tree.brackets[1:]],
-            }
-            for tree, probability, difference in self._parse.readings
-        ]
+        """The best trees that differ in structure, if `readings` were asked for."""
+        return self._parse.reading_records(has_leaves=self.sentence.has_leaves)
 
     @cached_property
     def record(self) -> dict[str, Any]:
         """The parse as plain data, ready for JSON."""
-        record = {
-            "trees": self.brackets,
-            "tokens": self.tokens,
-            "pos_tags": self.pos_tags,
-            "constituents": self._phrases(),
-        }
-        others = {"k_best": self.k_best, "readings": self.readings}
-        ranked = {key: trees for key, trees in others.items() if trees is not None}
-        return {**record, **ranked, **self._parse.extras, **self._request.kept}
+        record = self._parse.record(has_leaves=self.sentence.has_leaves)
+        if self._shows_heads and self._heads:
+            for phrase, head in zip(record["constituents"], self._heads, strict=True):
+                phrase["head"] = head
+        return record | sentence_keys(self.sentence)
+
+    @property
+    def extras(self) -> dict[str, Any]:
+        """The further keys of `record` that the model gives, as for a head of your own."""
+        return {} if self._found is None else self._found.extras
 
     def to_json(self) -> dict[str, Any]:
         """Return `record` or, if there is no parse, a record with the key `error`."""
-        return self.record if self.error is None else {"error": self.error, **self._request.kept}
+        if self.error is None:
+            return self.record
+        return {"error": self.error, **sentence_keys(self.sentence)}
 
     def drawing(self) -> Drawing:
-        return Drawing(self._labelled(self._parse.tree), self._phrases())
+        """Return the tree with what a picture of it shows, such as its confidence."""
+        found = self.sentence_tree()
+        if isinstance(found, Refusal):
+            raise ParseError(self.error)
+        return drawing_of(found)
 
     def __str__(self) -> str:
         return self.brackets
 
     def __repr__(self) -> str:
-        return f"<Result {f'error: {self.error}' if self.error else self.brackets}>"
+        if self.error:
+            return f"<Result error: {self.error}>"
+        return f"<Result {self.brackets}>"
 
     def _repr_svg_(self) -> str | None:
         return None if self.error else svg_document([self.drawing()])
 
-    @property
-    def _parse(self) -> Parse:
+    def _check_is_parsed(self) -> Parse:
         if self._found is None:
             raise ParseError(self.error)
         return self._found
 
-    def _phrases(self) -> list[dict[str, Any]]:
-        parse = self._parse
-        phrases = []
-        for number, bracket in enumerate(parse.tree.brackets[1:]):
-            phrase = bracket._asdict()
-            if parse.probabilities is not None:
-                phrase["probability"] = parse.probabilities[number]
-            if parse.ngrams is not None:
-                phrase["ngrams"] = parse.ngrams[number]
-            if parse.functions is not None:
-                phrase["functions"] = list(parse.functions[bracket])
-            if self._request.options.get("heads") and self._heads:
-                phrase["head"] = self._heads[number]
-            phrases.append(phrase)
-        return phrases
-
-    def _labelled(self, tree: Tree) -> Tree:
-        functions = self._parse.functions
-        if functions is None:
-            return tree
-        return with_functions(tree, [functions[bracket] for bracket in tree.brackets[1:]])
-
-    def _finished(self, tree: Tree) -> Tree:
-        tree = self._labelled(tree)
-        return tree if self._request.escaped else tree.escaped()
-
-    @cached_property
-    def _places(self) -> list[tuple[int, int]]:
-        """Each token's start and end in `text`."""
-        words = self.tokens
-        starts = self._request.offsets or accumulate((len(word) + 1 for word in words), initial=0)
-        return [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
+    @property
+    def _parse(self) -> Parse:
+        return self._check_is_parsed()
 
     @cached_property
     def _heads(self) -> list[int] | None:
+        """The head word of each constituent, or None if no head rules fit the tree."""
         try:
             return head_words(self._parse.tree, self._head_rules)[1:]
         except InputError:
@@ -300,16 +291,30 @@ class Result:
 
     @cached_property
     def _parents(self) -> list[int]:
+        """The number of the constituent above each, or -1 below the root."""
         return [above - 1 for above in parents(self._parse.tree)[0][1:]]
 
     def _number(self, constituent: Constituent) -> int:
-        """X over X gives two that are equal, so the very object is looked for first."""
-        numbers = [k for k, other in enumerate(self.constituents) if other is constituent]
-        if not numbers and constituent not in self.constituents:
+        """Return a constituent's number. X over X gives two that are equal, so identity wins."""
+        for number, other in enumerate(self.constituents):
+            if other is constituent:
+                return number
+        if constituent not in self.constituents:
             raise InputError(
                 f"{constituent.label} over {constituent.text!r} is not of this sentence"
             )
-        return numbers[0] if numbers else self.constituents.index(constituent)
+        return self.constituents.index(constituent)
+
+
+class Results(list[Result]):
+    """A list of results, which in a notebook draws their trees."""
+
+    def _repr_svg_(self) -> str | None:
+        drawings = [result.drawing() for result in self if result.error is None]
+        return svg_document(drawings) if 0 < len(drawings) <= _MOST_DRAWN else None
+
+
+_MOST_DRAWN = 100  # in a notebook. A longer list is printed as text
 
 
 def _has_label(constituent: Constituent, label: str) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
+from sapar_allen.files.tables import Row
+from sapar_allen.inputs.headers import users_columns
+from sapar_allen.inputs.records import source_keys
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.result import Result
 from sapar_allen.grammar.clauses import Clause
-
-Row = dict[str, Any]
 
 _PLACE = ("text", "start_char", "end_char", "start", "end")
 _OF_A_PHRASE = ("label", *_PLACE, "head_word", "probability")
@@ -26,26 +27,20 @@ COLUMNS = {
 
 
 def rows_of(result: Result, table: str) -> list[Row]:
-    """Each row starts with the input's own columns. A lost sentence gets a row with its error."""
-    columns = input_columns(result.kept, COLUMNS[table]) | dict.fromkeys(COLUMNS[table])
+    """Return a result's rows in the table `phrases` or `clauses`.
+
+    Each row starts with the input's own columns. A lost sentence gets one row, with its error.
+    """
+    source = result.sentence.source
+    theirs = users_columns(result.extras | source_keys(source), COLUMNS[table])
+    columns = theirs | dict.fromkeys(COLUMNS[table])
     try:
         own = _phrase_rows(result) if table == "phrases" else map(_clause_row, result.clauses)
         return [columns | row for row in own]
     except (InputError, ParseError) as error:  # there is no parse, or the tree is not English
-        problem = result.error or f"{result.where}: {error}".removeprefix(": ")
-        return [] if result.is_blank else [columns | {"error": problem}]
-
-
-def input_columns(kept: Mapping[str, Any], ours: Collection[str]) -> Row:
-    return {free_name(key, kept, ours): value for key, value in kept.items() if key != "offsets"}
-
-
-def free_name(name: str, names: Collection[str], ours: Collection[str]) -> str:
-    """A column that has the name of one of ours gets `input_` before it."""
-    free = name
-    while free in ours or (free != name and free in names):
-        free = f"input_{free}"
-    return free
+        if result.is_blank:
+            return []
+        return [columns | {"error": result.error or source.message(str(error))}]
 
 
 def _phrase_rows(result: Result) -> Iterator[Row]:

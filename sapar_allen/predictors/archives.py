@@ -10,6 +10,7 @@ from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
 
+from sapar_allen.process import importing_advice
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.decoding.backend import check_ensemble
@@ -42,7 +43,7 @@ def open_archive(path: Path, cuda_device: int = -1) -> Any:
         if unknown := _UNREGISTERED.search(str(error)):
             raise ArchiveError(
                 f"{path} could not be loaded: no imported file registers its part {unknown[1]}. "
-                "Give that file's name, without .py, to --include-package. In Python, import it"
+                f"Import your file first, {importing_advice()}"
             ) from None
         raise ArchiveError(f"{path} could not be loaded: {error}") from None
 

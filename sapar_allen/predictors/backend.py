@@ -31,7 +31,7 @@ class Member(NamedTuple):
 
     def instance(self, request: Request) -> Instance:
         instance = self.reader.text_to_instance(
-            request.words, request.tags, escaped=request.escaped
+            request.words, request.tags, escaped=request.sentence.has_leaves
         )
         self.reader.apply_token_indexers(instance)
         instance.index_fields(self.model.vocab)

@@ -7,19 +7,20 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from sapar_allen.inputs.readers import read_any_lines, record_on_any_line
+from sapar_allen.inputs.items import NO_WORDS, Input, Item, Refusal
+from sapar_allen.inputs.records import item_of_record
+from sapar_allen.inputs.options import options_of_record
+from sapar_allen.decoding.request import check_length
+from sapar_allen.text.sentence import NO_SOURCE, Sentence
+from sapar_allen.parsing.loading import EngineOptions, engine_around
+from sapar_allen.text.segmenters import default_segmenter
 from sapar_allen.store.finding import path_for_torch
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.decoding.backend import check_tagger
 from sapar_allen.parsing.engine import Engine, windows
-from sapar_allen.inputs.readers import any_line, read_any_lines
-from sapar_allen.parsing.loading import load_backend
-from sapar_allen.parsing.checking import NO_WORDS, Record
-from sapar_allen.decoding.request import Refusal, check_length
 from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
-from sapar_allen.text.segmenters import default_segmenter, load_segmenter
-from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]
@@ -52,23 +53,22 @@ class ChartParserPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         partners = [path_for_torch(str(name)) for name in ensemble]
         backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
-        tags_from = None
-        if tagger:
-            tags_from = check_tagger(load_backend([str(tagger)], self.cuda_device), tagger)
         segmenter = segmenter or default_segmenter(
             splits_words=backend.abilities.splits_words,
             needs_tokens=getattr(dataset_reader, "needs_tokens", False),
         )
-        self._engine = Engine(
-            backend,
+        options = EngineOptions(
+            model="",  # it is loaded already
+            tagger=str(tagger) if tagger else None,
+            cuda_device=self.cuda_device,
             max_words=max_words,
             batch_pieces=batch_pieces,
-            tagger=tags_from,
-            head_rules=load_head_rules(head_rules) if head_rules else None,
-            segmenter=load_segmenter(segmenter),
-            language=None if any_language else getattr(dataset_reader, "language", None),
+            head_rules=head_rules,
+            segmenter=segmenter,
         )
-        self._defaults = defaults or {}
+        language = None if any_language else getattr(dataset_reader, "language", None)
+        self._engine = engine_around(backend, options, language)
+        self._defaults = options_of_record(defaults or {})
         self.needs_pos_tags = self._engine.needs_tags
 
     def predict(self, sentence: str) -> Json:
@@ -78,47 +78,48 @@ class ChartParserPredictor(Predictor):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
-        return self._answers(map(Record, inputs))
+        return self._answers(map(item_of_record, inputs))
 
     def predict_instance(self, instance: Instance) -> Json:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
-        sentences = (instance["sentences"].metadata for instance in instances)
+        examples = (instance["sentences"].metadata for instance in instances)
         return self._answers(
-            Record(
-                {"tokens": sentence.words, "pos_tags": sentence.tags},
-                escaped=sentence.escaped,
-                gold_tags=sentence.tags,
+            Input(
+                Sentence(example.words, has_leaves=example.escaped),
+                {"pos_tags": example.tags},
+                gold_tags=example.tags,
             )
-            for sentence in sentences
+            for example in examples
         )
 
     def load_line(self, line: str) -> Json:
-        return _as_json(any_line(line.lstrip("\ufeff"), ""))
+        return _as_json(record_on_any_line(line.lstrip("\ufeff"), NO_SOURCE))
 
     def predict_file(self, path: str, window_size: int | None) -> Iterator[tuple[Json, Json]]:
         """Yield each record with its answer. `allennlp predict` calls this."""
         failures, parsed = Failures(), 0
         for window in windows(read_any_lines(path), window_size):
-            answers = self.predict_batch_json([_as_json(record) for record in window])
-            for record, answer in zip(window, answers, strict=True):
+            records = [_as_json(record) for _, record in window]
+            answers = self.predict_batch_json(records)  # a subclass may have its own
+            for (source, _), record, answer in zip(window, records, answers, strict=True):
                 parsed += "error" not in answer
                 if problem := answer.get("error"):
-                    answer["error"] = f"{record.where}: {problem}"
+                    answer["error"] = source.message(problem)
                     if problem != NO_WORDS:
                         failures.add(answer["error"])
-                yield record.keys, answer
+                yield record, answer
         if failures.count and not parsed:
             raise InputError("no sentence was parsed")
         failures.raise_if_any()
 
-    def _answers(self, records: Iterable[Record]) -> list[Json]:
-        requests = [self._engine.request(record, self._defaults) for record in records]
+    def _answers(self, items: Iterable[Item]) -> list[Json]:
+        requests = [self._engine.request(item, self._defaults) for item in items]
         return [result.to_json() for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
-        request = self._engine.request(Record(json_dict), {})
+        request = self._engine.request(item_of_record(json_dict), {})
         if isinstance(request, Refusal):
             raise InputError(request.problem)
         words = (
@@ -128,5 +129,5 @@ class ChartParserPredictor(Predictor):
         return self._dataset_reader.text_to_instance(words, request.tags)
 
 
-def _as_json(record: Record) -> Json:
-    return {"error": record.problem} if record.problem else record.keys
+def _as_json(record: Json | Refusal) -> Json:
+    return {"error": record.problem} if isinstance(record, Refusal) else record

@@ -2,10 +2,14 @@
 
 import logging
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+from sapar_allen.inputs.trees import Trees, data_path_of, one_by_one
+from sapar_allen.inputs.items import Refusal, SentenceTree
+from sapar_allen.process import option_name
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import IncompleteError, InputError
@@ -16,7 +20,7 @@ from sapar_allen.scoring.report import Report
 from sapar_allen.scoring.rules import Rules, load_rules
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.constraints import is_partial
-from sapar_allen.trees.syntax import Entry, Trees, bracket_lines, raw_entries
+from sapar_allen.trees.syntax import NO_PARSE, UNTAGGED_WORD, Entry, raw_entries
 from sapar_allen.trees.tree import ROOT, Tree
 
 logger = logging.getLogger(__name__)
@@ -70,7 +74,7 @@ class Scorer:
         loaded = load_rules(rules)
         self._rules = replace(loaded, spmrl=loaded.spmrl or spmrl)
         self._clean = clean
-        name = os.fspath(gold) if isinstance(gold, (str, os.PathLike)) else ""
+        name = data_path_of(gold) or ""
         is_file = name == STANDARD_INPUT or (Path(name).exists() and not Path(name).is_dir())
         if name and (not is_file or any((clean, reader, encoding, drop_spare_s, short_tags))):
             self._clean = True
@@ -83,7 +87,7 @@ class Scorer:
             )
             self._gold = list(treebank.entries(name))
         else:
-            self._gold = self._entries(*_named_lines(gold, "the gold trees"))
+            self._gold = self._entries(gold, "the gold trees")[0]
         _check_gold(self._gold, name or "the list")
 
     def check_all_were_read(self) -> None:
@@ -94,12 +98,13 @@ class Scorer:
             )
 
     def score(self, predicted: Trees, *, align: bool = False) -> Report:
-        name, lines = _named_lines(predicted, "the predicted trees")
-        entries, report = self._entries(name, lines), Report(self._rules)
+        """Return the report on one parser's trees."""
+        entries, places = self._entries(predicted, "the predicted trees")
+        report = Report(self._rules)
         if align:
             report.add_aligned(self._gold, entries)
         else:
-            for pair in paired(self._gold, entries, len(lines)):
+            for pair in paired(self._gold, entries, places):
                 report.add(*pair)
         for problem in report.problems:
             logger.warning(problem)
@@ -107,23 +112,46 @@ class Scorer:
             logger.warning("most sentences are errors. %s", _likely_cause(entries, align))
         return report
 
-    def _entries(self, name: str, lines: list[str]) -> list[Entry]:
-        if self._clean:
-            return list(Treebank().entries_in(name, lines))
-        entries = list(raw_entries(name, lines))
-        if self._rules.is_strict:
-            return [
+    def _entries(self, trees: Trees, name: str) -> tuple[list[Entry], int]:
+        """Return the trees as the rules want them, and how many lines or objects held them.
+
+        A sentence with no parse has no entry, just as a blank line has none.
+        """
+        if (path := data_path_of(trees)) is not None:
+            name, given = path, list(read_lines(path))
+        else:
+            given = list(one_by_one(trees))  # type: ignore[arg-type]
+        if all(isinstance(line, str) for line in given):
+            entries = self._entries_on_lines(name, given)
+        else:
+            entries = list(self._entries_of_objects(name, given))
+        entries = [entry for entry in entries if entry.problem != NO_PARSE]
+        if self._rules.is_strict and not self._clean:
+            entries = [
                 entry._replace(tree=entry.tree and _with_plain_root(entry.tree))
                 for entry in entries
             ]
-        _warn_of_counted_roots(entries, self._rules)
-        return entries
+        elif not self._clean:
+            _warn_of_counted_roots(entries, self._rules)
+        return entries, len(given)
 
+    def _entries_on_lines(self, name: str, lines: Sequence[str]) -> list[Entry]:
+        lines = [line.replace("\n", " ") for line in lines]  # a given string may have several
+        if self._clean:
+            return list(Treebank().entries_in(name, lines))
+        return list(raw_entries(name, lines))
 
-def _named_lines(trees: Trees, name: str) -> tuple[str, list[str]]:
-    if isinstance(trees, (str, os.PathLike)):
-        return os.fspath(trees), list(read_lines(os.fspath(trees)))
-    return name, list(bracket_lines(trees))
+    def _entries_of_objects(self, name: str, given: Sequence[object]) -> Iterator[Entry]:
+        for number, item in enumerate(given, start=1):
+            tree = item.tree if isinstance(item, SentenceTree) else item
+            if isinstance(tree, str):
+                yield from (one._replace(line=number) for one in self._entries_on_lines(name, [tree]))
+            elif isinstance(tree, Tree) and self._clean:
+                yield Treebank().cleaned(Entry(name, number, tree))
+            elif isinstance(tree, Tree) and "" in tree.tags:
+                yield Entry(name, number, None, UNTAGGED_WORD, malformed=True)
+            elif isinstance(tree, Tree):
+                yield Entry(name, number, tree)
 
 
 def _likely_cause(predicted: list[Entry], align: bool) -> str:
@@ -135,9 +163,12 @@ def _likely_cause(predicted: list[Entry], align: bool) -> str:
     if len(tags) == 1:
         return (
             f"Every predicted tag is {tags.pop()}, and EVALB finds punctuation by its tag. "
-            "--align uses the gold tags"
+            f"{option_name('align')} uses the gold tags"
         )
-    return "The parser seems to have split or tagged the words in its own way. Try --align"
+    return (
+        "The parser seems to have split or tagged the words in its own way. "
+        f"Try {option_name('align')}"
+    )
 
 
 def _check_gold(gold: list[Entry], name: str) -> None:
@@ -164,7 +195,7 @@ def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:
         root = entry.tree.brackets[0].label
         if root.upper() in ("", *ROOT_LABELS) and counted_label(root, rules) is not None:
             logger.warning(
-                "%s: the root %s is scored as a bracket, as in EVALB. --clean leaves it out",
-                *(entry.where, root or "with no label"),
+                "%s: the root %s is scored as a bracket, as in EVALB. %s leaves it out",
+                *(entry.where, root or "with no label", option_name("clean")),
             )
             return

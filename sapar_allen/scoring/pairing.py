@@ -7,6 +7,7 @@ that may or may not stand for a sentence. So try each reading that accounts for 
 from collections.abc import Iterator
 from itertools import groupby
 
+from sapar_allen.process import option_name
 from sapar_allen.errors import InputError
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Bracket, Tree
@@ -24,7 +25,7 @@ def paired(gold: list[Entry], predicted: list[Entry], predicted_lines: int) -> P
     raise InputError(
         f"{len(gold)} gold trees but {len(predicted)} predicted ones{''.join(places[:1])}. "
         "For a sentence with no parse, leave a blank line or write (()). "
-        "If the parser found its own sentences, use --align"
+        f"If the parser found its own sentences, use {option_name('align')}"
     )
 
 

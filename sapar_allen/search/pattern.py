@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from sapar_allen.text.sentence import Sentence
+from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.heads import HeadRules
-from sapar_allen.trees.origin import Origin
 from sapar_allen.search.conditions import All, Bound, Condition, Either, Label
 from sapar_allen.search.pattern_reader import PatternReader
 from sapar_allen.search.relations import SearchedTree
@@ -26,7 +27,7 @@ class Match:
     named: dict[str, "Match"]  # the pattern's named nodes
     _tree: SearchedTree = field(repr=False, compare=False)
     _node: int = field(repr=False)
-    _origin: Origin = field(repr=False, compare=False)
+    _sentence: Sentence = field(repr=False, compare=False)
 
     @property
     def tree(self) -> Tree:
@@ -45,29 +46,32 @@ class Match:
     @property
     def text(self) -> str:
         """As it was typed. A treebank's words are joined by spaces."""
-        return self._origin.text_of(self.start, self.end)
+        return self._sentence.text_of(self.start, self.end)
 
     @property
     def start_char(self) -> int:
         """In its document or, for a lone sentence, in that."""
-        return self._origin.characters(self.start, self.end)[0]
+        return self._sentence.characters(self.start, self.end)[0]
 
     @property
     def end_char(self) -> int:
-        return self._origin.characters(self.start, self.end)[1]
+        return self._sentence.characters(self.start, self.end)[1]
 
     @property
     def id(self) -> Any:
         """Of its record or its document."""
-        return self._origin.id
+        return self._sentence.source.users_id
 
     @property
     def row(self) -> int | None:
         """In its table, from 1."""
-        return self._origin.row
+        return self._sentence.source.row
 
     def __str__(self) -> str:
         return self.brackets
+
+    def _repr_svg_(self) -> str | None:
+        return self._tree.subtree(self._node)._repr_svg_()
 
 
 class Pattern:
@@ -77,17 +81,12 @@ class Pattern:
         self._has_names, self._head_rules = reader.mentions > 0, head_rules
         self._first_labels = _first_labels(self._condition)
 
-    def find(
-        self,
-        tree: Tree,
-        file: str = "",
-        sentence: int = 1,
-        *,
-        is_parsed: bool = False,
-        origin: Origin | None = None,
-    ) -> list[Match]:
-        """Return each node that fits once, parents first, with the first way to name the others."""
-        searched = SearchedTree(tree, self._head_rules, is_parsed)
+    def find(self, given: SentenceTree, file: str = "", sentence: int = 1) -> list[Match]:
+        """Return each node that fits once, parents first, with the first way to name the others.
+
+        `file` and `sentence`, the tree's number there, go into the matches.
+        """
+        searched = SearchedTree(given.tree, self._head_rules, given.is_parsed)
         try:
             fits = list(self.nodes(searched))
         except InputError as error:
@@ -95,7 +94,7 @@ class Pattern:
             raise type(error)(f"the pattern, at {where}: {error}") from None
         if not fits:
             return []
-        text = origin or Origin.of_leaves(tree.words)
+        text = given.sentence.without_escapes() if given.sentence.has_leaves else given.sentence
 
         def match(node: int, bound: Bound) -> Match:
             nodes = {name: value for name, value in bound.items() if isinstance(value, int)}

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sapar_allen.inputs.trees import Document, documents_in
+from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
+from sapar_allen.inputs.headers import users_columns
+from sapar_allen.files.tables import Row
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.errors import InputError, PatternError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import place, read_lines
-from sapar_allen.parsing.rows import Row, input_columns
 from sapar_allen.trees.heads import HeadRules, load_head_rules
 from sapar_allen.search.pattern import Match, Pattern
-from sapar_allen.trees.syntax import Trees
 
 MATCH_COLUMNS = ("sentence_number", "label", "text", "start_char", "end_char", "brackets")
 _RATIO = re.compile(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")
@@ -33,7 +33,7 @@ def search(
     If some of a path's trees cannot be read, an `InputError` follows the last match.
     """
     compiled = Pattern(pattern, load_head_rules(head_rules) if head_rules else None)
-    path = os.fspath(trees) if isinstance(trees, (str, os.PathLike)) else ""
+    path = data_path_of(trees) or ""
     treebank = treebank_for(path, reader=reader, encoding=encoding, function_tags=True)
     treebank.traces, treebank.as_typed = traces, True
 
@@ -49,12 +49,11 @@ def search(
 def matches_in(pattern: Pattern, document: Document) -> Iterator[Match]:
     for number, subject in enumerate(document.trees, start=1):
         if subject:
-            tree, is_parsed, origin = subject
-            yield from pattern.find(tree, document.file, number, is_parsed=is_parsed, origin=origin)
+            yield from pattern.find(subject, document.file, number)
 
 
 def document_columns(document: Document, ours: Iterable[str]) -> Row:
-    return {"file": document.file, **input_columns(document.columns, {*ours})}
+    return {"file": document.file, **users_columns(document.columns, {*ours})}
 
 
 def match_rows(pattern: Pattern, documents: Iterable[Document]) -> Iterator[Row]:
@@ -81,9 +80,8 @@ def count_rows(
         for number, subject in enumerate(document.trees, start=1):
             if subject is None:
                 continue
-            where = (subject.tree, document.file, number)
             for name, pattern in patterns.items():
-                counts[name] += len(pattern.find(*where, is_parsed=subject.is_parsed))
+                counts[name] += len(pattern.find(subject, document.file, number))
         is_whole = failures.count == before
         yield document_columns(document, patterns) | (counts if is_whole else {})
 

@@ -55,7 +55,9 @@ _POSSESSIVES = ("'s", "’s", "The", "His", "Her", "My")
 _AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
 
 
-class Sentence(NamedTuple):
+class Cut(NamedTuple):
+    """A sentence as it was cut from running text."""
+
     text: str  # as saved, from its first word to its last
     found: Words  # with offsets in `text`
     start: int  # its offset in the document
@@ -71,7 +73,7 @@ class Unread(NamedTuple):
 
 def split_sentences(
     lines: Iterable[str], segmenter: Segmenter | None = None
-) -> Iterator[Sentence | Unread]:
+) -> Iterator[Cut | Unread]:
     """Take a document's lines as saved, with their ends."""
     for block in split_blocks(lines):
         if block.is_too_long:
@@ -132,14 +134,14 @@ def _is_in_footnote(text: str, offset: int) -> bool:
     return bool(_FOOTNOTE.match(text, text.rfind("[", max(0, offset - 32), offset)))
 
 
-def _sentences_of(block: Block, found: Words, ends: list[int]) -> Iterator[Sentence]:
+def _sentences_of(block: Block, found: Words, ends: list[int]) -> Iterator[Cut]:
     first, line, counted = 0, block.line, 0
     for end in ends:
         words, offsets = found.words[first:end], found.offsets[first:end]
         start = offsets[0]
         line += len(re.findall(r"\r*\n|\r", block.text[counted:start]))
         text = block.text[start : offsets[-1] + len(words[-1])]
-        yield Sentence(
+        yield Cut(
             text, Words(words, [offset - start for offset in offsets]), block.start + start, line
         )
         first, counted = end, start

@@ -21,6 +21,7 @@ from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
 from sapar_allen.decoding.requests import probabilities, tree_of
 from sapar_allen.decoding.request import Request
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
 from sapar_allen.trees.tree import are_right
@@ -46,7 +47,7 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
         for gold, rows in zip(golds, numpy.stack(best, axis=-1).tolist(), strict=True):
             if gold is not None:
                 right += are_right(
-                    tree_of(Request(gold.words, gold.tags), rows, model.chains), gold
+                    tree_of(Request(Sentence(gold.words), gold.tags), rows, model.chains), gold
                 )
     if not right:
         return None

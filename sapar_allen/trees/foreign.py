@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from sapar_allen.process import option_name
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
 from sapar_allen.trees.tree import Tree
@@ -17,9 +18,8 @@ _OPENINGS = {
     r"# ?(sent_id|text|newdoc|global\.columns)\b|1(-\d+)?(\t[^\t]+){9}$": (
         "CoNLL-U, which has dependencies and no phrases"
     ),
-    r'\{"': "JSON, and not brackets. `sapar search`, `measure` and `draw` read parsed records",
     r"#begin document|\S+\s+\d+\s+0\s+\S+\s+\S+\s+\(TOP[(*]": (
-        "the CoNLL-2012 format. Use the reader conll2012 (--reader conll2012)"
+        "the CoNLL-2012 format. Give {reader}"
     ),
 }
 _LINES_TO_CHECK = 50  # that are not blank
@@ -38,7 +38,8 @@ def checked_lines(file: str | Path, lines: Iterable[str]) -> Iterator[str]:
             break
         for start, name in _OPENINGS.items():
             if re.match(start, re.sub(r"^<\?xml.*?\?>", "", text)):
-                raise InputError(f"{place(file, len(opening))}: this is {name}")
+                what = name.format(reader=option_name("reader", "conll2012"))
+                raise InputError(f"{place(file, len(opening))}: this is {what}")
     yield from opening
     yield from remaining
 
@@ -63,8 +64,8 @@ def refuse_markup(tree: Tree, file: str | Path, line: int) -> None:
     if marked:
         raise InputError(
             f"{place(file, line)}: (ID ...), (CODE ...) or an empty subject would be read as a "
-            "word. For the Penn historical format, use the reader psd (--reader psd). For MASC, "
-            "use masc"
+            f"word. For the Penn historical format, give {option_name('reader', 'psd')}. "
+            f"For MASC, give {option_name('reader', 'masc')}"
         )
 
 

@@ -55,16 +55,20 @@ class IndexedTree:
 
     def written(self, node: int) -> str:
         """Return the brackets of the subtree at a node."""
+        return str(self.subtree(node))
+
+    def subtree(self, node: int) -> Tree:
+        """Return a node and all below it. For a tag or a word, that tree has no phrase."""
         start, end = self.bounds(node)
         if node >= self.first_word:
-            return self.labels[node]
+            return Tree((self.labels[node],), ("",), ())
         own = [below for below in (node, *self.descendants(node)) if below < self.first_tag]
         brackets = [self.tree.brackets[phrase] for phrase in own]
         shifted = tuple(
             Bracket(bracket.label, bracket.start - start, bracket.end - start)
             for bracket in brackets
         )
-        return str(Tree(self.tree.words[start:end], self.tree.tags[start:end], shifted))
+        return Tree(self.tree.words[start:end], self.tree.tags[start:end], shifted)
 
     @cached_property
     def _children_of_phrases(self) -> list[list[int]]:

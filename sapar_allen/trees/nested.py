@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.trees.functions import bare_label
-from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.tree import Bracket, Tree
 
 MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50
 
@@ -51,6 +52,41 @@ def to_nltk(tree: Tree) -> Any:
     for _, parent, child in sorted(children, key=lambda item: item[0])[1:]:
         nodes[parent].append(child)
     return nodes[0]
+
+
+def from_nltk(root: Any) -> Tree:
+    """Return an `nltk.Tree` as one of ours. A node over one string is a tag over its word."""
+    words: list[str] = []
+    tags: list[str] = []
+    brackets: list[Bracket] = []
+    waiting = [(root, -1)]  # a node to open, or None with the number of a bracket to close
+    while waiting:
+        node, to_close = waiting.pop()
+        if node is None:
+            brackets[to_close] = brackets[to_close]._replace(end=len(words))
+        elif not hasattr(node, "label"):
+            words.append(_nltk_leaf(node))
+            tags.append("")
+        elif len(node) == 1 and not hasattr(node[0], "label"):
+            words.append(_nltk_leaf(node[0]))
+            tags.append(_nltk_label(node))
+        else:
+            waiting.append((None, len(brackets)))
+            brackets.append(Bracket(_nltk_label(node), len(words), len(words)))
+            waiting += ((child, -1) for child in reversed(node))
+    return Tree(tuple(words), tuple(tags), tuple(brackets))
+
+
+def _nltk_leaf(leaf: object) -> str:
+    """Return a leaf as it would stand in brackets. NLTK's chunkers give pairs of word and tag."""
+    word = "/".join(leaf) if isinstance(leaf, tuple) else str(leaf)
+    return word if word.endswith("\\") else leaf_text(word)
+
+
+def _nltk_label(node: Any) -> str:
+    """Return a node's label, less the features that SPMRL writes after `##`."""
+    label = str(node.label())
+    return label.partition("##")[0] or label
 
 
 def base_noun_phrases(tree: Tree) -> list[int]:

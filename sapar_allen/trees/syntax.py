@@ -1,8 +1,9 @@
 """Bracket notation to trees, with nothing cleaned and nothing repaired."""
 
-import os
+import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +15,15 @@ from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.tree import Bracket, Tree
 
+NO_PARSE = "a record of a sentence that had no parse"
+UNTAGGED_WORD = "a word is not alone in a leaf, as in (TAG word)"
+
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
 # space separates, and a backslash escapes nothing: both occur in real words.
 _TOKEN = re.compile(
     r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
 )
 _NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
-
-# A path, or things that print as brackets: strings, our trees and results, or NLTK's trees.
-Trees = str | os.PathLike[str] | Iterable[object]
 
 
 class Entry(NamedTuple):
@@ -47,7 +48,17 @@ class Entry(NamedTuple):
 def raw_entries(
     file: str | Path, lines: Iterable[str], *, loose_lines: bool = False, bare_words: bool = False
 ) -> Iterator[Entry]:
-    """`loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`."""
+    """Yield each tree of a file's lines, or why there is none. The lines can be saved records.
+
+    `loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`.
+    `bare_words` lets a phrase hold words with no tags.
+    """
+    lines, ahead = tee(lines)
+    is_json = next(filter(str.strip, ahead), "").lstrip().startswith('{"')
+    del ahead  # or it would keep every line
+    if is_json:
+        yield from _saved_entries(file, lines)
+        return
     lines = map(_plain_spaces, checked_lines(file, lines))
     for chunk in split_chunks(lines, one_a_line=loose_lines):
         try:
@@ -61,13 +72,22 @@ def raw_entries(
                 yield Entry(file, chunk.line, tree)
 
 
-def bracket_lines(trees: Iterable[object]) -> Iterator[str]:
-    """Write each on one line. A sentence with no parse is a blank line, as in a file."""
-    for tree in trees:
+def _saved_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
+    """Yield the tree of each record that `sapar parse` wrote. One with an `error` has none."""
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
         try:
-            yield "" if tree is None else str(tree).replace("\n", " ")
-        except ParseError:
-            yield ""
+            record = json.loads(line)
+            if "trees" not in record and "error" in record:
+                yield Entry(file, number, None, NO_PARSE)
+                continue
+            (tree,) = parse_trees(record["trees"])
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            problem = "this is JSON, but no record with `trees`, as `sapar parse` writes them"
+            yield Entry(file, number, None, problem, malformed=True)
+        else:
+            yield Entry(file, number, tree)
 
 
 def _plain_spaces(line: str) -> str:
@@ -113,7 +133,9 @@ def parse_trees(text: str, *, allow_surplus: bool = False, bare_words: bool = Fa
             words.append(stray)
             tags.append("")
         elif open_brackets:
-            hint = ". If these are SPMRL's ##features##, use --clean" if "##" in text else ""
+            hint = ""
+            if "##" in text:
+                hint = f". If these are SPMRL's ##features##, set {option_name('clean')}"
             raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
         else:
             raise InputError(f"{stray[:40]!r} stands outside any tree")

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import groupby
 from typing import NamedTuple
 
+from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import leaf_text
 
 ROOT = "TOP"
@@ -31,9 +33,34 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Tree:
-    words: tuple[str, ...]  # as they stand in the brackets, escapes included
-    tags: tuple[str, ...]  # a bare word, as in (NP the dog), has an empty one
-    brackets: tuple[Bracket, ...]  # in order of opening, the root first; leaves are not brackets
+    """A phrase-structure tree: its words, their tags, and the phrases over them.
+
+    `str(tree)` writes it on one line, and in a notebook it draws itself.
+
+    Attributes:
+        words: The words as they stand in the brackets, with escapes such as `-LRB-`.
+        tags: Each word's part of speech. A bare word, as in `(NP the dog)`, has an empty one.
+        brackets: The phrases in order of opening, the root first.
+    """
+
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    brackets: tuple[Bracket, ...]
+
+    @classmethod
+    def from_string(cls, text: str, *, function_tags: bool = True) -> "Tree":
+        """Read one tree in brackets, such as `(S (NP (NNS Birds)) (VP (VBP sing)))`.
+
+        It is put under the root `TOP`, and loses its empty elements, as the trees of `read_trees`
+        do. Raises an `InputError` if the text is not exactly one tree.
+        """
+        from sapar_allen.trees.cleaning import clean
+        from sapar_allen.trees.syntax import parse_trees
+
+        trees = parse_trees(text, bare_words=True)
+        if len(trees) != 1:
+            raise InputError(f"the text has {len(trees)} trees, and must have one")
+        return clean(trees[0], function_tags=function_tags)
 
     @classmethod
     def from_spans(cls, words: Sequence[str], tags: Sequence[str], spans: Iterable[Span]) -> "Tree":
@@ -69,6 +96,11 @@ class Tree:
             "".join(opened) + leaf + ")" * closed
             for opened, leaf, closed in zip(openings, leaves, closings, strict=True)
         )
+
+    def _repr_svg_(self) -> str | None:
+        if not (self.words and self.brackets):
+            return None
+        return import_module("sapar_allen").draw(self, traces=True)
 
 
 def are_right(tree: Tree, gold: Tree) -> list[bool]:

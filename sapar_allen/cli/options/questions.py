@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from sapar_allen.inputs.trees import Document, documents_at, parsed_documents
+from sapar_allen.parsing.documents import parsed_documents
+from sapar_allen.inputs.trees import Document, documents_at
 from sapar_allen.search.searching import read_patterns
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options

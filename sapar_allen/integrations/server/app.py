@@ -7,6 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from sapar_allen.decoding.request import Request
+from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.options import OF_ONE_SENTENCE, asked_of_many, options_of_record
+from sapar_allen.inputs.records import Record, item_of_record, record_on_line, refusal_if_unwritable
+from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
@@ -14,11 +19,7 @@ from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.origins import OwnPagesOnly
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.inputs.readers import json_record
-from sapar_allen.inputs.options import OF_ONE_SENTENCE
 from sapar_allen.inputs.prose import read_text
-from sapar_allen.parsing.checking import Record, checked_options
-from sapar_allen.decoding.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.language import language_name
 from sapar_allen.trees.labels import meaning_of
@@ -161,28 +162,31 @@ async def _while_connected(request: Any, work: Any) -> Any:
 
 def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request | Refusal], bool]:
     """Return the sentences, and whether their drawings are wanted."""
-    given = json_record(body.decode("utf-8-sig", "surrogateescape"), "the request")
-    keys = given.keys
+    keys = _record_in(body)
     try:
-        if given.problem:
-            raise InputError(f"the request is {given.problem}")
+        if isinstance(keys, Refusal):
+            raise InputError(f"the request is {keys.problem}")
         if unknown := keys.keys() - REQUEST.keys():
             raise InputError(f"the request has an unknown key, {unknown.pop()!r}")
         if len(json.dumps(keys.get("id"))) > MAX_ID:
             raise InputError(f"`id` can have {MAX_ID:,} characters, since each sentence repeats it")
-        options = checked_options(keys)
-        records = _within_limit(_records(engine, keys), limits)
+        options = asked_of_many(options_of_record(keys))
+        items = _within_limit(_items(engine, keys), limits)
     except InputError as error:
         raise _RefusedError(400, str(error)) from None
-    requests = [engine.request(record, options) for record in records]
+    requests = [engine.request(item, options) for item in items]
     parsed = (request for request in requests if isinstance(request, Request))
     if sum(_other_trees(one) * len(one.words) for one in parsed) > MAX_RANKED_WORDS:
         raise _RefusedError(413, f"the k best trees would have over {MAX_RANKED_WORDS:,} words")
     return requests, keys.get("svg") is True
 
 
-def _within_limit(records: Iterable[Record], limits: Limits) -> list[Record]:
-    first = list(islice(records, limits.max_sentences + 1))
+def _record_in(body: bytes) -> Record | Refusal:
+    return record_on_line(body.decode("utf-8-sig", "surrogateescape"), NO_SOURCE)
+
+
+def _within_limit(items: Iterable[Item], limits: Limits) -> list[Item]:
+    first = list(islice(items, limits.max_sentences + 1))
     if len(first) > limits.max_sentences:
         raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
     return first
@@ -193,29 +197,34 @@ def _other_trees(request: Request) -> int:
 
 
 def _sentences(engine: Engine, body: bytes, limits: Limits) -> list[str]:
-    """Only `text` is split, so what is wrong with a sentence shows when it is parsed."""
-    keys = json_record(body.decode("utf-8-sig", "surrogateescape"), "the request").keys
-    if not isinstance(keys.get("text"), str):
+    """Return the sentences of the body's `text`. What is wrong with one shows when it is parsed."""
+    keys = _record_in(body)
+    if isinstance(keys, Refusal) or not isinstance(keys.get("text"), str):
         raise _RefusedError(400, "give `text`, a string")
-    records = _within_limit(_records(engine, {"text": keys["text"]}), limits)
-    if problem := next((record.problem for record in records if record.problem), None):
-        raise _RefusedError(400, problem)
-    return [record.keys["sentence"] for record in records]
+    items = _within_limit(_items(engine, {"text": keys["text"]}), limits)
+    for item in items:
+        if isinstance(item, Refusal):
+            raise _RefusedError(400, item.problem)
+    return [item.sentence.full_text for item in items]
 
 
-def _records(engine: Engine, keys: dict[str, Any]) -> Any:
+def _items(engine: Engine, keys: Record) -> Iterable[Item]:
+    """Return the sentences of a request, under whichever key it gives them."""
     given = [key for key in _INPUTS if key in keys]
     if len(given) != 1:
         raise InputError("give one of `text`, `sentence`, `tokens` and `records`")
     if given[0] in ("sentence", "tokens"):
-        return [Record(keys, "the request")]
+        return [item_of_record(keys, Source(name="the request"))]
     if misplaced := keys.keys() & {option.name for option in OF_ONE_SENTENCE}:
         raise InputError(f"`{misplaced.pop()}` goes with one sentence, not with `{given[0]}`")
     if isinstance(keys.get("text"), str):
-        kept = {"id": keys["id"]} if "id" in keys else {}
-        return read_text(keys["text"], "the text", kept, engine.request.segmenter)
+        source = Source(name="the text", id=keys.get("id"), has_id="id" in keys)
+        if refusal := refusal_if_unwritable(source):
+            return [refusal]
+        return read_text(keys["text"], source, engine.request.segmenter)
     if isinstance(keys.get("records"), list):
-        return (Record(record, f"record {k}") for k, record in enumerate(keys["records"], start=1))
+        numbered = enumerate(keys["records"], start=1)
+        return (item_of_record(record, Source(unit="record", number=k)) for k, record in numbered)
     raise InputError("`text` must be a string, and `records` a list")
 
 

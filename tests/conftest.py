@@ -33,12 +33,13 @@ def tiny_bert(tmp_path_factory):
     return save_tiny_bert(tmp_path_factory.mktemp("encoders") / "bert")
 
 
-def calibrated_parser(folder, encoder, epochs, rate):
+def calibrated_parser(folder, encoder, epochs, rate, grammar=True):
     handlers = logging.getLogger().handlers[:]
     changes = {"train_data_path": f"{PTB}#train", "trainer.num_epochs": epochs}
     changes |= {
         "trainer.optimizer": {"type": "adam", "lr": rate},
         "trainer.callbacks": ["calibrate"],
+        "model.grammar": grammar,
     }
     path = train(folder, encoder, **changes)
     logging.getLogger().handlers[:] = handlers
@@ -47,8 +48,9 @@ def calibrated_parser(folder, encoder, epochs, rate):
 
 @pytest.fixture(scope="session")
 def archive(tmp_path_factory, tiny_bert):
-    """A parser that has learned enough for its trees to depend on the words."""
-    return calibrated_parser(tmp_path_factory.mktemp("run"), tiny_bert, epochs=8, rate=0.01)
+    """A parser with trees that depend on the words. It has no grammar."""
+    folder = tmp_path_factory.mktemp("run")
+    return calibrated_parser(folder, tiny_bert, epochs=8, rate=0.01, grammar=False)
 
 
 @pytest.fixture(scope="session")

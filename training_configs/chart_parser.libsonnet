@@ -45,7 +45,7 @@ local inputs = import 'inputs.libsonnet';
   short_recipe(epochs=10, encoder_rate=2e-4, rate=2e-3, warmup_steps=160, batch_pieces=520):: {
     batch_sampler: { type: 'piece_budget', max_pieces: batch_pieces },
     embedder: { last_layers: 3, piece_dropout: 0.07 },
-    model: { ngram_dropout: 0.5 },
+    model: { ngram_dropout: 0.5, grammar: true },
     trainer: {
       num_epochs: epochs,
       grad_norm: 5.0,

@@ -8,7 +8,7 @@ from sapar_allen.archive.run_files import FOLDER, has_weights, write_once
 from sapar_allen.errors import ArchiveError
 from sapar_allen.scoring.rules import NAMED_RULES, Rules, load_rules
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _TEMPERATURE = "temperature.json"  # absent, or null, until a model is calibrated
 # What a config meant by leaving these options out, before version 3.
 _EARLIER_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -18,7 +18,7 @@ _EARLIER_DEFAULTS: dict[str, dict[str, Any]] = {
 
 
 def check_version(serialization_dir: str | Path) -> None:
-    """Version 2 added packed and exported archives, and version 3 the manifest and new defaults."""
+    """Refuse a model of a later release's format. docs/reference/archives.md lists the versions."""
     version = _saved_format(serialization_dir)["version"]
     if not 1 <= version <= FORMAT_VERSION:
         raise ArchiveError(

@@ -1,11 +1,12 @@
 """The best tree of each sentence in a batch. `textbook.py` has the algorithm in plain form."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy
 from numpy import ndarray
 
-from sapar_allen.chart.scores import SpanScores, look_up
+from sapar_allen.chart.scores import EMPTY, SpanScores, look_up
 
 
 class BestTrees(NamedTuple):
@@ -18,21 +19,58 @@ class BestTrees(NamedTuple):
     ends: ndarray
     labels: ndarray
 
+    @classmethod
+    def of_phrases(cls, phrases: Sequence[Sequence[tuple[int, int, int]]]) -> "BestTrees":
+        """Undo `phrases`, but for the spans that are no phrase."""
+        rows = numpy.zeros((len(phrases), max(1, *map(len, phrases)), 3), numpy.int64)
+        for row, own in zip(rows, phrases, strict=True):
+            if own:
+                row[: len(own)] = own
+        return cls(*rows.transpose(2, 0, 1).copy())
+
+    def phrases(self) -> list[list[tuple[int, int, int]]]:
+        """Return the start, end and label of each tree's phrases, in order of opening."""
+        rows = zip(*(column.tolist() for column in self), strict=True)
+        return [[span for span in zip(*row, strict=True) if span[2] != EMPTY] for row in rows]
+
+
+class Subtrees(NamedTuple):
+    """The best binary tree over every span. Each table has the shape (batch, fences, fences)."""
+
+    left_widths: ndarray  # of its left child, at [row, start, width]
+    by_start: ndarray  # its score, at [row, start, width]
+    by_end: ndarray  # its score again, at [row, end, width]
+
 
 def decode(scores: SpanScores) -> BestTrees:
-    """A span's label does not depend on the rest of the tree, so each keeps its best one."""
+    """Return each sentence's best tree."""
+    return decode_with_subtrees(scores)[0]
+
+
+def decode_with_subtrees(scores: SpanScores) -> tuple[BestTrees, Subtrees]:
+    """Return each sentence's best tree, and the tables in which it was found.
+
+    A span's label does not depend on the rest of the tree, so each keeps its best one.
+    """
     chart, labels = scores.charts(_highest)
-    starts, ends = best_spans(chart, scores.lengths)
-    return BestTrees(starts, ends, look_up(labels, starts, ends))
+    subtrees = _best_subtrees(chart)
+    starts, ends = _spans_from_roots(subtrees, scores.lengths)
+    return BestTrees(starts, ends, look_up(labels, starts, ends)), subtrees
 
 
 def best_spans(chart: ndarray, lengths: ndarray) -> tuple[ndarray, ndarray]:
     """Return the starts and ends in each best binary tree. Ties go to the leftmost split."""
-    batch, fences, _ = chart.shape
+    return _spans_from_roots(_best_subtrees(chart), lengths)
+
+
+def _spans_from_roots(subtrees: Subtrees, lengths: ndarray) -> tuple[ndarray, ndarray]:
+    batch, fences, _ = subtrees.left_widths.shape
     if len(lengths) != batch or lengths.max() >= fences:
         raise IndexError("the lengths do not fit the chart")
     spans = numpy.zeros((batch, 2 * fences - 3, 2), numpy.int64)
-    for tree, left_widths, length in zip(spans, _best_splits(chart), lengths.tolist(), strict=True):
+    for tree, left_widths, length in zip(
+        spans, subtrees.left_widths, lengths.tolist(), strict=True
+    ):
         tree[: 2 * length - 1] = _follow(left_widths, length)
     return spans[..., 0], spans[..., 1]
 
@@ -44,8 +82,8 @@ def _highest(scores: ndarray) -> tuple[ndarray, ndarray]:
     return scores.take(row_starts + places), places
 
 
-def _best_splits(chart: ndarray) -> ndarray:
-    """Return the width of each span's best left child, at [row, start, width of the span].
+def _best_subtrees(chart: ndarray) -> Subtrees:
+    """Find the best binary tree over every span, the narrow ones first.
 
     The textbook's two inner loops are one step here. For that, each total is kept twice: by its
     start and width, and by its end and width. All left children are then one slice of the first
@@ -65,7 +103,7 @@ def _best_splits(chart: ndarray) -> ndarray:
             left_widths[:, :count, width] = 1 + splits
             totals = totals + best
         by_start[:, :count, width] = by_end[:, width:, width] = totals
-    return left_widths
+    return Subtrees(left_widths, by_start, by_end)
 
 
 def _follow(left_widths: ndarray, length: int) -> list[tuple[int, int]]:

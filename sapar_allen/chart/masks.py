@@ -1,6 +1,7 @@
 """Keep a chart to the trees that obey constraints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy
@@ -33,6 +34,27 @@ class Mask(NamedTuple):
             allowed(None),
             {bounds: allowed(bounds) for bounds in (*rules.required, *rules.forbidden)},
         )
+
+    def narrowed(
+        self, common: Allowed, kept: Iterable[tuple[int, int, int]], chains: Sequence[Chain]
+    ) -> "Mask":
+        """Return the mask with `common` labels alone, but for the phrases `kept`.
+
+        Those are starts, ends and labels. A span that would be left with no label keeps the
+        shortest chains that it had.
+        """
+        own = {(start, end): label for start, end, label in kept if not common[label]}
+
+        def allowed(bounds: Bounds | None) -> Allowed:
+            before = self.special.get(bounds, self.usual) if bounds else self.usual
+            labels = set(compress(range(len(chains)), before))
+            left = {label for label in labels if common[label] or (bounds, label) in own.items()}
+            if not left:
+                shortest = min(len(chains[label]) for label in labels)
+                left = {label for label in labels if len(chains[label]) == shortest}
+            return tuple(label in left for label in range(len(chains)))
+
+        return Mask(allowed(None), {bounds: allowed(bounds) for bounds in (*self.special, *own)})
 
 
 def masked(scores: SpanScores, masks: Sequence[Mask]) -> SpanScores:

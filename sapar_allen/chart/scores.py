@@ -6,6 +6,7 @@ has both a chart's size and a label axis, so memory is O(n^2).
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy
@@ -28,7 +29,7 @@ class SpanScores(NamedTuple):
     def charts(self, summarise: Callable[[ndarray], Sequence[ndarray]]) -> list[ndarray]:
         """Return a chart for each summary that is made of a span's label scores."""
         batch, fences = len(self.lengths), int(self.lengths.max()) + 1
-        all_starts, all_ends = _all_spans(fences)
+        all_starts, all_ends = all_spans(fences)
         step = max(1, self.chunk // batch)
         charts: list[ndarray] = []
         for first in range(0, len(all_starts), step):
@@ -46,7 +47,8 @@ class SpanScores(NamedTuple):
         return self._replace(of=lambda starts, ends: self.of(starts, ends) / temperature)
 
 
-def _all_spans(fences: int) -> tuple[ndarray, ndarray]:
+@lru_cache(maxsize=1)  # a batch asks again, and the next is often as long
+def all_spans(fences: int) -> tuple[ndarray, ndarray]:
     """Go through the chart tile by tile, so that the spans of one chunk have much in common."""
     starts, ends = numpy.nonzero(~numpy.tri(fences, dtype=bool))
     order = numpy.lexsort((ends // TILE, starts // TILE))

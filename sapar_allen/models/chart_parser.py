@@ -21,11 +21,13 @@ from torch import Tensor, nn
 
 from sapar_allen.archive.configs import ATTENTION_OPTIONS
 from sapar_allen.archive.format import earlier_defaults, kept_temperature
+from sapar_allen.archive.grammar import kept_grammar
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD, TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask, rooted
 from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Sentence
+from sapar_allen.decoding.tags import TagScores
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.heads.function_tagger import FunctionTagger
 from sapar_allen.modules.heads.head import Head, WordHead
@@ -40,7 +42,6 @@ from sapar_allen.parsing.decoding import annotate, decode_requests
 from sapar_allen.parsing.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.parsing.request import Request
 from sapar_allen.parsing.result import ANSWER_KEYS
-from sapar_allen.parsing.tagging import TagScores
 from sapar_allen.text.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Bracket
 
@@ -55,6 +56,7 @@ class ChartParser(TreeModel):
     out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
     head for function tags if the reader kept any. Each of `heads` adds its key to the records.
     With `force_root`, parsing puts a phrase over the whole sentence, as benepar does.
+    With `grammar`, training counts a grammar from the trees, and the model's parses obey it.
     """
 
     def __init__(
@@ -75,6 +77,7 @@ class ChartParser(TreeModel):
         heads: dict[str, Lazy[Head]] | None = None,
         tag_hidden_dim: int | None = None,
         force_root: bool = False,
+        grammar: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, evalb_rules, **kwargs)
@@ -97,6 +100,8 @@ class ChartParser(TreeModel):
         self._span_loss = loss or HingeLoss()
         self._attends = isinstance(extractor, SpanAttentionExtractor)
         self.temperature = kept_temperature(self.serialization_dir)
+        self.learns_grammar = grammar
+        self.grammar = kept_grammar(self.serialization_dir)
         if initializer is not None:
             initializer(self)
 
@@ -143,6 +148,10 @@ class ChartParser(TreeModel):
         last = metrics.get("training_attention_entropy", 0)
         if metrics.get("best_validation_attention_entropy", last) > UNIFORM_ENTROPY:
             logger.warning(UNIFORM_ADVICE)
+        if self.learns_grammar and self.grammar is None:
+            logger.warning(
+                "No grammar was learned: that needs whole trees, and the callback `calibrate`"
+            )
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """Its tags are chosen after its trees."""
@@ -158,7 +167,7 @@ class ChartParser(TreeModel):
         tags = [self._tag_scores(members[0], row) for row in range(len(requests))]
         scores = averaged([member.model.span_scores(member) for member in members])
         temperatures = [member.model.temperature for member in members]
-        parses = decode_requests(requests, scores, self.chains, temperatures, tags)
+        parses = decode_requests(requests, scores, self.chains, temperatures, tags, self.grammar)
         attention, labels = partial(self._attention, members[0]), partial(self._labels, members[0])
         annotate(parses, requests, attention, labels, list(self.heads))
         return parses

@@ -14,10 +14,10 @@ from torch import Tensor
 
 from sapar_allen.chart.scores import EMPTY
 from sapar_allen.data.fields import Sentence
+from sapar_allen.decoding.phrases import in_order_of_opening, tree_of
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.losses.charts import LabelledSpans, label_chart
 from sapar_allen.parsing.backend import Parse
-from sapar_allen.parsing.decoding import tree_of
 from sapar_allen.parsing.request import Request
 
 _SPANS_A_WORD = 4  # a tree has under 2
@@ -76,7 +76,8 @@ class StockParser(TreeModel):
             found = map(SpanInformation, *(column[row, chosen].tolist() for column in columns))
             kept = self.parser.resolve_overlap_conflicts_greedily(list(found))
             phrases = [(span.start, span.end, span.label_index) for span in kept]
-            parses.append(Parse(tree_of(requests[row], phrases, self.chains)))
+            words, tags = requests[row].words, requests[row].tags or ()
+            parses.append(Parse(tree_of(words, tags, in_order_of_opening(phrases), self.chains)))
         return parses
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
+from sapar_allen.decoding.readings import Reading
 from sapar_allen.errors import ArchiveError, InputError
-from sapar_allen.parsing.readings import Reading
 from sapar_allen.parsing.request import Request
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.functions import Functions

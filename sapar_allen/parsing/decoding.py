@@ -2,29 +2,36 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
-from itertools import compress, repeat
+from functools import cache, partial
+from itertools import compress, islice, repeat
 
 import numpy
 
+from sapar_allen.archive.grammar import borrowed_grammar
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD
+from sapar_allen.chart.alternatives import Alternatives
 from sapar_allen.chart.cyk import BestTrees, decode
-from sapar_allen.chart.k_best import ranked_trees
+from sapar_allen.chart.k_best import RankedTree, ranked_trees
 from sapar_allen.chart.marginals import label_marginals, log_totals
 from sapar_allen.chart.masks import Mask, masked
-from sapar_allen.chart.scores import EMPTY, SpanScores
+from sapar_allen.chart.scores import SpanScores
+from sapar_allen.decoding.decisions import Judge
+from sapar_allen.decoding.grammar import Costs, Grammar
+from sapar_allen.decoding.phrases import Phrase, tree_of
+from sapar_allen.decoding.readings import MOST_TRIED, Reading, readings_among
+from sapar_allen.decoding.tags import TagScores, WordTags
+from sapar_allen.decoding.well_formed import WellFormedTrees
 from sapar_allen.errors import InputError
 from sapar_allen.parsing.backend import Parse
 from sapar_allen.parsing.explanations import Attention, warn_if_uniform
-from sapar_allen.parsing.readings import MOST_TRIED, readings_among
 from sapar_allen.parsing.request import Request
-from sapar_allen.parsing.steering import has_fixed_tags, steered
-from sapar_allen.parsing.tagging import TagScores, tagged
 from sapar_allen.trees.constraints import Chain
-from sapar_allen.trees.grammar import Grammar, grammar_for
-from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Span, Tree
+from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Tree
 
-Ranked = Iterator[tuple[int, Iterator[tuple[Tree, float]]]]
+# How heavily a tree pays for what is odd in it, where it departs from the sentence's plain parse.
+_CORRECTING_WEIGHT = 0.5  # in choosing a correction's brackets
+_TAGGING_WEIGHT = 2.0  # in choosing the tags of a correction or a runner-up, and the readings
+_STEERING_WEIGHT = 8.0  # in all of those, so that a tree gives way to a fixed tag
 
 
 def decode_requests(
@@ -33,101 +40,197 @@ def decode_requests(
     chains: Sequence[Chain],
     temperatures: Sequence[float | None],
     tag_scores: Sequence[TagScores | None],
+    grammar: Grammar | None = None,
 ) -> list[Parse]:
-    """Give each its best tree, and what else the chart can tell.
+    """Give each request its best tree, and what else the chart can tell.
 
     `chains` are the labels by id, and `temperatures` has one for each member of an ensemble.
+    `grammar` is the model's own. Without one, each span takes its best label, as in the paper.
     """
-    chart = _Chart(requests, scores, chains, tag_scores)
-    if any(map(has_fixed_tags, requests)):
-        chart = _Chart(chart.steered_requests(), scores, chains, tag_scores)
-    parses = [Parse(chart.tree(row, spans)) for row, spans in enumerate(chart.best_spans)]
     temperature = _mean_temperature(temperatures)
+    chart = _Chart(requests, scores, chains, temperature, tag_scores, grammar)
+    parses = list(map(Parse, chart.best_trees))
 
     asked = [request.options.get("confidence") for request in requests]
     if any(asked):
-        found = probabilities(chart.scores.tempered(temperature), chart.best, chains)
+        best = BestTrees.of_phrases(chart.best_phrases)
+        found = probabilities(chart.scores.tempered(temperature), best, chains)
         for parse, column in compress(zip(parses, found, strict=True), asked):
             parse.probabilities = column
 
-    for row, ranked in chart.ranked([request.options.get("k_best") or 0 for request in requests]):
-        parses[row].k_best = list(ranked)
+    for row, ranked in chart.k_best([request.options.get("k_best") or 0 for request in requests]):
+        parses[row].k_best = ranked
 
     wanted = [request.options.get("readings") or 0 for request in requests]
-    totals = log_totals(chart.scores.tempered(temperature)).tolist() if any(wanted) else []
-    for row, ranked in chart.usual_trees(wanted):
-        likely = ((tree, score / temperature - totals[row]) for tree, score in ranked)
-        parses[row].readings = readings_among(likely, wanted[row], tag_scores[row])
+    for row, readings in chart.readings(wanted):
+        parses[row].readings = readings
     return parses
 
 
 class _Chart:
-    """A batch's scores, kept to its requests' constraints."""
+    """A batch's scores, kept to its requests' constraints, and the best tree for each request."""
 
     def __init__(
         self,
         requests: Sequence[Request],
         scores: SpanScores,
         chains: Sequence[Chain],
+        temperature: float,
         tag_scores: Sequence[TagScores | None],
+        grammar: Grammar | None,
     ) -> None:
-        if any(request.constraints for request in requests):
-            scores = masked(scores, [Mask.of(request.constraints, chains) for request in requests])
+        self._requests, self._chains, self._temperature = requests, chains, temperature
+        self._tag_scores, self._own_grammar = tag_scores, grammar
+        self._tags = list(map(_plain_tags, requests, tag_scores))
+        self._searches: dict[int, WellFormedTrees] = {}  # by row, where a grammar bears on the tree
         self.scores = scores
-        self._requests, self._chains, self._tag_scores = requests, chains, tag_scores
+        self.best_phrases: list[list[Phrase]] = []
+        self._parse_plainly()
+        self._plain_trees = list(map(self._best_tree, range(len(requests))))
+        self._known_costs: dict[tuple[int, float], Costs] = {}  # by row and weight
+        self.best_trees = list(map(_with_given_tags, self._plain_trees, requests))
+        if corrected := [row for row, request in enumerate(requests) if request.is_corrected]:
+            self._correct(corrected)
 
-    def tree(self, row: int, spans: Sequence[Sequence[int]], rank: int = 0) -> Tree:
-        request = self._requests[row]
-        tree = tree_of(request, spans, self._chains)
-        is_plain = not (rank or request.constraints)
-        return tagged(tree, request.tags, self._tag_scores[row], is_plain=is_plain)
+    def k_best(self, counts: Sequence[int]) -> Iterator[tuple[int, list[tuple[Tree, float]]]]:
+        """Yield each row that wants any, with its best trees and their scores."""
+        unsearched = [0 if row in self._searches else count for row, count in enumerate(counts)]
+        in_chart = self._ranked(self.scores, unsearched)
+        for row, count in enumerate(counts):
+            if not count:
+                continue
+            search = self._searches.get(row)
+            (_, best_score), *others = islice(search.ranked() if search else in_chart[row], count)
+            runners_up = [(self._tagged(row, tree)[0], score) for tree, score in others]
+            yield row, [(self.best_trees[row], best_score), *runners_up]
 
-    def grammar(self, row: int) -> Grammar:
-        own = self._tag_scores[row]
-        return own.grammar if own else grammar_for(())
+    def readings(self, counts: Sequence[int]) -> Iterator[tuple[int, list[Reading]]]:
+        """Yield each row that wants any, with its readings."""
+        if not any(counts):
+            return
+        totals = log_totals(self.scores.tempered(self._temperature)).tolist()
+        best = BestTrees.of_phrases(self.best_phrases)
+        # Shape: (batch, spans, 1)
+        of_phrases = numpy.take_along_axis(
+            self.scores.of(best.starts, best.ends), best.labels[..., None], axis=-1
+        )
+        anything = Mask.of(None, self._chains)
+        masks = [self._without_rare_chains(anything, row) for row in range(len(counts))]
+        tried = [MOST_TRIED if count else 0 for count in counts]
+        for row, ranked in enumerate(self._ranked(masked(self.scores, masks), tried)):
+            if not counts[row]:
+                continue
+            score = float(of_phrases[row, : len(self.best_phrases[row])].sum())
+            first = self.best_trees[row], score / self._temperature - totals[row]
+            others = ((tree, score / self._temperature - totals[row]) for tree, score in ranked)
+            yield row, readings_among(first, others, counts[row], partial(self._tagged, row))
 
-    def ranked(self, counts: Sequence[int], scores: SpanScores | None = None) -> Ranked:
-        """Yield each row that wants any, with its best trees and their scores, made on demand."""
-        by_row = ranked_trees(scores or self.scores, counts) if any(counts) else []
-        for row, found in enumerate(by_row):
-            if counts[row]:
-                yield (
-                    row,
-                    ((self.tree(row, one.phrases, k), one.score) for k, one in enumerate(found)),
-                )
+    def _parse_plainly(self) -> None:
+        """Find each sentence's best tree, as if it had no corrections."""
+        grammar = self._own_grammar
+        if grammar is None:
+            self.best_phrases = decode(self.scores).phrases()
+            return
+        chart = Alternatives(self.scores)
+        judge = Judge(grammar, grammar.faults, self._chains, self._temperature)
+        for row, phrases in enumerate(chart.best.phrases()):
+            words, tags = self._requests[row].words, self._tags[row]
+            self._searches[row] = WellFormedTrees(chart, row, phrases, words, tags, judge)
+            self.best_phrases.append(self._searches[row].best_phrases)
 
-    @cached_property
-    def best(self) -> BestTrees:
-        return decode(self.scores)
+    def _correct(self, rows: Sequence[int]) -> None:
+        """Find the best trees that obey these rows' constraints and fixed tags."""
+        masks = [Mask.of(request.constraints, self._chains) for request in self._requests]
+        plain_scores, self.scores = self.scores, masked(self.scores, masks)
+        for row in rows if self._own_grammar else ():
+            masks[row] = self._without_rare_chains(masks[row], row)
+        chart = Alternatives(masked(plain_scores, masks))
+        first_phrases = chart.best.phrases()
+        for row in rows:
+            request, grammar = self._requests[row], self._grammar(row)
+            self.best_phrases[row] = first_phrases[row]
+            if request.has_fixed_tags:
+                self._tags[row] = _fixed_tags(request, self._tag_scores[row])
+            # A borrowed grammar moves brackets only for a fixed tag.
+            if grammar and (self._own_grammar or request.has_fixed_tags):
+                costs = self._departures(row, grammar, _CORRECTING_WEIGHT)
+                judge = Judge(grammar, costs, self._chains, self._temperature)
+                sentence = first_phrases[row], request.words, self._tags[row]
+                search = WellFormedTrees(chart, row, *sentence, judge, is_thorough=True)
+                self._searches[row], self.best_phrases[row] = search, search.best_phrases
+            self.best_trees[row], _ = self._tagged(row, self._best_tree(row))
 
-    @cached_property
-    def best_spans(self) -> list[list[list[int]]]:
-        return numpy.stack(self.best, axis=-1).tolist()
+    def _grammar(self, row: int) -> Grammar | None:
+        """Return the model's own grammar, or else one that it can borrow for its tags."""
+        tag_scores = self._tag_scores[row]
+        if self._own_grammar or tag_scores is None:
+            return self._own_grammar
+        return borrowed_grammar(tag_scores.names)
 
-    def usual_trees(self, wanted: Sequence[int]) -> Ranked:
-        """Leave out rare labels and odd chains, but where the best tree has them."""
-        if not any(wanted):
-            return iter(())
-        masks = []
-        for row, spans in enumerate(self.best_spans):
-            usual = tuple(map(self.grammar(row).is_usual, self._chains))
-            rare = (span for span in spans if not usual[span[2]])
-            own = {(start, end): (*usual[:k], True, *usual[k + 1 :]) for start, end, k in rare}
-            masks.append(Mask(usual, own))
-        counts = [MOST_TRIED * bool(count) for count in wanted]
-        return self.ranked(counts, masked(self.scores, masks))
+    def _without_rare_chains(self, mask: Mask, row: int) -> Mask:
+        """Narrow a mask, so that it has only those rare chains that the row's tree has so far."""
+        grammar = self._grammar(row)
+        if grammar is None:
+            return mask
+        usual = tuple(map(grammar.is_usual, self._chains))
+        return mask.narrowed(usual, self.best_phrases[row], self._chains)
 
-    def steered_requests(self) -> list[Request]:
-        requests = list(self._requests)
-        for row, ranked in self.usual_trees(list(map(has_fixed_tags, requests))):
-            own, fixed = self._tag_scores[row], set(requests[row].tags or ()) - {None}
-            if own and (unknown := fixed - set(own.names)):
-                known = " ".join(sorted(own.names))
-                raise InputError(f"the model has no tag {unknown.pop()[:40]!r}. It has: {known}")
-            trees = (tree for tree, _ in ranked)
-            constraints = steered(requests[row], trees, self.grammar(row), self._chains)
-            requests[row] = replace(requests[row], constraints=constraints)
-        return requests
+    def _ranked(
+        self, scores: SpanScores, counts: Sequence[int]
+    ) -> list[Iterator[tuple[Tree, float]]]:
+        """Return each row's best trees by their spans alone, with their scores, made on demand."""
+        if not any(counts):
+            return []
+
+        def trees(row: int, ranked: Iterator[RankedTree]) -> Iterator[tuple[Tree, float]]:
+            return ((self._tree(row, one.phrases), one.score) for one in ranked)
+
+        return [trees(row, ranked) for row, ranked in enumerate(ranked_trees(scores, counts))]
+
+    def _tree(self, row: int, phrases: Sequence[Phrase]) -> Tree:
+        words, tags = self._requests[row].words, self._tags[row].best
+        return tree_of(words, tags, phrases, self._chains)
+
+    def _best_tree(self, row: int) -> Tree:
+        search = self._searches.get(row)
+        return search.best_tree if search else self._tree(row, self.best_phrases[row])
+
+    def _tagged(self, row: int, tree: Tree) -> tuple[Tree, float]:
+        """Give a corrected tree or a runner-up the tags that agree with it. Return its cost too."""
+        grammar, cost = self._grammar(row), 0.0
+        if grammar:
+            costs = self._departures(row, grammar, _TAGGING_WEIGHT)
+            tree, cost = self._tags[row].fitted_to(tree, costs)
+        return _with_given_tags(tree, self._requests[row]), cost
+
+    def _departures(self, row: int, grammar: Grammar, weight: float) -> Costs:
+        """Return what a row's other trees pay for departing from its plain tree."""
+        if self._requests[row].has_fixed_tags:
+            weight = _STEERING_WEIGHT
+        if (row, weight) not in self._known_costs:
+            self._known_costs[row, weight] = grammar.departures_from(self._plain_trees[row], weight)
+        return self._known_costs[row, weight]
+
+
+def _plain_tags(request: Request, scores: TagScores | None) -> WordTags:
+    """Return the tags that the words may take. A request's own count only if there is no tagger."""
+    if scores is None and request.tags:
+        return WordTags(None, request.tags)
+    return WordTags(scores, [None] * len(request.words))
+
+
+def _fixed_tags(request: Request, scores: TagScores | None) -> WordTags:
+    tags = request.tags or ()
+    if scores and (unknown := set(tags) - {None, *scores.names}):
+        known = " ".join(sorted(scores.names))
+        raise InputError(f"the model has no tag {unknown.pop()[:40]!r}. It has: {known}")
+    return WordTags(scores, tags)
+
+
+def _with_given_tags(tree: Tree, request: Request) -> Tree:
+    if request.tags and request.has_all_tags:
+        return replace(tree, tags=tuple(request.tags))
+    return tree
 
 
 def with_tags(request: Request, predicted: Sequence[str] | None) -> Request:
@@ -160,12 +263,6 @@ def annotate(
             parse.functions = dict(zip(phrases, found, strict=True))
         parse.extras |= {key: labels(key, row, parse.tree.brackets[1:]) for key in own_heads}
     warn_if_uniform(explained)
-
-
-def tree_of(request: Request, rows: Sequence[Sequence[int]], chains: Sequence[Chain]) -> Tree:
-    """Take rows of start, end and label id."""
-    spans = [Span(start, end, chains[label]) for start, end, label in rows if label != EMPTY]
-    return Tree.from_spans(request.words, request.tags or (), spans)
 
 
 def probabilities(

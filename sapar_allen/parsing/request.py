@@ -33,6 +33,15 @@ class Request:
         return self.tags is not None and all(self.tags)
 
     @property
+    def has_fixed_tags(self) -> bool:
+        """Say if some words have tags, to steer the tree. Tags for all the words steer nothing."""
+        return self.tags is not None and any(self.tags) and not all(self.tags)
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.constraints) or self.has_fixed_tags
+
+    @property
     def has_treebank_tags(self) -> bool:
         """Say if the model would be given gold tags, though nobody has asked for that."""
         return self.escaped and self.gold_tags is None

@@ -51,7 +51,7 @@ class Member(NamedTuple):
 
 
 class TorchBackend:
-    """Several members are an ensemble. Its tags and explanations are the first one's."""
+    """Several members are an ensemble. Its tags, grammar and explanations are the first one's."""
 
     threads = 1  # torch spreads each batch over the cores itself
 

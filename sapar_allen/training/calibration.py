@@ -13,16 +13,18 @@ from allennlp.nn.util import move_to_device
 from allennlp.training import TrainerCallback
 from scipy.optimize import minimize_scalar
 
-from sapar_allen.archive.format import save_temperature
+from sapar_allen.archive.format import mark_current_version, save_temperature
+from sapar_allen.archive.grammar import kept_grammar, save_grammar
 from sapar_allen.chart.cyk import decode
 from sapar_allen.data.batching import PieceBudgetSampler
+from sapar_allen.decoding.phrases import tree_of
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
-from sapar_allen.parsing.decoding import probabilities, tree_of
-from sapar_allen.parsing.request import Request
+from sapar_allen.parsing.decoding import probabilities
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
+from sapar_allen.training.grammar import learned_grammar
 from sapar_allen.trees.tree import are_right
 
 logger = logging.getLogger(__name__)
@@ -43,11 +45,9 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
         best = decode(scores)
         golds = [sentence.gold for sentence in batch["sentences"]]
         charts.append((scores, best, golds))
-        for gold, rows in zip(golds, numpy.stack(best, axis=-1).tolist(), strict=True):
+        for gold, phrases in zip(golds, best.phrases(), strict=True):
             if gold is not None:
-                right += are_right(
-                    tree_of(Request(gold.words, gold.tags), rows, model.chains), gold
-                )
+                right += are_right(tree_of(gold.words, gold.tags, phrases, model.chains), gold)
     if not right:
         return None
 
@@ -68,14 +68,34 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
 
 @TrainerCallback.register("calibrate")
 class Calibrate(TrainerCallback):
-    """Fits the temperature on the validation data when training ends, and keeps it in the run.
+    """Fits what decoding needs beside the weights, and keeps it in the run.
 
-    With no such data, it clears the temperature that fine-tuning started from.
+    A model that asks for a grammar gets that of the training data, as training starts. Validation
+    goes without it, since a half-trained model would break it in every sentence.
+
+    The temperature is fitted on the validation data, when training ends. With no such data, the
+    temperature that fine-tuning started from is cleared.
     """
+
+    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+        super().on_start(trainer, is_primary, **kwargs)
+        model = trainer.model
+        if not isinstance(model, ChartParser):
+            return
+        model.grammar = None
+        if model.learns_grammar:
+            instances = trainer.data_loader.iter_instances()
+            grammar = learned_grammar(instances, Path(self.serialization_dir))
+            if grammar and is_primary:
+                save_grammar(self.serialization_dir, grammar)
+                mark_current_version(Path(self.serialization_dir))  # it may come of an older model
 
     def on_end(self, trainer: Any, metrics: Any = None, is_primary: bool = True, **_: Any) -> None:
         batches, model = trainer._validation_data_loader, trainer.model
-        if metrics and is_primary and isinstance(model, ChartParser):
+        if not (metrics and isinstance(model, ChartParser)):
+            return
+        model.grammar = kept_grammar(self.serialization_dir)
+        if is_primary:
             model.temperature = fit_temperature(model, batches or ())
             save_temperature(self.serialization_dir, model.temperature)
 

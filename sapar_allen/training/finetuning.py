@@ -180,7 +180,9 @@ def _overridden(config: Config, overrides: str, start: Path) -> Config:
 
 
 def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
+    """Score the model as training's own validation does, which is without a grammar."""
     model = open_archive(start).model
+    model.grammar = None
     instances = sorted(reader.read(data_path), key=lambda instance: len(instance["tokens"]))
     batches = SimpleDataLoader(instances, batch_size=16, vocab=model.vocab)
     return 100 * evaluate(model, batches)["evalb_f1_measure"]

@@ -3,15 +3,13 @@
 import math
 from itertools import combinations
 
-import numpy
 import pytest
 
 from sapar_allen import Parser
+from sapar_allen.decoding.readings import LEAST_SHARE
 from sapar_allen.errors import ParseError
 from sapar_allen.parsing.decoding import decode_requests
-from sapar_allen.parsing.readings import LEAST_SHARE
 from sapar_allen.parsing.request import Request
-from sapar_allen.parsing.tagging import TagScores, tagged
 from sapar_allen.trees.differences import Shape, difference
 from sapar_allen.trees.syntax import parse_trees
 from tests.chart.test_decoding import in_numpy, random_scores
@@ -65,18 +63,6 @@ def test_an_attachment_is_a_reading_and_a_dropped_bracket_is_none():
     assert "“a cat in bed” is a noun phrase" in difference(low, high)
     assert "“in bed” belongs to a larger" in difference(high, low)
     assert difference(dropped, high) is None
-
-
-def test_a_tag_gives_way_to_a_correction_but_not_to_a_plain_parse():
-    (tree,) = parse_trees("(TOP (S (NP (X her)) (VP (X duck))))")
-    names, logits = (
-        ("NN", "PRP$", "PRP", "VB", "VBZ"),
-        numpy.array([[1, 9, 2, 0, 0], [9, 5, 0, 4, 1]]),
-    )
-    scores = TagScores(names, logits)
-    assert tagged(tree, None, scores, is_plain=False).tags == ("PRP", "VB")
-    assert tagged(tree, None, scores, is_plain=True).tags == ("PRP$", "NN")
-    assert tagged(tree, [None, "NN"], scores, is_plain=False).tags[1] == "NN"
 
 
 @pytest.fixture(scope="module")

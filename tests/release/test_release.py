@@ -86,6 +86,8 @@ def test_a_users_config_means_what_it_meant(call, config):
     trainer["callbacks"] = [x for x in trainer["callbacks"] if x != IN_PARTS]
     if trainer["optimizer"]["parameter_groups"] == [[["."], {"fused": True}]]:
         del trainer["optimizer"]["parameter_groups"]
+    learns_grammar = "short_recipe" in call or "tuned_recipe" in call
+    assert found["model"].pop("grammar", False) == learns_grammar
     assert found == config
 
 

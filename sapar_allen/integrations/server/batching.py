@@ -8,8 +8,8 @@ from functools import partial
 
 from more_itertools import constrained_batches
 
+from sapar_allen.decoding.readings import MOST_TRIED
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.readings import MOST_TRIED
 from sapar_allen.parsing.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 

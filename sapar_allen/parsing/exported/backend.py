@@ -16,7 +16,7 @@ _GPU_PIECES = 8192
 
 
 class OnnxBackend:
-    """Several models are an ensemble. Its tags and explanations are the first one's."""
+    """Several models are an ensemble. Its tags, grammar and explanations are the first one's."""
 
     def __init__(self, models: Sequence[ExportedModel], *, on_gpu: bool = False) -> None:
         self.models = models
@@ -43,7 +43,8 @@ class OnnxBackend:
         tags = list(map(first.tag_scores, range(len(batch))))
         scores = averaged([reading.span_scores() for reading in (first, *others)])
         temperatures = [model.temperature for model in self.models]
-        parses = decode_requests(requests, scores, self.models[0].chains, temperatures, tags)
+        chains, grammar = self.models[0].chains, self.models[0].grammar
+        parses = decode_requests(requests, scores, chains, temperatures, tags, grammar)
         annotate(
             parses,
             requests,

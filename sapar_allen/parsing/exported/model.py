@@ -9,6 +9,7 @@ from numpy import ndarray
 
 from sapar_allen.archive.configs import read_config, reader_of, splits_words
 from sapar_allen.archive.format import kept_temperature, learned_probabilities
+from sapar_allen.archive.grammar import kept_grammar
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import (
     FUNCTIONS_HEAD,
@@ -77,6 +78,7 @@ class ExportedModel:
         self.graphs = {TABLES: tables} | {key: Session(graph_path(folder, key)) for key in others}
 
         self.temperature = kept_temperature(str(folder))
+        self.grammar = kept_grammar(folder)
         self.ngrams = entries(folder, NAMESPACE, needed="ngrams" in tables.inputs)
         self._longest_ngram = 1 + max(ngram.count(" ") for ngram in self.ngrams)
         self._lexicon = _ids(self.ngrams)

@@ -8,9 +8,9 @@ from numpy import ndarray
 from sapar_allen.archive.runtime import TAGS_HEAD
 from sapar_allen.chart.masks import rooted
 from sapar_allen.chart.scores import TILE, SpanScores
+from sapar_allen.decoding.tags import TagScores
 from sapar_allen.parsing.explanations import Attention
 from sapar_allen.parsing.exported.model import Arrays, ExportedModel, Inputs, with_matches
-from sapar_allen.parsing.tagging import TagScores
 from sapar_allen.trees.functions import bare_label, in_written_order
 from sapar_allen.trees.tree import Bracket
 

@@ -1,0 +1,52 @@
+"""A sentence's readings: its best trees that differ in structure."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from sapar_allen.trees.differences import Shape, difference
+from sapar_allen.trees.tree import Tree
+
+MOST_TRIED = 1000  # trees
+LEAST_SHARE = 2e-4  # of the best tree's probability
+_MOST_ADDED_COST = 5.0  # of odd children and unlikely tags, over what the best tree pays
+
+
+class Reading(NamedTuple):
+    tree: Tree
+    probability: float
+    difference: str | None  # from the first reading
+
+
+def readings_among(
+    best: tuple[Tree, float],
+    ranked: Iterable[tuple[Tree, float]],
+    wanted: int,
+    tagged: Callable[[Tree], tuple[Tree, float]],
+) -> list[Reading]:
+    """Return the best tree, and then each of `ranked` that differs from all the readings before it.
+
+    The trees come with their log probabilities. `tagged` gives a tree its tags, and says what the
+    grammar charges for it. A model gives any nonsense some probability, so a reading may cost
+    little more than the best tree.
+    """
+    first, log_probability = best
+    readings, shapes = [Reading(first, _probability(log_probability), None)], [Shape(first)]
+    least = log_probability + math.log(LEAST_SHARE)
+    most_cost = tagged(first)[1] + _MOST_ADDED_COST
+    for candidate, log_probability in ranked:
+        if log_probability < least or len(readings) == wanted:
+            break
+        tree, cost = tagged(candidate)
+        if cost > most_cost:
+            continue
+        shape = Shape(tree)
+        if all(difference(shape, better) for better in shapes):
+            words = difference(shape, shapes[0])
+            readings.append(Reading(tree, _probability(log_probability), words))
+            shapes.append(shape)
+    return readings
+
+
+def _probability(log_probability: float) -> float:
+    return min(1.0, math.exp(log_probability))

@@ -20,7 +20,7 @@ def main() -> None:
         for _ in range(3):
             split_chunk.cache_clear()
             start = time.process_time()
-            records = list(Sources([file], "text", Treebank()).records())
+            records = list(Sources([file], "text", Treebank()).items())
             times.append(time.process_time() - start)
         some = records[:: max(1, len(records) // _PARSED)]
         start = time.process_time()

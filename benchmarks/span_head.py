@@ -15,9 +15,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sapar_allen.chart.cyk import best_spans, decode
 from sapar_allen.chart.scores import SpanScores
+from sapar_allen.features.batches import batches_within
 from sapar_allen.modules.span_attention import CategoricalSpanAttention
 from sapar_allen.modules.spans.scorer import SpanScorer
-from sapar_allen.features.batches import batches_within
 
 WIDTH, HIDDEN, LABELS, ENTRIES = 1024, 250, 100, 1200
 LENGTH_SHARES = (70, 22, 5, 2, 1)  # of the matches, by n-gram length

@@ -18,7 +18,7 @@ from rival import MINILM, Benepar
 
 from sapar_allen import Parser
 from sapar_allen.features.batches import batches_within
-from sapar_allen.parsing.checking import Record
+from sapar_allen.inputs.records import item_of_record
 from sapar_allen.runtime.encoder import mask_of, padded
 from sapar_allen.runtime.session import Session
 from sapar_allen.trees.tree import Tree
@@ -60,7 +60,7 @@ def whole(parser: Any, trees: list[Tree], threads: int) -> Callable[[], Any]:
 def bare(session: Session, parser: Any, trees: list[Tree], threads: int) -> Callable[[], Any]:
     """An encoder alone, on the parser's own batches, tokenised and padded already."""
     engine = parser._engine
-    requests = (engine.request(Record({"tokens": tree.words}), {}) for tree in trees)
+    requests = (engine.request(item_of_record({"tokens": tree.words}), {}) for tree in trees)
     pieces = [engine.backend.prepare(x).inputs[0].framed.pieces for x in requests]
     groups = batches_within(engine.batch_pieces, list(map(len, pieces)))[::-1]
     batches = [

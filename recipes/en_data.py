@@ -14,8 +14,8 @@ from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.trees.functions import bare_label
 from sapar_allen.training.lengthening import worth_learning
+from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.tree import Tree
 
 # By PubMed id. The text of these articles is under CC BY, as their trees are.

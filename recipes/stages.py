@@ -9,10 +9,10 @@ from average import average
 from commands import call
 from recipe import Inputs, Recipe, Stage
 
-from sapar_allen.store.finding import model_config
 from sapar_allen.archive.run_files import START
 from sapar_allen.exporting.packing import pack
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.store.finding import model_config
 from sapar_allen.training.examples import add_long_trees
 from sapar_allen.training.runs import has_checkpoint, is_trained
 

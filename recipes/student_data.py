@@ -12,11 +12,11 @@ from made import made_trees
 from penn_style import with_regular_questions
 from recipe import Inputs
 
-from sapar_allen.store.finding import checked_model_name
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.jobs.output import is_complete
+from sapar_allen.store.finding import checked_model_name
 from sapar_allen.training.lengthening import worth_learning
 from sapar_allen.trees.tree import Tree
 

@@ -10,57 +10,82 @@ _hook.install()
 
 TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Python
 if TYPE_CHECKING:
-    from sapar_allen.grammar.measuring import measure
-    from sapar_allen.drawing.given import draw
-    from sapar_allen.search.searching import search
     from sapar_allen.corpora.choosing import read_trees
+    from sapar_allen.drawing.given import draw
     from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
+    from sapar_allen.grammar.clauses import Clause, Part
+    from sapar_allen.grammar.measuring import measure
+    from sapar_allen.grammar.universal.conversion import Dependency
+    from sapar_allen.inputs.options import Options
     from sapar_allen.parsing.parser import Parser
-    from sapar_allen.parsing.result import Constituent, Result
+    from sapar_allen.parsing.result import Constituent, Result, Results
     from sapar_allen.scoring.files import score
-    from sapar_allen.scoring.report import Report
-    from sapar_allen.grammar.clauses import Clause
-    from sapar_allen.search.pattern import Match
-    from sapar_allen.trees.tree import Tree
+    from sapar_allen.scoring.report import LabelScore, Report
+    from sapar_allen.searching.documents import search
+    from sapar_allen.searching.pattern import Match
+    from sapar_allen.text.sentence import Sentence, Source
+    from sapar_allen.trees.tree import Bracket, Tree
+    from sapar_allen.version import VERSION as __version__  # noqa: F401
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
+        if name == "__version__":
+            return import_module(f"{__name__}.version").VERSION
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
 
 _HOMES = {
     "ArchiveError": "errors",
+    "Bracket": "trees.tree",
     "Clause": "grammar.clauses",
     "Constituent": "parsing.result",
+    "Dependency": "grammar.universal.conversion",
     "InputError": "errors",
-    "Match": "search.pattern",
+    "LabelScore": "scoring.report",
+    "Match": "searching.pattern",
+    "Options": "inputs.options",
     "ParseError": "errors",
     "Parser": "parsing.parser",
+    "Part": "grammar.clauses",
     "Report": "scoring.report",
     "Result": "parsing.result",
+    "Results": "parsing.result",
     "SaparError": "errors",
+    "Sentence": "text.sentence",
+    "Source": "text.sentence",
     "Tree": "trees.tree",
     "draw": "drawing.given",
     "measure": "grammar.measuring",
     "read_trees": "corpora.choosing",
     "score": "scoring.files",
-    "search": "search.searching",
+    "search": "searching.documents",
 }
 __all__ = [
     "ArchiveError",
+    "Bracket",
     "Clause",
     "Constituent",
+    "Dependency",
     "InputError",
+    "LabelScore",
     "Match",
+    "Options",
     "ParseError",
     "Parser",
+    "Part",
     "Report",
     "Result",
+    "Results",
     "SaparError",
+    "Sentence",
+    "Source",
     "Tree",
     "draw",
     "measure",

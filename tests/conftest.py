@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sapar_allen.process import OWNER
 from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
 
 os.environ.update(HF_HUB_OFFLINE="1", TRANSFORMERS_OFFLINE="1", PTB_DIR=PTB, OMP_NUM_THREADS="1")
@@ -26,6 +27,13 @@ def _restore_logging():
     yield
     root.handlers[:], root.level, level = before
     theirs.setLevel(level)
+
+
+@pytest.fixture(autouse=True)
+def _forget_commands():
+    """A test that runs a command's `main` under its real name leaves this process claimed."""
+    yield
+    os.environ.pop(OWNER, None)
 
 
 @pytest.fixture(scope="session")

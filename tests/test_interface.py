@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sys
 
 import nltk
 import pytest
@@ -118,7 +117,7 @@ def test_transformers_own_classes_are_left_alone():
 )
 def test_only_our_own_commands_change_the_process(archive, monkeypatch, program, is_ours):
     made = []
-    monkeypatch.setattr(sys, "argv", [program])
+    process.claim_process(program)
     monkeypatch.setattr(process, "keep_freed_memory", lambda: made.append("malloc"))
     monkeypatch.setattr(process, "keep_few_kernels", lambda _: None)
     monkeypatch.setattr(process.gc, "freeze", lambda: None)

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
+from sapar_allen.analysis.ngram_weights import NgramWeights
+from sapar_allen.errors import InputError
+from sapar_allen.failures import Failures
 from sapar_allen.inputs.items import Input, Item
 from sapar_allen.inputs.options import Options
 from sapar_allen.inputs.trees import TreeItem
 from sapar_allen.parsing.documents import wishing
-from sapar_allen.text.sentence import Sentence
-from sapar_allen.analysis.ngram_weights import NgramWeights
-from sapar_allen.drawing.drawing import Drawing
-from sapar_allen.errors import InputError
-from sapar_allen.failures import Failures
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.parsing.result import Result
+from sapar_allen.text.sentence import Sentence
 
 
 def parses_to_draw(

@@ -12,11 +12,11 @@ from importlib.util import find_spec
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from sapar_allen.process import importing_advice
 from sapar_allen.archive.format import check_version
 from sapar_allen.archive.manifest import MANIFEST, check_manifest
 from sapar_allen.archive.run_files import FOLDER, PACKED, WEIGHTS, has_weights
 from sapar_allen.errors import ArchiveError
+from sapar_allen.process import importing_advice
 
 MAX_BYTES = 20 * 10**9  # unpacked. A parser over XLM-R XL, the largest in use, takes 14 GB
 MAX_MEMBERS = 10_000

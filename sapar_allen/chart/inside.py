@@ -7,7 +7,7 @@ import numpy
 from numpy import ndarray
 
 
-class Totals(NamedTuple):
+class InsideTotals(NamedTuple):
     """Two charts of the total over each span's subtrees."""
 
     left: ndarray  # where the span is a left child
@@ -23,7 +23,9 @@ def splits_of(width: int, fences: int) -> tuple[ndarray, ndarray, ndarray]:
     return starts, starts + numpy.arange(1, width), starts + width
 
 
-def inside(as_left: ndarray, as_right: ndarray, reduce: Callable[[ndarray], ndarray]) -> Totals:
+def inside(
+    as_left: ndarray, as_right: ndarray, reduce: Callable[[ndarray], ndarray]
+) -> InsideTotals:
     """Total the binary trees over every span. `reduce` is the semiring's sum over the last axis.
 
     A span scores `as_left` where it is a left child, and `as_right` elsewhere. This is Eq. 3 and 4
@@ -37,7 +39,7 @@ def inside(as_left: ndarray, as_right: ndarray, reduce: Callable[[ndarray], ndar
         below = reduce(left[:, starts, middles] + right[:, middles, ends])[..., None]
         left[:, starts, ends] += below
         right[:, starts, ends] += below
-    return Totals(left, right)
+    return InsideTotals(left, right)
 
 
 def one_binarisation(

@@ -4,7 +4,7 @@ import numpy
 from numpy import ndarray
 
 from sapar_allen.chart.inside import (
-    Totals,
+    InsideTotals,
     inside,
     log_sum_exp,
     one_binarisation,
@@ -39,7 +39,7 @@ def log_totals(scores: SpanScores) -> ndarray:
     return inside(*charts, log_sum_exp).roots(scores.lengths)
 
 
-def _outside(totals: Totals, lengths: ndarray) -> tuple[ndarray, ndarray]:
+def _outside(totals: InsideTotals, lengths: ndarray) -> tuple[ndarray, ndarray]:
     """Return the probability that each span is a left child, and a right child or the root."""
     is_left, is_right = numpy.zeros_like(totals.left), numpy.zeros_like(totals.right)
     is_right[numpy.arange(len(lengths)), 0, lengths] = 1

@@ -19,9 +19,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.inputs.trees import stored_trees
 from sapar_allen.analysis.parses import parses_to_draw
-from sapar_allen.drawing.given import drawings_of
 from sapar_allen.cli.options.inputs import (
     add_input_options,
     chosen_sources,
@@ -32,10 +30,12 @@ from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.drawing.documents import KINDS, PICTURES, STYLES, chosen, document, with_gold
 from sapar_allen.drawing.drawing import Drawing
+from sapar_allen.drawing.given import drawings_of
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.files.outputs import guarded_output, written_whole
+from sapar_allen.inputs.trees import stored_trees
 from sapar_allen.parsing.loading import load_engine
 
 _SUFFIXES = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "latex", ".txt": "text"}

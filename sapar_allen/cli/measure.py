@@ -15,9 +15,6 @@ examples:
 
 import argparse
 
-from sapar_allen.inputs.trees import Document
-from sapar_allen.grammar.measuring import Measurer
-from sapar_allen.search.searching import MATCH_COLUMNS, match_rows
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.cli.options.inputs import chosen_sources
 from sapar_allen.cli.options.model import model_name
@@ -31,6 +28,9 @@ from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.files.tables import check_table_output, write_table
+from sapar_allen.grammar.measuring import Measurer
+from sapar_allen.inputs.trees import Document
+from sapar_allen.searching.documents import MATCH_COLUMNS, match_rows
 
 _PARSED = {"trees", "jsonl"}
 

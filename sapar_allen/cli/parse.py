@@ -42,13 +42,13 @@ from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.grammar.conversions import FORMS, check_rules_suit
 from sapar_allen.inputs.formats import output_format_of
+from sapar_allen.inputs.options import OF_MANY_SENTENCES, asked_of_many, options_of_record
 from sapar_allen.jobs.job import Job
 from sapar_allen.jobs.run import parse_files
 from sapar_allen.jobs.tabulating import parse_to_table
-from sapar_allen.inputs.options import OF_MANY_SENTENCES, asked_of_many, options_of_record
 from sapar_allen.parsing.rows import COLUMNS
-from sapar_allen.grammar.conversions import FORMS, check_rules_suit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

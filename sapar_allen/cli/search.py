@@ -21,8 +21,6 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 
-from sapar_allen.inputs.trees import Document
-from sapar_allen.search.searching import MATCH_COLUMNS, count_rows, match_rows, matches_in
 from sapar_allen.cli.options.inputs import refuse_text_without_model
 from sapar_allen.cli.options.questions import (
     add_question_options,
@@ -35,8 +33,10 @@ from sapar_allen.failures import Failures
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.files.tables import check_table_output, is_table, write_table
+from sapar_allen.inputs.trees import Document
+from sapar_allen.searching.documents import MATCH_COLUMNS, count_rows, match_rows, matches_in
+from sapar_allen.searching.pattern import Match, Pattern
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.search.pattern import Match, Pattern
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

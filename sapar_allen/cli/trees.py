@@ -14,13 +14,13 @@ examples:
 import argparse
 import logging
 
-from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit, written_as
+from sapar_allen.text.sentence import Sentence, Source
+from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.trees.heads import load_head_rules
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 
-from sapar_allen.process import option_name
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
 from sapar_allen.corpora.ctb import ChineseTreebank
@@ -13,6 +12,7 @@ from sapar_allen.corpora.psd import PennHistorical
 from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.process import option_name
 from sapar_allen.trees.tree import Tree
 
 READERS = {

@@ -37,17 +37,17 @@ def find_splits(treebank: Treebank, data_path: str) -> dict[str, list[str]]:
             taken.update(files)
     found_by_reader = [split for split, paths in splits.items() if paths]
 
-    others = []
+    others: list[str] = []
     for file in all_files:
         if file in taken:
             continue
-        split = _split_by_name(file.relative_to(path.location))
-        if split is None:
+        named = _split_by_name(file.relative_to(path.location))
+        if named is None:
             others.append(str(file))
-        elif split in found_by_reader:
-            logger.warning("ignoring %s, since there is a split named just %s", file, split)
+        elif named in found_by_reader:
+            logger.warning("ignoring %s, since there is a split named just %s", file, named)
         else:
-            splits[split].append(str(file))
+            splits[named].append(str(file))
 
     if len(others) == len(all_files) and not taken:
         splits["train"] = [data_path]

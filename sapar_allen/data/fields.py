@@ -26,8 +26,8 @@ class SentenceEdge(Token):
 
 
 @dataclass(frozen=True)
-class Sentence:
-    """An instance's words, and what is known of their tree."""
+class Example:
+    """A sentence as a model learns it: its words, and what is known of their tree."""
 
     words: Sequence[str]
     tags: Sequence[str] | None
@@ -47,7 +47,7 @@ class Sentence:
 
 
 class SentenceField(MetadataField):
-    """Holds a `Sentence`, and brings its labels and function tags into the vocabulary."""
+    """Holds an `Example`, and brings its labels and function tags into the vocabulary."""
 
     __slots__ = ()
 

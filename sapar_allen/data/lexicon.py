@@ -1,15 +1,22 @@
-"""The vocabulary that holds the n-gram lexicon, so that the lexicon travels in the archive."""
+"""The lexicon of n-grams that spans attend to: Section 3.2 and Appendix A of the paper.
+
+The training sentences are cut wherever two neighbours have a low pointwise mutual information
+(PMI), and the short, repeated segments are kept. They live in the vocabulary, so that they travel
+in the archive.
+"""
 
 import logging
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
 from sapar_allen.data.fields import NgramField
-from sapar_allen.features.ngrams import NAMESPACE, count_occurrences, count_segments, find_ngrams
+from sapar_allen.features.ngrams import DELIMITER, NAMESPACE, find_ngrams
 
 logger = logging.getLogger(__name__)
 
@@ -31,12 +38,20 @@ class NgramLexicon(Vocabulary):
         tokens_to_add: dict[str, list[str]] | None = None,
         count_in_text: bool = False,
     ) -> "NgramLexicon":
-        """Segment the words of every `NgramField`, and keep the short, repeated segments.
+        """Build the vocabulary, and the lexicon from the words of every `NgramField`.
 
-        The paper's `min_pair_count` is 1, but on a small corpus nearly every pair that occurs has
-        a PMI above 0, so that little would be cut. `count_in_text` counts all of a segment's
-        occurrences towards `min_ngram_count`, as the paper's code does, and not only the times
-        that it was cut. The three options before it are `from_instances`'s.
+        `min_count`, `pretrained_files` and `tokens_to_add` mean what they do in AllenNLP's
+        `Vocabulary.from_instances`.
+
+        Args:
+            instances: The sentences.
+            threshold: Two neighbours are joined if their PMI is above this.
+            max_length: The most words in an n-gram.
+            min_ngram_count: How often a segment must be cut, to be kept.
+            min_pair_count: How often two neighbours must occur, to be joined. The paper has 1.
+                On a small corpus nearly every pair then has a PMI above 0, and little is cut.
+            count_in_text: Count all of a segment's occurrences, as the paper's code does, and
+                not only the times that it was cut.
         """
         if max_length < 1:
             raise ConfigurationError(f"max_length must be 1 or more, not {max_length}")
@@ -65,6 +80,41 @@ class NgramLexicon(Vocabulary):
         )
         vocab.get_index_to_token_vocabulary(NAMESPACE)  # makes the namespace, even if it is empty
         return vocab
+
+
+def count_segments(
+    sentences: Sequence[Sequence[str]], *, threshold: float, min_pair_count: int
+) -> Counter[tuple[str, ...]]:
+    """Cut sentences of lexicon forms wherever two neighbours' PMI is not above the threshold."""
+    words = Counter(word for sentence in sentences for word in sentence if word != DELIMITER)
+    pairs = Counter(
+        pair for sentence in sentences for pair in pairwise(sentence) if DELIMITER not in pair
+    )
+    word_total, pair_total = words.total(), pairs.total()
+    joined = set()
+    for (first, second), count in pairs.items():
+        # Eq. 10: the log of p(first second) over p(first) p(second).
+        pmi = math.log(count * word_total**2 / (pair_total * words[first] * words[second]))
+        if count >= min_pair_count and pmi > threshold:
+            joined.add((first, second))
+    segments: Counter[tuple[str, ...]] = Counter()
+    for sentence in sentences:
+        start = 0
+        for end in range(1, len(sentence) + 1):
+            if tuple(sentence[end - 1 : end + 1]) not in joined:
+                if sentence[start] != DELIMITER:
+                    segments[tuple(sentence[start:end])] += 1
+                start = end
+    return segments
+
+
+def count_occurrences(
+    sentences: Sequence[Sequence[str]], ngrams: Sequence[str], max_length: int
+) -> dict[str, int]:
+    """Count how often each n-gram stands in the sentences, whether or not it was cut there."""
+    ids = {ngram: number for number, ngram in enumerate(ngrams)}
+    matches = (match for forms in sentences for match in find_ngrams(forms, ids, max_length))
+    return Counter(ngrams[number] for number, _, _ in matches)
 
 
 def _logged_coverage(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> float:

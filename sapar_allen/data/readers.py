@@ -25,8 +25,8 @@ from sapar_allen.corpora.ptb import PennTreebank
 from sapar_allen.corpora.tagfile import with_tags
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.data.fields import (
+    Example,
     NgramField,
-    Sentence,
     SentenceEdge,
     SentenceField,
     SpansField,
@@ -155,7 +155,7 @@ class TreebankReader(DatasetReader):
             SentenceEdge(END_SYMBOL, tag_=END_SYMBOL),
         ]
         fields = {"tokens": TextField(tokens), "ngrams": NgramField(forms)}
-        sentence = Sentence(
+        sentence = Example(
             words, tags, gold, escaped or gold is not None, with_functions=with_functions
         )
         if gold is not None and (partial := partial_marks(gold)):

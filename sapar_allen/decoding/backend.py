@@ -1,15 +1,14 @@
 """What the engine needs of a model, whatever runs it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Protocol, TypedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Protocol
 
-from sapar_allen.decoding.readings import Reading
-from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
+from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.process import option_name
 from sapar_allen.trees.constraints import Chain
-from sapar_allen.trees.functions import Functions
-from sapar_allen.trees.tree import Bracket, Tree
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from itertools import compress, islice, repeat
 
 import numpy
 
-from sapar_allen.decoding.stored_grammar import borrowed_grammar
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD
 from sapar_allen.chart.alternatives import Alternatives
 from sapar_allen.chart.cyk import BestTrees, decode
@@ -16,15 +15,16 @@ from sapar_allen.chart.marginals import label_marginals, log_totals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import SpanScores
 from sapar_allen.decoding.decisions import Judge
+from sapar_allen.decoding.explanations import Attention, warn_if_uniform
 from sapar_allen.decoding.grammar import Costs, Grammar
+from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.phrases import Phrase, tree_of
 from sapar_allen.decoding.readings import MOST_TRIED, Reading, readings_among
+from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.stored_grammar import borrowed_grammar
 from sapar_allen.decoding.tags import TagScores, WordTags
 from sapar_allen.decoding.well_formed import WellFormedTrees
 from sapar_allen.errors import InputError
-from sapar_allen.decoding.backend import Parse
-from sapar_allen.decoding.explanations import Attention, warn_if_uniform
-from sapar_allen.decoding.request import Request
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Tree
 

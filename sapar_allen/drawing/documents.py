@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from sapar_allen.drawing.drawing import Drawing, terminal_text

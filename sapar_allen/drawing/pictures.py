@@ -25,9 +25,7 @@ def picture(drawings: Sequence[Drawing], kind: str) -> bytes:
         return typst.compile(_PAGES, format="pdf", sys_inputs={"trees": trees})
     width, height = size_of(drawings)
     if width * height > MAX_PIXELS:
-        raise InputError(
-            f"a PNG can have {MAX_PIXELS:,} pixels. Draw fewer trees, or write a PDF"
-        )
+        raise InputError(f"a PNG can have {MAX_PIXELS:,} pixels. Draw fewer trees, or write a PDF")
     sharpness = _SHARPNESS if width * height * _SHARPNESS**2 <= MAX_PIXELS else 1
     trees = json.dumps([svg_document(drawings)])
     return typst.compile(_PAGES, format="png", ppi=72 * sharpness, sys_inputs={"trees": trees})

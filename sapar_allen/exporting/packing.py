@@ -1,11 +1,9 @@
 """Write a packed archive, which `store/packed.py` reads, and open one to train it further."""
 
-import io
 import json
 import logging
 import re
 import shutil
-import tarfile
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,10 +14,21 @@ from numpy import ndarray
 
 from sapar_allen.archive.benepar import is_benepar
 from sapar_allen.archive.configs import encoder_prefix, read_config, word_encoders, write_config
-from sapar_allen.store.finding import stored_path, is_packed
 from sapar_allen.archive.format import mark_current_version
+from sapar_allen.archive.manifest import MANIFEST
+from sapar_allen.archive.run_files import ARRAYS, PACKED, WEIGHTS, encoder_file
+from sapar_allen.archive.runtime import PLAN
+from sapar_allen.archive.tensors import read_tensors, save_arrays, write_tensors
+from sapar_allen.archive.unpacking import unpack
+from sapar_allen.archive.writing import write_members
+from sapar_allen.errors import ArchiveError
+from sapar_allen.exporting.planning import Planner
+from sapar_allen.exporting.rewriting import check_has_encoder, unpacked_for
+from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.predictors.archives import load_member
+from sapar_allen.predictors.backend import Member
+from sapar_allen.store.finding import is_packed, stored_path
 from sapar_allen.store.hub import encoder_part
-from sapar_allen.archive.manifest import write_manifest
 from sapar_allen.store.packed import (
     HUB_TOKENIZER,
     HUB_WEIGHTS,
@@ -28,17 +37,6 @@ from sapar_allen.store.packed import (
     piece_tables,
     whole_weights,
 )
-from sapar_allen.archive.run_files import ARRAYS, PACKED, WEIGHTS, encoder_file
-from sapar_allen.archive.runtime import PLAN
-from sapar_allen.archive.tensors import read_tensors, save_arrays, write_tensors
-from sapar_allen.archive.unpacking import unpack
-from sapar_allen.errors import ArchiveError
-from sapar_allen.exporting.planning import Planner
-from sapar_allen.exporting.rewriting import check_has_encoder, unpacked_for
-from sapar_allen.files.outputs import written_whole
-from sapar_allen.modules.words.adapters import ADAPTER_GAIN
-from sapar_allen.predictors.archives import load_member
-from sapar_allen.predictors.backend import Member
 
 logger = logging.getLogger(__name__)
 
@@ -68,9 +66,7 @@ def pack(model: str, output: Path) -> None:
         write_config(config, folder)
         mark_current_version(folder)
         (folder / PACKED).write_text(json.dumps({"encoders": encoders}), encoding="utf-8")
-        write_manifest(folder)
-        with written_whole(output) as unfinished:
-            _write(folder, unfinished)
+        _write(folder, output)
 
 
 def unpack_for_training(model: str, folder: Path) -> None:
@@ -198,14 +194,10 @@ def _drop_training_paths(config: dict[str, Any]) -> None:
 
 
 def _write(folder: Path, output: Path) -> None:
-    """The description comes first, so that a packed archive is known at once."""
-    files = [
-        file
+    """Write the packed archive. Its description comes first, so that it is known at once."""
+    files = {
+        file.relative_to(folder).as_posix(): file
         for file in sorted(folder.rglob("*"))
-        if file.is_file() and not file.name.startswith(".")
-    ]
-    with tarfile.open(output, "w:gz") as archive:
-        for file in sorted(files, key=lambda file: file != folder / PACKED):
-            member = tarfile.TarInfo(file.relative_to(folder).as_posix())
-            member.size = file.stat().st_size
-            archive.addfile(member, io.BytesIO(file.read_bytes()))
+        if file.is_file() and not file.name.startswith(".") and file != folder / MANIFEST
+    }
+    write_members({PACKED: files[PACKED], **files}, output, for_sharing=True)

@@ -18,8 +18,8 @@ from sapar_allen.exporting.tracing import check_graph, write_outline
 from sapar_allen.models.chart_parser import ChartParser
 from sapar_allen.modules.words.adapters import merge_adapters
 from sapar_allen.predictors.backend import Member
-from sapar_allen.runtime.bert import is_bert
 from sapar_allen.runtime.assembly import build_graphs, encoder_config
+from sapar_allen.runtime.bert import is_bert
 
 # The indexers whose work the runtime can do, with the graph's input that each one fills.
 _INPUTS = {

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sapar_allen.archive.configs import read_config, word_encoders
-from sapar_allen.store.finding import stored_path, path_for_torch
 from sapar_allen.archive.run_files import ARRAYS, FOLDER, WEIGHTS
 from sapar_allen.archive.unpacking import unpack
 from sapar_allen.archive.writing import write_members
 from sapar_allen.errors import ArchiveError
 from sapar_allen.files.outputs import Source, guarded_output
+from sapar_allen.store.finding import path_for_torch, stored_path
 
 _MEMBERS = ("config.json", "meta.json", FOLDER, "vocabulary", WEIGHTS, ARRAYS)
 

@@ -10,13 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from sapar_allen.archive.runtime import SPANS, SPLITTER, TABLES
+from sapar_allen.decoding.request import Request
 from sapar_allen.exporting.tracing import Stage, Tensors
+from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.modules.heads.head import WordHead
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
 from sapar_allen.modules.spans.softmax import SOFTMAX_TABLES, span_softmax
-from sapar_allen.decoding.request import Request
 from sapar_allen.predictors.backend import Member
-from sapar_allen.features.ngrams import NAMESPACE
+from sapar_allen.text.sentence import Sentence
 
 _LENGTHS = ((11, 4), (1,), (220, 3, 40))  # of the sentences in each batch: padded, short, and long
 _WORDS = ("The", "old", "ferry", ",", "which", "was", "late", ",", "left", "at", "dawn", ".")
@@ -28,7 +29,7 @@ def example_batches(member: Member) -> list[dict[str, Any]]:
     ngrams = sorted(islice(lexicon, 2, 2000), key=len)  # past the padding and the unknown one
     words = cycle([*" ".join(ngrams[:: max(1, len(ngrams) // 20)]).split(), *_WORDS])
     requests = (
-        [Request(list(islice(words, length)), ["NN"] * length) for length in lengths]
+        [Request(Sentence(list(islice(words), length)), ["NN"] * length) for length in lengths]
         for lengths in _LENGTHS
     )
     return [member.tensors(list(map(member.instance, batch))) for batch in requests]

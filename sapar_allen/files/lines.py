@@ -9,7 +9,7 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
@@ -64,6 +64,21 @@ def never_reading(output: TextIO) -> Iterator[None]:
         _being_written.clear()
 
 
+def refuse_reading_our_output(paths: Iterable[Path]) -> None:
+    """Refuse now, before any work, a file or a folder that `never_reading` would refuse later."""
+    for path in paths if _being_written else ():
+        for file in path.rglob("*") if path.is_dir() else [path]:
+            if file.is_file():
+                _refuse_if_written(file, file.stat())
+
+
+def _refuse_if_written(path: str | Path, status: os.stat_result) -> None:
+    if any(os.path.samestat(status, written) for written in _being_written):
+        raise InputError(
+            f"standard output goes to {file_name(path)}, which is being read. Name a new file"
+        )
+
+
 def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:
     """Yield lines with their ends, as saved. Bad bytes are kept, for `is_undecodable` to find.
 
@@ -71,10 +86,7 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
     """
     try:
         with _opened(path) as binary:
-            if any(
-                os.path.samestat(os.fstat(binary.fileno()), written) for written in _being_written
-            ):
-                raise InputError(f"standard output goes to {path}, which is read. Name a new file")
+            _refuse_if_written(path, os.fstat(binary.fileno()))
             start = binary.peek(4)
             encoding = next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), encoding)
             file = io.TextIOWrapper(binary, encoding, "surrogateescape", newline="")

@@ -50,16 +50,6 @@ def guarded_output(output: Path, reads: Iterable[Source]) -> Iterator[None]:
         lock.release()
 
 
-def refuse_stream_onto(reads: Iterable[Source]) -> None:
-    """Refuse standard output that the shell has sent to an input, which would grow without end."""
-    try:
-        output = os.fstat(sys.stdout.fileno())
-    except (OSError, ValueError):  # it may be closed, or no file
-        return
-    if stat.S_ISREG(output.st_mode) and _is_among(output, reads):
-        raise InputError("standard output goes to a file that is being read. Name a new file")
-
-
 @contextmanager
 def written_whole(output: Path) -> Iterator[Path]:
     """Yield a path for a file or a folder, which takes the place of `output` if all goes well."""

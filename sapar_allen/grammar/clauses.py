@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sapar_allen.text.sentence import Sentence
-from sapar_allen.trees.functions import bare_label
-from sapar_allen.trees.tree import Tree
 from sapar_allen.grammar.universal.arcs import CLOSING_MARKS, NO_HEAD
 from sapar_allen.grammar.universal.conversion import arcs_of
 from sapar_allen.grammar.universal.rules import named
+from sapar_allen.text.sentence import Sentence
+from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.tree import Tree
 
 _KINDS = {
     "root": "main",
@@ -239,4 +239,9 @@ class _Reader:
         return start, end
 
     def _stretch(self, start: int, end: int) -> tuple[str, int, int, int, int]:
-        return self._sentence.text_of(start, end), start, end, *self._sentence.characters(start, end)
+        return (
+            self._sentence.text_of(start, end),
+            start,
+            end,
+            *self._sentence.characters(start, end),
+        )

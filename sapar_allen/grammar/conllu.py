@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from urllib.parse import quote
 
+from sapar_allen.grammar.universal.conversion import Dependency
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.broken_words import rejoined
-from sapar_allen.grammar.universal.conversion import Dependency
 
 _UNSAFE_IN_AN_ID = re.compile(r"[\s/%\ud800-\udfff]")  # a slash marks a parallel treebank
 

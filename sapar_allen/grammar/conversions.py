@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from sapar_allen.text.sentence import Sentence
 from sapar_allen.errors import InputError
 from sapar_allen.grammar.conllu import conllu_block
+from sapar_allen.grammar.universal.arcs import NO_HEAD
+from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.heads import HeadRules, head_children, head_words
 from sapar_allen.trees.indexed import IndexedTree
 from sapar_allen.trees.tree import Bracket, Tree
-from sapar_allen.grammar.universal.arcs import NO_HEAD
-from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
 
 FORMS = ("trees", "binarised", "conllu", "collins")
 IN_BLOCKS = ("conllu", "collins")  # of several lines

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sapar_allen.trees.indexed import IndexedTree
 from sapar_allen.grammar.universal.units import PUNCTUATION
+from sapar_allen.trees.indexed import IndexedTree
 
 _CLAUSE_WEIGHT = 1.5  # in Frazier's score. Any other phrase has 1
 

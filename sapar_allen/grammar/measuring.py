@@ -1,22 +1,21 @@
 """Counts and ratios over a document's trees: `sapar_allen.measure`."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in, one_by_one
-from sapar_allen.inputs.items import Refusal, SentenceTree
-from sapar_allen.files.tables import Row
-from sapar_allen.grammar.complexity import COUNTS, RATIOS
-from sapar_allen.search.searching import document_columns
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.failures import Failures
+from sapar_allen.files.tables import Row
+from sapar_allen.grammar.complexity import COUNTS, RATIOS
 from sapar_allen.grammar.depths import depths_of
-from sapar_allen.trees.functions import bare_label
-from sapar_allen.search.pattern import Pattern
-from sapar_allen.search.relations import SearchedTree
 from sapar_allen.grammar.universal.conversion import is_english
+from sapar_allen.inputs.items import Refusal, SentenceTree
+from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in, one_by_one
+from sapar_allen.searching.documents import document_columns
+from sapar_allen.searching.pattern import Pattern
+from sapar_allen.searching.relations import SearchedTree
+from sapar_allen.trees.functions import bare_label
 
 Ratios = Mapping[str, tuple[str, str]]
 Measures = dict[str, float | None]
@@ -95,7 +94,7 @@ def measure(
 
 
 def _unless_lost(sentence: object) -> object:
-    """Raise an error for a sentence with no parse, since leaving it out would change every number."""
+    """Raise an error for a sentence with no parse, whose absence would change every number."""
     if isinstance(sentence, Refusal) and not sentence.is_blank:
         raise ParseError(sentence.message)
     return sentence

@@ -3,13 +3,11 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sapar_allen.inputs.headers import MOST_TITLE_ROWS, TableRow, is_header, no_such_column, unique_names
-from sapar_allen.text.sentence import Source
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import (
     MAX_LINE,
@@ -21,6 +19,14 @@ from sapar_allen.files.lines import (
     wrong_encoding,
 )
 from sapar_allen.inputs.formats import suffix_of
+from sapar_allen.inputs.headers import (
+    MOST_TITLE_ROWS,
+    TableRow,
+    is_header,
+    no_such_column,
+    unique_names,
+)
+from sapar_allen.text.sentence import Source
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 

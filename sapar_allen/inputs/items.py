@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from sapar_allen.trees.tree import Tree
 from sapar_allen.inputs.options import Options
 from sapar_allen.text.sentence import NO_SOURCE, Sentence, Source
+from sapar_allen.trees.tree import Tree
 
 NO_WORDS = "there are no words to parse"
 

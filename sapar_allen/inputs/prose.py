@@ -58,7 +58,9 @@ def _in_passages(passages: Iterable[Passage], segmenter: Segmenter | None) -> It
                 yield cut, None, passage.number_at(0)
             elif passage.starts:
                 in_passage = _offsets(cut, cut.start)
-                saved = [(passage.starts[start], passage.ends[end - 1]) for start, end in in_passage]
+                saved = [
+                    (passage.starts[start], passage.ends[end - 1]) for start, end in in_passage
+                ]
                 yield cut, saved, passage.number_at(cut.start)
             else:  # there is no saved text to count in, so the sentence's own serves
                 yield cut, _offsets(cut, 0), passage.number_at(cut.start)

@@ -6,11 +6,18 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from sapar_allen.inputs.headers import MOST_TITLE_ROWS, TableRow, is_header, no_such_column, text_column, unique_names
-from sapar_allen.text.sentence import Source
 from sapar_allen.documents.containers import check_zip, quietly, reading
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.inputs.headers import (
+    MOST_TITLE_ROWS,
+    TableRow,
+    is_header,
+    no_such_column,
+    text_column,
+    unique_names,
+)
+from sapar_allen.text.sentence import Source
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from sapar_allen.inputs.items import Input, Item, Refusal, with_source
-from sapar_allen.process import option_name
 from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
@@ -23,8 +21,10 @@ from sapar_allen.inputs.formats import (
     is_plain,
     is_read_with,
 )
-from sapar_allen.inputs.tables import read_table
+from sapar_allen.inputs.items import Input, Item, Refusal, with_source
 from sapar_allen.inputs.readers import read_input, read_with_tags
+from sapar_allen.inputs.tables import read_table
+from sapar_allen.process import option_name
 from sapar_allen.text.running import SAMPLE_LINES, is_running_text
 from sapar_allen.text.words import Segmenter
 

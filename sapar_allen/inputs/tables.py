@@ -40,7 +40,9 @@ def read_table(
         elif not (name and isinstance(text, str | None)):
             yield Refusal.at(source, f"there is no text under {column!r}")
         else:
-            yield from list(read_cell_text(text or "", source, segmenter)) or [Refusal.blank(source)]
+            yield from list(read_cell_text(text or "", source, segmenter)) or [
+                Refusal.blank(source)
+            ]
 
 
 def _other_cells(row: TableRow, text_name: str | None) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from sapar_allen.inputs.records import record_on_line, source_keys
 from sapar_allen.inputs.saved import saved_tree
 from sapar_allen.process import option_name
 from sapar_allen.text.sentence import Sentence, Source
+from sapar_allen.trees.cleaning import clean
 from sapar_allen.trees.nested import from_nltk
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
@@ -150,7 +151,7 @@ def _of_spacy(doc: Any) -> Iterator[SentenceTree]:
             words = [token.text for token in tokens]
             starts = [token.idx - span.start_char for token in tokens]
             offsets = [(token.idx, token.idx + len(token)) for token in tokens]
-            tree = Tree.from_string(span._.parse_string, function_tags=True)
+            tree = clean(Tree.from_string(span._.parse_string), function_tags=True)
             yield SentenceTree(tree, Sentence(words, span.text, starts, offsets), is_parsed=True)
 
 

@@ -19,6 +19,7 @@ from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.archive.run_files import has_weights
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.inputs.options import OPTIONS
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
 from sapar_allen.integrations.spacy_words import (
     Word,
@@ -26,7 +27,6 @@ from sapar_allen.integrations.spacy_words import (
     over_tokens,
     with_characters_joined,
 )
-from sapar_allen.inputs.options import OPTIONS
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
 
 _OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]

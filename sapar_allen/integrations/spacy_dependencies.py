@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy
 
 from sapar_allen.errors import SaparError
-from sapar_allen.integrations.spacy_words import LINKS, Word
 from sapar_allen.grammar.universal.arcs import NO_HEAD
+from sapar_allen.integrations.spacy_words import LINKS, Word
 
 _CHUNKS = "sapar_noun_chunks"  # in `doc.user_data`
 

@@ -8,11 +8,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
-from sapar_allen.process import speaking_of_flags
-from sapar_allen.inputs.items import Item
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
-from sapar_allen.jobs.job import Job, Written, Runner
+from sapar_allen.inputs.items import Item
+from sapar_allen.jobs.job import Job, Runner, Written
+from sapar_allen.process import speaking_of_flags
 
 logger = logging.getLogger(__name__)
 

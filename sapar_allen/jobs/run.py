@@ -8,18 +8,19 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from sapar_allen.jobs.resuming import EarlierOutput
-from sapar_allen.inputs.items import Item
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
+from sapar_allen.files.lines import refuse_reading_our_output
+from sapar_allen.files.outputs import guarded_output, is_stream
+from sapar_allen.grammar.conversions import IN_BLOCKS
+from sapar_allen.inputs.items import Item
+from sapar_allen.inputs.sources import Sources
 from sapar_allen.jobs.cluster import cluster_runner
 from sapar_allen.jobs.job import Job, Written
 from sapar_allen.jobs.output import ResumableFile, Run, fingerprint
 from sapar_allen.jobs.pauses import windows_at_pauses
-from sapar_allen.inputs.sources import Sources
+from sapar_allen.jobs.resuming import EarlierOutput
 from sapar_allen.parsing.engine import WINDOW, windows
-from sapar_allen.grammar.conversions import IN_BLOCKS
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ def parse_files(
         elif resume:
             raise InputError("--resume needs the file to continue: give -o OUTPUT")
         else:
-            refuse_stream_onto(reads)
+            refuse_reading_our_output(reads)
         if workers or scheduler:
             run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
         else:
@@ -79,9 +80,7 @@ def parse_files(
     return tally
 
 
-def _windows(
-    sources: Sources, items: Iterator[Item], again: list[Item]
-) -> Iterator[list[Item]]:
+def _windows(sources: Sources, items: Iterator[Item], again: list[Item]) -> Iterator[list[Item]]:
     """Read the first at once, to meet a bad input before the output file is touched."""
     found = windows_at_pauses(items) if sources.may_pause() else windows(chain(again, items))
     first = list(islice(found, 1))
@@ -100,9 +99,7 @@ def _this_run(job: Job, sources: Sources) -> Run:
     return Run(repr(options), [repr(job.engine), repr(sources), *files])
 
 
-def _pass_over(
-    target: ResumableFile, items: Iterator[Item], job: Job, tally: Tally
-) -> list[Item]:
+def _pass_over(target: ResumableFile, items: Iterator[Item], job: Job, tally: Tally) -> list[Item]:
     """Check what was kept against the input. Return the items of its unfinished last window."""
     window: list[Item] = []
 

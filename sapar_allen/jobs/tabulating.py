@@ -12,15 +12,15 @@ from pathlib import Path
 
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.files.lines import read_lines
-from sapar_allen.files.outputs import guarded_output, is_stream, refuse_stream_onto
-from sapar_allen.files.tables import check_table_output, write_table
+from sapar_allen.files.lines import read_lines, refuse_reading_our_output
+from sapar_allen.files.outputs import guarded_output, is_stream
+from sapar_allen.files.tables import Row, check_table_output, write_table
 from sapar_allen.inputs.saved import saved_tree
 from sapar_allen.inputs.sources import Sources
 from sapar_allen.jobs.job import ROWS, Job
 from sapar_allen.jobs.run import parse_files
 from sapar_allen.parsing.result import Result
-from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
+from sapar_allen.parsing.rows import COLUMNS, rows_of
 from sapar_allen.trees.heads import load_head_rules
 
 
@@ -38,7 +38,7 @@ def parse_to_table(
     reads = [*sources.files, *job.engine.files()]
     with ExitStack() as stack:
         if output is None:
-            refuse_stream_onto(reads)
+            refuse_reading_our_output(reads)
         else:
             sources.check_apart(output)
             stack.enter_context(guarded_output(output, reads))

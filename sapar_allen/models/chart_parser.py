@@ -21,13 +21,20 @@ from torch import Tensor, nn
 
 from sapar_allen.archive.configs import ATTENTION_OPTIONS
 from sapar_allen.archive.format import earlier_defaults, kept_temperature
-from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.archive.runtime import FUNCTIONS_HEAD, TAGS_HEAD, TAKEN_NAMES
 from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask, rooted
 from sapar_allen.chart.scores import SpanScores, averaged
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import Example
+from sapar_allen.decoding.backend import Abilities
+from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.requests import annotate, decode_requests
+from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.decoding.tags import TagScores
+from sapar_allen.features.ngrams import NAMESPACE
+from sapar_allen.inputs.records import ANSWER_KEYS
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.heads.function_tagger import FunctionTagger
 from sapar_allen.modules.heads.head import Head, WordHead
@@ -37,12 +44,6 @@ from sapar_allen.modules.losses.span_loss import HingeLoss, SpanLoss, TreeCrfLos
 from sapar_allen.modules.span_attention import SpanAttentionExtractor
 from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.scorer import SpanScorer
-from sapar_allen.decoding.backend import Abilities, Parse
-from sapar_allen.decoding.requests import annotate, decode_requests
-from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
-from sapar_allen.decoding.request import Request
-from sapar_allen.parsing.result import ANSWER_KEYS
-from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.trees.tree import Bracket
 
 logger = logging.getLogger(__name__)
@@ -190,7 +191,7 @@ class ChartParser(TreeModel):
     def _labels(self, encoded: Encoded, key: str, row: int, phrases: Sequence[Bracket]) -> list:
         return self.all_heads()[key].predict(*encoded.sentence(row), phrases)
 
-    def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+    def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
         gold = LabelledSpans(*spans.unbind(-1))
         loss = self._tree_loss(encoded, sentences, gold)
         if self.function_tagger is not None:
@@ -211,7 +212,7 @@ class ChartParser(TreeModel):
         return loss
 
     def _word_loss(
-        self, encoded: Encoded, sentences: list[Sentence], tags: Tensor | None
+        self, encoded: Encoded, sentences: list[Example], tags: Tensor | None
     ) -> Tensor | float:
         loss = super()._word_loss(encoded, sentences, tags)
         trees = [sentence.with_functions or sentence.gold for sentence in sentences]
@@ -220,9 +221,7 @@ class ChartParser(TreeModel):
                 loss = loss + head.loss(encoded.states, encoded.mask, trees)
         return loss
 
-    def _tree_loss(
-        self, encoded: Encoded, sentences: list[Sentence], gold: LabelledSpans
-    ) -> Tensor:
+    def _tree_loss(self, encoded: Encoded, sentences: list[Example], gold: LabelledSpans) -> Tensor:
         """A mean over sentences. Whatever the loss, a partial tree sums over its completions."""
         score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)
         is_partial = [sentence.partial is not None for sentence in sentences]

@@ -20,11 +20,12 @@ from allennlp_models.generation.modules.seq_decoders import AutoRegressiveSeqDec
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import Example
+from sapar_allen.decoding.backend import Abilities
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.decoding.request import Request
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.sequence.tree_constraint import WellFormedTree, most_phrases
-from sapar_allen.decoding.backend import Abilities, Parse
-from sapar_allen.decoding.request import Request
 from sapar_allen.trees.linear import LEAF, linearise, repaired_spans
 from sapar_allen.trees.tree import Tree
 
@@ -96,7 +97,7 @@ class SequenceParser(TreeModel):
             states = self._turned(self.encoder(self._turned(states, mask), mask), mask)
         return Encoded(self, states, mask, ngrams)
 
-    def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+    def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
         targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
         if not self._alignment_loss_weight:
             state = self._start(encoded)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import Example
 
 
 class Share(NamedTuple):
@@ -17,7 +17,7 @@ class Share(NamedTuple):
     words: float
 
     @classmethod
-    def of(cls, part: Sequence[Sentence], batch: Sequence[Sentence]) -> "Share":
+    def of(cls, part: Sequence[Example], batch: Sequence[Example]) -> "Share":
         """Return the share that `part` has of `batch`."""
         part_words = sum(len(sentence.words) for sentence in part)
         batch_words = sum(len(sentence.words) for sentence in batch)

@@ -13,12 +13,12 @@ from allennlp_models.structured_prediction.models.constituency_parser import Spa
 from torch import Tensor
 
 from sapar_allen.chart.scores import EMPTY
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import Example
+from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.phrases import in_order_of_opening, tree_of
+from sapar_allen.decoding.request import Request
 from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.modules.losses.charts import LabelledSpans, label_chart
-from sapar_allen.decoding.backend import Parse
-from sapar_allen.decoding.request import Request
 
 _SPANS_A_WORD = 4  # a tree has under 2
 
@@ -54,7 +54,7 @@ class StockParser(TreeModel):
         output = self.parser(tokens, spans, [{"tokens": ()}] * len(mask))
         return Encoded(self, output["class_probabilities"].float(), mask, ngrams)
 
-    def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+    def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
         for sentence in sentences:
             sentence.whole_gold()
         starts, ends, real = _spans(encoded.mask)

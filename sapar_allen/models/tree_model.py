@@ -11,19 +11,19 @@ from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from torch import Tensor
 
-from sapar_allen.decoding.parse import Parse
-from sapar_allen.text.sentence import Sentence as TypedSentence
 from sapar_allen.archive.format import check_version, kept_rules
 from sapar_allen.archive.vocabulary import LABELS, TAGS
-from sapar_allen.data.fields import Sentence
+from sapar_allen.data.fields import Example
+from sapar_allen.decoding.backend import Abilities
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.requests import with_tags
+from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
 from sapar_allen.models.share import WHOLE_BATCH, Share
 from sapar_allen.modules.heads.pos_tagger import PosTagger
-from sapar_allen.decoding.backend import Abilities
-from sapar_allen.decoding.requests import with_tags
-from sapar_allen.decoding.request import Request
-from sapar_allen.features.ngrams import NAMESPACE
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.tree import Tree
 
 
@@ -104,12 +104,12 @@ class TreeModel(Model):
             requests = list(map(with_tags, requests, self._predicted_tags(members[0])))
         return self._parse(members, requests)
 
-    def _loss(self, encoded: Encoded, sentences: list[Sentence], spans: Tensor) -> Tensor:
+    def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
         """Return the sum of the losses that are means over sentences."""
         raise NotImplementedError
 
     def _word_loss(
-        self, encoded: Encoded, sentences: list[Sentence], tags: Tensor | None
+        self, encoded: Encoded, sentences: list[Example], tags: Tensor | None
     ) -> Tensor | float:
         """Return the sum of the losses that are means over words."""
         if self.tagger is None or tags is None:
@@ -124,7 +124,7 @@ class TreeModel(Model):
         self,
         tokens: TextFieldTensors,
         ngrams: Tensor,
-        sentences: list[Sentence],
+        sentences: list[Example],
         spans: Tensor | None = None,
         tags: Tensor | None = None,
         share: Share = WHOLE_BATCH,
@@ -182,13 +182,13 @@ class TreeModel(Model):
             self.tagger.predict(*encoded.sentence(row), ()) if self.tagger else None for row in rows
         ]
 
-    def _scored_records(self, encoded: Encoded, sentences: list[Sentence]) -> list[dict[str, Any]]:
+    def _scored_records(self, encoded: Encoded, sentences: list[Example]) -> list[dict[str, Any]]:
         """Parse, with the gold tags where there are any, and add the trees to the metric."""
         predicted = self._predicted_tags(encoded)
         requests = [
             with_tags(
                 Request(
-                    TypedSentence(sentence.words, has_leaves=sentence.escaped),
+                    Sentence(sentence.words, has_leaves=sentence.escaped),
                     sentence.gold.tags if sentence.gold else sentence.tags,
                 ),
                 tags,

@@ -1,8 +1,15 @@
-"""Span attention (Tian et al. 2020): a span attends to the lexicon n-grams inside it.
+"""Span attention (Tian et al. 2020): a span attends to the lexicon's n-grams inside it.
 
-`forward` is Eq. 5 to 7 as the paper writes them. `tables` and `project` give the same result times
-the scorer's first matrix without building any span's vector. docs/explanation/fast-form.md
-derives it.
+A span starts with its boundary vector r. Each n-gram v of the lexicon has an embedding e(v).
+
+    Eq. 5   the weight of v    = softmax of r · e(v), over the span's n-grams
+    Eq. 6   the attended a     = the sum of each weight times its e(v)
+    Eq. 7   the categorical a  = δ₁a¹ ⊕ ... ⊕ δₙaⁿ, where aᵘ attends to the n-grams of u words
+
+The span's vector is then r ⊕ a, and `spans/scorer.py` turns that into scores by Eq. 8 and 9.
+
+This file has the equations as the paper writes them. Training and parsing get the same numbers
+from `fast_span_attention.py`, which builds no span's vector.
 """
 
 import warnings
@@ -13,28 +20,42 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules.span_extractors import SpanExtractor
 from torch import Tensor, nn
-from torch.nn import functional
 
 from sapar_allen.data.fields import longest_ngram
-from sapar_allen.modules.spans.boundary_difference import (
-    BoundaryDifferenceExtractor,
-    Tables,
-)
-from sapar_allen.modules.spans.ngram_matches import Matches
-from sapar_allen.modules.spans.softmax import softmax_tables, span_softmax
-from sapar_allen.modules.spans.weights import AttentionWeights
 from sapar_allen.features.ngrams import NAMESPACE
+from sapar_allen.modules.fast_span_attention import FastSpanAttention
+from sapar_allen.modules.spans.ngram_matches import Matches
+
+
+def attend(queries: Tensor, embeddings: Tensor, is_inside: Tensor) -> Tensor:
+    """Return each span's attended vector, by Eq. 5 and 6. A span with no n-gram gets zeros.
+
+    Args:
+        queries: The spans' vectors r, of shape (batch, spans, width).
+        embeddings: Those of the n-grams that each sentence has, (batch, matches, width).
+        is_inside: Whether each n-gram lies in each span, (batch, spans, matches).
+    """
+    # Eq. 5. Shape: (batch, spans, matches)
+    logits = queries @ embeddings.transpose(1, 2)
+    weights = logits.masked_fill(~is_inside, torch.finfo(logits.dtype).min).softmax(-1) * is_inside
+    # Eq. 6. Shape: (batch, spans, width)
+    return weights @ embeddings
 
 
 @SpanExtractor.register("span_attention")
-class SpanAttentionExtractor(BoundaryDifferenceExtractor):
-    """r ⊕ a, with one softmax over all the span's n-grams.
+class SpanAttentionExtractor(FastSpanAttention):
+    """Gives a span the vector r ⊕ a, with one softmax over all its n-grams. The paper's SA.
 
-    `scale_logits` divides the logits by the square root of the width, as the paper's code does and
-    its Eq. 5 does not. That needs an `embedding_std` near 1, or the weights stay uniform.
-    `uniform_weights` makes them so on purpose, as a control. With `ngram_dim`, the embeddings have
-    that width, and r is projected to it for the logits. `vector_dropout` drops features of a, the
-    same ones for all of a sentence's spans.
+    Args:
+        input_dim: The width of a word's vector.
+        vocab: Holds the lexicon.
+        scale_logits: Divide the logits by the square root of the width, as the paper's code does
+            and its Eq. 5 does not. That needs an `embedding_std` near 1, or the weights stay
+            uniform.
+        embedding_std: The spread of the n-grams' embeddings at the start.
+        ngram_dim: A smaller width for those embeddings. r is projected to it for the logits.
+        uniform_weights: Take a plain mean of the n-grams, as a control for experiments.
+        vector_dropout: Drops features of a, the same ones for all of a sentence's spans.
     """
 
     def __init__(
@@ -56,21 +77,11 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         self.query = nn.Linear(input_dim, ngram_dim, bias=False) if ngram_dim else nn.Identity()
         self.ngram_embeddings = nn.Embedding(vocab.get_vocab_size(NAMESPACE), self._ngram_dim)
         nn.init.normal_(self.ngram_embeddings.weight, std=embedding_std)
-        categories = torch.zeros(self.ngram_embeddings.num_embeddings, dtype=torch.long)
-        self._category: Tensor  # of each entry
-        self.register_buffer("_category", categories, persistent=False)
+        self.register_buffer("_category", self.categories_of(vocab), persistent=False)
         self._scale = self._ngram_dim**-0.5 if scale_logits else 1.0
         if uniform_weights:
             self._scale = 0.0
         self.dropout = nn.Dropout(vector_dropout)
-        self._kept_values: tuple[Any, Tensor] | None = None
-
-    def get_output_dim(self) -> int:
-        return self._input_dim + self._ngram_dim * len(self.category_weights())
-
-    def category_weights(self) -> Tensor:
-        """Return δ of Eq. 7."""
-        return self.ngram_embeddings.weight.new_ones(1)
 
     def forward(
         self,
@@ -80,104 +91,61 @@ class SpanAttentionExtractor(BoundaryDifferenceExtractor):
         span_indices_mask: Tensor | None = None,
         ngrams: Tensor | None = None,
     ) -> Tensor:
-        """`ngrams` is an `NgramField`'s tensor, with positions in `sequence_tensor`."""
+        """Return the vector r ⊕ a of each span, with the shape (batch, spans, output width).
+
+        The first four arguments are those of any AllenNLP span extractor. `ngrams` is an
+        `NgramField`'s tensor: each match's id, start and end, as positions in `sequence_tensor`.
+        """
         if ngrams is None:
             if self.training:
                 raise ConfigurationError("span attention has nothing to learn without `ngrams`")
             warnings.warn("span attention got no `ngrams`, so it attends to none", stacklevel=2)
             ngrams = span_indices.new_zeros(len(span_indices), 1, 3)
-        starts, ends = self._half_open(span_indices, span_indices_mask)
-        # Shape: (batch, spans, width)
+        # r. Shape: (batch, spans, width)
         boundary = super().forward(sequence_tensor, span_indices, sequence_mask, span_indices_mask)
-        rows = torch.arange(len(starts), device=starts.device).unsqueeze(1)
-        parts, everything = [boundary], Matches.of(ngrams)
-        kept = self._kept_features(len(starts))
+        queries = self.query(boundary) * self._scale
+        starts, ends = self._half_open(span_indices, span_indices_mask)
+        fences, kept = sequence_tensor.size(1) + 1, self._kept_features(len(starts))
+
+        # Eq. 7: each category attends to its own n-grams, and is weighed by its δ.
+        parts, all_matches = [boundary], Matches.of(ngrams)
         for category, delta in enumerate(self.category_weights()):
-            matches = everything.where(self._category[everything.ids] == category)
-            may_start, may_end = matches.by_fencepost(sequence_tensor.size(1) + 1)
-            # Shape: (batch, matches, width)
-            embeddings = self.ngram_embeddings(matches.ids)
-            # Shape: (batch, spans, matches)
-            inside = may_start[rows, starts] & may_end[rows, ends]
-            logits = self.query(boundary) @ embeddings.transpose(1, 2) * self._scale
-            attention = logits.masked_fill(~inside, torch.finfo(logits.dtype).min).softmax(-1)
-            parts.append(delta * kept * ((attention * inside) @ embeddings))
+            matches = all_matches.where(self._category[all_matches.ids] == category)
+            is_inside = matches.inside(starts, ends, fences)
+            attended = attend(queries, self.ngram_embeddings(matches.ids), is_inside)
+            parts.append(delta * kept * attended)
         return torch.cat(parts, dim=-1)
 
-    def tables(self, fenceposts: Tensor, ngrams: Tensor, layer: nn.Linear) -> Tables:
-        matches = Matches.of(ngrams)
-        if self.training or torch.is_grad_enabled():
-            embeddings = self.ngram_embeddings(matches.ids) * self._kept_features(len(ngrams))
-            values = self._values(embeddings, self._category[matches.ids], layer)
-        else:
-            values = functional.embedding(matches.ids, self._value_table(layer))
-        softmax = self._softmax_tables(fenceposts, matches)
-        return super().tables(fenceposts, ngrams, layer) | softmax | {"values": values}
+    def get_output_dim(self) -> int:
+        """Return the width of r ⊕ a."""
+        return self._input_dim + self._ngram_dim * len(self.category_weights())
 
-    def project(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
-        weights = span_softmax(tables, starts, ends).to(tables["values"])
-        # On a CPU this takes half the time of `baddbmm`.
-        return super().project(tables, starts, ends).add_(weights @ tables["values"])
+    def categories_of(self, vocab: Vocabulary) -> Tensor:
+        """Return the category of each entry of the lexicon. Here, all are in one."""
+        return torch.zeros(vocab.get_vocab_size(NAMESPACE), dtype=torch.long)
 
-    def attention(
-        self, fenceposts: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor
-    ) -> AttentionWeights:
-        """Return the weights that half-open spans, each (batch, spans), give the n-grams."""
-        matches = Matches.of(ngrams)
-        tables = self._softmax_tables(fenceposts, matches)
-        rows = torch.stack([matches.ids, matches.starts, matches.ends], dim=-1)
-        return AttentionWeights(rows, tables["categories"], span_softmax(tables, starts, ends))
-
-    def train(self, mode: bool = True) -> "SpanAttentionExtractor":
-        self._kept_values = None
-        return super().train(mode)
-
-    def _softmax_tables(self, fenceposts: Tensor, matches: Matches) -> Tables:
-        keys = self.ngram_embeddings(matches.ids).transpose(1, 2)
-        kinds = torch.arange(len(self.category_weights()), device=keys.device)
-        one_hot = self._category[matches.ids].unsqueeze(-1) == kinds
-        return softmax_tables(self.query(fenceposts) @ keys * self._scale, matches, one_hot)
-
-    def _kept_features(self, batch: int) -> Tensor:
-        """Return the dropout mask, (batch, 1, width). One for each span has no fast form."""
-        return self.dropout(self.ngram_embeddings.weight.new_ones(batch, 1, self._ngram_dim))
-
-    def _values(self, embeddings: Tensor, categories: Tensor, layer: nn.Linear) -> Tensor:
-        """Return δ W e for each entry, W being its category's block of the layer."""
-        blocks = layer.weight[:, self._input_dim :].split(self._ngram_dim, dim=1)
-        values = embeddings.new_zeros(*embeddings.shape[:-1], layer.out_features)
-        for category, delta in enumerate(self.category_weights()):
-            chosen = categories == category
-            projected = delta * functional.linear(embeddings[chosen], blocks[category])
-            values[chosen] = projected.to(values)
-        return values
-
-    def _value_table(self, layer: nn.Linear) -> Tensor:
-        """Return every entry's value. It is kept until the mode is set or a parameter changes."""
-        if torch.jit.is_tracing():  # the graph must name the weights, and not hold the table
-            return self._values(self.ngram_embeddings.weight, self._category, layer)
-        parameters = (layer.weight, *self.parameters())
-        # A model built under `inference_mode` has tensors that count no versions.
-        state = [
-            (weight.data_ptr(), weight.is_inference() or weight._version) for weight in parameters
-        ]
-        if self._kept_values is None or self._kept_values[0] != state:
-            self._kept_values = (
-                state,
-                self._values(self.ngram_embeddings.weight, self._category, layer),
-            )
-        return self._kept_values[1]
+    def category_weights(self) -> Tensor:
+        """Return each category's weight, the δ of Eq. 7. Here, the one category has 1."""
+        return self.ngram_embeddings.weight.new_ones(1)
 
 
 @SpanExtractor.register("categorical_span_attention")
 class CategoricalSpanAttention(SpanAttentionExtractor):
-    """r ⊕ δ₁a¹ ⊕ ... ⊕ δₙaⁿ, with one softmax for each length up to the lexicon's longest."""
+    """Gives a span r ⊕ δ₁a¹ ⊕ ... ⊕ δₙaⁿ, with a softmax for each length of n-gram. CatSA.
+
+    Short n-grams are far commoner than long ones, and in one softmax they would drown them.
+    It takes the options of `SpanAttentionExtractor`.
+    """
 
     def __init__(self, input_dim: int, vocab: Vocabulary, **kwargs: Any) -> None:
         super().__init__(input_dim, vocab, **kwargs)
         self.log_delta = nn.Parameter(torch.zeros(longest_ngram(vocab)))
+
+    def categories_of(self, vocab: Vocabulary) -> Tensor:
+        """Return each entry's number of words, less one."""
         entries = vocab.get_index_to_token_vocabulary(NAMESPACE)
-        self._category = torch.tensor([entries[k].count(" ") for k in range(len(entries))])
+        return torch.tensor([entries[index].count(" ") for index in range(len(entries))])
 
     def category_weights(self) -> Tensor:
+        """Return each length's weight, the δ of Eq. 7, which is learned and stays positive."""
         return self.log_delta.exp()

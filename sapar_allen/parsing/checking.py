@@ -8,7 +8,7 @@ from dataclasses import replace
 from sapar_allen.decoding.request import Request, check_length
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import is_undecodable, wrong_encoding
-from sapar_allen.inputs.items import NO_WORDS, Input, Item, Refusal
+from sapar_allen.inputs.items import NO_WORDS, Item, Refusal
 from sapar_allen.inputs.options import Options, asked_of_many
 from sapar_allen.inputs.records import checked_strings
 from sapar_allen.parsing.corrections import constraints_of, with_own_brackets

@@ -4,16 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
-from numbers import Integral
 from typing import Any
 
-from sapar_allen.inputs.options import Options, is_whole
-from sapar_allen.text.sentence import Sentence
 from sapar_allen.errors import InputError
+from sapar_allen.inputs.options import Options, is_whole
 from sapar_allen.parsing.result import Constituent
 from sapar_allen.text.chinese import COMMON_HAN
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.constraints import ANY, Constraints
-from sapar_allen.trees.escapes import plain_text
+from sapar_allen.trees.escapes import FALSE_APOSTROPHES, plain_text
 from sapar_allen.trees.labels import meanings
 from sapar_allen.trees.tree import Bracket
 
@@ -128,7 +127,7 @@ def _of_text(text: str, occurrence: Any, where: str, sentence: Sentence) -> tupl
 
 
 def _unspaced(text: str) -> str:
-    letters = re.sub("[`´ʼ]", "'", "".join(plain_text(text).split()))
+    letters = re.sub(f"[{FALSE_APOSTROPHES}]", "'", "".join(plain_text(text).split()))
     return letters if letters.isascii() else "".join(map(plain_text, letters))
 
 

@@ -6,19 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from sapar_allen.decoding.request import Request, check_length
+from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.decoding.backend import Backend, Prepared
 from sapar_allen.decoding.parse import Parse
-from sapar_allen.inputs.items import Item, Refusal
-from sapar_allen.inputs.options import Options, asked_of_many
-from sapar_allen.text.sentence import Sentence
-from sapar_allen.compat.launcher import ensure_allennlp
+from sapar_allen.decoding.request import Request, check_length
+from sapar_allen.decoding.requests import with_tags
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.features.batches import batches_within
-from sapar_allen.decoding.requests import with_tags
+from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.options import Options, asked_of_many
 from sapar_allen.parsing.checking import RequestMaker, with_atoms_joined
 from sapar_allen.parsing.result import Result
 from sapar_allen.process import option_name
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import HeadRules, rules_for
 from sapar_allen.trees.tree import MAX_WORDS
@@ -128,7 +128,9 @@ class Engine:
             for k, item in enumerate(requests)
             if isinstance(item, Request) and not item.has_all_tags and item.unsplit is None
         }
-        results = self._tagger.parse([Request(Sentence(request.words)) for request in untagged.values()])
+        results = self._tagger.parse(
+            [Request(Sentence(request.words)) for request in untagged.values()]
+        )
         tagged = list(requests)
         for (place, request), result in zip(untagged.items(), results, strict=True):
             if result.error is None:

@@ -13,20 +13,20 @@ from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
 
-from sapar_allen.process import importing_advice
 from sapar_allen.archive.configs import part_without_graph, reader_of, splits_words
-from sapar_allen.store.finding import stored_path, model_config, checked_model_name, path_for_torch
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
 from sapar_allen.archive.unpacking import check_unpacked, has_member, stored_config, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
-from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.decoding.backend import Backend, check_ensemble, check_tagger
+from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.process import importing_advice
 from sapar_allen.runtime.backend import OnnxBackend
 from sapar_allen.runtime.exported_model import ExportedModel
-from sapar_allen.runtime.version_2 import Version2Model
-from sapar_allen.store.preparing import path_for_onnx_runtime
 from sapar_allen.runtime.session import has_cuda
+from sapar_allen.runtime.version_2 import Version2Model
+from sapar_allen.store.finding import checked_model_name, model_config, path_for_torch, stored_path
+from sapar_allen.store.preparing import path_for_onnx_runtime
 from sapar_allen.text.segmenters import default_segmenter, load_segmenter
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import load_head_rules

@@ -10,6 +10,7 @@ from typing_extensions import Unpack
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ParseError
+from sapar_allen.files.tables import Row
 from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Options, options_of_call
 from sapar_allen.inputs.prose import read_cell_text, read_text
@@ -19,7 +20,7 @@ from sapar_allen.inputs.sources import Sources
 from sapar_allen.parsing.documents import results_by_document
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.result import Result, Results
-from sapar_allen.parsing.rows import COLUMNS, Row, rows_of
+from sapar_allen.parsing.rows import COLUMNS, rows_of
 from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS

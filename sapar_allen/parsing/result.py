@@ -208,7 +208,7 @@ class Result:
         return universal_dependencies(self.flat_tree())
 
     def written_as(self, form: str) -> str:
-        """Return the text that `sapar parse` writes as `trees`, `binarised`, `conllu` or `collins`."""
+        """Return the tree in the format `trees`, `binarised`, `conllu` or `collins`."""
         if form not in FORMS:
             raise InputError(f"{form!r} is none of {', '.join(FORMS)}")
         return written_as(form, self.flat_tree(), self.sentence, self._head_rules)

@@ -1,15 +1,14 @@
 """A result as flat rows, one for each phrase or clause, as a spreadsheet or a data frame wants."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any
 
+from sapar_allen.errors import InputError, ParseError
 from sapar_allen.files.tables import Row
+from sapar_allen.grammar.clauses import Clause
 from sapar_allen.inputs.headers import users_columns
 from sapar_allen.inputs.records import source_keys
-from sapar_allen.errors import InputError, ParseError
 from sapar_allen.parsing.result import Result
-from sapar_allen.grammar.clauses import Clause
 
 _PLACE = ("text", "start_char", "end_char", "start", "end")
 _OF_A_PHRASE = ("label", *_PLACE, "head_word", "probability")

@@ -10,11 +10,11 @@ from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
 
-from sapar_allen.process import importing_advice
 from sapar_allen.archive.unpacking import check_unpacked, unpack
-from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.decoding.backend import check_ensemble
+from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.predictors.backend import Member, TorchBackend
+from sapar_allen.process import importing_advice
 
 _UNREGISTERED = re.compile(r"(\S+) (?:not in acceptable choices|is not a registered name)")
 

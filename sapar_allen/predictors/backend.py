@@ -8,9 +8,10 @@ from allennlp.data import Batch, Instance
 from allennlp.nn.util import move_to_device
 
 from sapar_allen.data.batching import piece_count
-from sapar_allen.models.tree_model import Encoded, TreeModel
-from sapar_allen.decoding.backend import Abilities, Parse, Prepared, WordEnds, joint_abilities
+from sapar_allen.decoding.backend import Abilities, Prepared, WordEnds, joint_abilities
+from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
+from sapar_allen.models.tree_model import Encoded, TreeModel
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _CPU_PIECES = 1024

@@ -7,20 +7,20 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
-from sapar_allen.inputs.readers import read_any_lines, record_on_any_line
-from sapar_allen.inputs.items import NO_WORDS, Input, Item, Refusal
-from sapar_allen.inputs.records import item_of_record
-from sapar_allen.inputs.options import options_of_record
 from sapar_allen.decoding.request import check_length
-from sapar_allen.text.sentence import NO_SOURCE, Sentence
-from sapar_allen.parsing.loading import EngineOptions, engine_around
-from sapar_allen.text.segmenters import default_segmenter
-from sapar_allen.store.finding import path_for_torch
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
-from sapar_allen.parsing.engine import Engine, windows
+from sapar_allen.inputs.items import NO_WORDS, Input, Item, Refusal
+from sapar_allen.inputs.options import options_of_record
+from sapar_allen.inputs.readers import read_any_lines, record_on_any_line
+from sapar_allen.inputs.records import item_of_record
+from sapar_allen.parsing.engine import windows
+from sapar_allen.parsing.loading import EngineOptions, engine_around
 from sapar_allen.predictors.archives import ensemble_of
 from sapar_allen.predictors.backend import Member
+from sapar_allen.store.finding import path_for_torch
+from sapar_allen.text.segmenters import default_segmenter
+from sapar_allen.text.sentence import NO_SOURCE, Sentence
 from sapar_allen.trees.tree import MAX_WORDS
 
 Json = dict[str, Any]

@@ -28,11 +28,11 @@ from sapar_allen.archive.runtime import (
     save_description,
 )
 from sapar_allen.archive.tensors import save_arrays
-from sapar_allen.runtime.bert import build_bert
-from sapar_allen.runtime.graph_builder import Weights, graph_file, module_weights
-from sapar_allen.runtime.filling import fill
 from sapar_allen.features.pieces import WordPieces
 from sapar_allen.features.sentence_pieces import load_pieces
+from sapar_allen.runtime.bert import build_bert
+from sapar_allen.runtime.filling import fill
+from sapar_allen.runtime.graph_builder import Weights, graph_file, module_weights
 
 
 def build_graphs(folder: Path, weights: Weights, precision: str) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from sapar_allen.archive.runtime import TAKEN_NAMES
 from sapar_allen.chart.scores import averaged
-from sapar_allen.decoding.backend import Parse, Prepared, WordEnds, joint_abilities
-from sapar_allen.decoding.requests import annotate, decode_requests
-from sapar_allen.runtime.exported_model import ExportedModel, Inputs
-from sapar_allen.runtime.encoded_batch import Reading
+from sapar_allen.decoding.backend import Prepared, WordEnds, joint_abilities
+from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.requests import annotate, decode_requests
+from sapar_allen.runtime.encoded_batch import EncodedBatch
+from sapar_allen.runtime.exported_model import ExportedModel, Inputs
 from sapar_allen.runtime.session import thread_count
 
 _CPU_PIECES = 256  # a batch of this size stays in a core's cache
@@ -38,7 +39,7 @@ class OnnxBackend:
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
         by_model = zip(*(item.inputs for item in batch), strict=True)
-        first, *others = map(Reading, self.models, by_model)
+        first, *others = map(EncodedBatch, self.models, by_model)
         heads, requests = self.models[0].heads, [item.request for item in batch]
         tags = list(map(first.tag_scores, range(len(batch))))
         scores = averaged([reading.span_scores() for reading in (first, *others)])

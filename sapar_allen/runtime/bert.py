@@ -10,9 +10,9 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
+from sapar_allen.features.pieces import WordPieces
 from sapar_allen.runtime.bert_samples import LayerSample, layer_samples, sample_sentences
 from sapar_allen.runtime.graph_builder import Graph, Weights, module_weights
-from sapar_allen.features.pieces import WordPieces
 
 Config = Mapping[str, Any]  # the encoder's own, from the hub
 

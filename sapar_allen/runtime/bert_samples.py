@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy
 from numpy import ndarray
 
-from sapar_allen.runtime.graph_builder import Weights
 from sapar_allen.features.pieces import WordPieces
+from sapar_allen.runtime.graph_builder import Weights
 
 # The largest values are at a sentence's edges and its punctuation, whatever its language.
 _SENTENCES = (

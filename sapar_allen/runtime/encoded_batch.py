@@ -8,8 +8,8 @@ from numpy import ndarray
 from sapar_allen.archive.runtime import TAGS_HEAD
 from sapar_allen.chart.masks import rooted
 from sapar_allen.chart.scores import TILE, SpanScores
-from sapar_allen.decoding.tags import TagScores
 from sapar_allen.decoding.explanations import Attention
+from sapar_allen.decoding.tags import TagScores
 from sapar_allen.runtime.exported_model import Arrays, ExportedModel, Inputs, with_matches
 from sapar_allen.trees.functions import bare_label, in_written_order
 from sapar_allen.trees.tree import Bracket
@@ -17,7 +17,7 @@ from sapar_allen.trees.tree import Bracket
 _SPANS_AT_ONCE = 2**13  # of a batch. A sentence's share should stay in a CPU's cache
 
 
-class Reading:
+class EncodedBatch:
     """The tables of a batch. Spans are scored a sentence at a time, so that none is padding."""
 
     def __init__(self, model: ExportedModel, batch: Sequence[Inputs]) -> None:

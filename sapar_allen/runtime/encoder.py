@@ -6,8 +6,8 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
-from sapar_allen.runtime.session import Session
 from sapar_allen.features.pieces import WordPieces, overlapping_windows
+from sapar_allen.runtime.session import Session
 
 
 def padded(rows: Sequence[Sequence[Any]]) -> ndarray:

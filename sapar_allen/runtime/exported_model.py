@@ -9,7 +9,6 @@ from numpy import ndarray
 
 from sapar_allen.archive.configs import read_config, reader_of, splits_words
 from sapar_allen.archive.format import kept_temperature, learned_probabilities
-from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.archive.run_files import encoder_file
 from sapar_allen.archive.runtime import (
     FUNCTIONS_HEAD,
@@ -23,13 +22,14 @@ from sapar_allen.archive.runtime import (
 from sapar_allen.archive.vocabulary import LABELS, PHRASES, TAGS, UNKNOWN, entries
 from sapar_allen.decoding.backend import Abilities, WordEnds
 from sapar_allen.decoding.request import Request
-from sapar_allen.runtime.encoder import Encoder, mask_of, padded
-from sapar_allen.runtime.session import Session
+from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.features.letter_case import EDGE, case_of
 from sapar_allen.features.ngrams import NAMESPACE, find_ngrams, lexicon_form
 from sapar_allen.features.pieces import Framed
 from sapar_allen.features.sentence_pieces import load_pieces
 from sapar_allen.features.spelling import SPELLINGS
+from sapar_allen.runtime.encoder import Encoder, mask_of, padded
+from sapar_allen.runtime.session import Session
 
 Arrays = dict[str, ndarray]
 

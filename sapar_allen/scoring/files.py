@@ -1,19 +1,18 @@
 """Score predicted trees against gold ones: `sapar_allen.score`, and `sapar score`."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from sapar_allen.inputs.trees import Trees, data_path_of, one_by_one
-from sapar_allen.inputs.items import Refusal, SentenceTree
-from sapar_allen.process import option_name
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import IncompleteError, InputError
 from sapar_allen.files.lines import STANDARD_INPUT, read_lines
+from sapar_allen.inputs.items import SentenceTree
+from sapar_allen.inputs.trees import Trees, data_path_of, one_by_one
+from sapar_allen.process import option_name
 from sapar_allen.scoring.evalb import counted_label
 from sapar_allen.scoring.pairing import paired
 from sapar_allen.scoring.report import Report
@@ -145,7 +144,9 @@ class Scorer:
         for number, item in enumerate(given, start=1):
             tree = item.tree if isinstance(item, SentenceTree) else item
             if isinstance(tree, str):
-                yield from (one._replace(line=number) for one in self._entries_on_lines(name, [tree]))
+                yield from (
+                    one._replace(line=number) for one in self._entries_on_lines(name, [tree])
+                )
             elif isinstance(tree, Tree) and self._clean:
                 yield Treebank().cleaned(Entry(name, number, tree))
             elif isinstance(tree, Tree) and "" in tree.tags:

@@ -7,8 +7,8 @@ that may or may not stand for a sentence. So try each reading that accounts for 
 from collections.abc import Iterator
 from itertools import groupby
 
-from sapar_allen.process import option_name
 from sapar_allen.errors import InputError
+from sapar_allen.process import option_name
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Bracket, Tree
 

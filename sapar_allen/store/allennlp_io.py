@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from sapar_allen.archive.configs import is_our_config
-from sapar_allen.store.packed import complete
 from sapar_allen.archive.run_files import ARRAYS, FOLDER, PACKED, WEIGHTS
 from sapar_allen.archive.tensors import read_tensors
 from sapar_allen.archive.unpacking import (
@@ -27,6 +26,7 @@ from sapar_allen.archive.unpacking import (
 from sapar_allen.archive.writing import write_members
 from sapar_allen.compat.weights import tensors_only
 from sapar_allen.extras import require
+from sapar_allen.store.packed import complete
 
 Stock = Callable[..., Any]
 

@@ -3,20 +3,22 @@
 from pathlib import Path
 from typing import Any
 
-from sapar_allen.store import hub
-from sapar_allen.archive.benepar import converted, is_benepar
-from sapar_allen.store.cache import cached
+from sapar_allen.archive.benepar import is_benepar
 from sapar_allen.archive.manifest import MANIFEST
 from sapar_allen.archive.named import named_models
 from sapar_allen.archive.run_files import PACKED, has_weights
 from sapar_allen.archive.unpacking import has_member, stored_config
 from sapar_allen.errors import ModelNotFoundError
+from sapar_allen.store import hub
+from sapar_allen.store.cache import cached
+from sapar_allen.store.converting import converted
 
 
 def checked_model_name(name: str) -> str:
-    """Check a name without fetching anything, and make a path absolute. A path that exists wins.
+    """Return a model's name, or its absolute path, once it is known to name one. Fetch nothing.
 
-    A folder with no model in it does not hide a name, since `en` is a common folder for text.
+    A path that exists wins over a name. But a folder with no model in it does not, since `en` is
+    a common folder for text.
     """
     path = Path(name)
     if (path / "model.tar.gz").is_file():
@@ -39,7 +41,7 @@ def stored_path(name: str) -> Path:
 
 
 def path_for_torch(name: str) -> Path:
-    """Like `stored_path`, but a packed archive gives its completed folder in the cache."""
+    """Return what AllenNLP can load: the archive, or a packed one's whole copy in the cache."""
     path = stored_path(name)
     if is_benepar(path):
         return converted(path, "torch")

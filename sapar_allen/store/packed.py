@@ -16,11 +16,11 @@ from typing import Any
 import numpy
 from numpy import ndarray
 
-from sapar_allen.store.hub import encoder_part
 from sapar_allen.archive.run_files import FOLDER, PACKED, encoder_file
 from sapar_allen.archive.runtime import PLAN
 from sapar_allen.archive.tensors import read_tensors, save_arrays
 from sapar_allen.errors import ArchiveError
+from sapar_allen.store.hub import encoder_part
 
 TRAINED = f"{FOLDER}/trained.safetensors"
 HUB_WEIGHTS, HUB_TOKENIZER = "model.safetensors", "tokenizer.json"

@@ -4,17 +4,20 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from sapar_allen.archive.benepar import converted, is_benepar
-from sapar_allen.store.cache import cached
-from sapar_allen.store.finding import stored_path, is_packed, checked_model_name, path_for_torch
+from sapar_allen.archive.benepar import is_benepar
 from sapar_allen.archive.named import named_models
-from sapar_allen.store.packed import whole_weights
 from sapar_allen.archive.runtime import PLAN
 from sapar_allen.archive.unpacking import has_member
+from sapar_allen.store.cache import cached
+from sapar_allen.store.converting import converted
+from sapar_allen.store.finding import checked_model_name, is_packed, path_for_torch, stored_path
+from sapar_allen.store.packed import whole_weights
 
 
 def path_for_onnx_runtime(name: str, precision: str | None = None) -> Path:
-    """Like `path_for_torch`, but a packed archive is exported, if it can be.
+    """Return what runs without torch if the model can, and otherwise what `path_for_torch` does.
+
+    A packed archive is exported into the cache on its first use.
 
     A named model has a precision of its own, and benepar's run in int8. Any other keeps all that
     it was trained with.

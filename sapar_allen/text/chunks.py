@@ -5,6 +5,7 @@ from functools import lru_cache
 import regex
 
 from sapar_allen.text.english import DOMAINS, FUSED, OPENERS
+from sapar_allen.trees.escapes import FALSE_APOSTROPHES
 
 LONGEST_CHUNK = 300  # characters. A longer run is no prose, and stays whole
 
@@ -31,9 +32,11 @@ _TOKEN = regex.compile("|".join(_KINDS))
 _INVISIBLE = regex.compile(f"{_UNSEEN}+")
 _CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’´]t|['’´](?:s|m|d|re|ve|ll))$")
 _OF_NO_WIDTH = "\u00ad\u200b\u2060\ufeff"
-# What people type for an apostrophe. U+0092 is one from Windows, read in the wrong encoding.
+# Where a false apostrophe stands for a true one. `´` needs no mending, since it links words anyway.
+# U+0092 is an apostrophe from Windows, read in the wrong encoding.
+_FALSE = f"[{FALSE_APOSTROPHES.replace('´', '')}]"
 _APOSTROPHE = regex.compile(
-    r"(?i)\x92|(?<=\p{L})[`ʼ‘](?=(?:[tsmd]|re|ve|ll)\b)|(?<=\bo)[`ʼ‘](?=\p{L}{3})"
+    rf"(?i)\x92|(?<=\p{{L}}){_FALSE}(?=(?:[tsmd]|re|ve|ll)\b)|(?<=\bo){_FALSE}(?=\p{{L}}{{3}})"
 )
 _WITH_A_UNIT = regex.compile(
     r"(?i)(\d+(?:[:.,]\d+)?)([ap]m|hrs?|mins?|yrs?|lbs?|oz|ft|mph|km|kg|mg|ml|[cm]m|[kmg]b)"

@@ -14,14 +14,14 @@ from allennlp.training import TrainerCallback
 from scipy.optimize import minimize_scalar
 
 from sapar_allen.archive.format import mark_current_version, save_temperature
-from sapar_allen.decoding.stored_grammar import kept_grammar, save_grammar
 from sapar_allen.chart.cyk import decode
 from sapar_allen.data.batching import PieceBudgetSampler
 from sapar_allen.decoding.phrases import tree_of
+from sapar_allen.decoding.requests import probabilities
+from sapar_allen.decoding.stored_grammar import kept_grammar, save_grammar
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
-from sapar_allen.decoding.requests import probabilities
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
 from sapar_allen.training.grammar import learned_grammar

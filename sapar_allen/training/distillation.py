@@ -19,15 +19,15 @@ from allennlp.common.params import parse_overrides, with_overrides
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import guarded_output, written_whole
+from sapar_allen.inputs.sources import Sources
 from sapar_allen.jobs.job import Job, engine_of
 from sapar_allen.jobs.output import is_complete
 from sapar_allen.jobs.run import parse_files
-from sapar_allen.inputs.sources import Sources
 from sapar_allen.parsing.loading import EngineOptions
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
-from sapar_allen.training.runs import has_checkpoint, is_trained, refuse_anothers_folder
 from sapar_allen.training.lengthening import worth_learning
+from sapar_allen.training.runs import has_checkpoint, is_trained, refuse_anothers_folder
 
 logger = logging.getLogger(__name__)
 

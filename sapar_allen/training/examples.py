@@ -11,9 +11,9 @@ from typing import Any
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.training.lengthening import long_trees
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.functions import functions_of
-from sapar_allen.training.lengthening import long_trees
 
 logger = logging.getLogger(__name__)
 

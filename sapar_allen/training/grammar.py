@@ -8,10 +8,10 @@ from allennlp.common.util import is_distributed
 from allennlp.data import Instance
 from torch import distributed
 
-from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.archive.run_files import START
 from sapar_allen.decoding.counts import Counts
 from sapar_allen.decoding.grammar import Grammar
+from sapar_allen.decoding.stored_grammar import kept_grammar
 
 logger = logging.getLogger(__name__)
 

@@ -37,9 +37,11 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u200c\u200d\u200e\u200f\u202a\u202b\u202c", "")
     | dict.fromkeys("‐‑", "-")
 )
+FALSE_APOSTROPHES = "`´ʼ‘"  # what people type in the place of one
+_FALSE = f"[{FALSE_APOSTROPHES}]"
 # As in don`t, `s and O´Brien.
-FALSE_APOSTROPHE = re.compile(
-    r"(?i)(?<=n)[`´ʼ‘](?=t\b)|[`´ʼ‘](?=(?:s|m|d|re|ve|ll)$)|(?<=\bo)[`´ʼ‘](?=[a-z]{3})"
+_FALSE_APOSTROPHE = re.compile(
+    rf"(?i)(?<=n){_FALSE}(?=t\b)|{_FALSE}(?=(?:s|m|d|re|ve|ll)$)|(?<=\bo){_FALSE}(?=[a-z]{{3}})"
 )
 # NLTK reads `\)` as an escape, and EVALB cannot read a space before `)`: hence the last backslash.
 _UNWRITABLE = re.compile(r"[()\s]|\\\Z")
@@ -54,7 +56,7 @@ def plain_text(word: str) -> str:
     word = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], rejoined(word))
     if not word.isascii() and _LATIN.search(word):  # in other scripts, these can carry meaning
         word = unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY))
-    return FALSE_APOSTROPHE.sub("'", word)
+    return _FALSE_APOSTROPHE.sub("'", word)
 
 
 def with_straight_quotes(word: str) -> str:

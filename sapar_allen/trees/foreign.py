@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sapar_allen.process import option_name
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
+from sapar_allen.process import option_name
 from sapar_allen.trees.tree import Tree
 
 _CONVERT = "which sapar cannot read. Convert it to brackets with no crossing branches"

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.tree import Bracket, Tree
 

@@ -7,22 +7,17 @@ from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
 
-from sapar_allen.errors import InputError, ParseError
-from sapar_allen.files.lines import is_undecodable, place
-from sapar_allen.process import option_name
+from sapar_allen.errors import InputError
+from sapar_allen.files.lines import place
 from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.trees.tree import Bracket, Tree
+from sapar_allen.trees.notation import read_brackets
+from sapar_allen.trees.tree import Tree
 
 NO_PARSE = "a record of a sentence that had no parse"
 UNTAGGED_WORD = "a word is not alone in a leaf, as in (TAG word)"
 
-# A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
-# space separates, and a backslash escapes nothing: both occur in real words.
-_TOKEN = re.compile(
-    r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
-)
 _NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
 
 
@@ -102,49 +97,13 @@ def parse_trees(text: str, *, allow_surplus: bool = False, bare_words: bool = Fa
 
     `bare_words` lets a phrase hold words with no tags. A tag still holds only one.
     """
-    if is_undecodable(text):
-        raise InputError(f"bytes that do not fit the encoding. Check {option_name('encoding')}")
-    trees = []
-    words: list[str] = []
-    tags: list[str] = []
-    brackets: list[Bracket] = []
-    open_brackets: list[int] = []
-    surplus = False
-    for tag, word, opening, label, closing, stray in _TOKEN.findall(text):
-        if closing and not open_brackets:
-            if not allow_surplus:
-                raise InputError("a ')' too many")
-            surplus = True
-            continue
-        if surplus:
-            raise InputError("a ')' too many")
-        if tag:
-            words.append(word)
-            tags.append(tag)
-        elif opening:
-            open_brackets.append(len(brackets))
-            brackets.append(Bracket(label, len(words), len(words)))
-        elif closing:
-            index = open_brackets.pop()
-            brackets[index] = Bracket(brackets[index].label, brackets[index].start, len(words))
-        elif "\0" in stray:
-            raise InputError(f"a NUL character between the words. Check {option_name('encoding')}")
-        elif open_brackets and bare_words and _is_phrase(brackets[open_brackets[-1]].label):
-            words.append(stray)
-            tags.append("")
-        elif open_brackets:
-            hint = ""
-            if "##" in text:
-                hint = f". If these are SPMRL's ##features##, set {option_name('clean')}"
-            raise InputError(f"{stray[:40]!r} is not alone in a leaf, as in (TAG word){hint}")
-        else:
-            raise InputError(f"{stray[:40]!r} stands outside any tree")
-        if not open_brackets:
-            trees.append(Tree(tuple(words), tuple(tags), tuple(brackets)))
-            words, tags, brackets = [], [], []
-    if open_brackets:
-        raise InputError(f"the tree that begins here lacks {len(open_brackets)} ')'")
-    return trees
+    holds_bare_words = _is_phrase if bare_words else _is_never
+    found = read_brackets(text, holds_bare_words=holds_bare_words, allow_surplus=allow_surplus)
+    return list(map(Tree.from_parts, found))
+
+
+def _is_never(label: str) -> bool:
+    return False
 
 
 def _is_phrase(label: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import leaf_text
+from sapar_allen.trees.notation import TreeParts, read_brackets
 
 ROOT = "TOP"
 UNKNOWN_TAG = "XX"
@@ -48,19 +49,20 @@ class Tree:
     brackets: tuple[Bracket, ...]
 
     @classmethod
-    def from_string(cls, text: str, *, function_tags: bool = True) -> "Tree":
-        """Read one tree in brackets, such as `(S (NP (NNS Birds)) (VP (VBP sing)))`.
+    def from_string(cls, text: str) -> "Tree":
+        """Read one tree as it is written, such as `(S (NP (NNS Birds)) (VP (VBP sing)))`.
 
-        It is put under the root `TOP`, and loses its empty elements, as the trees of `read_trees`
-        do. Raises an `InputError` if the text is not exactly one tree.
+        Raises an `InputError` if the text is not exactly one tree.
         """
-        from sapar_allen.trees.cleaning import clean
-        from sapar_allen.trees.syntax import parse_trees
+        found = read_brackets(text, holds_bare_words=bool)
+        if len(found) != 1:
+            raise InputError(f"the text has {len(found)} trees, and must have one")
+        return cls.from_parts(found[0])
 
-        trees = parse_trees(text, bare_words=True)
-        if len(trees) != 1:
-            raise InputError(f"the text has {len(trees)} trees, and must have one")
-        return clean(trees[0], function_tags=function_tags)
+    @classmethod
+    def from_parts(cls, parts: TreeParts) -> "Tree":
+        """Build the tree that `read_brackets` has found."""
+        return cls(tuple(parts.words), tuple(parts.tags), tuple(map(Bracket._make, parts.phrases)))
 
     @classmethod
     def from_spans(cls, words: Sequence[str], tags: Sequence[str], spans: Iterable[Span]) -> "Tree":
@@ -98,6 +100,7 @@ class Tree:
         )
 
     def _repr_svg_(self) -> str | None:
+        """Draw the tree in a notebook. Drawing builds on trees, so it is looked up only now."""
         if not (self.words and self.brackets):
             return None
         return import_module("sapar_allen").draw(self, traces=True)

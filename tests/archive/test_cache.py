@@ -12,9 +12,9 @@ import pytest
 import spacy
 
 from sapar_allen import Parser
-from sapar_allen.store.finding import path_for_torch
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, DownloadError
+from sapar_allen.store.finding import path_for_torch
 from sapar_allen.store.preparing import path_for_onnx_runtime
 from tests.archive.conftest import ON_THE_HUB, SENTENCE, scores
 from tests.support import PTB, load_predictor, python

@@ -7,10 +7,10 @@ import pytest
 from average import average
 
 from sapar_allen import Parser
-from sapar_allen.store import packed
-from sapar_allen.store.finding import path_for_torch
 from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.cli.main import main
+from sapar_allen.store import packed
+from sapar_allen.store.finding import path_for_torch
 from tests.archive.conftest import ON_THE_HUB, SENTENCE, scores
 from tests.support import FIXTURES, PTB, load_predictor, save_tiny_bert, train
 

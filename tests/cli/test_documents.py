@@ -257,7 +257,7 @@ def test_sigterm_leaves_no_unpacked_archive(quick_model, tmp_path):
 
 def test_a_cluster_notices_a_new_model_and_says_when_it_is_stuck(parse, quick_model, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    from sapar_allen.parsing.bulk import cluster, job
+    from sapar_allen.jobs import cluster, job
 
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(

@@ -16,10 +16,11 @@ from sapar_allen.decoding.counts import Counts, pairs_in
 from sapar_allen.decoding.decisions import Judge
 from sapar_allen.decoding.families import families_of
 from sapar_allen.decoding.grammar import Costs, Grammar
+from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.requests import decode_requests
 from sapar_allen.decoding.tags import TagScores, WordTags
 from sapar_allen.decoding.well_formed import WellFormedTrees
-from sapar_allen.decoding.requests import decode_requests
-from sapar_allen.decoding.request import Request
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.constraints import Constraints
 from sapar_allen.trees.nested import to_nltk
 from sapar_allen.trees.syntax import parse_trees
@@ -185,7 +186,7 @@ def parsed(words, spans, tag_logits, grammar=GRAMMAR, tags=None, constraints=Non
     for (labels, start, end), value in spans.items():
         chart[start, end, CHAINS.index(tuple(labels.split()))] = value
     logits = numpy.array([[own.get(tag, -20.0) for tag in TAGS] for own in tag_logits])
-    request = Request(words, tags, options=options, constraints=constraints)
+    request = Request(Sentence(words), tags, options=options, constraints=constraints)
     scores = [TagScores(TAGS, logits)]
     return decode_requests([request], scores_of(chart), CHAINS, [1.0], scores, grammar)[0]
 

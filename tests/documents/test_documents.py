@@ -21,11 +21,14 @@ FORMATS = ["md", "html", "docx", "odt", "pdf"]
 
 
 def records(*paths):
-    return list(Sources(list(map(str, paths)), None, Treebank(), plain_format="text").records())
+    return list(Sources(list(map(str, paths)), None, Treebank(), plain_format="text").items())
 
 
 def sentences(path):
-    return [x.problem or " ".join(map(plain_text, x.found.words)) for x in records(path)]
+    return [
+        getattr(x, "problem", "") or " ".join(map(plain_text, x.sentence.words))
+        for x in records(path)
+    ]
 
 
 @pytest.fixture
@@ -63,7 +66,7 @@ def test_offsets_in_markup_lead_back_into_the_file(parser, saved, suffix, encodi
     last = results[-1]
     assert last.text == "The ferry still leaves at dawn." == last.constituents[0].text
     assert text[last.start_char : last.end_char].startswith("The ferry")
-    assert last.where.endswith(f"line {text[: last.start_char].count(end) + 1}")
+    assert last.sentence.source.where.endswith(f"line {text[: last.start_char].count(end) + 1}")
     assert "# text = The ferry still leaves at dawn.\n" in last.written_as("conllu")
 
 
@@ -135,8 +138,8 @@ def test_a_pdfs_sentences_cross_lines_columns_and_pages(saved, columns):
     source += "#set smartquote(enabled: false)\n" + body.replace("Why we", "= Why we")
     path = saved("a.pdf", typst.compile(source.encode(), format="pdf"))
     assert sentences(path) == sentences(saved("a.txt", body))
-    assert records(path)[-1].kept["page"] > 2
-    assert any("-\n" in record.keys["sentence"] for record in records(path))
+    assert records(path)[-1].sentence.source.number > 2
+    assert any("-\n" in record.sentence.text for record in records(path))
 
 
 def test_tables_keep_their_columns_and_their_cells_can_hold_html(parser, tmp_path):
@@ -187,7 +190,7 @@ def test_a_file_that_cannot_be_read_says_why_and_costs_no_other(saved):
     *failed, sound = records(*paths, saved("sound.html", "<p>We won."))
     for record, (name, (_, cause)) in zip(failed, cases.items(), strict=True):
         assert name in record.problem and cause in record.problem
-    assert sound.found.words == ["We", "won", "."]
+    assert sound.sentence.words == ["We", "won", "."]
 
 
 def test_a_mixed_folder_is_read_whole_by_every_command(sound_model, parser, tmp_path, capsys):

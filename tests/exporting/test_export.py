@@ -11,10 +11,11 @@ from allennlp.commands.evaluate import evaluate_from_archive
 
 from sapar_allen import Parser, read_trees
 from sapar_allen.cli.main import main
+from sapar_allen.decoding.request import Request
 from sapar_allen.errors import ArchiveError
 from sapar_allen.runtime.backend import OnnxBackend
-from sapar_allen.decoding.request import Request
 from sapar_allen.runtime.filling import fill
+from sapar_allen.text.sentence import Sentence
 from tests.support import FIXTURES, PTB, everywhere, load_predictor, python, train
 
 pytest.importorskip("onnxruntime")
@@ -281,7 +282,7 @@ def test_logits_far_larger_than_the_traced_examples_give_the_scores_of_torch(arc
     sentence = "The old dog ate the bread in the garden ."
     exported = Parser.load(tmp_path / "exported.tar.gz")
     (graphs,) = exported._engine.backend.models
-    tables = graphs.tables([graphs.inputs(Request(sentence.split()))])[0]
+    tables = graphs.tables([graphs.inputs(Request(Sentence(sentence.split())))])[0]
     assert max(tables["start_terms"].max(), tables["end_terms"].max()) > 1e39  # too much for fp32
     (found,), (expected,) = (
         parser.parse(sentence, k_best=1).k_best for parser in (exported, Parser.load(model))

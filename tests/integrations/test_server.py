@@ -10,10 +10,11 @@ from xml.etree import ElementTree
 import pytest
 
 from sapar_allen import Parser
+from sapar_allen.decoding.request import Request
 from sapar_allen.integrations.server.app import make_app
 from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.schema import Limits
-from sapar_allen.decoding.request import Request
+from sapar_allen.text.sentence import Sentence
 
 testclient = pytest.importorskip("fastapi.testclient")
 TEXT = "The dog ate\r\nthe bread. We won!"
@@ -121,7 +122,7 @@ def test_long_sentences_do_not_hold_up_a_short_one(threads, most_before):
 
     async def clients():
         batcher = Batcher(SimpleNamespace(parse=parse, backend=SimpleNamespace(threads=threads)))
-        long, short = [Request(["a"] * 1000)] * 3, [Request(["Go"])]
+        long, short = [Request(Sentence(["a"] * 1000))] * 3, [Request(Sentence(["Go"]))]
         await asyncio.gather(batcher.parse(long), batcher.parse(long[:1]), batcher.parse(short))
 
     asyncio.run(clients())

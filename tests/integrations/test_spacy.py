@@ -6,7 +6,8 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 from sapar_allen import Parser
-from sapar_allen.integrations.spacy_extensions import NonConstituentError, add_extensions
+from sapar_allen.errors import NonConstituentError
+from sapar_allen.integrations.spacy_extensions import add_extensions
 from tests.support import FIXTURES, python
 
 DOCUMENT = "\n The old dog  ate the\nbread.\n\nWe won (again). "

@@ -8,8 +8,8 @@ from torch.testing import assert_close
 
 from sapar_allen.data.indexer import TransformerWordsIndexer
 from sapar_allen.data.readers import TreebankReader
-from sapar_allen.modules.words.transformer_words import TransformerWordsEmbedder
 from sapar_allen.features.pieces import MAX_PIECES_PER_WORD
+from sapar_allen.modules.words.transformer_words import TransformerWordsEmbedder
 
 WORDS = ["The", "qzxvkwj", "was", "unwell", "."]
 

@@ -6,11 +6,12 @@ from itertools import combinations
 import pytest
 
 from sapar_allen import Parser
-from sapar_allen.decoding.readings import LEAST_SHARE
-from sapar_allen.errors import ParseError
-from sapar_allen.decoding.requests import decode_requests
-from sapar_allen.decoding.request import Request
 from sapar_allen.decoding.differences import Shape, difference
+from sapar_allen.decoding.readings import LEAST_SHARE
+from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.requests import decode_requests
+from sapar_allen.errors import ParseError
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.syntax import parse_trees
 from tests.chart.test_decoding import in_numpy, random_scores
 from tests.chart.test_distribution import distinct_trees
@@ -36,7 +37,7 @@ def differ(one, other):
 @pytest.mark.parametrize("length", [2, 3])
 def test_readings_are_those_of_brute_force(seed, length):
     chart, score = random_scores([length], len(CHAINS), seed)
-    request = Request(["w"] * length, ["T"] * length, options={"readings": 6})
+    request = Request(Sentence(["w"] * length), ["T"] * length, options={"readings": 6})
     (parse,) = decode_requests([request], in_numpy(score, [length], 9), CHAINS, [2.0], [None])
     weighed = [
         (math.exp(sum(chart[0][(*span, label)].item() for span, label in tree.items()) / 2), tree)

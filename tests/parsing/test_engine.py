@@ -4,11 +4,15 @@ import itertools
 
 import pytest
 
+from sapar_allen.decoding.backend import Abilities, Prepared
+from sapar_allen.decoding.parse import Parse
+from sapar_allen.decoding.request import Request
 from sapar_allen.errors import InputError
-from sapar_allen.decoding.backend import Abilities, Parse, Prepared
+from sapar_allen.inputs.items import Refusal
+from sapar_allen.inputs.records import item_of_record
+from sapar_allen.parsing.checking import RequestMaker
 from sapar_allen.parsing.engine import WINDOW, Engine
-from sapar_allen.parsing.checking import Record, RequestMaker
-from sapar_allen.decoding.request import Refusal, Request
+from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.tree import Span, Tree
 
 
@@ -41,12 +45,15 @@ class Flat:
 
 
 def requests(*texts):
-    return [Request(text.split(), where=f"line {k}") for k, text in enumerate(texts, start=1)]
+    return [
+        Request(Sentence(text.split(), source=Source(number=k)))
+        for k, text in enumerate(texts, start=1)
+    ]
 
 
 def test_results_keep_their_order_and_batches_their_budget():
     lengths, backend = [30, 2, 60, 3, 2, 45, 120], Flat()
-    results = Engine(backend).parse([Request(["a"] * length) for length in lengths])
+    results = Engine(backend).parse([Request(Sentence(["a"] * length)) for length in lengths])
     assert [len(result.tokens) for result in results] == lengths
     assert backend.batches == [[120], [60], [30, 45], [2, 2, 3]]
 
@@ -58,7 +65,9 @@ def test_a_batch_that_is_too_large_is_split_and_nothing_is_lost():
 
 def test_a_sentence_that_breaks_the_model_costs_only_itself():
     texts = ["a", "bomb", "b", "unreadable", "deep", "c d e", "f"]
-    results = Engine(Flat(), max_words=2).parse([*requests(*texts), Refusal("bad", "line 8")])
+    results = Engine(Flat(), max_words=2).parse(
+        [*requests(*texts), Refusal.at(Source(number=8), "bad")]
+    )
     assert [result.error for result in results] == [
         None,
         "line 2: the model failed on this sentence (RuntimeError: it went off)",
@@ -80,19 +89,23 @@ def test_an_interrupt_is_no_failure_of_a_sentence():
 
 def test_a_stream_reads_one_window_ahead():
     read = itertools.count()
-    next(Engine(Flat()).stream(Request([str(number)]) for number in read))
+    next(Engine(Flat()).stream(Request(Sentence([str(number)])) for number in read))
     assert next(read) == WINDOW
 
 
 def test_a_tagger_fills_in_only_the_tags_that_are_missing():
-    given = [Request(["a"]), Request(["b"], ["B"]), Request(["bomb"], where="here")]
+    given = [
+        Request(Sentence(["a"])),
+        Request(Sentence(["b"]), ["B"]),
+        Request(Sentence(["bomb"], source=Source(name="here"))),
+    ]
     first, second, third = Engine(Flat(needs_tags=True), tagger=Flat()).parse(given)
     assert (first.pos_tags, second.pos_tags) == (["T"], ["B"]) and third.error.startswith("here: ")
     assert "takes POS tags" in Engine(Flat(needs_tags=True)).parse(given)[0].error
 
 
 def test_the_tokenisers_offsets_are_carried_to_the_result():
-    request = RequestMaker(10, None)(Record({"sentence": "\t a  a's (a)"}), {})
-    assert list(request.offsets) == [2, 5, 6, 9, 10, 11]
+    request = RequestMaker(10, None)(item_of_record({"sentence": "\t a  a's (a)"}), {})
+    assert list(request.sentence.starts) == [2, 5, 6, 9, 10, 11]
     (phrase,) = Engine(Flat()).parse([request])[0].constituents
     assert (phrase.start_char, phrase.end_char, phrase.text) == (2, 3, "a")

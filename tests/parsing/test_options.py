@@ -5,8 +5,8 @@ import spacy
 
 from sapar_allen import Parser
 from sapar_allen.cli.main import main
-from sapar_allen.integrations.server.schema import REQUEST
 from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS
+from sapar_allen.integrations.server.schema import REQUEST
 
 
 def test_the_flags_the_schema_and_spacys_config_follow_from_it(capsys):

@@ -157,7 +157,7 @@ def test_any_line_gives_a_readable_tree_or_an_error(predictor, line):
 def test_resaving_the_input_changes_nothing(tmp_path, way, text):
     (tmp_path / "a").write_bytes(text.encode())
     (tmp_path / "b").write_bytes(RESAVED[way](text).encode())
-    clean, resaved = ([x.keys for x in read_any_lines(str(tmp_path / name))] for name in "ab")
+    clean, resaved = ([x for _, x in read_any_lines(str(tmp_path / name))] for name in "ab")
     assert clean == resaved and len(clean) == 2 and all(clean)
 
 

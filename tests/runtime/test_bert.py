@@ -5,11 +5,11 @@ import pytest
 import torch
 import transformers
 
+from sapar_allen.features.pieces import Framed
 from sapar_allen.runtime.bert import _samples, build_bert
 from sapar_allen.runtime.bert_samples import sample_sentences
 from sapar_allen.runtime.graph_builder import graph_file, module_weights
 from sapar_allen.runtime.session import Session
-from sapar_allen.features.pieces import Framed
 
 pytest.importorskip("onnxruntime")
 

@@ -8,11 +8,16 @@ from allennlp.models import load_archive
 from transformers import AutoTokenizer
 
 from sapar_allen import Parser, read_trees
-from sapar_allen.decoding.stored_grammar import GRAMMAR, borrowed_grammar, kept_grammar, save_grammar
 from sapar_allen.archive.manifest import MANIFEST
 from sapar_allen.cli.main import main
 from sapar_allen.decoding.counts import Counts
 from sapar_allen.decoding.grammar import Grammar
+from sapar_allen.decoding.stored_grammar import (
+    GRAMMAR,
+    borrowed_grammar,
+    kept_grammar,
+    save_grammar,
+)
 from sapar_allen.errors import ArchiveError
 from sapar_allen.trees.syntax import parse_trees
 from tests.conftest import calibrated_parser

@@ -2,8 +2,9 @@ import pytest
 
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
-from sapar_allen.parsing.checking import Record, RequestMaker
-from sapar_allen.decoding.request import Refusal
+from sapar_allen.inputs.items import Refusal
+from sapar_allen.inputs.records import item_of_record
+from sapar_allen.parsing.checking import RequestMaker
 from sapar_allen.trees.constraints import keep_labels, partial_marks
 from tests.support import RESAVED
 
@@ -59,7 +60,7 @@ def test_an_unclear_mark_is_an_error_with_its_line(tmp_path, text, cause):
 
 
 def request_for(keys):
-    request = RequestMaker(100, None)(Record({"tokens": list("abcd"), **keys}), {})
+    request = RequestMaker(100, None)(item_of_record({"tokens": list("abcd"), **keys}), {})
     if isinstance(request, Refusal):
         raise InputError(request.problem)
     return request

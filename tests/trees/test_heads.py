@@ -6,7 +6,8 @@ import spacy
 
 from sapar_allen import InputError, Parser, read_trees
 from sapar_allen.cli.main import main
-from sapar_allen.grammar.conversions import NO_HEAD, binarised, dependencies
+from sapar_allen.grammar.conversions import binarised, dependencies
+from sapar_allen.grammar.universal.arcs import NO_HEAD
 from sapar_allen.trees.heads import head_words, load_head_rules
 from sapar_allen.trees.indexed import IndexedTree
 from sapar_allen.trees.syntax import parse_trees

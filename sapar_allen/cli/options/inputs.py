@@ -6,8 +6,8 @@ from sapar_allen.cli.options.model import engine_options
 from sapar_allen.cli.options.treebank import chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.inputs.formats import TABLES
-from sapar_allen.inputs.sources import Sources
 from sapar_allen.inputs.readers import FORMATS
+from sapar_allen.inputs.sources import Sources
 
 
 def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> None:

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sapar_allen.store.finding import checked_model_name
 from sapar_allen.cli.options.simple import add_head_option, positive
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.parsing.loading import EngineOptions, prepare_allennlp
+from sapar_allen.store.finding import checked_model_name
 from sapar_allen.trees.tree import MAX_WORDS
 
 

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from sapar_allen.parsing.documents import parsed_documents
-from sapar_allen.inputs.trees import Document, documents_at
-from sapar_allen.search.searching import read_patterns
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import Source, guarded_output
+from sapar_allen.inputs.trees import Document, documents_at
+from sapar_allen.parsing.documents import parsed_documents
 from sapar_allen.parsing.loading import load_engine
+from sapar_allen.searching.documents import read_patterns
+from sapar_allen.searching.pattern import Pattern
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.search.pattern import Pattern
 
 
 def add_question_options(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from sapar_allen.analysis.tables import Table, as_text, write_csv
+from sapar_allen.analysis.tables import as_text, write_csv
 from sapar_allen.files.outputs import guarded_output, written_whole
+from sapar_allen.scoring.table import Table
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,6 @@
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
-from sapar_allen.trees.functions import functions_of
-from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.trees.tree import Tree
 from sapar_allen.grammar.universal import roles
 from sapar_allen.grammar.universal.arcs import (
     Arcs,
@@ -19,6 +16,9 @@ from sapar_allen.grammar.universal.gaps import fill_gaps
 from sapar_allen.grammar.universal.nouns import group_hyphenated, link_names
 from sapar_allen.grammar.universal.rules import rules_under
 from sapar_allen.grammar.universal.units import Unit, to_units
+from sapar_allen.trees.functions import functions_of
+from sapar_allen.trees.heads import load_head_rules
+from sapar_allen.trees.tree import Tree
 
 # Each step is applied to every phrase, from the root down, before the next begins.
 _RESHAPING = (

@@ -6,9 +6,9 @@ from typing import Any
 from allennlp.commands import evaluate
 from allennlp.common.params import parse_overrides
 
-from sapar_allen.store.allennlp_io import is_our_archive
 from sapar_allen.integrations.commands.guard import guarded
 from sapar_allen.integrations.commands.running import runs_command
+from sapar_allen.store.allennlp_io import is_our_archive
 
 
 @runs_command("evaluate")

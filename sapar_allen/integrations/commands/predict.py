@@ -12,10 +12,10 @@ from typing import Any
 from allennlp.commands import predict
 from allennlp.common.file_utils import cached_path
 
-from sapar_allen.store.allennlp_io import is_our_archive
 from sapar_allen.integrations.commands.guard import guarded
 from sapar_allen.integrations.commands.running import runs_command
 from sapar_allen.parsing.engine import WINDOW
+from sapar_allen.store.allennlp_io import is_our_archive
 
 
 @runs_command("predict")

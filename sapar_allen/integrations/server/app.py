@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from sapar_allen.decoding.request import Request
-from sapar_allen.inputs.items import Item, Refusal
-from sapar_allen.inputs.options import OF_ONE_SENTENCE, asked_of_many, options_of_record
-from sapar_allen.inputs.records import Record, item_of_record, record_on_line, refusal_if_unwritable
-from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.drawing.svg import svg_document
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.options import OF_ONE_SENTENCE, asked_of_many, options_of_record
+from sapar_allen.inputs.prose import read_text
+from sapar_allen.inputs.records import Record, item_of_record, record_on_line, refusal_if_unwritable
 from sapar_allen.integrations.server.batching import Batcher
 from sapar_allen.integrations.server.origins import OwnPagesOnly
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.inputs.prose import read_text
 from sapar_allen.parsing.result import Result
 from sapar_allen.text.language import language_name
+from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.trees.labels import meaning_of
 
 _PAGE = Path(__file__).with_name("page")

@@ -9,8 +9,9 @@ from functools import partial
 from more_itertools import constrained_batches
 
 from sapar_allen.decoding.readings import MOST_TRIED
+from sapar_allen.decoding.request import Request
+from sapar_allen.inputs.items import Refusal
 from sapar_allen.parsing.engine import Engine
-from sapar_allen.decoding.request import Refusal, Request
 from sapar_allen.parsing.result import Result
 
 # A cost is in the time that one word of a short sentence takes.

@@ -38,6 +38,12 @@ class Matches(NamedTuple):
         columns = (self.ids * chosen, *self[1:])
         return Matches(*(column.gather(1, order[:, :count]) for column in columns))
 
+    def inside(self, starts: Tensor, ends: Tensor, fences: int) -> Tensor:
+        """Say if each match counts for each half-open span, as (batch, spans, matches)."""
+        may_start, may_end = self.by_fencepost(fences)
+        rows = torch.arange(len(starts), device=starts.device).unsqueeze(1)
+        return may_start[rows, starts] & may_end[rows, ends]
+
     def by_fencepost(self, fences: int) -> tuple[Tensor, Tensor]:
         """Say for each fencepost if a span that starts there, or ends there, can have each match.
 

@@ -67,21 +67,34 @@ class SpanScorer(nn.Module):
         return tables | self.product.tables(fenceposts) if self.product else tables
 
     def scores(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
-        """Return the shape (batch, spans, labels). The empty label is first, and scores 0."""
-        starts, ends = starts + 1, ends + 1
-        project = self.extractor.project if self.fast else self._literal_projection
-        hidden = project(tables, starts, ends)
+        """Return each label's score on each span, with the shape (batch, spans, labels).
+
+        The span's vector is r ⊕ a, or whatever else the extractor gives.
+
+            Eq. 8   o = ReLU(LayerNorm(W₁ · vector + b₁))
+            Eq. 9   scores = W₂ · o + b₂
+        """
+        starts, ends = starts + 1, ends + 1  # past the sentence's first edge
+        # W₁ · vector + b₁. Shape: (batch, spans, hidden)
+        if self.fast:
+            hidden = self.extractor.project(tables, starts, ends)
+        else:
+            hidden = self._literal_projection(tables, starts, ends)
         if self.product:
             hidden = self.product(tables, starts, ends).add_(hidden)
-        # Further rows make the count a multiple of 8, which torch multiplies up to twice as fast.
+        return self._label_scores(self.norm(hidden).relu_())
+
+    def _label_scores(self, hidden: Tensor) -> Tensor:
+        """Apply `output`, the W₂ and b₂ of Eq. 9, and put the empty label's score of 0 first."""
         labels = 1 + self.output.out_features
+        # Spare rows make the count a multiple of 8, which torch multiplies up to twice as fast.
         spare = 0 if torch.jit.is_tracing() else -labels % 8
         weight = functional.pad(self.output.weight, (0, 0, 1, spare))
         bias = functional.pad(self.output.bias, (1, spare))
-        scores = functional.linear(self.norm(hidden).relu_(), weight, bias)
-        return (scores[..., :labels] if spare else scores).to(
-            weight.dtype
-        )  # up from half precision
+        scores = functional.linear(hidden, weight, bias)
+        if spare:
+            scores = scores[..., :labels]
+        return scores.to(weight.dtype)  # up from half precision
 
     def attention(
         self, states: Tensor, mask: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor

@@ -4,8 +4,8 @@ import torch
 from allennlp.modules import TokenEmbedder
 from torch import Tensor
 
-from sapar_allen.modules.words.splitter import WordSplitter
 from sapar_allen.features.pieces import overlapping_windows
+from sapar_allen.modules.words.splitter import WordSplitter
 
 _PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input take
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from sapar_allen.parsing.checking import Record
-from sapar_allen.inputs.saved import saved_result
 from sapar_allen.grammar.clauses import clauses_of
+from sapar_allen.inputs.saved import saved_tree
+from sapar_allen.parsing.result import Result
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.nested import base_noun_phrases
-from sapar_allen.trees.origin import Origin
 from tests.trees.english import TREES
 
 PARTS = ("subject", "object", "indirect_object", "predicate", "agent", "antecedent")
@@ -72,7 +72,10 @@ def described(clause):
 @pytest.mark.parametrize("name", CLAUSES)
 def test_each_construction_has_its_clauses(name):
     tree = TREES[name]
-    assert list(map(described, clauses_of(tree, Origin.of_leaves(tree.words)))) == CLAUSES[name]
+    assert (
+        list(map(described, clauses_of(tree, Sentence(tree.words).without_escapes())))
+        == CLAUSES[name]
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,7 +97,9 @@ def test_offsets_count_in_the_document():
     text = "We won.\r\nThe old  dog ate bread"
     offsets = [match.span() for match in re.finditer(r"\S+", text)][2:]
     tree = "(TOP (S (NP (DT The) (JJ old) (NN dog)) (VP (VBD ate) (NP (NN bread)))))"
-    result = saved_result(Record({"trees": tree, "offsets": offsets, "sentence_text": text[9:]}))
+    result = Result.of_saved(
+        saved_tree({"trees": tree, "offsets": offsets, "sentence_text": text[9:]})
+    )
     (clause,) = result.clauses
     for part in (clause, clause.subject, clause.verb, *clause.objects, *result.base_noun_phrases):
         assert text[part.start_char : part.end_char] == part.text

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from sapar_allen import Parser, search
 from sapar_allen.cli.main import main
 from sapar_allen.errors import PatternError
+from sapar_allen.searching.pattern import Pattern
+from sapar_allen.searching.relations import RELATIONS
 from sapar_allen.trees.heads import load_head_rules
-from sapar_allen.search.pattern import Pattern
-from sapar_allen.search.relations import RELATIONS
 from sapar_allen.trees.syntax import parse_trees
 from tests.support import RESAVED, losing
 

@@ -4,8 +4,8 @@ import pytest
 
 from sapar_allen import read_trees
 from sapar_allen.training.examples import add_long_trees
-from sapar_allen.trees.constraints import keep_labels
 from sapar_allen.training.lengthening import LONGEST, SHORTEST, long_trees
+from sapar_allen.trees.constraints import keep_labels
 from sapar_allen.trees.nodes import to_nodes
 from sapar_allen.trees.syntax import parse_trees
 from tests.support import PTB

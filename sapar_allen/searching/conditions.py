@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Protocol
 
 from sapar_allen.errors import PatternError
+from sapar_allen.searching.relations import Relation, SearchedTree
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.functions import bare_label
-from sapar_allen.search.relations import Relation, SearchedTree
 
 # A name's node. Under %name there is the text that a regular expression's group caught.
 Bound = Mapping[str, int | str]

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from sapar_allen import InputError, Parser
 from sapar_allen.cli.main import main
 from sapar_allen.grammar.clauses import clauses_of
-from sapar_allen.trees.functions import without_functions
-from sapar_allen.trees.origin import Origin
-from sapar_allen.trees.syntax import parse_trees
 from sapar_allen.grammar.universal.conversion import universal_dependencies
+from sapar_allen.text.sentence import Sentence
+from sapar_allen.trees.functions import without_functions
+from sapar_allen.trees.syntax import parse_trees
 from tests.support import PTB, losing, run
 from tests.trees.english import TREES
 
@@ -100,7 +100,7 @@ def test_any_tree_gives_one_root_that_every_word_reaches_and_clauses_within_it(t
         for _ in words:
             position = position if position == -1 else words[position].head
         assert position == -1
-    for clause in clauses_of(tree, Origin.of_leaves(tree.words)):
+    for clause in clauses_of(tree, Sentence(tree.words).without_escapes()):
         assert 0 <= clause.start <= clause.verb.start < clause.end <= len(words)
 
 

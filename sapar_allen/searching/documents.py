@@ -1,19 +1,18 @@
 """Search trees: `sapar_allen.search`."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
-from sapar_allen.inputs.headers import users_columns
-from sapar_allen.files.tables import Row
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.errors import InputError, PatternError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import place, read_lines
+from sapar_allen.files.tables import Row
+from sapar_allen.inputs.headers import users_columns
+from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
+from sapar_allen.searching.pattern import Match, Pattern
 from sapar_allen.trees.heads import HeadRules, load_head_rules
-from sapar_allen.search.pattern import Match, Pattern
 
 MATCH_COLUMNS = ("sentence_number", "label", "text", "start_char", "end_char", "brackets")
 _RATIO = re.compile(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")

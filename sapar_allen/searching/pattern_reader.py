@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from sapar_allen.errors import PatternError
-from sapar_allen.search import relations
-from sapar_allen.search.conditions import (
+from sapar_allen.searching import relations
+from sapar_allen.searching.conditions import (
     All,
     Condition,
     Either,
@@ -17,7 +17,7 @@ from sapar_allen.search.conditions import (
     Not,
     SameLabel,
 )
-from sapar_allen.search.relations import RELATIONS, Relation
+from sapar_allen.searching.relations import RELATIONS, Relation
 
 MAX_LENGTH, MAX_NESTING = 20_000, 50
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sapar_allen.text.sentence import Sentence
-from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.errors import InputError
+from sapar_allen.inputs.items import SentenceTree
+from sapar_allen.searching.conditions import All, Bound, Condition, Either, Label
+from sapar_allen.searching.pattern_reader import PatternReader
+from sapar_allen.searching.relations import SearchedTree
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.heads import HeadRules
-from sapar_allen.search.conditions import All, Bound, Condition, Either, Label
-from sapar_allen.search.pattern_reader import PatternReader
-from sapar_allen.search.relations import SearchedTree
 from sapar_allen.trees.tree import Tree
 
 

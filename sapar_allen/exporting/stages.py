@@ -29,7 +29,7 @@ def example_batches(member: Member) -> list[dict[str, Any]]:
     ngrams = sorted(islice(lexicon, 2, 2000), key=len)  # past the padding and the unknown one
     words = cycle([*" ".join(ngrams[:: max(1, len(ngrams) // 20)]).split(), *_WORDS])
     requests = (
-        [Request(Sentence(list(islice(words), length)), ["NN"] * length) for length in lengths]
+        [Request(Sentence(list(islice(words, length))), ["NN"] * length) for length in lengths]
         for lengths in _LENGTHS
     )
     return [member.tensors(list(map(member.instance, batch))) for batch in requests]

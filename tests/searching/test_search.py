@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from sapar_allen import Parser, search
 from sapar_allen.cli.main import main
 from sapar_allen.errors import PatternError
+from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.searching.pattern import Pattern
 from sapar_allen.searching.relations import RELATIONS
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.syntax import parse_trees
 from tests.support import RESAVED, losing
@@ -137,7 +139,7 @@ def test_each_relation_equals_its_definition(rules, sign, first, second):
     for label in sorted(set(map(oracle.label, oracle.nodes))):
         targets = [b for b in oracle.nodes if oracle.label(b) == label]
         related = [a for a in oracle.nodes if any(DEFINITIONS[sign](oracle, a, b) for b in targets)]
-        found = Pattern(f"__ {sign} {label}", rules).find(tree)
+        found = Pattern(f"__ {sign} {label}", rules).find(SentenceTree(tree, Sentence(tree.words)))
         assert [(x.label, x.start, x.end) for x in found] == [
             (oracle.label(a), oracle.covered(a)[0], oracle.covered(a)[-1] + 1) for a in related
         ]

@@ -38,12 +38,15 @@ _TWO_READINGS = (
 
 
 class _Row(NamedTuple):
+    """The cells of one row as they were read, or why they could not be."""
+
     line: int  # where it begins
     cells: list[str]
     problem: str = ""
 
     @property
     def filled(self) -> int:
+        """How many of its cells hold anything."""
         return sum(bool(cell.strip()) for cell in self.cells)
 
 
@@ -93,7 +96,10 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
 
 
 class _Rows:
-    """A quote that is mere text would swallow the later rows, so those are read again."""
+    """Reads rows under one delimiter.
+
+    A quote that is mere text would swallow the later rows, so those are then read again.
+    """
 
     def __init__(self, lines: Lines, delimiter: str) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
@@ -120,7 +126,10 @@ class _Rows:
         return _Row(self._taken[0][0], cells)
 
     def _of_several_lines(self, cells: list[str]) -> _Row:
-        """In a TSV file, lines that are each a whole row are rows, whatever quotes they hold."""
+        """Return the row that a quoted cell of several lines makes in a TSV file.
+
+        Lines that are each a whole row are rows, whatever quotes they hold.
+        """
         widths = {line.count("\t") + 1 for _, line in self._taken if line.strip()}
         if widths == {self.width} and self.width > 1:
             number, line = self._first_line_alone()
@@ -130,11 +139,13 @@ class _Rows:
         return _Row(self._taken[0][0], cells)
 
     def _first_line_alone(self) -> tuple[int, str]:
+        """Return the first of the lines just taken, with its number, and put the others back."""
         (number, line), *rest = self._taken
         self._again.extendleft(reversed(rest))
         return number, line.rstrip("\r\n")
 
     def _feed(self) -> Iterator[str]:
+        """Yield lines to the CSV reader, and remember which it took."""
         while item := (self._again.popleft() if self._again else next(self._lines, None)):
             self._taken.append(item)
             if isinstance(item[1], LongLine):

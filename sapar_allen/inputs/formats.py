@@ -35,11 +35,16 @@ _OUTPUT_SUFFIXES = {
 
 
 def suffix_of(file: Path) -> str:
+    """Return a file's suffix in lower case, looking past a last `.gz`."""
     return Path(file.name.lower().removesuffix(".gz")).suffix
 
 
 def format_among(files: Iterable[Path], *, is_table: bool) -> str | None:
-    """Return None for plain text. In a folder that wins over tables, and those over all else."""
+    """Return the format that the files' suffixes name, or None for plain text.
+
+    In a folder, plain text wins over tables, and those over all else. `is_table` says that the
+    user has named a text column.
+    """
     found = set(map(suffix_of, files))
     if is_table:
         return "csv" if found & {*SUFFIXES["csv"]} or not found & {*SUFFIXES["jsonl"]} else "jsonl"
@@ -49,7 +54,7 @@ def format_among(files: Iterable[Path], *, is_table: bool) -> str | None:
 
 
 def has_documents(files: Iterable[Path]) -> bool:
-    """A README in Markdown does not make a folder one of documents."""
+    """Say if any file is a document, such as a PDF. A README in Markdown does not count."""
     return any(_OWN_FORMATS.get(suffix_of(file)) in {*DOCUMENTS} - {"markdown"} for file in files)
 
 
@@ -64,7 +69,10 @@ def is_read_with(file: Path, input_format: str, *, among_documents: bool) -> boo
 
 
 def format_of(file: Path, usual: str, *, is_asked: bool) -> str:
-    """A document's suffix wins, unless markup was asked to be read as lines, records or such."""
+    """Return the format in which one file is read, where `usual` is that of the whole input.
+
+    A document's suffix wins, unless markup was asked to be read as lines, records or such.
+    """
     own = _OWN_FORMATS.get(suffix_of(file))
     if own is None or (is_asked and usual != "text" and (own in _MARKUP or usual in DOCUMENTS)):
         return usual
@@ -72,10 +80,12 @@ def format_of(file: Path, usual: str, *, is_asked: bool) -> str:
 
 
 def is_plain(file: Path) -> bool:
+    """Say if a file's suffix is that of plain text."""
     return suffix_of(file) in _PLAIN_SUFFIXES
 
 
 def check_readable(file: Path, *, as_text: bool) -> None:
+    """Raise an error for a format that we do not read, or for a document that is named as text."""
     if better := _SAVE_AS.get(suffix_of(file)):
         raise InputError(f"{file} has a format that is not read. Save it as {better}")
     if as_text and file.is_file():
@@ -87,7 +97,7 @@ def check_readable(file: Path, *, as_text: bool) -> None:
 
 
 def output_format_of(output: Path) -> str | None:
-    """Return None if the name does not tell."""
+    """Return the output format that a file's name asks for, or None if it does not tell."""
     suffix = output.suffix.lower()
     if suffix in (*_SAVE_AS, ".pdf", ".docx", ".odt", ".xlsx"):
         raise InputError(

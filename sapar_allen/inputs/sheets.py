@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 64
 
 
 def excel_rows(path: str, column: str | None) -> Iterator[TableRow]:
-    """Read each sheet that has the text column. With several sheets, a row names its own."""
+    """Yield the rows of each sheet that has the text column."""
     openpyxl = require("openpyxl", extra="documents")
     with reading(path, "Excel") as file:
         check_zip(file, path, MAX_WORKBOOK_MEGABYTES)
@@ -53,6 +53,7 @@ def excel_rows(path: str, column: str | None) -> Iterator[TableRow]:
 
 
 def parquet_rows(path: str, column: str | None) -> Iterator[TableRow]:
+    """Yield each row of a Parquet file, reading a few at a time."""
     parquet = require("pyarrow.parquet", extra="documents")
     with reading(path, "Parquet") as file:
         if file.read(4) == b"PARE":
@@ -87,7 +88,10 @@ def _header(rows: Iterator[tuple[int, Any]], column: str | None) -> list[str]:
 
 
 def _keys(names: list[str], cells: list[Any], column: str | None) -> dict[str, Any]:
-    """A cell beyond the header gets a numbered name, and a number in the text column is text."""
+    """Return a row's cells by name.
+
+    A cell beyond the header gets a numbered name, and a number in the text column is text.
+    """
     keys = dict(zip(names, [*cells, *[None] * len(names)], strict=False))
     beyond = enumerate(cells[len(names) :], start=len(names) + 1)
     keys = {f"column_{number}": cell for number, cell in beyond if cell is not None} | keys
@@ -97,7 +101,7 @@ def _keys(names: list[str], cells: list[Any], column: str | None) -> dict[str, A
 
 
 def _plain(value: Any) -> Any:
-    """A date, or anything else that JSON lacks, becomes text."""
+    """Return a cell as JSON can hold it. A date, for one, becomes text."""
     if isinstance(value, str | int | float | None):
         return value
     return json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)

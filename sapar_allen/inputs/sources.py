@@ -39,6 +39,8 @@ class _Part(NamedTuple):
 
 @dataclass
 class Sources:
+    """The files and folders that one run reads, and how it reads them."""
+
     paths: list[str]
     input_format: str | None  # None leaves it to each path's suffix
     treebank: Treebank  # gives the encoding of every format
@@ -49,10 +51,12 @@ class Sources:
 
     @property
     def formats(self) -> set[str]:
+        """The input formats of all that will be read."""
         return {part.input_format for part in self._parts}
 
     @property
     def has_table(self) -> bool:
+        """Whether any input is a table with a column of text."""
         return not self.formats.isdisjoint(TABLES) or self.text_column is not None
 
     @cached_property
@@ -118,12 +122,14 @@ class Sources:
                 self._checked(part, self._read_or_failed(part))
 
     def _checked(self, part: _Part, items: Iterator[Item]) -> Iterator[Item]:
+        """Return the same items, once the first are known not to be running text."""
         first = list(islice(items, SAMPLE_LINES if part.input_format == "lines" else 0))
         self.refuse_running_text(first)
         return chain(first, items)
 
     @cached_property
     def _parts(self) -> list[_Part]:
+        """All that will be read, in order."""
         parts = [part for path in self.paths for part in self._parts_at(path)]
         if not parts or not any(map(_exists, self.paths)):
             DataPath.parse(self.paths[0])  # says what is missing
@@ -131,6 +137,7 @@ class Sources:
         return parts
 
     def _parts_at(self, path: str) -> list[_Part]:
+        """Return what is read for one of the user's paths: a file, a split, or a folder's files."""
         input_format = self._format_at(path)
         if not _exists(path):
             return [_Part(path, input_format, [Path(path)])]
@@ -149,7 +156,7 @@ class Sources:
         return [_Part(str(file), input_format, [file]) for file in files]
 
     def _parts_below(self, folder: Path, usual: str) -> Iterator[_Part]:
-        """Among documents, plain text is running text too."""
+        """Yield a folder's files that are read. Among documents, plain text is running text too."""
         files, is_asked = files_below(folder), bool(self.input_format)
         among_documents = has_documents(files) and not is_asked
         is_read = partial(is_read_with, input_format=usual, among_documents=among_documents)
@@ -159,6 +166,7 @@ class Sources:
             yield _Part(str(file), own, [file])
 
     def _format_at(self, path: str) -> str:
+        """Return the format of a file, or the usual one of a folder."""
         if self.input_format:
             return self.input_format
         location, split = DataPath.parse(path) if _exists(path) else (Path(path), "")
@@ -168,6 +176,7 @@ class Sources:
         return format_among(files, is_table=self.text_column is not None) or self.plain_format
 
     def _read_or_failed(self, part: _Part) -> Iterator[Item]:
+        """Yield a part's items, and a refusal in the place of its rest if that cannot be read."""
         try:
             yield from self._read(part)
         except InputError as error:
@@ -186,7 +195,7 @@ class Sources:
 
 
 def _is_file(path: str) -> bool:
-    """Only a file can be read twice."""
+    """Say if a path is a plain file, which unlike a pipe can be read twice."""
     return path != STANDARD_INPUT and Path(path).is_file()
 
 

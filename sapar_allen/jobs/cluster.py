@@ -54,7 +54,10 @@ def cluster_runner(job: Job, *, workers: int | None, scheduler: str | None) -> I
 
 
 def _awaited(client: Any, future: Any) -> list[Written]:
-    """Dask pauses a worker that nears its memory limit, and a loaded model never shrinks."""
+    """Wait for a window's answer, and give up if all the workers stay paused.
+
+    Dask pauses a worker that nears its memory limit, and a loaded model never shrinks.
+    """
     stalls = 0
     while stalls < _STALLS_ALLOWED:
         try:
@@ -71,7 +74,7 @@ def _awaited(client: Any, future: Any) -> list[Written]:
 
 
 class _Task:
-    """One callable, since Dask would search a bare list of records for tasks, and rebuild them."""
+    """Parses one window on a worker. Dask would search a bare list for tasks, and rebuild it."""
 
     def __init__(self, job: Job, window: list[Item], on_users_cluster: bool) -> None:
         self.job, self.window, self.on_users_cluster = job, window, on_users_cluster
@@ -89,6 +92,7 @@ class _Task:
 
 
 def _local_cluster(distributed: Any, workers: int) -> Any:
+    """Start workers on this machine, which share its cores."""
     from dask.system import CPU_COUNT
 
     # `silence_logs` misses our handler, to which the scheduler would narrate each step.

@@ -27,6 +27,7 @@ def fingerprint(paths: Iterable[Path]) -> list[Any]:
 
 
 def is_complete(path: Path) -> bool:
+    """Say if an output exists, and no run has left it unfinished."""
     return path.exists() and not _marker_of(path).exists()
 
 
@@ -36,14 +37,18 @@ def _marker_of(path: Path) -> Path:
 
 @dataclass
 class Run:
-    """What a marker says."""
+    """What a marker says of the run that left it."""
 
     options: str  # which decide what is written for a sentence
     files: list[Any] | None  # None if an input is no file, and so cannot be recognised
 
 
 class ResumableFile:
-    """A sentence is a line or, with `in_blocks`, the lines up to a blank one."""
+    """An output file, with the marker that lets a killed run go on in it.
+
+    A sentence is a line or, with `in_blocks`, the lines up to a blank one. `resume` says to go on
+    even if the run that wrote the file cannot be recognised as this one.
+    """
 
     def __init__(self, path: Path, run: Run, *, resume: bool, in_blocks: bool) -> None:
         self._path, self._run, self._in_blocks = path, run, in_blocks
@@ -78,7 +83,7 @@ class ResumableFile:
             raise InputError(f"{self.file} cannot be continued: it has no whole sentence. Move it")
 
     def open(self) -> TextIO:
-        """Go on after the sentences that were kept."""
+        """Open the file for writing, after the sentences that were kept."""
         if not self.continues:  # first, or a kill could leave old lines under the new marker
             self._marker.unlink(missing_ok=True)
             if self.file.exists():
@@ -90,7 +95,7 @@ class ResumableFile:
         return file
 
     def finish(self, *, has_parses: bool) -> None:
-        """A run with nothing to show does not replace a finished file."""
+        """Put the file in its place. A run with no parses does not replace a finished file."""
         if self.file != self._path and not has_parses:
             self.file.unlink()
             self._marker.unlink()

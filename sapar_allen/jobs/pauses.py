@@ -11,7 +11,10 @@ _PAUSE = 0.02  # seconds
 
 
 def windows_at_pauses(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """After a window that a pause ended comes an empty one: the sign to answer all that is due."""
+    """Yield the input in windows, each of which ends when it is full or the input pauses.
+
+    After a window that a pause ended comes an empty one: the sign to answer all that is due.
+    """
     arrived: queue.Queue[Item | BaseException | None] = queue.Queue(WINDOW)
 
     def read() -> None:

@@ -31,6 +31,7 @@ class Tally(Failures):
     lines = parsed = 0
 
     def note(self, line: Written) -> None:
+        """Count one sentence, and report it if it was lost."""
         self.lines += 1
         self.parsed += not (line.error or line.is_blank)
         if line.error:
@@ -46,7 +47,16 @@ def parse_files(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Tally:
-    """With no `output`, write to standard output. Return what was lost."""
+    """Parse the sources into `output`, or to standard output if it is None. Return what was lost.
+
+    Args:
+        job: The model, and what to ask of it.
+        sources: What to read.
+        output: The file to write.
+        resume: Go on in that file, even if the input is new or a pipe.
+        workers: How many local workers to start.
+        scheduler: The address of a running Dask cluster.
+    """
     reads, tally = [*sources.files, *job.engine.files()], Tally()
     with ExitStack() as stack:
         if output is not None:
@@ -81,7 +91,10 @@ def parse_files(
 
 
 def _windows(sources: Sources, items: Iterator[Item], again: list[Item]) -> Iterator[list[Item]]:
-    """Read the first at once, to meet a bad input before the output file is touched."""
+    """Return the input in windows. The first is read at once, to meet a bad input early.
+
+    `again` has the sentences that come before the others, from an earlier run's last window.
+    """
     found = windows_at_pauses(items) if sources.may_pause() else windows(chain(again, items))
     first = list(islice(found, 1))
     if first and not first[0]:  # an empty input, or one that failed at once
@@ -92,6 +105,7 @@ def _windows(sources: Sources, items: Iterator[Item], again: list[Item]) -> Iter
 
 
 def _this_run(job: Job, sources: Sources) -> Run:
+    """Return what the marker says of this run, by which a later one recognises it."""
     options = [job.output_format, job.defaults, *sorted(sources.formats), sources.text_column]
     if sources.may_pause():
         return Run(repr(options), None)
@@ -139,7 +153,7 @@ def _write(parsed: Iterable[list[Written]], output: TextIO, tally: Tally, repeat
 
 
 def _with_progress(parsed: Iterable[list[Written]], done: int) -> Iterator[list[Written]]:
-    """The count makes way for any messages about a window's lines."""
+    """Pass the windows on, with a count that makes way for any messages about them."""
     from tqdm import tqdm  # slow to import
 
     with tqdm(initial=done, unit=" sentences") as progress:

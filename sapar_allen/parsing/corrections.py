@@ -67,6 +67,7 @@ def constraints_of(options: Options, sentence: Sentence) -> Constraints | None:
 
 
 def _items(items: Any, key: str, sentence: Sentence) -> list[tuple[Bracket, bool]]:
+    """Return the brackets of a `require` or `forbid`, each with whether it must stand alone."""
     if not isinstance(items, (list, tuple)):
         raise InputError(f"`{key}` must be a list, such as [{_EXAMPLE}]")
     return [
@@ -90,6 +91,7 @@ def _item(item: Any, where: str, sentence: Sentence) -> tuple[Bracket, bool]:
 
 
 def _bounds(item: Mapping[str, Any], where: str, sentence: Sentence) -> tuple[int, int]:
+    """Return the words that an item covers, which it gives by number, by text or by characters."""
     if item.keys().isdisjoint(("start", "end")):
         if isinstance(item.get("text"), str):
             return _of_text(item["text"], item.get("occurrence"), where, sentence)
@@ -105,7 +107,7 @@ def _bounds(item: Mapping[str, Any], where: str, sentence: Sentence) -> tuple[in
 
 
 def _of_text(text: str, occurrence: Any, where: str, sentence: Sentence) -> tuple[int, int]:
-    """Spaces and the shapes of quotes do not matter."""
+    """Return the words that spell a text. Spaces and the shapes of quotes do not matter."""
     forms = list(map(_unspaced, sentence.words))
     fences = {place: k for k, place in enumerate(accumulate(map(len, forms), initial=0))}
     whole, wanted = "".join(forms), _unspaced(text)
@@ -127,11 +129,13 @@ def _of_text(text: str, occurrence: Any, where: str, sentence: Sentence) -> tupl
 
 
 def _unspaced(text: str) -> str:
+    """Return a text without spaces, and with one spelling of each quote."""
     letters = re.sub(f"[{FALSE_APOSTROPHES}]", "'", "".join(plain_text(text).split()))
     return letters if letters.isascii() else "".join(map(plain_text, letters))
 
 
 def _of_characters(start: int, end: int, sentence: Sentence) -> tuple[int, int]:
+    """Return the words between two characters of the text, which must not cut a word."""
     places = enumerate(sentence.places if sentence.starts else ())
     inside = [(k, first, last) for k, (first, last) in places if first < end and start < last]
     if not inside or inside[0][1] < start or inside[-1][2] > end:

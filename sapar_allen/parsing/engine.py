@@ -117,6 +117,7 @@ class Engine:
         return [results[place] for place in range(len(items))]
 
     def _tagged(self, requests: Sequence[Request | Refusal]) -> Sequence[Request | Refusal]:
+        """Return the requests with the tagger's tags for the words that have none."""
         if self._tagger is None:
             return requests
         requests = [
@@ -140,12 +141,13 @@ class Engine:
         return tagged
 
     def _without_gold_tags(self, request: Request) -> Request:
-        """A treebank's own tags stay in its tree, and the model gets the tagger's."""
+        """Set a treebank's own tags aside for its tree, so that the model gets the tagger's."""
         if self.backend.abilities.needs_tags and request.has_treebank_tags:
             return replace(request, tags=None, gold_tags=request.tags)
         return request
 
     def _prepared(self, request: Request | Refusal, encoded: Any = None) -> Prepared | Refusal:
+        """Check a request against the model, and have the back end read it."""
         if isinstance(request, Refusal):
             return request
         try:
@@ -164,13 +166,14 @@ class Engine:
     def _all_parsed(
         self, batches: Sequence[Sequence[Prepared]], threads: int
     ) -> list[list[Result]]:
+        """Parse the batches, on several threads if there are any."""
         if min(threads, len(batches)) <= 1:
             return list(map(self._parsed, batches))
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(self._parsed, batches))
 
     def _parsed(self, batch: Sequence[Prepared]) -> list[Result]:
-        """A batch that fails, as when memory runs out, is halved until the cause stands alone."""
+        """Parse one batch. If it fails, as when memory runs out, halve it until the cause is alone."""
         try:
             if any(item.request.unsplit is not None for item in batch):
                 return self._split_and_parsed(batch)
@@ -186,6 +189,7 @@ class Engine:
         return self._parsed(batch[:half]) + self._parsed(batch[half:])
 
     def _split_and_parsed(self, batch: Sequence[Prepared]) -> list[Result]:
+        """Have the model join raw Chinese into words, and then parse those."""
         items = [
             self._prepared(with_atoms_joined(item.request, ends), encoded)
             for item, (ends, encoded) in zip(batch, self.backend.word_ends(batch), strict=True)
@@ -195,6 +199,7 @@ class Engine:
         return [Result.refused(one) if isinstance(one, Refusal) else next(parsed) for one in items]
 
     def _result(self, request: Request, parse: Parse) -> Result:
+        """Finish a parse with what needs no model, and return its result."""
         try:
             if request.gold_tags:
                 parse.tree = replace(parse.tree, tags=tuple(request.gold_tags))
@@ -211,6 +216,7 @@ class Engine:
 
 
 def _refusal(request: Request, error: Exception) -> Refusal:
+    """Return the refusal for an error. One that is not ours is named as the model's failure."""
     problem = str(error)
     if not isinstance(error, SaparError):
         logger.debug("the model failed", exc_info=error)

@@ -50,6 +50,7 @@ class EngineOptions:
     threads: int | None = None  # for a process that is ours alone, such as a cluster's worker
 
     def word_finder(self) -> Segmenter | None:
+        """Return what splits a text into words, or None for our English rules."""
         if self.segmenter:
             return self.segmenter if callable(self.segmenter) else load_segmenter(self.segmenter)
         config = model_config(self.model)
@@ -74,7 +75,10 @@ class EngineOptions:
         )
 
     def for_this_process(self) -> "EngineOptions":
-        """A worker shares the cores with others, and a forked one would hang on torch's threads."""
+        """Return the options with one thread if this is a worker process.
+
+        A worker shares the cores with others, and a forked one would hang on torch's threads.
+        """
         return replace(self, threads=1) if multiprocessing.parent_process() else self
 
     def files(self) -> list[Path]:
@@ -115,7 +119,7 @@ def engine_around(backend: Backend, options: EngineOptions, language: str | None
 
 
 def load_backend(names: Sequence[str], cuda_device: int) -> Backend:
-    """Take ONNX Runtime if all the models were exported whole, and it can use the device."""
+    """Load a model or an ensemble: on ONNX Runtime where it can run there, and else on torch."""
     has_runtime = find_spec("onnxruntime") is not None
     if cuda_device < 0 or (has_runtime and has_cuda()):
         # The int8 operators are for CPUs.
@@ -157,7 +161,10 @@ def _onnx_backend(paths: Sequence[Path], cuda_device: int) -> Backend:
 
 
 def _exported_model(path: Path, cuda_device: int, leftovers: ExitStack) -> ExportedModel:
-    """Windows deletes no file that is mapped into memory, so `leftovers` does that later."""
+    """Open an exported model, unpacking it first if it is an archive.
+
+    Windows deletes no file that is mapped into memory, so `leftovers` does that later.
+    """
     folder = path if path.is_dir() else Path(tempfile.mkdtemp())
     try:
         if folder == path:
@@ -179,6 +186,7 @@ def _exported_model(path: Path, cuda_device: int, leftovers: ExitStack) -> Expor
 
 
 def prepare_allennlp(packages: tuple[str, ...]) -> None:
+    """Make sure that AllenNLP is there, and import the user's own packages."""
     ensure_allennlp("this command")
     from sapar_allen.predictors.archives import include_packages
 

@@ -21,7 +21,14 @@ class Choices(NamedTuple):
 
 
 class Alternatives:
-    """Runs CYK, and keeps what a search near the best trees needs, so that it can start at once."""
+    """A batch's best trees, with the other labels and splits that each span could take.
+
+    It runs CYK, and keeps what a search near the best trees needs, so that the search can start at
+    once. In each method, `row` is a sentence's number in the batch.
+
+    Attributes:
+        best: The trees that CYK found.
+    """
 
     def __init__(self, scores: SpanScores) -> None:
         self._scores = scores
@@ -30,6 +37,7 @@ class Alternatives:
         self.best, self._subtrees = decode_with_subtrees(scores._replace(of=self._score_and_keep))
 
     def best_score(self, row: int) -> float:
+        """Return the score of one sentence's best tree."""
         return self._subtrees.by_start.item(row, 0, self._scores.lengths[row])
 
     def splits(self, row: int, start: int, end: int) -> Choices:
@@ -55,6 +63,7 @@ class Alternatives:
         return self._scores.of(numpy.full(shape, start), numpy.full(shape, end))[row, 0]
 
     def _score_and_keep(self, starts: ndarray, ends: ndarray) -> ndarray:
+        """Score a chunk of spans for CYK, and keep the scores while there is room for them."""
         scores = self._scores.of(starts, ends)
         self._scores_seen += scores.size
         if self._scores_seen <= _MOST_KEPT or not self._chunks:
@@ -63,6 +72,7 @@ class Alternatives:
 
     @cached_property
     def _chunk_width(self) -> int:
+        """How many spans of each sentence a chunk of kept scores has."""
         return self._chunks[0].shape[1]
 
     @cached_property
@@ -76,7 +86,10 @@ class Alternatives:
 
 
 def _ranked(scores: ndarray) -> Choices:
-    """Sort the indices of some scores. One that is impossible loses without limit."""
+    """Return the indices of some scores, the best first, with what each loses against the best.
+
+    One that is impossible loses without limit.
+    """
     losses = scores[scores.argmax()] - scores
     order = losses.argsort(kind="stable")
     listed = losses[order].tolist()

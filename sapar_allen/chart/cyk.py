@@ -10,9 +10,10 @@ from sapar_allen.chart.scores import EMPTY, SpanScores, look_up
 
 
 class BestTrees(NamedTuple):
-    """Each binary tree's spans, parents first. Each has the shape (batch, 2n - 1).
+    """The spans of each sentence's best binary tree, parents first.
 
-    Padding is the span from 0 to 0, with the label EMPTY.
+    Each array has the shape (batch, 2n - 1), for n words in the longest sentence. Padding is the
+    span from 0 to 0, with the label EMPTY.
     """
 
     starts: ndarray
@@ -21,7 +22,10 @@ class BestTrees(NamedTuple):
 
     @classmethod
     def of_phrases(cls, phrases: Sequence[Sequence[tuple[int, int, int]]]) -> "BestTrees":
-        """Undo `phrases`, but for the spans that are no phrase."""
+        """Build the arrays from each tree's phrases, as `phrases` lists them.
+
+        The binary tree's other spans, which are no phrases, are not restored.
+        """
         rows = numpy.zeros((len(phrases), max(1, *map(len, phrases)), 3), numpy.int64)
         for row, own in zip(rows, phrases, strict=True):
             if own:
@@ -64,13 +68,13 @@ def best_spans(chart: ndarray, lengths: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def _spans_from_roots(subtrees: Subtrees, lengths: ndarray) -> tuple[ndarray, ndarray]:
+    """Return the starts and ends in each best tree, by following its splits from the root."""
     batch, fences, _ = subtrees.left_widths.shape
     if len(lengths) != batch or lengths.max() >= fences:
         raise IndexError("the lengths do not fit the chart")
     spans = numpy.zeros((batch, 2 * fences - 3, 2), numpy.int64)
-    for tree, left_widths, length in zip(
-        spans, subtrees.left_widths, lengths.tolist(), strict=True
-    ):
+    sentences = zip(spans, subtrees.left_widths, lengths.tolist(), strict=True)
+    for tree, left_widths, length in sentences:
         tree[: 2 * length - 1] = _follow(left_widths, length)
     return spans[..., 0], spans[..., 1]
 

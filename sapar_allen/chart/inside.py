@@ -14,6 +14,7 @@ class InsideTotals(NamedTuple):
     right: ndarray  # where it is a right child, or the root
 
     def roots(self, lengths: ndarray) -> ndarray:
+        """Return the total over each whole sentence's trees, of shape (batch,)."""
         return self.right[numpy.arange(len(lengths)), 0, lengths]
 
 
@@ -55,13 +56,16 @@ def one_binarisation(
 
 
 def single_words(chart: ndarray) -> ndarray:
+    """Return a mask of shape (fences, fences), which is true for the spans of one word."""
     return numpy.eye(chart.shape[1], k=1, dtype=bool)
 
 
 def best(scores: ndarray) -> ndarray:
+    """Return the highest score along the last axis. With this, `inside` scores the best tree."""
     return scores.max(-1)
 
 
 def log_sum_exp(scores: ndarray) -> ndarray:
+    """Return log(sum(exp(scores))) along the last axis. With this, `inside` sums all trees."""
     peak = scores.max(-1)
     return peak + numpy.log(numpy.exp(scores - peak[..., None]).sum(-1))

@@ -20,18 +20,24 @@ from sapar_allen.chart.scores import EMPTY, IMPOSSIBLE, SpanScores
 
 
 class RankedTree(NamedTuple):
+    """One of a sentence's best trees, with the sum of its spans' scores."""
+
     score: float
     phrases: list[tuple[int, int, int]]  # start, end and label, parents first
 
 
 class _Decision(NamedTuple):
+    """A question about one span: which label it takes, or where it splits."""
+
     start: int
     end: int
     is_split: bool = False  # or else it is about the label
-    is_left: bool = False
+    is_left: bool = False  # the span is a left child
 
 
 class _Options(NamedTuple):
+    """The possible answers to a decision."""
+
     choices: list[int]  # labels or middles, the best first
     losses: list[float]  # against the best
 
@@ -39,12 +45,16 @@ class _Options(NamedTuple):
 # Linked lists, so that drafts share what they have in common.
 @dataclass
 class _Agenda:
+    """The decisions that a draft has yet to make, the next one first."""
+
     decision: _Decision
     rest: "_Agenda | None"
 
 
 @dataclass
 class _Phrases:
+    """The phrases that a draft has made so far, the latest first."""
+
     last: tuple[int, int, int]
     earlier: "_Phrases | None"
 
@@ -61,9 +71,12 @@ class _Draft:
 
 
 def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[RankedTree]]:
-    """Give so many trees for each sentence, or all that it has.
+    """Return an iterator over each sentence's best trees, the best first.
 
     A tree is found only when it is asked for, and takes O(n) decisions.
+
+    Args:
+        counts: How many trees to give for each sentence. One that has fewer gives all that it has.
     """
     phrase, empty = scores.charts(
         lambda scores: (best(scores[..., EMPTY + 1 :]), scores[..., EMPTY])
@@ -73,23 +86,28 @@ def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[Ran
 
     @cache
     def label_scores(start: int, end: int) -> ndarray:
+        """Return one span's scores in every sentence, of shape (batch, labels)."""
         shape = (len(counts), 1)
         return scores.of(numpy.full(shape, start), numpy.full(shape, end))[:, 0].astype(float)
 
     def options(row: int, decision: _Decision) -> _Options:
+        """Return the labels or middles that are possible at one of a sentence's decisions."""
         start, end = decision.start, decision.end
         if decision.is_split:
             first = start + 1
             values = totals.left[row, start, first:end] + totals.right[row, first:end, end]
         else:
-            first = EMPTY + 1 if decision.is_left and end - start > 1 else EMPTY
+            must_be_phrase = decision.is_left and end - start > 1  # see `one_binarisation`
+            first = EMPTY + 1 if must_be_phrase else EMPTY
             values = label_scores(start, end)[row, first:]
-        order = numpy.argsort(-values, kind="stable")[: (values > IMPOSSIBLE / 2).sum()]
+        possible_count = (values > IMPOSSIBLE / 2).sum()
+        order = numpy.argsort(-values, kind="stable")[:possible_count]
         return _Options((first + order).tolist(), (values.max() - values[order]).tolist())
 
-    lengths, tops = scores.lengths.tolist(), totals.roots(scores.lengths).tolist()
+    lengths = scores.lengths.tolist()
+    top_scores = totals.roots(scores.lengths).tolist()
     return [
-        _in_order(cache(partial(options, row)), lengths[row], tops[row], wanted)
+        _in_order(cache(partial(options, row)), lengths[row], top_scores[row], wanted)
         for row, wanted in enumerate(counts)
     ]
 
@@ -97,6 +115,7 @@ def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[Ran
 def _in_order(
     options: Callable[[_Decision], _Options], length: int, top_score: float, wanted: int
 ) -> Iterator[RankedTree]:
+    """Yield up to `wanted` trees of one sentence, the first of which scores `top_score`."""
     arrivals = count()
     queue = [_Draft(0.0, next(arrivals), _Agenda(_Decision(0, length), None), 0, None)]
     while queue and wanted:
@@ -130,6 +149,7 @@ def _after(agenda: _Agenda, choice: int) -> _Agenda | None:
 
 
 def _listed(phrases: _Phrases | None) -> list[tuple[int, int, int]]:
+    """Return a linked list's phrases in the order in which they were made."""
     found = []
     while phrases:
         found.append(phrases.last)

@@ -55,7 +55,10 @@ def _outside(totals: InsideTotals, lengths: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def _phrase_and_empty(scores: ndarray) -> tuple[ndarray, ndarray]:
-    """In double precision, since a long sentence's totals run into thousands."""
+    """Return each span's log total over the labels of phrases, and its score as no phrase.
+
+    Both are in double precision, since a long sentence's totals run into thousands.
+    """
     return log_sum_exp(scores[..., EMPTY + 1 :]).astype(float), scores[..., EMPTY].astype(float)
 
 

@@ -16,19 +16,32 @@ _ROOT_PENALTY = 1e4  # far more than any label scores
 
 
 class Mask(NamedTuple):
-    """The labels that one sentence's spans may take. A span that may not be EMPTY is required."""
+    """The labels that one sentence's spans may take. A span that may not be EMPTY is required.
+
+    Attributes:
+        usual: What is allowed to any span that `special` does not name.
+        special: What is allowed to particular spans, by their start and end.
+    """
 
     usual: Allowed
     special: Mapping[Bounds, Allowed]
 
     @classmethod
     def of(cls, constraints: Constraints | None, chains: Sequence[Chain]) -> "Mask":
-        """Where a partial tree has labels that training never saw, any phrase will do."""
+        """Return the mask that holds a sentence to its constraints, if it has any.
+
+        Where a partial tree has labels that training never saw, any phrase will do.
+
+        Args:
+            chains: The model's labels, by id.
+        """
         rules = constraints or Constraints()
 
         def allowed(bounds: Bounds | None) -> Allowed:
             labels = tuple(rules.allows(bounds, chain) for chain in chains)
-            return labels if any(labels) else tuple(map(bool, chains))
+            if any(labels):
+                return labels
+            return tuple(map(bool, chains))  # all but EMPTY, whose chain has no labels
 
         return cls(
             allowed(None),
@@ -38,10 +51,15 @@ class Mask(NamedTuple):
     def narrowed(
         self, common: Allowed, kept: Iterable[tuple[int, int, int]], chains: Sequence[Chain]
     ) -> "Mask":
-        """Return the mask with `common` labels alone, but for the phrases `kept`.
+        """Return a mask that allows only the `common` labels, except at the phrases `kept`.
 
-        Those are starts, ends and labels. A span that would be left with no label keeps the
-        shortest chains that it had.
+        A span that would be left with no label keeps the shortest chains that it had.
+
+        Args:
+            common: Whether each label may stay.
+            kept: The start, end and label of each phrase that may stay even if its label is not
+                common.
+            chains: The model's labels, by id.
         """
         own = {(start, end): label for start, end, label in kept if not common[label]}
 
@@ -69,21 +87,23 @@ def masked(scores: SpanScores, masks: Sequence[Mask]) -> SpanScores:
 
 
 def rooted(scores: SpanScores) -> SpanScores:
-    """Make the whole sentence a phrase, unless a mask forbids that."""
+    """Return scores under which the whole sentence is a phrase, unless a mask forbids that."""
 
     def of(starts: ndarray, ends: ndarray) -> ndarray:
         found = scores.of(starts, ends)
-        found[(starts == 0) & (ends == scores.lengths[:, None]), EMPTY] -= _ROOT_PENALTY
+        is_whole_sentence = (starts == 0) & (ends == scores.lengths[:, None])
+        found[is_whole_sentence, EMPTY] -= _ROOT_PENALTY
         return found
 
     return scores._replace(of=of)
 
 
 def barred_labels(masks: Sequence[Mask], fences: int) -> tuple[ndarray, ndarray]:
-    """Return a chart of each span's kind, and the labels barred to each, (kinds, labels).
+    """Return a chart of each span's kind, and the labels barred to each kind, (kinds, labels).
 
-    A binary tree in which nothing crosses a span must have that span. So the spans that cross a
-    required one may take no label, not even EMPTY.
+    Spans are of one kind if they allow the same labels. A binary tree in which nothing crosses a
+    span must have that span. So the spans that cross a required one may take no label, not even
+    EMPTY.
     """
     nothing = 0
     kinds = {(False,) * len(masks[0].usual): nothing}
@@ -92,6 +112,8 @@ def barred_labels(masks: Sequence[Mask], fences: int) -> tuple[ndarray, ndarray]
         chart.fill(kinds.setdefault(usual, len(kinds)))
         for span, allowed in special.items():
             chart[span] = kinds.setdefault(allowed, len(kinds))
-        for start, end in (span for span, allowed in special.items() if not allowed[EMPTY]):
-            chart[:start, start + 1 : end] = chart[start + 1 : end, end + 1 :] = nothing
+        required = (span for span, allowed in special.items() if not allowed[EMPTY])
+        for start, end in required:
+            chart[:start, start + 1 : end] = nothing  # these cross its start
+            chart[start + 1 : end, end + 1 :] = nothing  # and these its end
     return charts, ~numpy.array(list(kinds))

@@ -18,7 +18,7 @@ TILE = 128  # fenceposts along each side of a square of the chart
 
 
 class SpanScores(NamedTuple):
-    """One batch's scores."""
+    """The score of each label on each span of a batch, as a function to call for some spans."""
 
     # Takes starts and ends, each (batch, spans), and gives (batch, spans, labels). It must give
     # finite scores to spans that are empty or lie past a sentence's end.
@@ -27,8 +27,14 @@ class SpanScores(NamedTuple):
     chunk: int  # about how many spans to ask for at a time
 
     def charts(self, summarise: Callable[[ndarray], Sequence[ndarray]]) -> list[ndarray]:
-        """Return a chart for each summary that is made of a span's label scores."""
-        batch, fences = len(self.lengths), int(self.lengths.max()) + 1
+        """Score every span, a chunk at a time, and return a chart for each summary of the scores.
+
+        Args:
+            summarise: Takes scores of shape (batch, spans, labels), and gives one array of shape
+                (batch, spans) for each chart, such as the best score and the best label.
+        """
+        batch = len(self.lengths)
+        fences = int(self.lengths.max()) + 1
         all_starts, all_ends = all_spans(fences)
         step = max(1, self.chunk // batch)
         charts: list[ndarray] = []
@@ -36,27 +42,31 @@ class SpanScores(NamedTuple):
             starts, ends = all_starts[first : first + step], all_ends[first : first + step]
             scores = self.of(numpy.tile(starts, (batch, 1)), numpy.tile(ends, (batch, 1)))
             summaries = summarise(scores)
-            charts = charts or [
-                numpy.zeros((batch, fences, fences), summary.dtype) for summary in summaries
-            ]
+            if not charts:
+                shape = (batch, fences, fences)
+                charts = [numpy.zeros(shape, summary.dtype) for summary in summaries]
             for chart, summary in zip(charts, summaries, strict=True):
                 chart[:, starts, ends] = summary
         return charts
 
     def tempered(self, temperature: float) -> "SpanScores":
+        """Return the scores divided by a temperature, which calibrates their probabilities."""
         return self._replace(of=lambda starts, ends: self.of(starts, ends) / temperature)
 
 
 @lru_cache(maxsize=1)  # a batch asks again, and the next is often as long
 def all_spans(fences: int) -> tuple[ndarray, ndarray]:
-    """Go through the chart tile by tile, so that the spans of one chunk have much in common."""
+    """Return the starts and ends of all the spans in a chart with so many fenceposts.
+
+    They come tile by tile, so that the spans of one chunk have much in common.
+    """
     starts, ends = numpy.nonzero(~numpy.tri(fences, dtype=bool))
     order = numpy.lexsort((ends // TILE, starts // TILE))
     return starts[order], ends[order]
 
 
 def averaged(members: Sequence[SpanScores]) -> SpanScores:
-    """Return an ensemble's scores."""
+    """Return an ensemble's scores, which are the mean of its members'."""
     if len(members) == 1:
         return members[0]
 
@@ -67,4 +77,5 @@ def averaged(members: Sequence[SpanScores]) -> SpanScores:
 
 
 def look_up(chart: ndarray, starts: ndarray, ends: ndarray) -> ndarray:
+    """Return a chart's entries for some spans. Starts, ends and entries are (batch, spans)."""
     return chart[numpy.arange(len(chart))[:, None], starts, ends]

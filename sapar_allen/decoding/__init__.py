@@ -1,1 +1,4 @@
-"""A grammar, counted from a model's training trees, and the search for trees that obey it."""
+"""From a model's scores to a parse: requests, answers, and the search for grammatical trees.
+
+The grammar is counted from the model's training trees.
+"""

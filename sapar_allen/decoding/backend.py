@@ -13,6 +13,8 @@ from sapar_allen.trees.constraints import Chain
 
 @dataclass(frozen=True)
 class Abilities:
+    """What a model needs with a sentence, and what it can give."""
+
     needs_tags: bool = False  # POS tags are an input
     gives_tags: bool = False
     gives_functions: bool = False
@@ -23,11 +25,10 @@ class Abilities:
     explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
 
     def check(self, request: Request) -> None:
-        """Refuse what the model cannot give."""
+        """Raise an `InputError` if a request asks for something that the model cannot give."""
         needs_probabilities = request.options.get("confidence") or request.options.get("readings")
-        if self.chains is None and (
-            request.options.get("k_best") or needs_probabilities or request.constraints
-        ):
+        needs_chart = request.options.get("k_best") or needs_probabilities or request.constraints
+        if self.chains is None and needs_chart:
             raise InputError(
                 "`readings`, `k_best`, `confidence`, `require` and `forbid` need a chart parser"
             )
@@ -61,32 +62,45 @@ class Prepared:
 
 
 class WordEnds(NamedTuple):
+    """Where a model finds that the words of a sentence end, in text that has no spaces."""
+
     ends: Sequence[bool]  # for each atom of a request but the last
     encoded: Any = None  # in the back end's own form, to spare a second pass of the encoder
 
 
 class Backend(Protocol):
+    """A model, or an ensemble, as the engine calls it. It runs on torch or on ONNX Runtime."""
+
     abilities: Abilities
     batch_pieces: int  # the size of batch that suits the device
     threads: int  # how many batches it takes at a time
 
-    def use_threads(self, count: int) -> None: ...
+    def use_threads(self, count: int) -> None:
+        """Use so many of the CPU's threads from now on."""
 
-    def prepare(self, request: Request, encoded: Any = None) -> Prepared: ...
+    def prepare(self, request: Request, encoded: Any = None) -> Prepared:
+        """Turn a request into the model's inputs, and measure it for batching.
 
-    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]: ...
+        Args:
+            encoded: What `word_ends` gave for this sentence, if the model found its words.
+        """
 
-    def parse(self, batch: Sequence[Prepared]) -> list[Parse]: ...
+    def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
+        """Say where each sentence's words end, for requests whose words are still atoms."""
+
+    def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
+        """Return a parse for each request of a batch, in the same order."""
 
 
 def _ask_for_tags() -> str:
+    """Return the end of a message, which names two more ways to give a model POS tags."""
     from_a_file = option_name("tags", "FILE", in_python="as a record's `pos_tags`")
     gold = option_name("tags", "gold", in_python="`pos_tags` too")
     return f"{from_a_file}, or ask for the trees' with {gold}"
 
 
 def joint_abilities(members: Sequence[Abilities]) -> Abilities:
-    """An ensemble's tags and explanations are its first member's."""
+    """Return an ensemble's abilities. Its tags and explanations are its first member's."""
     return replace(
         members[0],
         needs_tags=any(member.needs_tags for member in members),
@@ -95,12 +109,14 @@ def joint_abilities(members: Sequence[Abilities]) -> Abilities:
 
 
 def check_tagger(backend: Backend, name: object) -> Backend:
+    """Return the back end if it can tag words, or else raise an `ArchiveError` about `name`."""
     if backend.abilities.needs_tags or not backend.abilities.gives_tags:
         raise ArchiveError(f"{name} cannot tag: it has no POS head, or itself needs tags")
     return backend
 
 
 def check_ensemble(first: Sequence[Chain], other: Sequence[Chain], name: object) -> None:
+    """Raise an `ArchiveError` unless the member `name` has the first one's labels, in order."""
     if other != first:
         raise ArchiveError(
             f"{name} cannot join the ensemble: its labels, or their order, differ. "

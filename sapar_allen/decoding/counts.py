@@ -24,7 +24,11 @@ class Counts:
 
     @classmethod
     def of(cls, trees: Iterable[Tree]) -> "Counts":
-        """Count each tree once, since a corpus that is repeated would repeat its slips."""
+        """Count the pairs and chains in some trees.
+
+        A tree that comes again is counted once, since a corpus that is repeated would repeat its
+        slips.
+        """
         counts = cls()
         for tree in dict.fromkeys(trees):
             counts.pairs.update(pairs_in(tree))
@@ -50,11 +54,11 @@ def pairs_in(tree: Tree) -> Iterator[Pair]:
 
     Every parse is checked with this, so it makes one pass and builds no nested tree.
     """
-    enclosing = []
+    enclosing = []  # for each open bracket above `parent`: its label, its end and its latest child
     brackets = iter(tree.brackets)
-    parent, _, end = next(brackets)
-    label, start, own_end = next(brackets, _NO_MORE)
-    last = OPENING
+    parent, _, end = next(brackets)  # the innermost bracket that is open
+    label, start, own_end = next(brackets, _NO_MORE)  # the next one to open
+    last = OPENING  # the latest child of `parent`
     for position, tag in enumerate(tree.tags):
         while start == position:
             yield parent, last, label

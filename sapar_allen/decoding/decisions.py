@@ -15,11 +15,11 @@ from sapar_allen.trees.constraints import Bounds, Chain
 
 _WEIGHT = 0.5  # of the grammar, beside the model
 _SPLIT, _LABEL, _TAG = range(3)
-_DEAD_END = (math.inf, None, ())
+_DEAD_END = (math.inf, None, ())  # the outcome of a choice that is not allowed
 
 
 class Judge(NamedTuple):
-    """A grammar, as it bears on one model's scores."""
+    """A grammar, with what it takes to weigh its costs against one model's scores."""
 
     grammar: Grammar
     costs: Costs
@@ -28,7 +28,7 @@ class Judge(NamedTuple):
 
     @property
     def scale(self) -> float:
-        """Turns the grammar's costs, which are log probabilities, into the model's scores."""
+        """The factor that turns the grammar's costs, which are log probabilities, into scores."""
         return _WEIGHT * self.temperature
 
 
@@ -38,7 +38,7 @@ class Place(NamedTuple):
     phrase: str
     end: int
     before: str = OPENING  # the label or tag of the child before the run
-    after: str = CLOSING
+    after: str = CLOSING  # and that of the child after it
     # The best tag of the child before, if it took another though the best fitted so far. The best
     # must then fail with the next child, or the same tree would be found again, with worse tags.
     passed_over: str | None = None
@@ -54,10 +54,14 @@ def filling(start: int, place: Place) -> Decision:
 
 
 class Decisions:
-    """One sentence's problem, for `search.py`. A phrase's children branch to the right.
+    """The decisions that make up one sentence's trees, as a `Problem` for `search.py`.
 
-    `first_phrases` are those of the chart's best tree, and only they may be rare chains.
-    `faulty` has the spans at which that tree pays the grammar anything.
+    A phrase's children branch to the right.
+
+    Args:
+        row: The sentence's number in the chart's batch.
+        first_phrases: The phrases of the chart's best tree. Only they may be rare chains.
+        faulty: The spans at which that tree pays the grammar anything.
     """
 
     def __init__(
@@ -69,10 +73,13 @@ class Decisions:
         first_phrases: Sequence[Phrase],
         faulty: Sequence[Bounds],
     ) -> None:
-        self._chart, self._row, self._tags, self._first_phrases = chart, row, tags, first_phrases
+        self._chart = chart
+        self._row = row
+        self._tags = tags
+        self._first_phrases = first_phrases
         self._grammar, self._costs, self._chains, _ = judge
         self._scale = judge.scale
-        # Each one's number among the first phrases, by its lowest label and its span.
+        # The number of each first phrase that holds no fault, by its lowest label and its span.
         self._sound = {
             (self._chains[label][-1], start, end): number
             for number, (start, end, label) in enumerate(first_phrases)
@@ -81,9 +88,15 @@ class Decisions:
         self._known_choices: dict[tuple[int, int, int], Choices] = {}
 
     def free_phrases(self, decision: Decision) -> list[Phrase] | None:
+        """Return the phrases inside a faultless phrase of the first tree, which need no search.
+
+        Return None unless the decision is about all the children of such a phrase.
+        """
         kind, start, end, place = decision
         is_whole_phrase = kind != _LABEL and end == place.end and place.before.startswith(OPENING)
-        number = self._sound.get((place.phrase, start, end)) if is_whole_phrase else None
+        if not is_whole_phrase:
+            return None
+        number = self._sound.get((place.phrase, start, end))
         if number is None:
             return None
         inside = list(takewhile(lambda phrase: phrase[0] < end, self._first_phrases[number + 1 :]))
@@ -95,8 +108,10 @@ class Decisions:
         return inside
 
     def choices(self, decision: Decision) -> Choices:
-        key = kind, start, end = decision[:3]
+        """Return a decision's middles, label ids or ranks of tags, with what each loses."""
+        key = decision[:3]  # the choices do not depend on the place
         if key not in self._known_choices:
+            kind, start, end = key
             if kind == _SPLIT:
                 found = self._chart.splits(self._row, start, end)
             elif kind == _LABEL:
@@ -110,23 +125,27 @@ class Decisions:
     def outcome(
         self, decision: Decision, choice: int
     ) -> tuple[float, Phrase | None, Sequence[Decision]]:
+        """Return what the grammar charges for a choice, its phrase, and the decisions that follow.
+
+        A choice that is not allowed costs infinity.
+        """
         kind, start, end, place = decision
         if kind == _SPLIT:
             return 0.0, None, [(_LABEL, start, choice, place)]
         if kind == _TAG:
             names, _ = self._tags.options(start)
             passes_over = choice > 0 and not self._costs[place.phrase, place.before, names[0]]
-            cost, rest = self._add_child(
-                place, names[choice], end, names[0] if passes_over else None
-            )
+            passed_over = names[0] if passes_over else None
+            cost, rest = self._add_child(place, names[choice], end, passed_over)
             return self._scale * cost, None, rest
         if choice == EMPTY:
             if end - start == 1:
                 return 0.0, None, [(_TAG, start, end, place)]
-            if end < place.end:
+            if end < place.end:  # a left child must be a word or a phrase
                 return _DEAD_END
             return 0.0, None, [(_SPLIT, start, end, place)]
-        chain, phrase = self._chains[choice], (start, end, choice)
+        chain = self._chains[choice]
+        phrase = (start, end, choice)
         if not (self._grammar.is_usual(chain) or phrase in self._first_phrases):
             return _DEAD_END
         cost, rest = self._add_child(place, chain[0], end)
@@ -134,7 +153,8 @@ class Decisions:
         for above, below in pairwise(chain):
             cost += self._costs[above, opening, below] + self._costs[above, below, CLOSING]
             opening = OPENING + above
-        inside = _TAG if end - start == 1 else _SPLIT, start, end, Place(chain[-1], end, opening)
+        inner_kind = _TAG if end - start == 1 else _SPLIT
+        inside = (inner_kind, start, end, Place(chain[-1], end, opening))
         return self._scale * cost, phrase, [inside, *rest]
 
     def _add_child(

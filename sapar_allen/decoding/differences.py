@@ -13,14 +13,21 @@ from sapar_allen.trees.labels import with_article
 from sapar_allen.trees.nested import parents
 from sapar_allen.trees.tree import Bracket, Tree
 
-_CONJUNCTION, _NOUN_PHRASES = "CC", ("NP", "WHNP")
+_CONJUNCTION = "CC"
+_NOUN_PHRASES = ("NP", "WHNP")
 
 
 class Shape:
-    """A tree, with what comparing it takes."""
+    """A tree, with what comparing it takes.
+
+    Attributes:
+        brackets: Its brackets below the root.
+        spans: The start and end of each of those.
+    """
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.brackets = tree, set(tree.brackets[1:])
+        self.tree = tree
+        self.brackets = set(tree.brackets[1:])
         self.spans = {bracket[1:] for bracket in self.brackets}
 
     @cached_property
@@ -53,24 +60,23 @@ def difference(new: Shape, old: Shape) -> str | None:
 
 
 def _differences(new: Shape, old: Shape) -> Iterator[str]:
-    gained, lost = (
-        sorted(ours.brackets - theirs.brackets, key=lambda one: (one.end - one.start, one))
-        for ours, theirs in ((new, old), (old, new))
-    )
+    """Yield a sentence for each difference in structure, the most telling kinds first."""
+    gained = _brackets_only_in(new, old)
+    lost = _brackets_only_in(old, new)
 
     def quoted(bracket: Bracket) -> str:
         return f"“{' '.join(new.tree.words[bracket.start : bracket.end])}”"
 
-    for ours, theirs in ((ours, theirs) for ours in reversed(gained) for theirs in lost):
+    for ours, theirs in product(reversed(gained), lost):
         kind, other = with_article(ours.label), with_article(theirs.label)
         if ours[1:] == theirs[1:]:
             yield f"{quoted(ours)} is {kind}, and not {other}."
         elif _cross(ours, theirs):
             yield f"{quoted(ours)} is {kind}, and {quoted(theirs)} is no phrase."
-    for wholes, parts, is_joined in ((gained, lost, True), (lost, gained, False)):
-        for first, second in _halves(wholes, parts):
-            two = f"{quoted(first)} and {quoted(second)}"
-            yield f"{two} are one phrase." if is_joined else f"{two} are two phrases."
+    for first, second in _halves(wholes=gained, parts=lost):
+        yield f"{quoted(first)} and {quoted(second)} are one phrase."
+    for first, second in _halves(wholes=lost, parts=gained):
+        yield f"{quoted(first)} and {quoted(second)} are two phrases."
     for ours in gained:
         if ours[1:] not in old.spans and ours in new.groupings:
             last = new.groupings[ours]
@@ -83,15 +89,20 @@ def _differences(new: Shape, old: Shape) -> Iterator[str]:
             yield f"{quoted(theirs)} is no phrase{part}."
 
 
+def _brackets_only_in(shape: Shape, other: Shape) -> list[Bracket]:
+    """Return the brackets that one tree has and the other lacks, the narrowest first."""
+    return sorted(shape.brackets - other.brackets, key=lambda one: (one.end - one.start, one))
+
+
 def _halves(wholes: list[Bracket], parts: list[Bracket]) -> Iterator[tuple[Bracket, Bracket]]:
     """Yield the pairs of parts that together cover a whole, as a verb's two objects may."""
     spans = {whole[1:] for whole in wholes}
-    pairs = product(parts, repeat=2)
-    return (
-        (one, two) for one, two in pairs if one.end == two.start and (one.start, two.end) in spans
-    )
+    for first, second in product(parts, repeat=2):
+        if first.end == second.start and (first.start, second.end) in spans:
+            yield first, second
 
 
 def _cross(first: Bracket, second: Bracket) -> bool:
+    """Say if two brackets overlap, with neither inside the other."""
     left, right = sorted((first[1:], second[1:]))
     return left[0] < right[0] < left[1] < right[1]

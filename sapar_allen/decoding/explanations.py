@@ -19,7 +19,7 @@ _FEWEST_CHOICES = 2  # one softmax alone can be level by chance
 
 
 class Attention(NamedTuple):
-    """The weights of one sentence's phrases."""
+    """How much each of one sentence's phrases attends to each n-gram that was found in it."""
 
     matches: Sequence[tuple[str, int, int]]  # each n-gram, with its start and end
     categories: ndarray  # (matches, kinds), one-hot. Each kind has a softmax of its own
@@ -37,13 +37,14 @@ class Attention(NamedTuple):
         ]
 
     def entropies(self) -> ndarray:
-        """Return that of each softmax over several n-grams, as a share of its maximum."""
+        """Return the entropy of each softmax over several n-grams, as a share of its maximum."""
         sizes = (self.weights > 0) @ self.categories
         sums = -(self.weights * numpy.log(self.weights.clip(min=1e-30))) @ self.categories
         return sums[sizes > 1] / numpy.log(sizes[sizes > 1])
 
 
 def warn_if_uniform(batch: Sequence[Attention]) -> None:
+    """Warn if a batch's attention is so even that its weights explain nothing."""
     entropies = [entropy for attention in batch for entropy in attention.entropies()]
     if len(entropies) >= _FEWEST_CHOICES and numpy.mean(entropies) > UNIFORM_ENTROPY:
         warnings.warn(UNIFORM_ADVICE, stacklevel=1)

@@ -10,6 +10,8 @@ from sapar_allen.trees.tree import Bracket, Tree
 
 
 class Family(NamedTuple):
+    """One bracket of a tree, with its children and the family of the bracket above it."""
+
     bracket: Bracket
     parent: "Family | None"
     children: list[Bracket | int]  # a word is its position
@@ -22,12 +24,13 @@ class Family(NamedTuple):
 
 
 def families_of(tree: Tree) -> list[Family]:
-    """Return one for each bracket, in order of opening."""
+    """Return the family of each of a tree's brackets, in order of opening."""
     families = [Family(tree.brackets[0], None, [], [OPENING])]
     of_brackets, of_words = parents(tree)
     for position, number in enumerate(of_words):
         while len(families) <= number:
-            bracket, parent = tree.brackets[len(families)], families[of_brackets[len(families)]]
+            bracket = tree.brackets[len(families)]
+            parent = families[of_brackets[len(families)]]
             parent.children.append(bracket)
             parent.names.append(bracket.label)
             families.append(Family(bracket, parent, [], [OPENING + parent.bracket.label]))

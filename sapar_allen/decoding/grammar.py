@@ -34,9 +34,13 @@ class Costs(dict[Pair, float]):
 class Grammar:
     """Says what a tree pays for a child that the training trees seldom have where it stands.
 
-    Every parse pays for its `faults`, which are few. A tree that departs from a sentence's parse,
+    Every parse pays for its faults, which are few. A tree that departs from a sentence's parse,
     such as a correction, is held to more, since a model's scores say little about what it never
     saw. Costs are in the units of log probabilities.
+
+    Attributes:
+        counts: What it was learned from.
+        faults: What every parse pays for each pair of neighbouring children. Most pairs are free.
     """
 
     def __init__(self, counts: Counts) -> None:

@@ -100,7 +100,7 @@ class Parse:
         ]
 
     def record(self, *, has_leaves: bool) -> dict[str, Any]:
-        """Return the keys of a record that the model answers for."""
+        """Return the parse as plain data: the part of a JSON record that comes from the model."""
         record: dict[str, Any] = {
             "trees": str(self.finished(self.tree, has_leaves=has_leaves)),
             "tokens": list(self.tree.words),

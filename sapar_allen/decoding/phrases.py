@@ -1,4 +1,4 @@
-"""From a chart's numbers to a tree."""
+"""Turn a chart's phrases, which are numbers, into a tree."""
 
 from collections.abc import Sequence
 
@@ -19,4 +19,5 @@ def tree_of(
 
 
 def in_order_of_opening(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Sort phrases as their brackets open: from left to right, and the wider first."""
     return sorted(phrases, key=lambda phrase: (phrase[0], -phrase[1]))

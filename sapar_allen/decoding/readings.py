@@ -13,6 +13,8 @@ _MOST_ADDED_COST = 5.0  # of odd children and unlikely tags, over what the best 
 
 
 class Reading(NamedTuple):
+    """One way to understand a sentence: a tree, its probability, and what sets it apart."""
+
     tree: Tree
     probability: float
     difference: str | None  # from the first reading
@@ -26,14 +28,21 @@ def readings_among(
 ) -> list[Reading]:
     """Return the best tree, and then each of `ranked` that differs from all the readings before it.
 
-    The trees come with their log probabilities. `tagged` gives a tree its tags, and says what the
-    grammar charges for it. A model gives any nonsense some probability, so a reading may cost
-    little more than the best tree.
+    A model gives any nonsense some probability, so the grammar may charge a reading little more
+    than it does the best tree.
+
+    Args:
+        best: The best tree, with its log probability.
+        ranked: The trees to try, each with its log probability, the most probable first.
+        wanted: The most readings to return.
+        tagged: Gives a tree its tags, and says what the grammar charges for it.
     """
     first, log_probability = best
-    readings, shapes = [Reading(first, _probability(log_probability), None)], [Shape(first)]
+    readings = [Reading(first, _probability(log_probability), None)]
+    shapes = [Shape(first)]
     least = log_probability + math.log(LEAST_SHARE)
-    most_cost = tagged(first)[1] + _MOST_ADDED_COST
+    _, first_cost = tagged(first)
+    most_cost = first_cost + _MOST_ADDED_COST
     for candidate, log_probability in ranked:
         if log_probability < least or len(readings) == wanted:
             break

@@ -13,14 +13,23 @@ from sapar_allen.trees.constraints import Constraints
 
 @dataclass(frozen=True)
 class Request:
-    """A sentence that has its words, with its tags, its corrections and what else is asked."""
+    """A sentence that has its words, with its tags, its corrections and what else is asked.
+
+    Attributes:
+        sentence: What is to be parsed.
+        tags: A POS tag for each word, or None in the place of each that the model is to choose.
+        gold_tags: A treebank's own tags, which the tree shows in the place of `tags`.
+        options: What else is asked, of the options that can be asked of many sentences at once.
+        constraints: The phrases that the tree must have, and must not.
+        unsplit: If the words are atoms that the model has yet to join, the options that wait for
+            the words. Otherwise None.
+    """
 
     sentence: Sentence
-    tags: Sequence[Any] | None = None  # a string for each word, or None where the model chooses
-    gold_tags: Sequence[str] | None = None  # for the tree, in the place of `tags`
-    options: Options = field(default_factory=lambda: Options())  # those that can be asked of many
+    tags: Sequence[Any] | None = None
+    gold_tags: Sequence[str] | None = None
+    options: Options = field(default_factory=lambda: Options())
     constraints: Constraints | None = None
-    # If the words are atoms that the model has yet to join: the options that wait for the words.
     unsplit: Options | None = None
 
     @property

@@ -42,10 +42,14 @@ def decode_requests(
     tag_scores: Sequence[TagScores | None],
     grammar: Grammar | None = None,
 ) -> list[Parse]:
-    """Give each request its best tree, and what else the chart can tell.
+    """Return a parse for each request: its best tree, and what else it asks of the chart.
 
-    `chains` are the labels by id, and `temperatures` has one for each member of an ensemble.
-    `grammar` is the model's own. Without one, each span takes its best label, as in the paper.
+    Args:
+        scores: The span scores of the batch, with a row for each request.
+        chains: The model's labels, by id.
+        temperatures: One for each member of an ensemble, or None for one that is not calibrated.
+        tag_scores: What the model's tagger says of each sentence, or None if it has no tagger.
+        grammar: The model's own. Without one, each span takes its best label, as in the paper.
     """
     temperature = _mean_temperature(temperatures)
     chart = _Chart(requests, scores, chains, temperature, tag_scores, grammar)
@@ -58,7 +62,8 @@ def decode_requests(
         for parse, column in compress(zip(parses, found, strict=True), asked):
             parse.probabilities = column
 
-    for row, ranked in chart.k_best([request.options.get("k_best") or 0 for request in requests]):
+    counts = [request.options.get("k_best") or 0 for request in requests]
+    for row, ranked in chart.k_best(counts):
         parses[row].k_best = ranked
 
     wanted = [request.options.get("readings") or 0 for request in requests]
@@ -68,7 +73,16 @@ def decode_requests(
 
 
 class _Chart:
-    """A batch's scores, kept to its requests' constraints, and the best tree for each request."""
+    """A batch's scores, kept to its requests' constraints, and the best tree for each request.
+
+    A row is a request's number in the batch. Its plain tree is the one that it would have without
+    its corrections.
+
+    Attributes:
+        scores: The span scores, under which a tree that breaks a constraint is impossible.
+        best_phrases: The phrases of each row's best tree.
+        best_trees: Those trees, with their tags.
+    """
 
     def __init__(
         self,
@@ -79,8 +93,11 @@ class _Chart:
         tag_scores: Sequence[TagScores | None],
         grammar: Grammar | None,
     ) -> None:
-        self._requests, self._chains, self._temperature = requests, chains, temperature
-        self._tag_scores, self._own_grammar = tag_scores, grammar
+        self._requests = requests
+        self._chains = chains
+        self._temperature = temperature
+        self._tag_scores = tag_scores
+        self._own_grammar = grammar
         self._tags = list(map(_plain_tags, requests, tag_scores))
         self._searches: dict[int, WellFormedTrees] = {}  # by row, where a grammar bears on the tree
         self.scores = scores
@@ -93,19 +110,20 @@ class _Chart:
             self._correct(corrected)
 
     def k_best(self, counts: Sequence[int]) -> Iterator[tuple[int, list[tuple[Tree, float]]]]:
-        """Yield each row that wants any, with its best trees and their scores."""
+        """Yield each row whose count is above 0, with so many best trees and their scores."""
         unsearched = [0 if row in self._searches else count for row, count in enumerate(counts)]
         in_chart = self._ranked(self.scores, unsearched)
         for row, count in enumerate(counts):
             if not count:
                 continue
             search = self._searches.get(row)
-            (_, best_score), *others = islice(search.ranked() if search else in_chart[row], count)
+            ranked = search.ranked() if search else in_chart[row]
+            (_, best_score), *others = islice(ranked, count)
             runners_up = [(self._tagged(row, tree)[0], score) for tree, score in others]
             yield row, [(self.best_trees[row], best_score), *runners_up]
 
     def readings(self, counts: Sequence[int]) -> Iterator[tuple[int, list[Reading]]]:
-        """Yield each row that wants any, with its readings."""
+        """Yield each row whose count is above 0, with up to so many readings."""
         if not any(counts):
             return
         totals = log_totals(self.scores.tempered(self._temperature)).tolist()
@@ -141,13 +159,16 @@ class _Chart:
     def _correct(self, rows: Sequence[int]) -> None:
         """Find the best trees that obey these rows' constraints and fixed tags."""
         masks = [Mask.of(request.constraints, self._chains) for request in self._requests]
-        plain_scores, self.scores = self.scores, masked(self.scores, masks)
-        for row in rows if self._own_grammar else ():
-            masks[row] = self._without_rare_chains(masks[row], row)
+        plain_scores = self.scores
+        self.scores = masked(plain_scores, masks)
+        if self._own_grammar:
+            for row in rows:
+                masks[row] = self._without_rare_chains(masks[row], row)
         chart = Alternatives(masked(plain_scores, masks))
         first_phrases = chart.best.phrases()
         for row in rows:
-            request, grammar = self._requests[row], self._grammar(row)
+            request = self._requests[row]
+            grammar = self._grammar(row)
             self.best_phrases[row] = first_phrases[row]
             if request.has_fixed_tags:
                 self._tags[row] = _fixed_tags(request, self._tag_scores[row])
@@ -155,9 +176,12 @@ class _Chart:
             if grammar and (self._own_grammar or request.has_fixed_tags):
                 costs = self._departures(row, grammar, _CORRECTING_WEIGHT)
                 judge = Judge(grammar, costs, self._chains, self._temperature)
-                sentence = first_phrases[row], request.words, self._tags[row]
-                search = WellFormedTrees(chart, row, *sentence, judge, is_thorough=True)
-                self._searches[row], self.best_phrases[row] = search, search.best_phrases
+                phrases, tags = first_phrases[row], self._tags[row]
+                search = WellFormedTrees(
+                    chart, row, phrases, request.words, tags, judge, is_thorough=True
+                )
+                self._searches[row] = search
+                self.best_phrases[row] = search.best_phrases
             self.best_trees[row], _ = self._tagged(row, self._best_tree(row))
 
     def _grammar(self, row: int) -> Grammar | None:
@@ -188,16 +212,19 @@ class _Chart:
         return [trees(row, ranked) for row, ranked in enumerate(ranked_trees(scores, counts))]
 
     def _tree(self, row: int, phrases: Sequence[Phrase]) -> Tree:
+        """Build a row's tree from its phrases, with each word's best tag."""
         words, tags = self._requests[row].words, self._tags[row].best
         return tree_of(words, tags, phrases, self._chains)
 
     def _best_tree(self, row: int) -> Tree:
+        """Return the tree that the row's search found or, with no search, the chart's best."""
         search = self._searches.get(row)
         return search.best_tree if search else self._tree(row, self.best_phrases[row])
 
     def _tagged(self, row: int, tree: Tree) -> tuple[Tree, float]:
         """Give a corrected tree or a runner-up the tags that agree with it. Return its cost too."""
-        grammar, cost = self._grammar(row), 0.0
+        grammar = self._grammar(row)
+        cost = 0.0
         if grammar:
             costs = self._departures(row, grammar, _TAGGING_WEIGHT)
             tree, cost = self._tags[row].fitted_to(tree, costs)
@@ -220,6 +247,10 @@ def _plain_tags(request: Request, scores: TagScores | None) -> WordTags:
 
 
 def _fixed_tags(request: Request, scores: TagScores | None) -> WordTags:
+    """Return the tags that the words may take, given those that the request has fixed.
+
+    Raises an `InputError` for a tag that the model's tagger does not know.
+    """
     tags = request.tags or ()
     if scores and (unknown := set(tags) - {None, *scores.names}):
         known = " ".join(sorted(scores.names))
@@ -228,14 +259,19 @@ def _fixed_tags(request: Request, scores: TagScores | None) -> WordTags:
 
 
 def _with_given_tags(tree: Tree, request: Request) -> Tree:
+    """Return the tree with the request's own tags, if it has one for every word."""
     if request.tags and request.has_all_tags:
         return replace(tree, tags=tuple(request.tags))
     return tree
 
 
 def with_tags(request: Request, predicted: Sequence[str] | None) -> Request:
-    """A request's own tags win."""
-    own, others = request.tags or repeat(None), predicted or [UNKNOWN_TAG] * len(request.words)
+    """Return a copy of a request in which every word has a POS tag.
+
+    A request's own tags win. The other words take the `predicted` ones, or else the unknown tag.
+    """
+    own = request.tags or repeat(None)
+    others = predicted or [UNKNOWN_TAG] * len(request.words)
     return replace(request, tags=[tag or other for tag, other in zip(own, others, strict=False)])
 
 
@@ -248,7 +284,12 @@ def annotate(
 ) -> None:
     """Add the n-grams and function tags that were asked for, and what a user's own heads give.
 
-    Both calls take a row's phrases. `labels` first takes the key of a head.
+    The parses are changed in place.
+
+    Args:
+        attention: Takes a row of the batch and its phrases, and gives their weights for n-grams.
+        labels: Takes the key of a head, a row and its phrases, and gives that head's labels.
+        own_heads: The keys of the heads that a user has added to the model.
     """
     explained = []
     for row, (parse, request) in enumerate(zip(parses, requests, strict=True)):
@@ -275,6 +316,7 @@ def probabilities(
 
     @cache
     def having(label: str, times: int) -> numpy.ndarray:
+        """Return a mask of the chains that have a label at least so many times."""
         return numpy.array([chain.count(label) >= times for chain in chains])
 
     found = []
@@ -291,5 +333,8 @@ def probabilities(
 
 
 def _mean_temperature(temperatures: Sequence[float | None]) -> float:
-    """A model that was trained on probabilities may have no temperature."""
+    """Return the mean of an ensemble's temperatures.
+
+    A model that was trained on probabilities may have none, which counts as 1.
+    """
     return sum(temperature or 1.0 for temperature in temperatures) / len(temperatures)

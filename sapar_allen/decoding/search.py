@@ -18,11 +18,13 @@ from sapar_allen.decoding.phrases import Phrase
 Decision = TypeVar("Decision", bound=Hashable)
 
 _NOT_YET_LISTED = Choices([], [])
-_ROUNDING = 1e-9
+_ROUNDING = 1e-9  # by which two sums of the same costs may differ
 _STRIDE = 1.5  # how far past its nearest rival an option is followed, before that has its turn
 
 
 class Problem(Protocol[Decision]):
+    """A series of decisions, as a `Search` asks about it."""
+
     def choices(self, decision: Decision) -> Choices:
         """Return a decision's choices, of which there is at least one."""
 
@@ -36,6 +38,8 @@ class Problem(Protocol[Decision]):
 
 
 class Solution(NamedTuple):
+    """One way through all the decisions: what it loses in all, and its phrases in any order."""
+
     loss: float
     phrases: list[Phrase]
 
@@ -44,7 +48,8 @@ class _Node(Generic[Decision]):
     """A decision, with what the search has found out about it."""
 
     def __init__(self, decision: Decision, free: Sequence[Phrase] | None) -> None:
-        self.decision, self.free = decision, free
+        self.decision = decision
+        self.free = free  # its phrases, if its first choices are known to cost nothing
         self.bound = 0.0  # no way through it costs less. Once it is solved, the best costs this
         self.is_solved = free is not None
         self.choices = _NOT_YET_LISTED
@@ -62,7 +67,13 @@ class _Node(Generic[Decision]):
 
 @dataclass(slots=True)
 class _Option:
-    """A choice that has been tried."""
+    """A choice that has been tried.
+
+    Attributes:
+        cost: Its known loss and its further cost, without those of its parts.
+        phrase: The phrase that it makes, if any.
+        parts: The decisions that it leaves to be made.
+    """
 
     cost: float
     phrase: Phrase | None
@@ -94,16 +105,21 @@ class _Draft(NamedTuple):
 
 
 class Search(Generic[Decision]):
-    """The solutions of a problem, from the decision `root`.
+    """The solutions of a problem. The best is found at once, and the others on demand.
 
-    The best is known to lose at most `limit`. Each solution may take so many `steps`, and after
-    that the search settles for the best that it has seen, so that no input can hold it up.
+    Args:
+        root: The first decision.
+        limit: The most that the best solution is known to lose.
+        steps: How many steps each solution may take. After that the search settles for the best
+            that it has seen, so that no input can hold it up.
     """
 
     def __init__(
         self, problem: Problem[Decision], root: Decision, limit: float, steps: int
     ) -> None:
-        self._problem, self._steps, self._steps_left = problem, steps, steps
+        self._problem = problem
+        self._steps = steps
+        self._steps_left = steps
         self._nodes: dict[Decision, _Node[Decision]] = {}
         self._arrivals = count()
         self._root = self._node(root)
@@ -112,6 +128,7 @@ class Search(Generic[Decision]):
             self._rank_next(self._root, math.inf)
 
     def best(self) -> Solution:
+        """Return the cheapest solution that was found."""
         phrases: list[Phrase] = []
         waiting = [self._root]
         while waiting:
@@ -146,10 +163,14 @@ class Search(Generic[Decision]):
                 yield self._finished(draft, queue)
 
     def allow_more_steps(self) -> None:
+        """Restore the whole allowance of steps, for the next solution."""
         self._steps_left = self._steps
 
     def _finished(self, draft: _Draft, queue: list[_Draft]) -> Solution:
-        """Take the best option at each later decision, and queue a draft that takes the next."""
+        """Finish a draft with the best option at each later decision, and return its solution.
+
+        At each decision, a draft that takes the next option is queued.
+        """
         _, _, base, rank, agenda, phrases = draft
         while agenda:
             node, rest = agenda
@@ -161,7 +182,9 @@ class Search(Generic[Decision]):
                 phrases = (option.phrase, phrases)
             for part in option.parts:
                 rest = (part, rest)
-            base, rank, agenda = draft.bound, 0, rest
+            base = draft.bound
+            rank = 0
+            agenda = rest
         listed = []
         while phrases:
             phrase, phrases = phrases
@@ -177,6 +200,7 @@ class Search(Generic[Decision]):
         phrases: _Phrases,
         least: float,
     ) -> None:
+        """Queue a draft under a bound of `least` or more, unless it has no option `rank`."""
         bound = max(least, self._loss(base, agenda[0], rank))
         if bound < math.inf:
             heapq.heappush(queue, _Draft(bound, next(self._arrivals), base, rank, agenda, phrases))
@@ -184,10 +208,12 @@ class Search(Generic[Decision]):
     @staticmethod
     def _loss(base: float, node: _Node, rank: int) -> float:
         """Return the least that a draft can lose, if it takes the option `rank`."""
-        cost = node.ranked[rank][0] if rank < len(node.ranked) else node.next_bound()
+        is_ranked = rank < len(node.ranked)
+        cost = node.ranked[rank][0] if is_ranked else node.next_bound()
         return base + cost - node.bound
 
     def _node(self, decision: Decision) -> _Node[Decision]:
+        """Return a decision's node, which is made when the decision is first met."""
         node = self._nodes.get(decision)
         if node is None:
             node = self._nodes[decision] = _Node(decision, self._problem.free_phrases(decision))
@@ -232,7 +258,8 @@ class Search(Generic[Decision]):
             if is_solved and (is_hurried or bound <= rival):
                 node.ranked.append((bound, option))
                 if not node.is_solved:
-                    node.bound, node.is_solved = bound, True
+                    node.bound = bound
+                    node.is_solved = True
                 return
             if is_solved:
                 limit = min(limit, bound)
@@ -241,6 +268,7 @@ class Search(Generic[Decision]):
             node.bound = least
 
     def _next_option(self, node: _Node[Decision]) -> _Option:
+        """Try the best of a node's choices that has not yet been tried."""
         if not node.tried:
             node.choices = self._problem.choices(node.decision)
         choices, losses = node.choices

@@ -24,7 +24,10 @@ def kept_grammar(folder: str | Path | None) -> Grammar | None:
 
 
 def save_grammar(folder: str | Path, grammar: Grammar) -> None:
-    """Write the counts. The labels of a pair or a chain are parted by spaces."""
+    """Write a grammar's counts into a run or an unpacked archive, in the place of any others.
+
+    The labels of a pair or a chain are parted by spaces.
+    """
     written = {
         "pairs": {" ".join(pair): count for pair, count in grammar.counts.pairs.items()},
         "chains": {" ".join(chain): count for chain, count in grammar.counts.chains.items()},
@@ -43,7 +46,10 @@ def borrowed_grammar(tags: tuple[str, ...]) -> Grammar | None:
 
 @cache
 def _grammar_of_ready_model(name: str) -> Grammar | None:
-    """Read it from the package, so that the model's encoder is not fetched."""
+    """Return the grammar of a model that comes with the package.
+
+    It is read straight from the packed archive, so that the model's encoder is not fetched.
+    """
     with tarfile.open(named_models()[name].file) as archive:
         for member in archive:
             if member.name == GRAMMAR and (file := archive.extractfile(member)):
@@ -52,6 +58,7 @@ def _grammar_of_ready_model(name: str) -> Grammar | None:
 
 
 def _counts_in(content: bytes) -> Counts:
+    """Read the content of a grammar's file. Raises an `ArchiveError` if it is damaged."""
     counts = Counts()
     try:
         tables = json.loads(content)
@@ -64,6 +71,7 @@ def _counts_in(content: bytes) -> Counts:
 
 
 def _table(written: dict[str, int]) -> Counter[tuple[str, ...]]:
+    """Return counts by tuples of labels, from counts by labels that are parted by spaces."""
     if not all(isinstance(count, int) and count > 0 for count in written.values()):
         raise ValueError("a count is no whole number above 0")
     return Counter({tuple(labels.split(" ")): count for labels, count in written.items()})

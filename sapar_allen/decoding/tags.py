@@ -24,15 +24,25 @@ class TagScores(NamedTuple):
 
 
 class WordTags:
-    """Each word's possible tags. One that is `fixed` is its only one."""
+    """The POS tags that each word of one sentence may take.
+
+    Args:
+        scores: What the tagger says, or None if there is no tagger.
+        fixed: For each word, the only tag that it may take, or None if it may take any.
+
+    Attributes:
+        best: Each word's fixed tag, or else the tagger's first, or else the unknown tag.
+    """
 
     def __init__(self, scores: TagScores | None, fixed: Sequence[str | None]) -> None:
-        self._scores, self._fixed = scores, fixed
+        self._scores = scores
+        self._fixed = fixed
         self._options: dict[int, tuple[list[str], list[float]]] = {}
         if scores is None:
             self.best = tuple(tag or UNKNOWN_TAG for tag in fixed)
         else:
-            names, indices = scores.names, scores.logits.argmax(-1).tolist()
+            names = scores.names
+            indices = scores.logits.argmax(-1).tolist()
             pairs = zip(fixed, indices, strict=True)
             self.best = tuple([tag or names[index] for tag, index in pairs])
 
@@ -41,7 +51,8 @@ class WordTags:
         if self._scores is None or self._fixed[position]:
             return [self.best[position]], [0.0]
         if position not in self._options:
-            names, costs = self._scores.names, -self._scores.logits[position]
+            names = self._scores.names
+            costs = -self._scores.logits[position]
             order = costs.argsort(kind="stable")[:_MOST_TAGS]
             losses = costs[order] - costs[order[0]]
             self._options[position] = [names[index] for index in order.tolist()], losses.tolist()
@@ -55,7 +66,8 @@ class WordTags:
         tree = Tree(tree.words, self.best, tree.brackets)
         if not any(map(costs.__getitem__, pairs_in(tree))):
             return tree, 0.0
-        tags, total = list(tree.tags), 0.0
+        tags = list(tree.tags)
+        total = 0.0
         for family in families_of(tree):
             if family.has_cost(costs):
                 cost, names = self._cheapest_names(family, costs)
@@ -66,11 +78,14 @@ class WordTags:
         return replace(tree, tags=tuple(tags)), total
 
     def _cheapest_names(self, family: Family, costs: Costs) -> _Path:
-        phrase, paths = family.bracket.label, [(0.0, family.names[:1])]
+        """Return the cheapest way to tag the words among one phrase's children."""
+        phrase = family.bracket.label
+        paths = [(0.0, family.names[:1])]
         for child in family.children:
-            names, losses = (
-                self.options(child) if isinstance(child, int) else ([child.label], [0.0])
-            )
+            if isinstance(child, int):
+                names, losses = self.options(child)
+            else:
+                names, losses = [child.label], [0.0]
             paths = [
                 _cheapest_path(paths, phrase, name, loss, costs)
                 for name, loss in zip(names, losses, strict=True)

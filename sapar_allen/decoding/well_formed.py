@@ -23,9 +23,16 @@ _MENDING_STEPS, _MENDING_STEPS_A_WORD = 40, 3  # and that of one phrase
 
 
 class WellFormedTrees:
-    """The trees of one row of a chart. `phrases` are those of the chart's best tree.
+    """One sentence's trees, ranked by the chart's scores less what the grammar charges.
 
-    With `is_thorough`, a fault anywhere has the whole sentence searched.
+    Args:
+        row: The sentence's number in the chart's batch.
+        phrases: The phrases of the chart's best tree, which is called the first tree here.
+        is_thorough: Whether a fault anywhere has the whole sentence searched.
+
+    Attributes:
+        best_phrases: The phrases of the best tree that was found, in order of opening.
+        best_tree: That tree, with the tags that agree with it.
     """
 
     def __init__(
@@ -39,11 +46,17 @@ class WellFormedTrees:
         *,
         is_thorough: bool = False,
     ) -> None:
-        self._chart, self._row, self._first_phrases = chart, row, phrases
-        self._words, self._tags, self._judge = words, tags, judge
+        self._chart = chart
+        self._row = row
+        self._first_phrases = phrases
+        self._words = words
+        self._tags = tags
+        self._judge = judge
         self._first = self._tree(phrases)
         self._first_loss = judge.scale * sum(map(judge.costs.__getitem__, pairs_in(self._first)))
-        self.best_phrases, self.best_tree, self._best_cost = phrases, self._first, 0.0
+        self.best_phrases = phrases
+        self.best_tree = self._first
+        self._best_cost = 0.0
         if self._first_loss:
             found = self._whole_search.best().phrases if is_thorough else self._mended()
             self.best_phrases = in_order_of_opening(found)
@@ -51,16 +64,18 @@ class WellFormedTrees:
             self.best_tree, self._best_cost = tags.fitted_to(tree, judge.costs)
 
     def ranked(self) -> Iterator[tuple[Tree, float]]:
-        """Yield every tree with its score, the best first. Only its tags are fitted to it.
+        """Yield every tree with its score, the best first.
 
-        The others come from a search of the whole sentence. If that finds a tree which beats the
-        mended one, it comes second, with the same score.
+        Only the best has its tags fitted to it. The others come from a search of the whole
+        sentence. If that finds a tree which beats the mended one, it comes second, with the same
+        score.
         """
         chart, row = self._chart, self._row
         of_spans = (chart.scores(row, start, end)[label] for start, end, label in self.best_phrases)
         best_score = sum(map(float, of_spans)) - self._judge.scale * self._best_cost
         yield self.best_tree, best_score
-        search, seen = self._whole_search, {frozenset(self.best_phrases)}
+        search = self._whole_search
+        seen = {frozenset(self.best_phrases)}
         search.allow_more_steps()
         for loss, phrases in search.in_order():
             if frozenset(phrases) not in seen:  # as it may have been, with other tags
@@ -70,11 +85,13 @@ class WellFormedTrees:
                 search.allow_more_steps()
 
     def _tree(self, phrases: Sequence[Phrase]) -> Tree:
+        """Build the tree with these phrases, and with each word's best tag."""
         return tree_of(self._words, self._tags.best, phrases, self._judge.chains)
 
     def _mended(self) -> list[Phrase]:
         """Return the first tree's phrases, with the best ones for the words of each faulty one."""
-        phrases, mended_to = self._first_phrases, 0
+        phrases = self._first_phrases
+        mended_to = 0
         for start, place in self._faulty_runs:
             if start < mended_to:  # it lies within the last
                 continue
@@ -82,15 +99,18 @@ class WellFormedTrees:
             loss, inside = self._search(start, place, steps).best()
             if loss < self._first_loss:  # a search that ran out of steps may have done worse
                 outside = [one for one in phrases if one[0] < start or place.end < one[1]]
-                phrases, mended_to = outside + inside, place.end
+                phrases = outside + inside
+                mended_to = place.end
         return phrases
 
     @cached_property
     def _whole_search(self) -> Search[Decision]:
+        """The search of the whole sentence, which runs when it is first needed."""
         length = len(self._words)
         return self._search(0, Place(ROOT, length), _STEPS + _STEPS_A_WORD * length)
 
     def _search(self, start: int, place: Place, steps: int) -> Search[Decision]:
+        """Search for the best children over the words from `start` to the end of `place`."""
         return Search(self._decisions, filling(start, place), self._first_loss, steps)
 
     @cached_property

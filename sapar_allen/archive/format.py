@@ -30,11 +30,15 @@ def check_version(serialization_dir: str | Path) -> None:
 def earlier_defaults(serialization_dir: str | Path) -> dict[str, dict[str, Any]]:
     """Return, by part, the defaults that a stored model was trained under and that have changed."""
     saved = _saved_format(serialization_dir)
-    return _EARLIER_DEFAULTS if saved.get("trained_under", saved["version"]) < 3 else {}
+    trained_under = saved.get("trained_under", saved["version"])
+    return _EARLIER_DEFAULTS if trained_under < 3 else {}
 
 
 def mark_current_version(folder: Path) -> None:
-    """For a rewritten archive, whose config keeps the meaning that it had."""
+    """Record in a rewritten archive's folder that it now has this release's format.
+
+    The version that it was trained under is kept too, so that its config keeps the meaning it had.
+    """
     saved = _saved_format(folder)
     marks = {
         "version": FORMAT_VERSION,
@@ -57,26 +61,33 @@ def kept_rules(name: str, serialization_dir: str | None) -> Rules:
 def learned_probabilities(folder: Path) -> bool:
     """Say if a model's loss was the tree CRF, which makes its scores log probabilities."""
     loss = _saved_json(folder / "config.json", {})["model"].get("loss")
-    return (loss.get("type") if isinstance(loss, dict) else loss) == "tree_crf"
+    name = loss.get("type") if isinstance(loss, dict) else loss
+    return name == "tree_crf"
 
 
 def kept_temperature(serialization_dir: str | None) -> float | None:
+    """Return the temperature that calibrates a model's scores, or None if it has none."""
     if serialization_dir is None:
         return None
     temperature = _saved_json(Path(serialization_dir, FOLDER, _TEMPERATURE), None)
-    if temperature is not None and not (isinstance(temperature, (int, float)) and temperature > 0):
+    is_positive_number = isinstance(temperature, (int, float)) and temperature > 0
+    if temperature is not None and not is_positive_number:
         raise ArchiveError(f"the model's {_TEMPERATURE} is damaged: it is no number above 0")
     return temperature
 
 
 def save_temperature(serialization_dir: str | Path, temperature: float | None) -> None:
+    """Write a model's temperature into its folder, in the place of any earlier one."""
     file = Path(serialization_dir, FOLDER, _TEMPERATURE)
     file.unlink(missing_ok=True)
     write_once(file, json.dumps(temperature))
 
 
 def _saved_format(serialization_dir: str | Path) -> dict[str, int]:
-    """A run that has not yet written its version is a new one."""
+    """Return the content of a model's `format.json`.
+
+    Without that file, a model that has its weights is of version 1, and any other run is a new one.
+    """
     folder = Path(serialization_dir)
     default = {"version": 1 if has_weights(folder) else FORMAT_VERSION}
     saved = _saved_json(folder / FOLDER / "format.json", default)
@@ -86,6 +97,7 @@ def _saved_format(serialization_dir: str | Path) -> dict[str, int]:
 
 
 def _saved_json(file: Path, default: Any) -> Any:
+    """Return a JSON file's content, or `default` if there is no such file."""
     try:
         return json.loads(file.read_bytes()) if file.exists() else default
     except ValueError as error:

@@ -14,23 +14,34 @@ _UNLISTED = (MANIFEST, "config.json", "meta.json")  # people edit the last two, 
 
 
 def manifest_of(members: Mapping[str, Path]) -> bytes:
-    """Take files and folders by their names in the archive."""
-    files = {
-        (name / file.relative_to(path)).as_posix(): file
-        for name, path in members.items()
-        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file.is_file() and not file.name.startswith(".")
-    }
+    """Return a manifest as JSON: the size and checksum of each file among an archive's members.
+
+    Args:
+        members: Files and folders, by their names in the archive.
+    """
+    files = {}
+    for name, path in members.items():
+        contents = sorted(path.rglob("*")) if path.is_dir() else [path]
+        for file in contents:
+            if file.is_file() and not file.name.startswith("."):
+                files[(name / file.relative_to(path)).as_posix()] = file
     sums = {name: _checksum(file) for name, file in files.items() if name not in _UNLISTED}
     return json.dumps(sums, indent=1).encode()
 
 
 def write_manifest(folder: Path) -> None:
+    """Write the manifest of an unpacked archive into its own folder."""
     (folder / MANIFEST).write_bytes(manifest_of({"": folder}))
 
 
 def check_manifest(folder: Path, name: str | Path) -> None:
-    """Archives before format version 3 have no manifest."""
+    """Raise an `ArchiveError` if a file that a folder's manifest lists is absent or changed.
+
+    Archives before format version 3 have no manifest, and pass.
+
+    Args:
+        name: What messages call the model.
+    """
     if not (folder / MANIFEST).is_file():
         return
     try:
@@ -46,18 +57,25 @@ def check_manifest(folder: Path, name: str | Path) -> None:
 
 
 def _identity(file: Path) -> tuple[int, ...]:
+    """Return numbers that change whenever a file is written or replaced."""
     status = file.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @lru_cache(maxsize=256)
 def _remembered_checksum(file: Path, identity: tuple[int, ...]) -> str:
-    """One load checks a folder in the cache twice."""
+    """Return a file's checksum, and read the file again only if its `identity` has changed.
+
+    One load checks a folder in the cache twice.
+    """
     return _checksum(file)
 
 
 def _checksum(file: Path) -> str:
-    """It is meant to find damage, not forgery, and CRC-32 is the fastest at that."""
+    """Return a file's size and CRC-32, as `SIZE:CRC`.
+
+    It is meant to find damage, not forgery, and CRC-32 is the fastest at that.
+    """
     total = 0
     with file.open("rb") as stream:
         while block := stream.read(2**20):

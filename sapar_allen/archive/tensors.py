@@ -28,12 +28,12 @@ def read_tensors(file: Path) -> dict[str, ndarray]:
 
 
 def write_tensors(tensors: Mapping[str, ndarray], file: Path) -> None:
+    """Write arrays, by name, to a safetensors file."""
     import safetensors.numpy
 
     # The library would write a transposed array as it lies in memory.
-    file.write_bytes(
-        safetensors.numpy.save({name: numpy.asarray(tensors[name], order="C") for name in tensors})
-    )
+    in_row_order = {name: numpy.asarray(tensors[name], order="C") for name in tensors}
+    file.write_bytes(safetensors.numpy.save(in_row_order))
 
 
 def save_arrays(weights: Mapping[str, ndarray], folder: Path) -> None:

@@ -22,11 +22,13 @@ MAX_BYTES = 20 * 10**9  # unpacked. A parser over XLM-R XL, the largest in use, 
 MAX_MEMBERS = 10_000
 MAX_CONFIG_BYTES = 10**7
 _MOST_PADDING = 2**20  # bytes after the last member
+# The endings of a config's keys whose values are mere text, even if they look like a module's name.
 _PLAIN_KEYS = ("_file", "_path", "directory", "model_name", "evalb_rules", "namespace")
 
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
+    """Open an archive for reading. Damage that is met within the block is an `ArchiveError`."""
     try:
         with tarfile.open(path, "r:gz") as archive:
             yield archive
@@ -35,7 +37,10 @@ def opened(path: str | Path) -> Iterator[tarfile.TarFile]:
 
 
 def members_of(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
-    """A header states its member's size, so the limits are met before anything is unpacked."""
+    """Yield an archive's members, and refuse one that has too many or is too large.
+
+    A header states its member's size, so the limits are met before anything is unpacked.
+    """
     total = 0
     for count, member in enumerate(archive, start=1):
         total += member.size
@@ -49,21 +54,28 @@ def members_of(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
 
 
 def name_of(member: tarfile.TarInfo) -> str:
-    """`./sapar/x` and `sapar\\x` are both `sapar/x`."""
+    """Return a member's name in one spelling: `./sapar/x` and `sapar\\x` are both `sapar/x`."""
     return PureWindowsPath(member.name).as_posix()
 
 
 def has_member(path: Path, name: str) -> bool:
-    """An archive that has `weights.th` is neither packed nor exported, so the search ends there."""
+    """Say if a folder or an archive has a file that marks it as packed or exported.
+
+    An archive that has `weights.th` is neither, so the search ends at that member.
+    """
     if path.is_dir():
         return (path / name).is_file()
     with opened(path) as archive:
         names = map(name_of, members_of(archive))
-        return next((found for found in names if found in (name, WEIGHTS)), None) == name
+        first_found = next((found for found in names if found in (name, WEIGHTS)), None)
+        return first_found == name
 
 
 def stored_config(path: Path) -> dict[str, Any]:
-    """Return nothing if it cannot be read. Loading the model will say why."""
+    """Return the config of an archive or its folder, with nothing unpacked.
+
+    It is empty if it cannot be read. Loading the model will say why.
+    """
     with suppress(OSError, ValueError):
         if path.is_dir():
             return dict(json.loads((path / "config.json").read_bytes()))
@@ -75,6 +87,7 @@ def stored_config(path: Path) -> dict[str, Any]:
 
 
 def leaves_folder(member: tarfile.TarInfo) -> bool:
+    """Say if a member's name is absolute or has `..`, and so could lead out of the folder."""
     name = PureWindowsPath(member.name)  # takes both kinds of slash, and drives
     return bool(name.anchor) or ".." in name.parts
 
@@ -94,13 +107,21 @@ def unpack(path: str | Path, folder: Path) -> None:
 
 
 def check_unpacked(folder: Path, name: str | Path) -> None:
+    """Raise an `ArchiveError` unless a folder holds a whole model that is safe to load.
+
+    Args:
+        name: What messages call the model.
+    """
     check_all_but_weights(folder, name)
     if not (has_weights(folder) or (folder / PACKED).is_file()):
         raise ArchiveError(f"{name} is no model archive: it has no {WEIGHTS}")
 
 
 def check_all_but_weights(folder: Path, name: str | Path) -> None:
-    """AllenNLP can load a run's folder, with weights from elsewhere."""
+    """Check a folder's format version, config and manifest, but do not ask for weights.
+
+    AllenNLP can load a run's folder, with weights from elsewhere.
+    """
     check_version(folder)  # before a later release's layout can confuse anything
     try:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
@@ -113,8 +134,13 @@ def check_all_but_weights(folder: Path, name: str | Path) -> None:
 
 
 def _extract(path: str | Path, folder: Path) -> None:
+    """Extract an archive that has only plain files and folders, all within `folder`."""
+
     def plain_member(member: tarfile.TarInfo, target: str) -> tarfile.TarInfo | None:
-        """The `data` filter alone would allow a link within the folder, and an absolute path."""
+        """Return a member as it is to be extracted, or refuse the archive.
+
+        The `data` filter alone would allow a link within the folder, and an absolute path.
+        """
         if leaves_folder(member) or not (member.isfile() or member.isdir()):
             raise ArchiveError(
                 f"{path}: refused, because its member {member.name!r} is a link, "
@@ -130,7 +156,15 @@ def _extract(path: str | Path, folder: Path) -> None:
 
 
 def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
-    """AllenNLP would call any function that a `type`, or a string in a part's place, names."""
+    """Raise an `ArchiveError` if any part of a config would make loading run foreign code.
+
+    AllenNLP would call any function that a `type`, or a string in a part's place, names.
+
+    Args:
+        value: The config, or something within it.
+        path: What messages call the model.
+        key: The key under which `value` stands. It is empty for the whole config.
+    """
     if key == "trust_remote_code" and value:
         raise ArchiveError(f"{path}: refused, because its config sets trust_remote_code")
     if isinstance(value, dict):
@@ -151,7 +185,10 @@ def _refuse_calls(value: Any, path: str | Path, key: str = "") -> None:
 
 
 def _is_component(dotted_name: str) -> bool:
-    """Only a class that is imported already counts, and with it AllenNLP and torch."""
+    """Say if a dotted name is registered, or names a class that a config may build.
+
+    Only a class that is imported already counts, and with it AllenNLP and torch.
+    """
     common, torch = sys.modules.get("allennlp.common"), sys.modules.get("torch")
     if common is None or torch is None:
         return False

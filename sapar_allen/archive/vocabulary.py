@@ -12,10 +12,16 @@ FUNCTIONS = "function_tags"  # if the reader keeps those
 
 
 def entries(folder: Path, namespace: str, *, needed: bool = False) -> list[str]:
-    """Return a namespace's entries by id. The file leaves out the padding, if there is any."""
+    """Return a namespace's entries by id, with the padding that its file leaves out, if any.
+
+    Args:
+        folder: A run or an unpacked archive.
+        needed: Whether a missing file is an `ArchiveError`. Otherwise it counts as an empty one.
+    """
     file = folder / "vocabulary" / f"{namespace}.txt"
     if needed and not file.exists():
         raise ArchiveError(f"the model is damaged: it has no vocabulary/{file.name}")
     lines = file.read_bytes().decode("utf-8").split("\n")[:-1] if file.exists() else []
     found = [line.replace("@@NEWLINE@@", "\n") for line in lines]
-    return found if namespace.endswith(("tags", "labels")) else [PADDING, *found]
+    has_padding = not namespace.endswith(("tags", "labels"))
+    return [PADDING, *found] if has_padding else found

@@ -24,7 +24,8 @@ def write_members(members: Mapping[str, Path], output: Path, *, for_sharing: boo
         for name, path in members.items():
             if path.exists():
                 archive.add(path, name, filter=_anonymous if for_sharing else None)
-        manifest, content = tarfile.TarInfo(MANIFEST), manifest_of(members)
+        content = manifest_of(members)
+        manifest = tarfile.TarInfo(MANIFEST)
         manifest.size = len(content)
         archive.addfile(manifest, io.BytesIO(content))
 

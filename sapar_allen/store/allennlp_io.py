@@ -8,7 +8,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,30 +31,42 @@ from sapar_allen.store.packed import complete
 Stock = Callable[..., Any]
 
 
-def load_archive(stock: Stock, archive_file: Any, *args: Any, **kwargs: Any) -> Any:
+def load_archive(stock: Stock, archive_file: str | Path, *args: Any, **kwargs: Any) -> Any:
+    """Load a model as AllenNLP does, but first check it, if it is a folder of ours.
+
+    An archive in one file is checked as it is extracted.
+    """
     if Path(archive_file).is_dir() and is_our_archive(archive_file):
         check_all_but_weights(Path(archive_file), archive_file)
     return stock(archive_file, *args, **kwargs)
 
 
-def extracted_archive(stock: Stock, resolved_archive_file: str, cleanup: bool = True) -> Any:
+def extracted_archive(
+    stock: Stock, resolved_archive_file: str, cleanup: bool = True
+) -> AbstractContextManager[str]:
+    """Return a context that gives an archive's temporary folder. Ours are checked too."""
     extraction = _checked_extraction if is_our_archive(resolved_archive_file) else stock
     return extraction(resolved_archive_file, cleanup)
 
 
 def archive_model(
     stock: Stock,
-    serialization_dir: Any,
+    serialization_dir: str | Path,
     weights: str = "best.th",
-    archive_path: Any = None,
+    archive_path: str | Path | None = None,
     include_in_archive: list[str] | None = None,
 ) -> str:
-    """AllenNLP compresses for minutes, in place, and after Ctrl-C leaves our folder out."""
+    """Write a run's archive, whole and uncompressed, and return its path.
+
+    AllenNLP's own compresses for minutes, in place, and after Ctrl-C leaves our folder out.
+    """
     run = Path(serialization_dir)
-    if not ((run / FOLDER / "format.json").is_file() and (run / weights).is_file()):
+    is_our_run = (run / FOLDER / "format.json").is_file()
+    if not (is_our_run and (run / weights).is_file()):
         return stock(serialization_dir, weights, archive_path, include_in_archive)
     output = Path(archive_path or run)
-    output = output / "model.tar.gz" if output.is_dir() else output
+    if output.is_dir():
+        output = output / "model.tar.gz"
     names = ["config.json", "meta.json", FOLDER, "vocabulary"]
     for pattern in include_in_archive or ():
         names += [str(path.relative_to(run)) for path in run.glob(pattern)]
@@ -63,6 +75,7 @@ def archive_model(
 
 
 def read_state_dict(stock: Stock, path: str, *args: Any, **kwargs: Any) -> Any:
+    """Read a model's weights. Ours may be safetensors, and may hold nothing but tensors."""
     if not Path(path).with_name(FOLDER).is_dir():
         return stock(path, *args, **kwargs)
     arrays = Path(path).with_name(ARRAYS)
@@ -73,10 +86,11 @@ def read_state_dict(stock: Stock, path: str, *args: Any, **kwargs: Any) -> Any:
         return stock(path, *args, **kwargs)
 
 
-def is_our_archive(path: str) -> bool:
-    """Take what a user gave a command: a file, a folder, or something that does not exist.
+def is_our_archive(path: str | Path) -> bool:
+    """Say if a path is one of our models, and so must be checked before it is loaded.
 
-    A path that leaves the folder is in nobody's sound archive, so that one is checked too.
+    It is what a user gave a command: a file, a folder, or something that does not exist. A member
+    whose path leaves the folder is in nobody's sound archive, so such an archive is checked too.
     """
     if not Path(path).is_file():
         config = Path(path, "config.json")
@@ -92,6 +106,7 @@ def is_our_archive(path: str) -> bool:
 
 
 def _is_ours(config: bytes) -> bool:
+    """Say if the bytes of a `config.json` are a config for one of our models."""
     try:
         return is_our_config(dict(json.loads(config)))
     except (ValueError, TypeError):
@@ -100,6 +115,10 @@ def _is_ours(config: bytes) -> bool:
 
 @contextmanager
 def _checked_extraction(path: str, cleanup: bool) -> Iterator[str]:
+    """Unpack and check an archive in a temporary folder, and complete it if it is packed.
+
+    The folder is removed afterwards with `cleanup`, and always after an error.
+    """
     folder = tempfile.mkdtemp()
     try:
         unpack(path, Path(folder))

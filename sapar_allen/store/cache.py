@@ -20,13 +20,19 @@ logger = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
+    """Return the folder of the cache: SAPAR_CACHE, or else the platform's usual place."""
     if chosen := os.environ.get("SAPAR_CACHE"):
         return Path(chosen).expanduser().absolute()
     return platformdirs.user_cache_path("sapar_allen", appauthor=False)
 
 
 def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
-    """Return the folder of this form of a packed archive."""
+    """Return the cache's folder for one form of a packed archive, and build it on first use.
+
+    Args:
+        form: `torch`, or the precision of an export.
+        finish: Turns the folder of the unpacked archive into that form.
+    """
 
     def build(folder: Path) -> None:
         unpack(archive, folder)
@@ -39,11 +45,19 @@ def cached(archive: Path, form: str, finish: Callable[[Path], None]) -> Path:
 def cached_as(
     archive: Path, digest: str, form: str, build: Callable[[Path], None], work: str
 ) -> Path:
-    """If the folder is absent or damaged, build it. `work` tells the user what takes the time.
+    """Return the cache's folder for one form of a model, and build it if it is absent or damaged.
 
     Each release builds its own, so that a fault in an earlier one's graphs is not kept.
+
+    Args:
+        archive: The model as it is stored, after which the folder is named.
+        digest: A hash that changes when the model does.
+        form: `torch`, or the precision of an export.
+        build: Fills an empty folder.
+        work: Tells the user what takes the time.
     """
-    folder = cache_folder() / f"{archive.name.partition('.')[0]}-{VERSION}-{digest[:16]}-{form}"
+    stem = archive.name.partition(".")[0]
+    folder = cache_folder() / f"{stem}-{VERSION}-{digest[:16]}-{form}"
     if _is_sound(folder):
         return folder
     try:
@@ -59,6 +73,7 @@ def cached_as(
 
 
 def _is_sound(folder: Path) -> bool:
+    """Say if a folder holds a whole model that matches its manifest."""
     try:
         check_unpacked(folder, folder)
     except ArchiveError:
@@ -67,7 +82,10 @@ def _is_sound(folder: Path) -> bool:
 
 
 def _build_once(folder: Path, build: Callable[[Path], None], work: str) -> None:
-    """The folder appears whole or not at all. Of several processes, one builds and others wait."""
+    """Build a folder of the cache, so that it appears whole or not at all.
+
+    Of several processes, one builds and the others wait.
+    """
     from filelock import FileLock
 
     folder.parent.mkdir(parents=True, exist_ok=True)

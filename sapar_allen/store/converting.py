@@ -37,6 +37,7 @@ def converted(path: Path, form: str) -> Path:
 
 @contextmanager
 def _files_of(path: Path) -> Iterator[Path]:
+    """Yield the folder with a model's files: its own, or a temporary one for a zip file."""
     if path.is_dir():
         yield path
         return
@@ -49,7 +50,10 @@ def _files_of(path: Path) -> Iterator[Path]:
 
 
 def _unzip(path: Path, folder: str) -> Path:
-    """Return the file of weights. zipfile keeps each member inside the folder, at its own size."""
+    """Extract a zip file into a folder, and return the path of its file of weights.
+
+    zipfile keeps each member inside the folder, and at the size that it states.
+    """
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_BYTES:
@@ -60,4 +64,5 @@ def _unzip(path: Path, folder: str) -> Path:
         found = [one for one in members if PurePosixPath(one.filename).name == BENEPAR_WEIGHTS]
         if len(found) != 1:
             raise ArchiveError(f"{path} is no model: a zip file must hold one {BENEPAR_WEIGHTS}")
-        return Path({one: archive.extract(one, folder) for one in members}[found[0]])
+        extracted = {member: archive.extract(member, folder) for member in members}
+        return Path(extracted[found[0]])

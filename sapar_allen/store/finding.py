@@ -37,7 +37,9 @@ def stored_path(name: str) -> Path:
     reference = checked_model_name(name)
     if reference.startswith(hub.PREFIX):
         return hub.shared_archive(reference)
-    return named_models()[reference].file if reference in named_models() else Path(reference)
+    if reference in named_models():
+        return named_models()[reference].file
+    return Path(reference)
 
 
 def path_for_torch(name: str) -> Path:
@@ -53,10 +55,13 @@ def path_for_torch(name: str) -> Path:
 
 
 def is_packed(path: Path) -> bool:
+    """Say if a path is a packed archive, which holds only the weights that were trained."""
     return not (path.is_dir() or is_benepar(path)) and has_member(path, PACKED)
 
 
 def model_config(name: str) -> dict[str, Any]:
     """Return a model's config, without loading the model."""
     path = stored_path(name)
-    return {"dataset_reader": {"needs_tokens": True}} if is_benepar(path) else stored_config(path)
+    if is_benepar(path):  # it has no config of ours until it is converted
+        return {"dataset_reader": {"needs_tokens": True}}
+    return stored_config(path)

@@ -19,17 +19,27 @@ _BY_STATUS = {
 
 
 def shared_archive(address: str) -> Path:
-    """Take hf://USER/REPO, with /FILE and @REVISION if need be."""
+    """Fetch a model's archive from the hub, and return where it is kept.
+
+    Args:
+        address: hf://USER/REPO, with /FILE and @REVISION if need be.
+    """
     parts = _ADDRESS.fullmatch(address)
     if not parts:
         raise DownloadError(f"{address}: write hf://USER/REPO, or hf://USER/REPO/FILE@REVISION")
-    return download(parts[1], parts[2] or "model.tar.gz", parts[3])
+    repository, file, revision = parts.groups()
+    return download(repository, file or "model.tar.gz", revision)
 
 
 def encoder_part(
     name: str, file: str, revision: str | None = None, *, afresh: bool = False
 ) -> Path:
-    """`name` is a folder, or else on the hub."""
+    """Return the path of one of a pretrained encoder's files, and fetch it if need be.
+
+    Args:
+        name: A folder, or else a repository on the hub.
+        afresh: Whether to replace the copy that the hub's library has kept.
+    """
     if Path(name).is_dir():
         return Path(name, file)
     try:
@@ -41,7 +51,10 @@ def encoder_part(
 
 
 def download(repository: str, file: str, revision: str | None, *, afresh: bool = False) -> Path:
-    """With `afresh`, the library's own copy is replaced."""
+    """Fetch a file from the hub, and return the path of the copy that its library keeps.
+
+    With `afresh`, an earlier copy is replaced. Any failure is a `DownloadError` that gives advice.
+    """
     from huggingface_hub import hf_hub_download
 
     try:
@@ -53,7 +66,10 @@ def download(repository: str, file: str, revision: str | None, *, afresh: bool =
 
 
 def _cause(error: Exception) -> str:
-    """The library wraps a refusal in an error that blames the connection."""
+    """Return why a download failed, and what the user can do about it.
+
+    The library wraps a refusal in an error that blames the connection, so each cause is looked at.
+    """
     from huggingface_hub import constants
 
     if constants.HF_HUB_OFFLINE:

@@ -28,6 +28,7 @@ PIECE_TABLES = ("vocab", "merges")  # the bulk of a tokenizer
 
 
 def checksum(tensors: Mapping[str, ndarray], tables: Mapping[str, Any]) -> str:
+    """Return the SHA-256 of what a model takes from an encoder: tensors and piece tables."""
     digest = hashlib.sha256(json.dumps(tables, sort_keys=True).encode())
     for name in sorted(tensors):
         digest.update(numpy.ascontiguousarray(tensors[name], "<f4").data)
@@ -35,6 +36,7 @@ def checksum(tensors: Mapping[str, ndarray], tables: Mapping[str, Any]) -> str:
 
 
 def piece_tables(tokenizer_file: Path) -> dict[str, Any]:
+    """Return the vocabulary and any merges of a `tokenizer.json`, which packing leaves out."""
     try:
         model = json.loads(tokenizer_file.read_bytes())["model"]
     except (ValueError, KeyError) as error:
@@ -54,7 +56,14 @@ def complete(folder: Path) -> None:
 
 
 def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, ndarray]:
-    """Return all weights. The folder's packed files are used up."""
+    """Return all of a packed model's weights, by name, and fetch its encoder if need be.
+
+    The folder's packed files are used up.
+
+    Args:
+        merge_adapters: Whether to add each adapter to its matrix. Otherwise NAME.up and NAME.down
+            stay.
+    """
     try:
         weights = {name: _full(tensor) for name, tensor in read_tensors(folder / TRAINED).items()}
         for encoder in json.loads((folder / PACKED).read_bytes())["encoders"]:
@@ -93,7 +102,7 @@ def _borrowed(folder: Path, encoder: Mapping[str, Any]) -> dict[str, ndarray]:
 def _checked_parts(
     encoder: Mapping[str, Any], *, afresh: bool
 ) -> tuple[dict[str, ndarray], dict[str, Any]]:
-    """Return the encoder's tensors, and the tables of its tokenizer."""
+    """Return the encoder's tensors and its tokenizer's tables, if they match their checksum."""
     name, revision = encoder["name"], encoder["revision"]
     tables = piece_tables(encoder_part(name, HUB_TOKENIZER, revision, afresh=afresh))
     theirs = read_tensors(encoder_part(name, HUB_WEIGHTS, revision, afresh=afresh))
@@ -108,4 +117,5 @@ def _checked_parts(
 
 
 def _full(tensor: ndarray) -> ndarray:
+    """Return a tensor of half precision in single precision, and any other as it is."""
     return tensor.astype(numpy.float32) if tensor.dtype == numpy.float16 else tensor

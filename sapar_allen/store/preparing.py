@@ -19,8 +19,9 @@ def path_for_onnx_runtime(name: str, precision: str | None = None) -> Path:
 
     A packed archive is exported into the cache on its first use.
 
-    A named model has a precision of its own, and benepar's run in int8. Any other keeps all that
-    it was trained with.
+    Args:
+        precision: That of such an export. By default, a named model has one of its own, benepar's
+            run in int8, and any other runs in fp32, which keeps all that it was trained with.
     """
     path = stored_path(name)
     if is_benepar(path) and find_spec("onnxruntime"):
@@ -33,11 +34,13 @@ def path_for_onnx_runtime(name: str, precision: str | None = None) -> Path:
     if find_spec("onnxruntime") is None or not has_member(path, PLAN):
         return path_for_torch(name)
     named = named_models().get(checked_model_name(name))
-    precision = precision or (named.precision if named else "fp32")
+    if not precision:
+        precision = named.precision if named else "fp32"
     return cached(path, precision, partial(_export, precision=precision))
 
 
 def _export(folder: Path, precision: str) -> None:
+    """Turn a packed archive's folder into an exported one's."""
     from sapar_allen.runtime.assembly import build_graphs
 
     build_graphs(folder, whole_weights(folder), precision)

@@ -36,18 +36,30 @@ from sapar_allen.runtime.graph_builder import Weights, graph_file, module_weight
 
 
 def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
-    """The adapters in `weights` must be merged. The plan and the outlines are used up."""
-    plan, config, int8 = load_description(Plan, folder), read_config(folder), precision == "int8"
+    """Build the graphs that a folder's plan describes, and rewrite the folder to use them.
+
+    The plan and the outlines are used up.
+
+    Args:
+        weights: All the model's weights, with any adapters merged.
+        precision: `int8` or `fp32`.
+    """
+    plan = load_description(Plan, folder)
+    config = read_config(folder)
+    int8 = precision == "int8"
     for key, options in word_encoders(config).items():
-        prefix, outline = encoder_prefix(key), outline_path(folder, f"encoder-{key}")
+        prefix = encoder_prefix(key)
+        outline = outline_path(folder, f"encoder-{key}")
         with graph_file(encoder_file(str(folder), key, f"{precision}.onnx"), int8=int8) as graph:
             if outline.exists():
                 fill(graph, outline, weights)
                 outline.unlink()
-            else:
-                own = encoder_config(folder, options), module_weights(weights, prefix)
+            else:  # an encoder of BERT's family is built, and not traced
+                bert_config = encoder_config(folder, options)
+                bert_weights = module_weights(weights, prefix)
                 tokenizer = _tokenizer(folder, reader_of(config)["token_indexers"][key])
-                build_bert(graph, *own, tokenizer, options.get("last_layers", 1))
+                last_layers = options.get("last_layers", 1)
+                build_bert(graph, bert_config, bert_weights, tokenizer, last_layers)
         weights = {name: weights[name] for name in weights if not name.startswith(f"{prefix}.")}
         options.clear()
         options.update(plan.encoders[key], type="onnx_words", name=key, precision=precision)
@@ -63,6 +75,7 @@ def build_graphs(folder: Path, weights: Weights, precision: str) -> None:
 
 
 def _tokenizer(folder: Path, indexer: dict[str, Any]) -> WordPieces:
+    """Load the tokenizer that a folder keeps for the token indexer with these options."""
     file = encoder_file(str(folder), indexer["model_name"], "pieces.json")
     return load_pieces(file.read_text("utf-8"))
 

@@ -17,7 +17,10 @@ _GPU_PIECES = 8192
 
 
 class OnnxBackend:
-    """Several models are an ensemble. Its tags, grammar and explanations are the first one's."""
+    """A `Backend` that parses on ONNX Runtime, with one exported model or an ensemble.
+
+    An ensemble's tags, grammar and explanations are its first model's.
+    """
 
     def __init__(self, models: Sequence[ExportedModel], *, on_gpu: bool = False) -> None:
         self.models = models
@@ -26,31 +29,35 @@ class OnnxBackend:
         self.threads = thread_count()
 
     def use_threads(self, count: int) -> None:
+        """Take so many batches at a time, since each runs on one thread."""
         self.threads = count
 
     def prepare(self, request: Request, encoded: Inputs | None = None) -> Prepared:
+        """Turn a request into each model's inputs.
+
+        Args:
+            encoded: What `word_ends` gave. Its states are used again if the pieces are still the
+                same.
+        """
         inputs = [model.inputs(request) for model in self.models]
         if encoded and encoded.framed.pieces == inputs[0].framed.pieces:
             inputs[0] = inputs[0]._replace(states=encoded.states)
         return Prepared(request, len(inputs[0].framed.pieces), inputs)
 
     def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
+        """Say where the first model finds that each sentence's words end."""
         return self.models[0].word_ends([item.inputs[0] for item in batch])
 
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
+        """Return a parse for each request, decoded from the mean of the models' span scores."""
         by_model = zip(*(item.inputs for item in batch), strict=True)
         first, *others = map(EncodedBatch, self.models, by_model)
-        heads, requests = self.models[0].heads, [item.request for item in batch]
+        requests = [item.request for item in batch]
         tags = list(map(first.tag_scores, range(len(batch))))
         scores = averaged([reading.span_scores() for reading in (first, *others)])
         temperatures = [model.temperature for model in self.models]
         chains, grammar = self.models[0].chains, self.models[0].grammar
         parses = decode_requests(requests, scores, chains, temperatures, tags, grammar)
-        annotate(
-            parses,
-            requests,
-            first.attention,
-            first.labels,
-            [key for key in heads if key not in TAKEN_NAMES],
-        )
+        own_heads = [key for key in self.models[0].heads if key not in TAKEN_NAMES]
+        annotate(parses, requests, first.attention, first.labels, own_heads)
         return parses

@@ -16,13 +16,14 @@ from sapar_allen.runtime.graph_builder import Graph, Weights, module_weights
 
 Config = Mapping[str, Any]  # the encoder's own, from the hub
 
-_COUNT_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")
-_LOWEST_GELU = -0.17
+_COUNT_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")  # positions follow the padding's id
+_LOWEST_GELU = -0.17  # GELU gives nothing below this
 # How far real text reaches, against the sample, in BERT, RoBERTa and MiniLM.
 _ROOM_AFTER_A_NORM, _ROOM_AFTER_ATTENTION = 1.25, 2.5
 
 
 def is_bert(config: Config) -> bool:
+    """Say if an encoder has the plain architecture of BERT, which `build_bert` can build."""
     return (
         config.get("model_type") in ("bert", *_COUNT_FROM_PADDING)
         and config.get("hidden_act") == "gelu"
@@ -34,10 +35,17 @@ def is_bert(config: Config) -> bool:
 def build_bert(
     graph: Graph, config: Config, weights: Weights, tokenizer: WordPieces, last_layers: int
 ) -> None:
-    """From `pieces` and `mask` to `states`, which is the mean over the last layers."""
+    """Add a whole encoder to a graph, from the inputs `pieces` and `mask` to the output `states`.
+
+    Args:
+        weights: The encoder's own, by their names within it.
+        tokenizer: It makes the sample to which rounding to int8 is fitted.
+        last_layers: `states` is the mean over so many of the top layers.
+    """
     pieces = graph.input("pieces", numpy.int64, "batch", "length")
     mask = graph.cast(graph.input("mask", numpy.int64, "batch", "length"), numpy.int32)
-    embeddings, depths = module_weights(weights, "embeddings"), range(config["num_hidden_layers"])
+    embeddings = module_weights(weights, "embeddings")
+    depths = range(config["num_hidden_layers"])
     layers = [module_weights(weights, f"encoder.layer.{depth}") for depth in depths]
     samples = _samples(config, embeddings, layers, tokenizer) if graph.int8 else repeat(None)
     # Shape, each: (batch * length, width)
@@ -50,6 +58,7 @@ def build_bert(
 
 
 def _by_position(config: Config, embeddings: Weights) -> ndarray:
+    """Return what is added to a piece's embedding at each position, (positions, width)."""
     first = config["pad_token_id"] + 1 if config["model_type"] in _COUNT_FROM_PADDING else 0
     by_position = embeddings["position_embeddings.weight"][first:]
     return by_position + embeddings["token_type_embeddings.weight"][0]
@@ -58,13 +67,16 @@ def _by_position(config: Config, embeddings: Weights) -> ndarray:
 def _samples(
     config: Config, embeddings: Weights, layers: Sequence[Weights], tokenizer: WordPieces
 ) -> Iterable[LayerSample]:
-    by_piece, by_position = embeddings["word_embeddings.weight"], _by_position(config, embeddings)
+    """Run the encoder on the sample sentences, and give what each layer sees of them."""
+    by_piece = embeddings["word_embeddings.weight"]
+    by_position = _by_position(config, embeddings)
     sentences = sample_sentences(tokenizer, len(by_piece), len(by_position))
     embedded = [by_piece[pieces] + by_position[: len(pieces)] for pieces in sentences]
     return layer_samples(embedded, embeddings, layers, config["num_attention_heads"])
 
 
 def _embedded(graph: Graph, config: Config, weights: Weights, pieces: str) -> str:
+    """Add the embeddings to a graph, and return their value, (batch * length, width)."""
     length = graph.op("Shape", pieces, start=1)
     positions = graph.op("Slice", _by_position(config, weights), [0], length)
     summed = graph.op("Add", graph.look_up(weights["word_embeddings.weight"], pieces), positions)
@@ -80,13 +92,19 @@ def _layer(
     mask: str,
     sample: LayerSample | None,
 ) -> str:
-    """There is a sample if the graph is in int8."""
+    """Add one transformer layer to a graph, and return its output, (batch * length, width).
+
+    There is a `sample` if the graph is in int8.
+    """
 
     def dense(rows: str, name: str) -> str:
         return graph.linear(rows, weights[f"{name}.weight"], weights[f"{name}.bias"])
 
     def add_and_norm(name: str, inner: str, outer: str) -> str:
-        """The runtime's fused SkipLayerNormalization is four times slower than these steps."""
+        """Project `inner`, add the residual `outer`, and normalise the sum.
+
+        The runtime's fused SkipLayerNormalization is four times slower than these steps.
+        """
         summed = graph.op("Add", dense(inner, f"{name}.dense"), outer)
         return graph.norm(summed, weights, f"{name}.LayerNorm", config["layer_norm_eps"])
 

@@ -25,7 +25,7 @@ _LONG = 400  # words. Some features grow with a word's position
 
 
 class LayerSample(NamedTuple):
-    """Each has a row for each piece of the sample."""
+    """The input of each of one layer's matrices, with a row for each piece of the sample."""
 
     states: ndarray  # the input of the queries, keys and values
     mixed: ndarray  # what attention gives
@@ -34,27 +34,37 @@ class LayerSample(NamedTuple):
 
 
 def sample_sentences(tokenizer: WordPieces, vocabulary_size: int, window: int) -> list[list[int]]:
-    start, end, chance = tokenizer.prefix, tokenizer.suffix, random.Random(0)
+    """Return the sample as ids of pieces: some written sentences, and some of random pieces.
+
+    It is the same at every call. Each sentence is cut to `window` pieces.
+    """
+    chance = random.Random(0)
     written = [sentence.split() for sentence in _SENTENCES]
     written.append(list(islice(cycle(chain(*written[1:-1])), _LONG)))
     sentences = [tokenizer.framed(words).pieces for words in written]
     for length in _RANDOM_LENGTHS:
         drawn = [int(chance.random() * vocabulary_size) for _ in range(length)]
-        sentences.append(start + drawn + end)
+        sentences.append(tokenizer.prefix + drawn + tokenizer.suffix)
     return [pieces[:window] for pieces in sentences]
 
 
 def layer_samples(
     embedded: Sequence[ndarray], embeddings: Weights, layers: Sequence[Weights], heads: int
 ) -> Iterator[LayerSample]:
-    """Run the encoder on each sentence's summed embeddings.
+    """Run the encoder on the sample, and yield what each layer's matrices are given.
 
-    In double precision, every machine comes to the same scales.
+    It runs in double precision, so that every machine comes to the same scales.
+
+    Args:
+        embedded: Each sentence's summed embeddings, of shape (pieces, width).
+        embeddings: The weights of the embeddings, of which only the norm is used.
+        heads: The number of attention heads.
     """
     cuts = list(accumulate(map(len, embedded)))[:-1]
     states = _norm(numpy.concatenate(embedded, dtype=numpy.float64), embeddings, "LayerNorm")
     for weights in layers:
-        roles = [_dense(states, weights, f"attention.self.{x}") for x in ("query", "key", "value")]
+        names = [f"attention.self.{role}" for role in ("query", "key", "value")]
+        roles = [_dense(states, weights, name) for name in names]
         sentences = numpy.split(numpy.stack(roles), cuts, axis=1)
         mixed = numpy.concatenate([_attention(sentence, heads) for sentence in sentences])
         summed = states + _dense(mixed, weights, "attention.output.dense")
@@ -66,6 +76,7 @@ def layer_samples(
 
 
 def _attention(roles: ndarray, heads: int) -> ndarray:
+    """Return one sentence's self-attention, from its stacked queries, keys and values."""
     length = roles.shape[1]
     # Shape, each: (heads, length, width of a head)
     queries, keys, values = roles.reshape(3, length, heads, -1).swapaxes(1, 2)
@@ -76,6 +87,7 @@ def _attention(roles: ndarray, heads: int) -> ndarray:
 
 
 def _dense(rows: ndarray, weights: Weights, name: str) -> ndarray:
+    """Apply the linear layer `name` to some rows."""
     return rows @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
 
@@ -86,4 +98,5 @@ def _norm(rows: ndarray, weights: Weights, name: str) -> ndarray:
 
 
 def _gelu(rows: ndarray) -> ndarray:
+    """Return GELU, in its approximation by tanh."""
     return rows / 2 * (1 + numpy.tanh(0.79788456 * rows * (1 + 0.044715 * rows * rows)))

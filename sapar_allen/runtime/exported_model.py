@@ -35,10 +35,13 @@ Arrays = dict[str, ndarray]
 
 _EDGE_TAGS = ("@start@", "@end@")  # AllenNLP's
 _NO_MATCH = (0, 0, 0)  # a row of padding, since a table cannot be empty
+# The tables that have an entry for each n-gram match, and the axis along which they do.
 _MATCH_AXES = {"start_terms": 1, "end_terms": 1, "categories": 0, "values": 0}
 
 
 class MatchColumns(NamedTuple):
+    """The n-grams that were found in a sentence, as arrays with an entry for each match."""
+
     ids: ndarray
     starts: ndarray
     ends: ndarray
@@ -55,18 +58,34 @@ class Inputs(NamedTuple):
     states: ndarray | None = None  # of its pieces, if they were encoded to find its words
 
     def match_columns(self) -> MatchColumns:
+        """Return the matches as arrays, with where each one's n-gram last began."""
         ids, starts, ends = numpy.array(self.matches).T
         previous = numpy.append(-1, numpy.where(ids[1:] == ids[:-1], starts[:-1], -1))
         return MatchColumns(ids, starts, ends, previous)
 
 
 class ExportedModel:
-    """The graphs are joined by the names of their inputs and outputs."""
+    """A chart parser that runs on ONNX Runtime, from the folder of an exported archive.
+
+    The encoder's graph gives the states of word pieces. The next graph turns those into tables, in
+    time that is linear in a sentence's length, and the others score spans from the tables. The
+    graphs are joined by the names of their inputs and outputs.
+
+    Attributes:
+        heads: The labels of each head, such as the POS tagger, by its key.
+        graphs: Every graph but the encoder's, by name.
+        chains: The labels that a span can take, by id. The first is that of no phrase.
+        ngrams: The lexicon's entries, by id.
+        phrase_ids: The id of each single label, as a head for phrases takes it.
+        forces_root: Whether the whole sentence must be a phrase.
+    """
 
     def __init__(self, folder: Path, runtime: Runtime, cuda_device: int = -1) -> None:
-        self.runtime, self.heads = runtime, runtime.heads or {}
+        self.runtime = runtime
+        self.heads = runtime.heads or {}
         tokenizer = encoder_file(str(folder), runtime.tokenizer, "pieces.json")
-        self._pieces, config = load_pieces(tokenizer.read_text("utf-8")), read_config(folder)
+        self._pieces = load_pieces(tokenizer.read_text("utf-8"))
+        config = read_config(folder)
         self._spell = SPELLINGS[reader_of(config).get("spelling", "plain")]
         self.forces_root = config["model"].get("force_root", False)
         graph = encoder_file(str(folder), runtime.encoder, f"{runtime.precision}.onnx")
@@ -74,7 +93,8 @@ class ExportedModel:
         tables = Session(graph_path(folder, TABLES), cuda_device)
         # A head for words is one of the tables, and a head for phrases has a graph of its own.
         others = [SPANS, *(key for key in self.heads if key not in tables.outputs)]
-        others += [SPLITTER] if splits_words(config) else []
+        if splits_words(config):
+            others.append(SPLITTER)
         self.graphs = {TABLES: tables} | {key: Session(graph_path(folder, key)) for key in others}
 
         self.temperature = kept_temperature(str(folder))
@@ -103,7 +123,10 @@ class ExportedModel:
             session.close()
 
     def inputs(self, request: Request) -> Inputs:
-        words, ids, matches = request.words, {}, []
+        """Turn a request into numbers: its pieces, its n-grams, and any tags and letter case."""
+        words = request.words
+        ids = {}
+        matches = []
         texts = list(map(self._spell, words))
         if self.abilities.needs_tags:
             tags = [_EDGE_TAGS[0], *(request.tags or ()), _EDGE_TAGS[1]]
@@ -116,6 +139,7 @@ class ExportedModel:
         return Inputs(len(words), self._pieces.framed(texts), matches or [_NO_MATCH], ids)
 
     def word_ends(self, batch: Sequence[Inputs]) -> list[WordEnds]:
+        """Say after which atoms of each sentence a word ends, and keep its states for parsing."""
         states = self._states(batch)
         scores = self.graphs[SPLITTER]({"states": states})["scores"]
         return [
@@ -124,30 +148,40 @@ class ExportedModel:
         ]
 
     def _states(self, batch: Sequence[Inputs]) -> ndarray:
+        """Return the states of a batch's pieces. The encoder runs unless all are known."""
         known = [inputs.states for inputs in batch if inputs.states is not None]
         if len(known) == len(batch):
             return numpy.stack(known)
         return self.encoder([inputs.framed.pieces for inputs in batch])
 
     def tables(self, batch: Sequence[Inputs]) -> list[Arrays]:
-        """Do the work that is linear in a sentence's length."""
+        """Encode a batch, and return each sentence's tables, from which its spans are scored.
+
+        This is all the work that is linear in a sentence's length.
+        """
         _, firsts, lasts = zip(*(inputs.framed for inputs in batch), strict=True)
-        states, rows = self._states(batch), numpy.arange(len(batch))[:, None]
+        states = self._states(batch)
+        rows = numpy.arange(len(batch))[:, None]
         arrays = {name: padded([inputs.ids[name] for inputs in batch]) for name in batch[0].ids}
         arrays |= {"mask": mask_of(lasts), "ngrams": padded([inputs.matches for inputs in batch])}
         arrays |= self._word_vectors(states[rows, padded(firsts)], states[rows, padded(lasts)])
         return self._tables(arrays, batch)
 
     def score_spans(self, tables: Arrays, starts: ndarray, ends: ndarray) -> Arrays:
+        """Return the `scores` of some spans of one sentence and, with attention, `weights`."""
         return self.graphs[SPANS](tables | {"starts": starts, "ends": ends})
 
     def _word_vectors(self, firsts: ndarray, lasts: ndarray) -> Arrays:
+        """Return the words' vectors, from the states of their first and their last pieces."""
         if not self.runtime.both_ends:
             return {"vectors": lasts}
         return {"vectors": numpy.stack([lasts, firsts], axis=-1).reshape(*lasts.shape[:2], -1)}
 
     def _tables(self, arrays: Arrays, batch: Sequence[Inputs]) -> list[Arrays]:
-        """Return each sentence's own, less the padding of its matches, which costs time."""
+        """Run the graph of tables, and return each sentence's own.
+
+        The padding of its matches is left out, since that costs time.
+        """
         tables = self.graphs[TABLES](arrays)
         rows = ({name: table[row] for name, table in tables.items()} for row in range(len(batch)))
         kept = (numpy.arange(len(inputs.matches)) for inputs in batch)

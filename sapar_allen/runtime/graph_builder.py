@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy
 from numpy import ndarray
 
 from sapar_allen.extras import require
 from sapar_allen.runtime.rounding import ZERO, Scale, fixed_scale, rounded_weight
+
+if TYPE_CHECKING:
+    from onnx import NodeProto, TensorProto, ValueInfoProto
 
 Weights = Mapping[str, ndarray]
 
@@ -24,8 +27,8 @@ _STEPS_BELOW_ZERO = 16  # of 255, for rows that hardly go there
 class _Rounded(NamedTuple):
     """Rows in 8 bits, and what those stand for."""
 
-    whole: str
-    zero: ndarray
+    whole: str  # the value that holds the whole numbers
+    zero: ndarray  # the whole number that stands for no steps
     scale: Scale
     mean: ndarray  # of each feature, as far as it is known
     row_steps: str | None = None  # a further factor for each row
@@ -39,7 +42,7 @@ def module_weights(weights: Weights, module: str) -> dict[str, ndarray]:
 
 @contextmanager
 def graph_file(path: Path, *, int8: bool) -> Iterator["Graph"]:
-    """Write the graph to `path`, and its weights beside it."""
+    """Yield an empty graph to build, and then write it to `path`, with its weights beside it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_suffix(".data").open("wb") as data:
         graph = Graph(data, int8=int8)
@@ -48,63 +51,85 @@ def graph_file(path: Path, *, int8: bool) -> Iterator["Graph"]:
 
 
 class Graph:
+    """An ONNX graph that is being built. Methods add nodes, and return their values' names.
+
+    Args:
+        data: The open file into which large constants are written.
+        int8: Whether matrices are rounded to 8 bits, and tables to 16.
+    """
+
     def __init__(self, data: BinaryIO, *, int8: bool) -> None:
         self.int8 = int8
         self._onnx = require("onnx")
         self._data = data
-        self._nodes: list[Any] = []
-        self._inputs: list[Any] = []
-        self._outputs: list[Any] = []
-        self._constants: list[Any] = []
+        self._nodes: list[NodeProto] = []
+        self._inputs: list[ValueInfoProto] = []
+        self._outputs: list[ValueInfoProto] = []
+        self._constants: list[TensorProto] = []
         self._flattened: dict[str, str] = {}
         self._rounded: dict[str, _Rounded] = {}
 
     def input(self, name: str, dtype: type, *shape: str | int) -> str:
+        """Declare an input, and return its name. An axis that has a name may have any size."""
         self._inputs.append(
             self._onnx.helper.make_tensor_value_info(name, self._type(dtype), shape)
         )
         return name
 
-    def copy_input(self, description: Any) -> None:
+    def copy_input(self, description: "ValueInfoProto") -> None:
+        """Declare an input just as another graph describes it."""
         self._inputs.append(description)
 
-    def copy_node(self, node: Any) -> None:
+    def copy_node(self, node: "NodeProto") -> None:
+        """Add a finished node as it is, such as one from another graph."""
         self._nodes.append(node)
 
     def rename(self, value: str, name: str) -> None:
+        """Make a value known by a further name, such as that of an output."""
         self.copy_node(self._onnx.helper.make_node("Identity", [value], [name]))
 
     def output(self, name: str) -> None:
+        """Declare the value with this name to be one of the graph's outputs."""
         self._outputs.append(self._onnx.ValueInfoProto(name=name))
 
     def op(self, kind: str, *inputs: str | ndarray | list[int], **attributes: Any) -> str:
-        """An input is a value, a constant, or "" for an optional one that is left out."""
+        """Add a node of the operator `kind`, and return the name of its one output.
+
+        An input is a value, a constant, or "" for an optional one that is left out.
+        """
         given = (numpy.array(one, numpy.int64) if isinstance(one, list) else one for one in inputs)
         names = [one if isinstance(one, str) else self.constant(one) for one in given]
-        name, domain = f"{kind}{len(self._nodes)}", "com.microsoft" if kind in _FUSED else ""
+        name = f"{kind}{len(self._nodes)}"
+        domain = "com.microsoft" if kind in _FUSED else ""
         node = self._onnx.helper.make_node(kind, names, [name], name, domain=domain, **attributes)
         self._nodes.append(node)
         return name
 
     def cast(self, value: str, dtype: type) -> str:
+        """Return a value converted to one of numpy's types."""
         return self.op("Cast", value, to=self._type(dtype))
 
     def look_up(self, table: ndarray, ids: str) -> str:
-        """An int8 model keeps its tables in half precision."""
+        """Return a table's rows at some ids. An int8 model keeps its tables in half precision."""
         if not self.int8:
             return self.op("Gather", table, ids)
         return self.cast(self.op("Gather", table.astype(numpy.float16), ids), numpy.float32)
 
     def flattened(self, value: str, width: int) -> str:
-        """Return the shape (rows, width). A value that is flattened twice is rounded only once."""
+        """Return a value in the shape (rows, width).
+
+        A value that is flattened twice gets the same name, and so is rounded only once.
+        """
         if value not in self._flattened:
             self._flattened[value] = self.op("Reshape", value, [-1, width])
         return self._flattened[value]
 
     def unflattened(self, rows: str, first_axes: str) -> str:
+        """Undo `flattened`. `first_axes` is a value with the sizes of all axes but the last."""
         return self.op("Reshape", rows, self.op("Concat", first_axes, [-1], axis=0))
 
     def norm(self, value: str, weights: Weights, name: str, epsilon: float = 1e-5) -> str:
+        """Return a value's layer normalisation, with the weights of the module `name`."""
         gain, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
         return self.op("LayerNormalization", value, gain, shift, epsilon=epsilon)
 
@@ -114,7 +139,8 @@ class Graph:
         In int8, rows that have not been rounded yet each get a scale of their own. On the usual
         scale, which a whole batch shares, a sentence's tree would depend on its neighbours.
         """
-        bias = numpy.zeros(len(weight), numpy.float32) if bias is None else bias
+        if bias is None:
+            bias = numpy.zeros(len(weight), numpy.float32)
         if not self.int8:
             return self.op("Gemm", rows, weight.T, bias)
         if rows not in self._rounded:
@@ -131,19 +157,32 @@ class Graph:
         return self.op("Add", product, _float(bias)) if bias.any() else product
 
     def round_features(self, rows: str, sample: ndarray, headroom: float) -> None:
-        """Round on a scale that is fitted to the sample, once. That is the fastest way."""
-        scale, zero = fixed_scale(sample, headroom), numpy.array(ZERO, numpy.uint8)
+        """Round rows to 8 bits for `linear`, on a fixed scale for each feature.
+
+        The scale is fitted to the sample, once, so this is the fastest way. `headroom` is how many
+        times as far as the sample real rows may reach.
+        """
+        scale = fixed_scale(sample, headroom)
+        zero = numpy.array(ZERO, numpy.uint8)
         centred = self.op("Sub", rows, _float(scale.middles))
         in_steps = self.op("Mul", centred, _float(1 / scale.steps))
         whole = self.op("QuantizeLinear", in_steps, _float(1), zero)
         self._rounded[rows] = _Rounded(whole, zero, scale, sample.mean(axis=0))
 
     def round_rows(self, rows: str, sample: ndarray | None = None, lowest: float = 0) -> None:
-        """Round each row on a scale of its own. `lowest` is a known bound, a little below 0."""
+        """Round rows to 8 bits for `linear`, each on a scale of its own.
+
+        Args:
+            sample: Typical rows, by whose mean `linear` corrects its bias.
+            lowest: A known lower bound, a little below 0. With 0, rows may reach as far below as
+                above.
+        """
         zero = numpy.array(_STEPS_BELOW_ZERO if lowest else ZERO, numpy.uint8)
-        peaks = self.op("ReduceMax", rows if lowest else self.op("Abs", rows), [1])
+        sizes = rows if lowest else self.op("Abs", rows)
+        peaks = self.op("ReduceMax", sizes, [1])
         steps = self.op("Div", peaks, _float(255 - zero))
-        steps = self.op("Max", steps, _float(-lowest / _STEPS_BELOW_ZERO or 1e-8))
+        least_step = -lowest / _STEPS_BELOW_ZERO or 1e-8  # it reaches `lowest`, and is never 0
+        steps = self.op("Max", steps, _float(least_step))
         flat = self.op("Reshape", steps, [-1])
         zeros = self.op("Expand", zero, self.op("Shape", flat))
         whole = self.op("QuantizeLinear", rows, flat, zeros, axis=0)
@@ -151,6 +190,7 @@ class Graph:
         self._rounded[rows] = _Rounded(whole, zero, Scale(_float(0), _float(1)), mean, steps)
 
     def serialised(self) -> bytes:
+        """Return the bytes of the `.onnx` file, which refers to the file of large constants."""
         helper = self._onnx.helper
         graph = helper.make_graph(
             self._nodes, "sapar", self._inputs, self._outputs, self._constants
@@ -159,21 +199,24 @@ class Graph:
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
     def constant(self, array: ndarray, name: str = "") -> str:
+        """Add an array as a constant, and return its name. A large one goes into the data file."""
         name = name or f"constant{len(self._constants)}"
         if array.nbytes < _SMALL:
             self._constants.append(self._onnx.numpy_helper.from_array(array, name))
             return name
-        self._data.write(bytes(-self._data.tell() % _PAGE))
+        self._data.write(bytes(-self._data.tell() % _PAGE))  # so that it starts on a new page
         place = {"location": Path(self._data.name).name, "offset": self._data.tell()}
         tensor = self._onnx.TensorProto(name=name, dims=array.shape)
-        tensor.data_type, tensor.data_location = self._type(array.dtype), tensor.EXTERNAL
+        tensor.data_type = self._type(array.dtype)
+        tensor.data_location = tensor.EXTERNAL
         for key, value in (place | {"length": array.nbytes}).items():
             tensor.external_data.add(key=key, value=str(value))
         self._data.write(numpy.ascontiguousarray(array).data)
         self._constants.append(tensor)
         return name
 
-    def _type(self, dtype: Any) -> int:
+    def _type(self, dtype: type | numpy.dtype) -> int:
+        """Return ONNX's number for one of numpy's types."""
         return self._onnx.helper.np_dtype_to_tensor_dtype(numpy.dtype(dtype))
 
 

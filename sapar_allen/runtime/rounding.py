@@ -11,7 +11,7 @@ LARGEST_INPUT, ZERO = 127, 128
 
 
 class Scale(NamedTuple):
-    """A feature's value is its middle, plus a whole number of its steps."""
+    """How to round each feature: its value is its middle, plus a whole number of its steps."""
 
     middles: ndarray
     steps: ndarray
@@ -33,6 +33,6 @@ def fixed_scale(sample: ndarray, headroom: float) -> Scale:
 
 
 def rounded_weight(weight: ndarray) -> tuple[ndarray, ndarray]:
-    """From (outputs, inputs) to whole numbers of that shape, and the step of each output."""
+    """Round a matrix of shape (outputs, inputs). Return whole numbers, and each output's step."""
     steps = abs(weight).max(axis=1).clip(min=1e-12) / LARGEST_WEIGHT
     return numpy.rint(weight / steps[:, None]).astype(numpy.int8), steps

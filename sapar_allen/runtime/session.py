@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy
 from numpy import ndarray
@@ -12,7 +11,7 @@ from sapar_allen.errors import ArchiveError, MissingLibraryError
 from sapar_allen.extras import require
 
 _CUDA = "CUDAExecutionProvider"
-_TYPES: dict[str, Any] = {
+_TYPES: dict[str, type[numpy.generic]] = {
     "tensor(bool)": numpy.bool_,
     "tensor(double)": numpy.float64,
     "tensor(float)": numpy.float32,
@@ -23,6 +22,11 @@ _MOST_THREADS = 16  # with more, they would only wait for Python's lock
 
 
 def has_cuda() -> bool:
+    """Say if the installed ONNX Runtime is a build that can use a GPU.
+
+    Raises a `MissingLibraryError` if that build was installed, and the plain one has overwritten
+    it.
+    """
     from importlib import metadata  # slow to import, and a CPU never asks
 
     if _CUDA in require("onnxruntime").get_available_providers():
@@ -45,7 +49,14 @@ def thread_count() -> int:
 
 
 class Session:
-    """A call runs on the caller's thread alone. The engine gives each core a batch of its own."""
+    """A loaded graph, which is called with arrays by name, and gives arrays by name.
+
+    A call runs on the caller's thread alone. The engine gives each core a batch of its own.
+
+    Attributes:
+        inputs: The numpy type of each input, by name.
+        outputs: The names of the outputs.
+    """
 
     def __init__(self, path: Path, cuda_device: int = -1) -> None:
         runtime = require("onnxruntime")
@@ -71,11 +82,15 @@ class Session:
         self.outputs = [value.name for value in self._session.get_outputs()]
 
     def __call__(self, arrays: Mapping[str, ndarray]) -> dict[str, ndarray]:
-        """The graph takes what it needs of `arrays`. numpy's default integer varies by platform."""
+        """Run the graph on those of `arrays` that it takes, and return all its outputs.
+
+        Each is first cast to its input's type, since numpy's default integer varies by platform.
+        """
         given = {
             name: arrays[name].astype(dtype, copy=False) for name, dtype in self.inputs.items()
         }
         return dict(zip(self.outputs, self._session.run(self.outputs, given), strict=True))
 
     def close(self) -> None:
+        """Unload the graph, and so let go of its file of weights."""
         del self._session

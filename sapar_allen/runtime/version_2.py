@@ -20,6 +20,8 @@ _WIDTH_CLASSES = width_classes(WIDEST + 1)
 
 
 class Version2Model(ExportedModel):
+    """An exported model of format version 2, made to answer as a current one does."""
+
     def __init__(self, folder: Path, runtime: Runtime, cuda_device: int = -1) -> None:
         heads = {}
         if graph_path(folder, FUNCTIONS_HEAD).exists():
@@ -30,13 +32,16 @@ class Version2Model(ExportedModel):
             self.abilities = replace(self.abilities, gives_tags=True)
 
     def score_spans(self, tables: Arrays, starts: ndarray, ends: ndarray) -> Arrays:
+        """Score some spans, with the classes of their widths as a further input."""
         classes = _WIDTH_CLASSES[(ends - starts).clip(max=WIDEST)]
         return super().score_spans(tables | {"width_classes": classes}, starts, ends)
 
     def _word_vectors(self, firsts: ndarray, lasts: ndarray) -> Arrays:
+        """Give the two states as two inputs, as these graphs take them."""
         return {"first_pieces": firsts, "last_pieces": lasts}
 
     def _tables(self, arrays: Arrays, batch: Sequence[Inputs]) -> list[Arrays]:
+        """Run the old graph of tables, and bring its outputs to the current form."""
         tables = super()._tables(arrays | {"ngrams": arrays["ngrams"][..., 0].copy()}, batch)
         for inputs, own in zip(batch, tables, strict=True):
             if TAGS_HEAD in own:  # it has the ids, from the sentence's edge on
@@ -46,7 +51,10 @@ class Version2Model(ExportedModel):
         return tables
 
     def _softmax_tables(self, inputs: Inputs, logits: ndarray) -> Arrays:
-        """What `modules/spans/softmax.py` now gives from within the graph."""
+        """Return the tables for span attention's softmax, from one sentence's logits.
+
+        In later formats, `modules/spans/softmax.py` gives them from within the graph.
+        """
         ids, starts, ends, previous = inputs.match_columns()
         posts = numpy.arange(len(logits))[:, None]
         centred = logits - logits[starts, numpy.arange(len(starts))]

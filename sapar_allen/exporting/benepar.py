@@ -33,7 +33,10 @@ _SPACING_BY_LABELS = (
 
 
 def convert(source: Path, folder: Path, precision: str | None) -> None:
-    """With a `precision`, the archive is exported too, and then runs without torch."""
+    """Write the model of benepar's in `source` into the empty `folder`, and check that it loads.
+
+    With a `precision`, the archive is exported too, and then runs without torch.
+    """
     try:
         _write_archive(source, folder)
     except (KeyError, TypeError, AttributeError, RuntimeError, json.JSONDecodeError) as error:
@@ -45,11 +48,13 @@ def convert(source: Path, folder: Path, precision: str | None) -> None:
 
 
 def _write_archive(source: Path, folder: Path) -> None:
+    """Write our config, tokenizer, vocabulary and weights, from benepar's files."""
     if not (source / "config.json").is_file():
         raise ArchiveError(f"there is no config.json beside {BENEPAR_WEIGHTS}")
     encoder = json.loads((source / "config.json").read_bytes())
     theirs = encoder.pop("benepar")
-    sizes, labels = theirs["hparams"], _by_id(theirs["label_vocab"])[1:]
+    sizes = theirs["hparams"]
+    labels = _by_id(theirs["label_vocab"])[1:]  # the first is that of no phrase
     if sizes.get("use_chars_lstm") or not is_bert({"hidden_act": "gelu"} | encoder):
         kind = "a character LSTM" if sizes.get("use_chars_lstm") else encoder.get("model_type")
         raise ArchiveError(f"its encoder is {kind}. Only BERT and XLM-R encoders can be converted")
@@ -75,11 +80,13 @@ def _write_archive(source: Path, folder: Path) -> None:
 
 
 def _by_id(ids: dict[str, int]) -> list[str]:
+    """Return the names of one of benepar's vocabularies, in the order of their ids."""
     names = {index: name for name, index in ids.items()}
     return [names[index] for index in range(len(names))]
 
 
-def _tokenizer(source: Path) -> Any:
+def _tokenizer(source: Path) -> "transformers.PreTrainedTokenizerBase":
+    """Load the Hugging Face tokenizer in a model's folder, and fetch nothing."""
     if not any(next(source.glob(name), None) for name in ("tokenizer.json", "vocab.*", "*.model")):
         raise ArchiveError("its tokenizer's files are missing")
     try:
@@ -91,6 +98,7 @@ def _tokenizer(source: Path) -> Any:
 
 
 def _tensors(file: Path) -> dict[str, torch.Tensor]:
+    """Read a file of torch's weights, which may hold nothing but tensors."""
     try:
         return torch.load(file, map_location="cpu", weights_only=True)
     except (pickle.UnpicklingError, EOFError, RuntimeError, OSError):
@@ -98,6 +106,12 @@ def _tensors(file: Path) -> dict[str, torch.Tensor]:
 
 
 def _config(sizes: Json, spacing: str) -> Json:
+    """Return the config of a chart parser with benepar's architecture.
+
+    Args:
+        sizes: benepar's `hparams`.
+        spacing: What stands between the treebank's words: `nothing`, `spaces` or `guessed`.
+    """
     words = {"type": "transformer_words", "model_name": _ENCODER}
     encoder = {"type": "projection", "hidden_dim": sizes["d_model"]}
     if sizes["use_encoder"]:

@@ -30,12 +30,22 @@ _IN_A_LAYER = {
 
 
 def our_weights(theirs: Weights, sizes: dict[str, Any]) -> Weights:
-    """A fencepost takes two halves of the states there, and the even and odd features here."""
-    weights = dict(
-        _in_a_layer(name, tensor) if name.startswith("encoder.") else (_renamed(name), tensor)
-        for name, tensor in theirs.items()
-        if not any(part in name for part in _UNUSED)
-    )
+    """Return benepar's weights under our names, with their features in our order.
+
+    A fencepost takes two halves of the states there, and the even and odd features here.
+
+    Args:
+        sizes: benepar's `hparams`.
+    """
+    weights = {}
+    for name, tensor in theirs.items():
+        if any(part in name for part in _UNUSED):
+            continue
+        if name.startswith("encoder."):
+            our_name, our_tensor = _in_a_layer(name, tensor)
+            weights[our_name] = our_tensor
+        else:
+            weights[_renamed(name)] = tensor
     # Our feature k is their feature interleaved[k].
     interleaved = torch.arange(sizes["d_model"]).view(2, -1).T.flatten()
     if not sizes["use_encoder"]:  # after factored layers, they have the same even and odd ones
@@ -46,6 +56,7 @@ def our_weights(theirs: Weights, sizes: dict[str, Any]) -> Weights:
 
 
 def _renamed(name: str, names: dict[str, str] = _NAMES) -> str:
+    """Return a weight's name with our beginning for benepar's. An unknown one is a `KeyError`."""
     for theirs, ours in names.items():
         if name.startswith(theirs):
             return ours + name.removeprefix(theirs)
@@ -53,6 +64,7 @@ def _renamed(name: str, names: dict[str, str] = _NAMES) -> str:
 
 
 def _in_a_layer(name: str, tensor: Tensor) -> tuple[str, Tensor]:
+    """Return our name and layout for a weight of one of benepar's self-attention layers."""
     _, _, depth, part = name.split(".", 3)
     layer = f"encoder.layers.{depth}"
     if part.startswith("self_attn.w_qkv_"):

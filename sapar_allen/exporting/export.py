@@ -11,7 +11,14 @@ logger = logging.getLogger(__name__)
 
 
 def export(model: str, output: Path, precision: str = "int8") -> None:
-    """Where a part has no graph, the pretrained encoder alone is exported, with a warning."""
+    """Write a copy of a model with ONNX graphs, which are checked against the model itself.
+
+    Where a part has no graph, the pretrained encoder alone is exported, with a warning.
+
+    Args:
+        model: A model's name or path.
+        precision: `int8` or `fp32`.
+    """
     with unpacked_for(model, output) as folder:
         check_has_encoder(folder, model)
         planner = Planner(folder, load_member(folder, -1))

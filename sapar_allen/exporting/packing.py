@@ -45,14 +45,18 @@ _MOST_STEPS = 63  # in a change to the encoder. Its error is then far below that
 
 
 def pack(model: str, output: Path) -> None:
-    """Keep only the changes to the pretrained encoder, and halve the other tensors."""
+    """Write a small copy of a model, for sharing.
+
+    Of the pretrained encoder it keeps only the changes. The other tensors are in half precision.
+    """
     with unpacked_for(model, output, unpacker=unpack_for_training) as folder:
         check_has_encoder(folder, model)
         member = load_member(folder, -1)
         state = member.model.state_dict().items()
         weights = dict(_plain(name, tensor.numpy().copy()) for name, tensor in state)
         _add_graphs(folder, member)
-        config, encoders = read_config(folder), []
+        config = read_config(folder)
+        encoders = []
         for key, options in word_encoders(config).items():
             options.pop("adapter_rank", None)  # they will be merged
             prefix = f"{encoder_prefix(key)}."
@@ -103,7 +107,10 @@ def _restore_adapter(layer: str, weights: dict[str, ndarray]) -> None:
 
 
 def _add_graphs(folder: Path, member: Member) -> None:
-    """With their outlines in the archive, its first use needs no torch."""
+    """Write a model's plan and outlines into its folder, so that its first use needs no torch.
+
+    They are tried on a copy. If they cannot be made or fail, they are left out, with a warning.
+    """
     if find_spec("onnxruntime") is None:  # as in a classic environment
         return
     try:
@@ -125,21 +132,32 @@ def _add_graphs(folder: Path, member: Member) -> None:
 
 
 def _plain(name: str, tensor: ndarray) -> tuple[str, ndarray]:
-    """Go from peft's names to those of a model with no adapters."""
+    """Return a weight under the name that a packed archive has for it, in the place of peft's.
+
+    An adapter's two matrices become NAME.down and NAME.up, and the second takes in the gain.
+    """
     adapter = _ADAPTER.fullmatch(name)
     if not adapter:
         return name.replace(".base_layer.", "."), tensor
-    if adapter[2] == "A":
-        return f"{adapter[1]}.weight.down", tensor
-    return f"{adapter[1]}.weight.up", ADAPTER_GAIN * tensor
+    layer, matrix = adapter.groups()
+    if matrix == "A":
+        return f"{layer}.weight.down", tensor
+    return f"{layer}.weight.up", ADAPTER_GAIN * tensor
 
 
 def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> dict[str, Any]:
-    """Take out of `weights` and of the tokenizer what the hub has, and return its description."""
-    files = [encoder_part(name, file) for file in (HUB_WEIGHTS, HUB_TOKENIZER)]
-    if not all(file.is_file() for file in files):
+    """Take out of `weights` and of the tokenizer what the hub has, and return its description.
+
+    Args:
+        name: The pretrained encoder, as a folder or on the hub.
+        prefix: What the names of its weights begin with in the model.
+    """
+    weights_file = encoder_part(name, HUB_WEIGHTS)
+    tokenizer_file = encoder_part(name, HUB_TOKENIZER)
+    if not (weights_file.is_file() and tokenizer_file.is_file()):
         raise ArchiveError(f"packing needs the {HUB_WEIGHTS} and {HUB_TOKENIZER} of {name}")
-    theirs, tables = read_tensors(files[0]), piece_tables(files[1])
+    theirs = read_tensors(weights_file)
+    tables = piece_tables(tokenizer_file)
     names = {}
     for their_name, tensor in theirs.items():
         modern = their_name.replace(".gamma", ".weight").replace(".beta", ".bias")
@@ -158,10 +176,13 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
 
     file = encoder_file(str(folder), name, "pieces.json")
     pieces = json.loads(file.read_bytes())
-    if any(pieces["tokenizer"]["model"].pop(key, None) != table for key, table in tables.items()):
-        raise ArchiveError(f"the model's word pieces are not those in {files[1]}")
+    for key, table in tables.items():
+        own_table = pieces["tokenizer"]["model"].pop(key, None)
+        if own_table != table:
+            raise ArchiveError(f"the model's word pieces are not those in {tokenizer_file}")
     file.write_text(json.dumps(pieces), encoding="utf-8")
-    revision = None if Path(name).is_dir() else files[0].parent.name
+    # The hub's library keeps a file in a folder that is named for its revision.
+    revision = None if Path(name).is_dir() else weights_file.parent.name
     return {
         "name": name,
         "revision": revision,
@@ -171,13 +192,14 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
 
 
 def _in_steps(change: ndarray) -> tuple[ndarray, ndarray]:
-    """Return whole numbers, and the step of each row."""
+    """Round the change to a matrix. Return whole numbers, and the step of each row."""
     step = abs(change).max(axis=1, keepdims=True) / _MOST_STEPS
     step = step.clip(min=numpy.finfo(numpy.float16).tiny).astype(numpy.float16)
     return numpy.rint(change / step).astype(numpy.int8), step
 
 
 def _half(name: str, tensor: ndarray) -> ndarray:
+    """Return a tensor of single precision in half precision, and any other as it is."""
     if tensor.dtype != numpy.float32:
         return tensor
     if abs(tensor).max(initial=0) > numpy.finfo(numpy.float16).max:
@@ -186,7 +208,7 @@ def _half(name: str, tensor: ndarray) -> ndarray:
 
 
 def _drop_training_paths(config: dict[str, Any]) -> None:
-    """An archive for sharing should not tell of its maker's folders."""
+    """Take the paths of its maker's files out of a config, since the archive is for sharing."""
     config |= {key: None for key in config if key.endswith("_data_path")}
     config["model"].pop("initializer", None)
     if "directory" in (config.get("vocabulary") or {}):

@@ -18,6 +18,7 @@ _MEMBERS = ("config.json", "meta.json", FOLDER, "vocabulary", WEIGHTS, ARRAYS)
 
 
 def _unpack_merged(model: str, folder: Path) -> None:
+    """Unpack a model in the form that torch loads. A packed one has its adapters merged."""
     unpack(path_for_torch(model), folder)
 
 
@@ -28,7 +29,13 @@ def unpacked_for(
     also_read: Iterable[Source] = (),
     unpacker: Callable[[str, Path], None] = _unpack_merged,
 ) -> Iterator[Path]:
-    """Yield a folder with the model's files, once it is clear that `output` may be written."""
+    """Yield a temporary folder with a model's files, once `output` is known to be safe to write.
+
+    Args:
+        model: A model's name or path.
+        also_read: The command's other inputs, which `output` must not overwrite either.
+        unpacker: Takes `model` and the folder, and fills the folder.
+    """
     if output.is_file() and output.samefile(stored_path(model)):
         raise ArchiveError(f"{output} is the model itself. Name a new file")
     with (
@@ -46,9 +53,11 @@ def unpacked_for(
 
 
 def write_archive(folder: Path, output: Path) -> None:
+    """Write the model in a folder as an archive: its config, vocabulary, weights and `sapar/`."""
     write_members({name: folder / name for name in _MEMBERS}, output)
 
 
 def check_has_encoder(folder: Path, model: str) -> None:
+    """Raise an `ArchiveError` about `model` unless its folder has a pretrained encoder."""
     if not word_encoders(read_config(folder)):
         raise ArchiveError(f"{model} has no `transformer_words` encoder")

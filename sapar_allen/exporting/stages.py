@@ -13,9 +13,12 @@ from sapar_allen.archive.runtime import SPANS, SPLITTER, TABLES
 from sapar_allen.decoding.request import Request
 from sapar_allen.exporting.tracing import Stage, Tensors
 from sapar_allen.features.ngrams import NAMESPACE
+from sapar_allen.models.chart_parser import ChartParser
+from sapar_allen.models.tree_model import TreeModel
 from sapar_allen.modules.heads.head import WordHead
 from sapar_allen.modules.spans.boundary_difference import fenceposts_of
 from sapar_allen.modules.spans.softmax import SOFTMAX_TABLES, span_softmax
+from sapar_allen.modules.words.transformer_words import TransformerWordsEmbedder
 from sapar_allen.predictors.backend import Member
 from sapar_allen.text.sentence import Sentence
 
@@ -24,10 +27,15 @@ _WORDS = ("The", "old", "ferry", ",", "which", "was", "late", ",", "left", "at",
 
 
 def example_batches(member: Member) -> list[dict[str, Any]]:
-    """Their words come from the model's lexicon too, so that attention has work to do."""
+    """Return the batches of made-up sentences on which graphs are traced and checked.
+
+    Their words come from the model's lexicon too, so that attention has work to do.
+    """
     lexicon = member.model.vocab.get_index_to_token_vocabulary(NAMESPACE).values()
     ngrams = sorted(islice(lexicon, 2, 2000), key=len)  # past the padding and the unknown one
-    words = cycle([*" ".join(ngrams[:: max(1, len(ngrams) // 20)]).split(), *_WORDS])
+    step = max(1, len(ngrams) // 20)
+    lexicon_words = " ".join(ngrams[::step]).split()
+    words = cycle([*lexicon_words, *_WORDS])
     requests = (
         [Request(Sentence(list(islice(words, length))), ["NN"] * length) for length in lengths]
         for lengths in _LENGTHS
@@ -35,12 +43,15 @@ def example_batches(member: Member) -> list[dict[str, Any]]:
     return [member.tensors(list(map(member.instance, batch))) for batch in requests]
 
 
-def embedder_of(model: Any, key: str) -> Any:
+def embedder_of(model: TreeModel, key: str) -> TransformerWordsEmbedder:
+    """Return the embedder of word pieces that has this key in the model's config."""
     return getattr(model.text_field_embedder, f"token_embedder_{key}")
 
 
-def encoder_stage(model: Any, key: str, batches: list[dict[str, Any]]) -> Stage:
-    embedder, examples = embedder_of(model, key), []
+def encoder_stage(model: TreeModel, key: str, batches: list[dict[str, Any]]) -> Stage:
+    """Return the stage from word pieces to their states, for the embedder with this key."""
+    embedder = embedder_of(model, key)
+    examples = []
     for batch in batches:
         tokens = batch["tokens"][key]
         pieces = tokens["pieces"][:, : embedder.window]
@@ -52,9 +63,13 @@ def encoder_stage(model: Any, key: str, batches: list[dict[str, Any]]) -> Stage:
 
 @torch.no_grad()
 def head_stages(
-    model: Any, kinds: dict[str, str], batches: list[dict[str, Any]]
+    model: ChartParser, kinds: dict[str, str], batches: list[dict[str, Any]]
 ) -> dict[str, Stage]:
-    """`kinds` has each embedder's key, with the name of its input to the graph of tables."""
+    """Return the stages that follow the encoder, by the names of their graphs.
+
+    Args:
+        kinds: Each embedder's key, with the name of its input to the graph of tables.
+    """
     examples = [_table_inputs(model, kinds, batch) for batch in batches]
     tables = Stage("the parser", partial(_tables, model, kinds), examples)
     sentences = [_first_sentence(tables.run(inputs)) for inputs in examples]
@@ -67,13 +82,19 @@ def head_stages(
     return stages
 
 
-def _splitter_stage(embedder: Any, key: str, batches: list[dict[str, Any]]) -> Stage:
+def _splitter_stage(
+    embedder: TransformerWordsEmbedder, key: str, batches: list[dict[str, Any]]
+) -> Stage:
+    """Return the stage from the states of pieces to the scores for a word's end."""
     tokens = (batch["tokens"][key] for batch in batches)
     examples = [{"states": embedder.piece_states(own["pieces"], own["sizes"])} for own in tokens]
-    return Stage("the splitter", lambda inputs: {"scores": embedder.splitter(**inputs)}, examples)
+    splitter = embedder.splitter
+    assert splitter is not None
+    return Stage("the splitter", lambda inputs: {"scores": splitter(**inputs)}, examples)
 
 
-def _table_inputs(model: Any, kinds: dict[str, str], batch: dict[str, Any]) -> Tensors:
+def _table_inputs(model: ChartParser, kinds: dict[str, str], batch: dict[str, Any]) -> Tensors:
+    """Return a batch's inputs to the graph of tables, with the encoder's word vectors."""
     inputs = {"ngrams": batch["ngrams"]}
     for key, kind in kinds.items():
         tokens = batch["tokens"][key]
@@ -84,7 +105,8 @@ def _table_inputs(model: Any, kinds: dict[str, str], batch: dict[str, Any]) -> T
     return inputs
 
 
-def _tables(model: Any, kinds: dict[str, str], inputs: Tensors) -> Tensors:
+def _tables(model: ChartParser, kinds: dict[str, str], inputs: Tensors) -> Tensors:
+    """Run the stage of tables: all that follows the encoder and is linear in the length."""
     tokens = {key: {"tokens": inputs[kind]} for key, kind in kinds.items()}
     key = next(key for key, kind in kinds.items() if kind == "vectors")
     tokens[key]["mask"] = inputs["mask"]
@@ -98,16 +120,19 @@ def _tables(model: Any, kinds: dict[str, str], inputs: Tensors) -> Tensors:
 
 
 def _first_sentence(tables: Tensors) -> Tensors:
-    """Return its tables, with some of its spans."""
+    """Return the tables of a batch's first sentence, with some of its spans to score."""
     words = tables["fenceposts"].size(1) - 2
-    starts, ends = torch.triu_indices(words + 1, words + 1, 1)[:, :: 1 + words // 4].contiguous()
+    every_span = torch.triu_indices(words + 1, words + 1, 1)
+    step = 1 + words // 4
+    starts, ends = every_span[:, ::step].contiguous()
     spans = {"starts": starts, "ends": ends, "labels": torch.zeros_like(starts)}
     # In a graph these are always fp64, even if this example's small logits did not need that.
     wide = {name: tables[name].double() for name in tables.keys() & SOFTMAX_TABLES}
     return {name: table[0] for name, table in (tables | wide).items()} | spans
 
 
-def _spans(model: Any, inputs: Tensors) -> Tensors:
+def _spans(model: ChartParser, inputs: Tensors) -> Tensors:
+    """Run the stage of spans: their labels' scores and, with attention, their n-grams' weights."""
     starts, ends = inputs["starts"], inputs["ends"]
     outputs = {"scores": model.span_scorer.scores(inputs, starts, ends)}
     if "categories" in inputs:  # the tables count the fencepost before the sentence's edge
@@ -116,18 +141,27 @@ def _spans(model: Any, inputs: Tensors) -> Tensors:
 
 
 def _phrase_logits(head: nn.Module, inputs: Tensors) -> Tensors:
-    return {"logits": head(*(inputs[name] for name in ("fenceposts", "starts", "ends", "labels")))}
+    """Run the stage of a head that labels phrases, such as the one for function tags."""
+    logits = head(inputs["fenceposts"], inputs["starts"], inputs["ends"], inputs["labels"])
+    return {"logits": logits}
 
 
 class _Given(nn.Module):
+    """Stands in for an embedder, and returns the vectors that it is given as tokens."""
+
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        """Return `tokens` as they are."""
         return tokens
 
 
 @contextmanager
-def _given_vectors(model: Any, key: str) -> Iterator[None]:
-    """The encoder has a graph of its own, so its word vectors are an input here."""
-    name, embedder = f"token_embedder_{key}", embedder_of(model, key)
+def _given_vectors(model: ChartParser, key: str) -> Iterator[None]:
+    """Within this block, the embedder `key` takes word vectors, and passes them on.
+
+    The encoder has a graph of its own, so its word vectors are an input here.
+    """
+    name = f"token_embedder_{key}"
+    embedder = embedder_of(model, key)
     setattr(model.text_field_embedder, name, _Given())
     try:
         yield

@@ -20,7 +20,7 @@ _TOLERANCES = {"fp32": 0.001, "int8": 0.25}
 
 
 class Stage(NamedTuple):
-    """What one graph does."""
+    """A piece of a model that becomes one graph, as a function between tensors by name."""
 
     title: str  # for messages
     run: Callable[[Tensors], Tensors]
@@ -28,18 +28,25 @@ class Stage(NamedTuple):
 
 
 class _Traced(nn.Module):
+    """A stage as the module that torch's exporter needs, with its tensors in order."""
+
     def __init__(self, model: nn.Module, stage: Stage) -> None:
         super().__init__()
-        self.model, self._stage = model, stage  # so each weight's name begins with `model.`
+        self.model = model  # so each weight's name begins with `model.`
+        self._stage = stage
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        """Run the stage on inputs that come in the order of its first example's."""
         named = dict(zip(self._stage.examples[0], inputs, strict=True))
         return tuple(self._stage.run(named).values())
 
 
 @torch.no_grad()
 def write_outline(model: nn.Module, stage: Stage, path: Path) -> None:
-    """The model's weights become inputs of the graph, under their own names."""
+    """Trace a stage on its first example, and write the graph without its weights.
+
+    The model's weights become inputs of the graph, under their own names.
+    """
     inputs = stage.examples[0]
     outputs = stage.run(inputs)
     path.parent.mkdir(exist_ok=True)
@@ -67,7 +74,10 @@ def write_outline(model: nn.Module, stage: Stage, path: Path) -> None:
 
 @torch.no_grad()
 def check_graph(path: Path, stage: Stage, precision: str) -> None:
-    """A trace keeps the branches that it took, so every output is compared, on every example."""
+    """Raise an `ArchiveError` unless a built graph gives nearly what its stage does in torch.
+
+    A trace keeps the branches that it took, so every output is compared, on every example.
+    """
     for inputs in stage.examples:
         try:
             found = Session(path)({name: tensor.numpy() for name, tensor in inputs.items()})
@@ -77,12 +87,14 @@ def check_graph(path: Path, stage: Stage, precision: str) -> None:
             # Some tables hold exponentials, which are compared by their logarithms.
             ours, theirs = numpy.arcsinh(found[name]), numpy.arcsinh(tensor.numpy())
             if "pieces" in inputs:  # the states of padding mean nothing
-                ours, theirs = (states[inputs["mask"].bool().numpy()] for states in (ours, theirs))
+                is_real = inputs["mask"].bool().numpy()
+                ours, theirs = ours[is_real], theirs[is_real]
             gap = numpy.linalg.norm(ours - theirs) / (numpy.linalg.norm(theirs) + 1e-6)
-            if not gap <= _TOLERANCES[precision]:
+            if not gap <= _TOLERANCES[precision]:  # so NaN fails too
                 raise _refusal(stage, f"its {name} differ from the model's by {gap:.1%}")
 
 
 def _refusal(stage: Stage, reason: object) -> ArchiveError:
+    """Return the error which says that a stage cannot be exported, with a reason's first line."""
     first_line = str(reason).strip().partition("\n")[0]
     return ArchiveError(f"{stage.title} cannot be exported: {first_line}")

@@ -6,12 +6,18 @@ import torch
 
 
 class AdamW(torch.optim.Optimizer):
+    """Adam with decoupled weight decay, as the base class of AllenNLP's `huggingface_adamw`."""
+
     def __init__(self, params: Any, **defaults: Any) -> None:
         super().__init__(params, defaults)
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        loss = None if closure is None else torch.enable_grad()(closure)()
+        """Update each parameter that has a gradient, and return the closure's loss, if any."""
+        loss = None
+        if closure is not None:
+            with torch.enable_grad():
+                loss = closure()
         for group in self.param_groups:
             for parameter in group["params"]:
                 if parameter.grad is not None:
@@ -19,6 +25,7 @@ class AdamW(torch.optim.Optimizer):
         return loss
 
     def _update(self, parameter: torch.Tensor, grad: torch.Tensor, group: dict[str, Any]) -> None:
+        """Take Adam's step for one parameter, and then decay it."""
         state = self.state[parameter]
         if not state:
             state.update(step=0, exp_avg=torch.zeros_like(grad), exp_avg_sq=torch.zeros_like(grad))

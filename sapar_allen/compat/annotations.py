@@ -7,7 +7,10 @@ from typing import Any
 
 
 def read_unions(from_params: Any) -> None:
-    """For the annotation `X | None`, it would pass a config on unbuilt."""
+    """Make AllenNLP read the annotation `X | None` as it reads `Optional[X]`.
+
+    Otherwise it would pass such an argument's config on unbuilt.
+    """
     remove_optional = from_params.remove_optional
 
     def remove_any_optional(annotation: Any) -> Any:
@@ -19,7 +22,10 @@ def read_unions(from_params: Any) -> None:
 
 
 def say_where_errors_arise(from_params: Any) -> None:
-    """An error gains `config_path`, which names the innermost part that was being built."""
+    """Make an error in building a config say which part it arose in.
+
+    The error gains `config_path`, which names the innermost part that was being built.
+    """
     stock_build = from_params.FromParams.from_params.__func__
 
     @wraps(stock_build)

@@ -7,27 +7,38 @@ from typing import Any
 
 
 def _applies(trainer: Any) -> bool:
+    """Say if a trainer is distributed, unsharded, and has a model that sums metrics on reset."""
     ours = getattr(getattr(trainer, "model", None), "sums_metrics_on_reset", False)
     return ours and trainer._distributed and not trainer._ddp_wrapped_model.is_sharded
 
 
 def keep_workers_in_step(module: Any) -> None:
+    """Patch AllenNLP's trainer, so that workers validate on all batches and share one schedule."""
     trainer_class = module.GradientDescentTrainer
-    stock_validate, stock_train = trainer_class._validation_loss, trainer_class._train_epoch
+    stock_validate = trainer_class._validation_loss
+    stock_train = trainer_class._train_epoch
 
     def validate(trainer: Any, epoch: int) -> Any:
-        """AllenNLP drops the other workers' batches as soon as one worker has no more."""
+        """Validate as if this worker were alone.
+
+        AllenNLP drops the other workers' batches as soon as one worker has no more.
+        """
         if not _applies(trainer):
             return stock_validate(trainer, epoch)
         wrapped = trainer._ddp_wrapped_model
-        trainer._distributed, trainer._ddp_wrapped_model = False, None
+        trainer._distributed = False
+        trainer._ddp_wrapped_model = None
         try:
             return stock_validate(trainer, epoch)
         finally:
-            trainer._distributed, trainer._ddp_wrapped_model = True, wrapped
+            trainer._distributed = True
+            trainer._ddp_wrapped_model = wrapped
 
     def train_epoch(trainer: Any, epoch: int) -> Any:
-        """Each worker plans its rates by its own batch counts, so the weights would drift apart."""
+        """Give every worker the first one's schedule, and then train for an epoch.
+
+        Each worker plans its rates by its own batch counts, so the weights would drift apart.
+        """
         scheduler = trainer._learning_rate_scheduler
         if _applies(trainer) and scheduler is not None:
             state = [scheduler.state_dict(), trainer._total_batches_completed]
@@ -36,11 +47,15 @@ def keep_workers_in_step(module: Any) -> None:
             trainer._total_batches_completed = state[1]
         return stock_train(trainer, epoch)
 
-    trainer_class._validation_loss, trainer_class._train_epoch = validate, train_epoch
+    trainer_class._validation_loss = validate
+    trainer_class._train_epoch = train_epoch
 
 
 def test_on_every_worker(module: Any) -> None:
-    """`evaluate_on_test` would score the first worker's share of the test set alone."""
+    """Patch `allennlp train`, so that every worker scores its share of the test set.
+
+    `evaluate_on_test` would score the first worker's share alone.
+    """
     stock_run = module.TrainModel.run
 
     def run(loop: Any) -> dict[str, Any]:
@@ -50,7 +65,8 @@ def test_on_every_worker(module: Any) -> None:
             and loop.evaluate_on_test
             and loop.evaluation_data_loader is not None
         ):
-            loader, loop.evaluation_data_loader = loop.evaluation_data_loader, None
+            loader = loop.evaluation_data_loader
+            loop.evaluation_data_loader = None  # so that AllenNLP does not score it again
             scores = module.training_util.evaluate(loop.model, loader, loop.trainer.cuda_device)
             scores.pop("loss", None)  # of this worker's share
             metrics.update({f"test_{name}": score for name, score in scores.items()})

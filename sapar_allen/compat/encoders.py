@@ -11,8 +11,11 @@ from allennlp.common.checks import ConfigurationError
 _UNSAFE_KEYS = ("_", "auto_map", "attn_implementation", "experts_implementation", "quantization")
 
 
-def pretrained_encoder(name: str, layers: int | None = None) -> Any:
-    """With `layers`, only so many are kept, from the bottom."""
+def pretrained_encoder(name: str, layers: int | None = None) -> "transformers.PreTrainedModel":
+    """Load an encoder with its pretrained weights, from a folder or the hub.
+
+    With `layers`, only so many are kept, from the bottom.
+    """
     config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
     if layers is not None:
         if not 1 <= layers <= config.num_hidden_layers:
@@ -23,14 +26,18 @@ def pretrained_encoder(name: str, layers: int | None = None) -> Any:
     return _portable(model)
 
 
-def empty_encoder(config_file: Path) -> Any:
+def empty_encoder(config_file: Path) -> "transformers.PreTrainedModel":
     """Build the encoder that a saved config describes, for an archive's weights to fill."""
     saved = json.loads(config_file.read_text(encoding="utf-8"))
     keys = {key: value for key, value in saved.items() if not key.startswith(_UNSAFE_KEYS)}
     return _portable(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**keys)))
 
 
-def _portable(model: Any) -> Any:
+def _portable(model: "transformers.PreTrainedModel") -> "transformers.PreTrainedModel":
+    """Return a model's encoder, made alike under every version of transformers.
+
+    It is in single precision and in training mode, and has its whole config as `source_config`.
+    """
     config = model.config
     if config.is_encoder_decoder:
         model = model.get_encoder()
@@ -46,7 +53,7 @@ def _portable(model: Any) -> Any:
     return model.float().train()  # version 5 keeps a checkpoint's half precision
 
 
-def position_limit(model: Any) -> int | None:
+def position_limit(model: "transformers.PreTrainedModel") -> int | None:
     """Return how many pieces the encoder takes at once, or None if it states no limit."""
     limit = getattr(model.config, "max_position_embeddings", -1)
     table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
@@ -59,6 +66,8 @@ def portable_tokenizer(serialised: str) -> dict[str, Any]:
     """Return a tokenizer.json's content in the older spelling, which all versions read."""
     tokenizer = json.loads(serialised)
     merges = tokenizer["model"].get("merges")
-    if merges and not isinstance(merges[0], str) and " " not in "".join(map("".join, merges)):
+    has_pairs = merges and not isinstance(merges[0], str)
+    # The older spelling parts a pair by a space, so it cannot hold a piece that has one.
+    if has_pairs and " " not in "".join(map("".join, merges)):
         tokenizer["model"]["merges"] = [" ".join(pair) for pair in merges]
     return tokenizer

@@ -7,6 +7,7 @@ Ours leave other people's models and runs to the stock one.
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 # AllenNLP's module, then its function, then our module that has a function of the same name.
@@ -22,12 +23,18 @@ WRAPPERS = {
 }
 
 
-def open_up(module: Any) -> None:
+def open_up(module: ModuleType) -> None:
+    """Replace each function that `WRAPPERS` lists for one of AllenNLP's modules with ours."""
     for name, ours in WRAPPERS[module.__name__].items():
         setattr(module, name, _wrapped(getattr(module, name), f"sapar_allen.{ours}"))
 
 
 def _wrapped(stock: Callable[..., Any], ours: str) -> Callable[..., Any]:
+    """Return a function that calls the stock one's namesake in the module `ours`.
+
+    That module is imported only at the first call.
+    """
+
     @wraps(stock)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return getattr(import_module(ours), stock.__name__)(stock, *args, **kwargs)

@@ -13,9 +13,12 @@ if TYPE_CHECKING:
 
 
 class _Finder:
+    """The entry in `sys.meta_path` that takes over the modules of AllenNLP that need repair."""
+
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: object = None
     ) -> "ModuleSpec | None":
+        """Return a spec that repairs the module, or None to leave it to the other finders."""
         if not name.startswith(("allennlp.", "allennlp_models.")):
             return None
         from sapar_allen.compat.repairs import repaired_spec
@@ -24,6 +27,7 @@ class _Finder:
 
 
 def install() -> None:
+    """Add the hook, unless it is there, and repair what has been imported of AllenNLP already."""
     if any(isinstance(finder, _Finder) for finder in sys.meta_path):
         return
     sys.meta_path.insert(0, _Finder())

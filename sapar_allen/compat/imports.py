@@ -17,7 +17,9 @@ def importer(stand_ins: dict[str, StandIn]) -> Callable[..., Any]:
             return builtins.__import__(name, *args, **kwargs)
 
         package = name.partition(".")[0]
-        return stand_ins[package](package, load) if package in stand_ins else load()
+        if package in stand_ins:
+            return stand_ins[package](package, load)
+        return load()
 
     return import_
 
@@ -48,30 +50,40 @@ def placeholder(reason: str) -> type:
 
 
 def optional(package: str, load: Callable[[], ModuleType]) -> Any:
+    """Import a library or, if that fails, return a placeholder that fails only when it is used."""
     try:
         return load()
-    except (
-        ImportError,
-        RuntimeError,
-    ) as error:  # a torchvision built for another torch: the latter
+    except (ImportError, RuntimeError) as error:
+        # A torchvision that was built for another torch raises the latter.
         return placeholder(f"{package}, which could not be imported: {error}")
 
 
 def optional_rouge(package: str, load: Callable[[], ModuleType]) -> Any:
-    """allennlp-models builds a `Rouge` on import, so it is that object's use that must fail."""
+    """Import `rouge` as `optional` does, but let a missing one's `Rouge` be built.
+
+    allennlp-models builds a `Rouge` on import, so it is that object's use that must fail.
+    """
     rouge = optional(package, load)
-    return rouge if isinstance(rouge, ModuleType) else Overlay(rouge, Rouge=lambda **_: rouge)
+    if isinstance(rouge, ModuleType):
+        return rouge
+    return Overlay(rouge, Rouge=lambda **_: rouge)
 
 
 def hub_with_removed_names(package: str, load: Callable[[], ModuleType]) -> Any:
-    """huggingface_hub 1.0 removed two classes that only `allennlp push-to-hf` uses."""
+    """Import huggingface_hub, with placeholders for the classes that its version 1.0 removed.
+
+    Only `allennlp push-to-hf` uses those two.
+    """
     hub = load()
     removed = [name for name in ("HfFolder", "Repository") if not hasattr(hub, name)]
     return Overlay(hub, **{name: placeholder(f"{package}<1.0, for {name}") for name in removed})
 
 
 def transformers_with_adamw(package: str, load: Callable[[], ModuleType]) -> Any:
-    """transformers removed `AdamW`, the base class of the `huggingface_adamw` optimizer."""
+    """Import transformers, with our own `AdamW` if this version has removed it.
+
+    It is the base class of the `huggingface_adamw` optimizer.
+    """
     transformers = load()
     if hasattr(transformers, "AdamW"):
         return transformers
@@ -81,5 +93,8 @@ def transformers_with_adamw(package: str, load: Callable[[], ModuleType]) -> Any
 
 
 def nltk_without_download(package: str, load: Callable[[], ModuleType]) -> Any:
-    """allennlp-models downloads NLTK data on import. NLTK names that data if it is ever needed."""
+    """Import NLTK, with a `download` that does nothing.
+
+    allennlp-models downloads NLTK data on import. NLTK names that data if it is ever needed.
+    """
     return Overlay(load(), download=lambda *_: False)

@@ -24,7 +24,13 @@ OPT_OUT = "SAPAR_NO_INSTALL"
 
 
 def ensure_allennlp(needed_for: str = "this") -> None:
-    """Our own commands install the two pinned wheels. Anyone else is told what to run."""
+    """Make sure that AllenNLP is installed, or raise a `MissingLibraryError`.
+
+    Our own commands install the two pinned wheels. Anyone else is told what to run.
+
+    Args:
+        needed_for: What the message says needs torch and AllenNLP.
+    """
     if _is_installed("allennlp"):
         return
     if _missing_for_training():
@@ -66,6 +72,16 @@ def _missing_for_training() -> list[str]:
 
 
 def _install(what: str, arguments: list[str], *, is_large: bool = False) -> None:
+    """Run `pip install`, or raise a `MissingLibraryError` that gives the command to run.
+
+    It installs only for our own commands, in a virtual or conda environment, and never if the user
+    has opted out.
+
+    Args:
+        what: What messages call the packages.
+        arguments: Those of `pip install`.
+        is_large: Whether to warn of the size, and show pip's progress.
+    """
     command = [sys.executable, "-m", "pip", "install", *arguments]
     isolated = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()
     # The plain `find_spec` would tell setuptools that pip is running, and it then fails to import.
@@ -74,7 +90,8 @@ def _install(what: str, arguments: list[str], *, is_large: bool = False) -> None
             f"{what} is not installed, and this environment has no pip. With uv, run:\n"
             + shlex.join(["uv", "pip", "install", *arguments, "--python", sys.executable])
         )
-    if not (isolated and is_own_command()) or os.environ.get(OPT_OUT, "") not in ("", "0"):
+    has_opted_out = os.environ.get(OPT_OUT, "") not in ("", "0")
+    if not (isolated and is_own_command()) or has_opted_out:
         raise MissingLibraryError(
             f"{what} is not installed. To install it, run:\n{shlex.join(command)}"
         )

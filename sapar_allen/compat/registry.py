@@ -55,16 +55,21 @@ _THEIRS = ("allennlp.", "allennlp_models.")
 
 
 def offer_our_training(plugins: Any) -> None:
-    """As a plugin, it is registered in each worker of a distributed run too."""
+    """Add our training loop to the plugins that AllenNLP always loads.
+
+    As a plugin, it is registered in each worker of a distributed run too.
+    """
     plugins.DEFAULT_PLUGINS += ("sapar_allen.training.loop",)
 
 
 def offer_our_names(registrable: Any) -> None:
+    """Patch `Registrable`, so that it lists our `NAMES`, and imports each when it is asked for."""
     base = registrable.Registrable
     list_available = base.list_available.__func__
     resolve_class_name = base.resolve_class_name.__func__
 
     def unclaimed(cls: type) -> dict[str, str]:
+        """Return our names for a base class that nobody has registered yet, with their modules."""
         ours = NAMES.get(cls.__name__, {}) if cls.__module__.startswith(_THEIRS) else {}
         return {name: module for name, module in ours.items() if name not in base._registry[cls]}
 

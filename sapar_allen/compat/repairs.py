@@ -50,7 +50,10 @@ for _name in extension_points.WRAPPERS:
 
 
 class _RepairingLoader(SourceFileLoader):
+    """Loads one of AllenNLP's modules with its stand-ins, and then applies its patches."""
+
     def exec_module(self, module: ModuleType) -> None:
+        """Run the module's code, with its repairs."""
         if self.name in STAND_INS:
             importer = imports.importer(STAND_INS[self.name])
             vars(module)["__builtins__"] = {**vars(builtins), "__import__": importer}

@@ -4,7 +4,10 @@ from typing import Any
 
 
 def restore_old_interface(cached_transformers: Any) -> None:
-    """Only the tokenizers that AllenNLP loads are changed, and none of transformers' classes."""
+    """Patch AllenNLP's loading of tokenizers, so that they take the calls of transformers 4.
+
+    Only the tokenizers that AllenNLP loads are changed, and none of transformers' classes.
+    """
     stock_get = cached_transformers.get_tokenizer
 
     def get_tokenizer(model_name: str, **kwargs: Any) -> Any:

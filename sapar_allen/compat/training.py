@@ -6,15 +6,19 @@ from sapar_allen.compat.imports import Overlay
 
 
 def know_bfloat16(util: Any) -> None:
-    """Its masked softmax and its losses refuse bfloat16, which has the range of fp32."""
-    tiny_value, torch = util.tiny_value_of_dtype, util.torch
+    """Make AllenNLP's masked softmax and losses take bfloat16, which they would refuse.
+
+    It has the range of fp32, and so is given the same tiny value.
+    """
+    tiny_value = util.tiny_value_of_dtype
+    torch = util.torch
     util.tiny_value_of_dtype = lambda dtype: tiny_value(
         torch.float if dtype == torch.bfloat16 else dtype
     )
 
 
 def drop_verbose(schedulers: Any) -> None:
-    """`reduce_on_plateau` passes `verbose`, which torch 2.7 removed."""
+    """Keep the scheduler `reduce_on_plateau` from passing `verbose`, which torch 2.7 removed."""
     torch = schedulers.torch
     module = torch.optim.lr_scheduler
 

@@ -13,7 +13,11 @@ from sapar_allen.errors import ArchiveError
 
 @contextmanager
 def tensors_only(path: str) -> Iterator[None]:
-    """Read a file of weights within this. torch runs whatever one pickles, before version 2.6."""
+    """Refuse a file of weights that holds more than tensors. Read the file within this block.
+
+    Before version 2.6, torch runs whatever a file pickles, so there the file is tried out first. A
+    refused or damaged file is an `ArchiveError`.
+    """
     import torch
 
     try:
@@ -35,7 +39,10 @@ def tensors_only(path: str) -> Iterator[None]:
 
 
 class _TensorUnpickler(pickle.Unpickler):
+    """An unpickler that builds only tensors and ordered dictionaries."""
+
     def find_class(self, module: str, name: str) -> Any:
+        """Refuse every name that a file of plain tensors does not need."""
         allowed = ("collections.OrderedDict", "torch._utils._rebuild_tensor_v2")
         if f"{module}.{name}" in allowed or (module == "torch" and name.endswith("Storage")):
             return super().find_class(module, name)

@@ -1,12 +1,14 @@
-"""A word that a line's end, or a stray space, has cut in two."""
+"""Mend a word that a line's end, or a stray space, has cut in two."""
 
 import re
 
+_SOFT_HYPHEN = "\u00ad"
 _BREAK = re.compile(r"(?<![^\W_])([^\W_]+)([-‐\u00ad])[^\S\r\n]*[\r\n]\s*(?=([^\W_]+))")
 _SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff])\s+|(?<!\s)\s+(?=[\u3400-\u9fff])")
 
 
 def _set(words: str) -> frozenset[str]:
+    """Return the words of a text that has white space between them."""
     return frozenset(words.split())
 
 
@@ -34,7 +36,10 @@ _ENDING = re.compile(
 
 
 def rejoined(word: str) -> str:
-    """Return the word as it would stand within a line."""
+    """Return a word as it would stand within a line, with no break or stray space inside.
+
+    A hyphen at the break is dropped, unless the word is a compound such as `well-known`.
+    """
     if len(word.split(maxsplit=1)) < 2:
         return word
     if word == ". . .":
@@ -43,12 +48,16 @@ def rejoined(word: str) -> str:
 
 
 def _mended(match: re.Match[str]) -> str:
+    """Return the part of a word before a line's end, with its hyphen if that is the writer's."""
     before, hyphen, after = match.groups()
-    is_own = hyphen != "\u00ad" and _is_a_compound(before, after, match.string.count("-") > 1)
-    return before + hyphen if is_own else before
+    has_other_hyphens = match.string.count("-") > 1
+    if hyphen != _SOFT_HYPHEN and _is_a_compound(before, after, has_other_hyphens):
+        return before + hyphen
+    return before
 
 
 def _is_a_compound(before: str, after: str, has_other_hyphens: bool) -> bool:
+    """Guess if the hyphen between two parts of a word would stand there within a line too."""
     if not (before + after).isalpha() or before.isupper() != after.isupper() or after.istitle():
         return True
     before, after = before.lower(), after.lower()

@@ -16,12 +16,16 @@ _SPACE = " \t\n\r\f\v"
 
 
 class Chunk(NamedTuple):
+    """A run of lines that holds whole trees, or one broken tree, joined by spaces."""
+
     line: int  # of its first line, from 1
     text: str
     wrapped: bool  # it was on several lines
 
 
 class _Line(NamedTuple):
+    """A line that is not blank, with its text stripped and its indentation noted."""
+
     number: int
     indent: int
     text: str
@@ -29,7 +33,12 @@ class _Line(NamedTuple):
 
 
 def split_chunks(lines: Iterable[str], *, one_a_line: bool = False) -> Iterator[Chunk]:
-    """`one_a_line` says that the corpus never wraps a tree without indenting it."""
+    """Yield the chunks of a file, without the banners, comments and SGML between its trees.
+
+    Args:
+        lines: All the file's lines, blank ones too, since they are counted.
+        one_a_line: Says that the corpus never wraps a tree without indenting it.
+    """
     pending: list[_Line] = []
     depth = 0
     in_block = False  # between <S> and </S>, which hold one chunk
@@ -40,32 +49,36 @@ def split_chunks(lines: Iterable[str], *, one_a_line: bool = False) -> Iterator[
             continue
         line = _Line(number, raw.index(text[0]), text, text.count("(") - text.count(")"))
         sentence_tag = _SENTENCE_TAG.match(text)
-        if pending and (
-            sentence_tag
-            or not (in_block or _continues(pending, depth, line, one_a_line or after_one_liner))
-        ):
+        expects_one_liner = one_a_line or after_one_liner
+        ends_chunk = pending and (
+            sentence_tag or not (in_block or _continues(pending, depth, line, expects_one_liner))
+        )
+        if ends_chunk:
             yield from _finish(pending, 0 if in_block else depth)
             after_one_liner = len(pending) == 1
             pending, depth = [], 0
         if depth <= 0 and _is_wrapping(text):
-            in_block = text[1] != "/" if sentence_tag else in_block
+            if sentence_tag:
+                in_block = not text.startswith("</")
             continue
         pending.append(line)
         depth += line.depth
         if len(pending) == 1 and depth <= 0 and not in_block:
             yield _join(pending)
-            pending, depth, after_one_liner = [], 0, True
+            after_one_liner = True
+            pending, depth = [], 0
     yield from _finish(pending, 0 if in_block else depth)
 
 
 def _is_wrapping(text: str) -> bool:
-    """Whether a line outside any tree is Brown's banner, an ATB comment, or CTB's SGML."""
+    """Say if a line outside any tree is Brown's banner, an ATB comment, or CTB's SGML."""
     if text.startswith("<") and text.endswith(">"):
         return not _PHRASE.search(text)  # never drop a tree unseen
     return text.startswith(("*x*", ";;"))
 
 
 def _continues(pending: list[_Line], depth: int, line: _Line, one_a_line: bool) -> bool:
+    """Say if a line belongs to the same chunk as the pending ones, which leave `depth` open."""
     first, last = pending[0], pending[-1]
     indented = line.indent > first.indent
     if depth > 0:

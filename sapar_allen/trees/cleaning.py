@@ -15,19 +15,24 @@ _FEATURES = re.compile(r"(\([^\s()#]+)##(?:(?!\)\s*\().){0,2000}?##(?=[\s(]|$)",
 
 
 def strip_features(text: str) -> str:
+    """Remove the features that the SPMRL treebanks write after a label, as in `(NN##case=n##`."""
     return _FEATURES.sub(r"\1", text) if "##" in text else text
 
 
 def clean(tree: Tree, *, function_tags: bool = False, traces: bool = False) -> Tree:
     """Remove empty elements and function tags, and root the tree at TOP. X over X is kept.
 
-    With `function_tags`, phrases keep theirs, less indices. With `traces`, only the root changes.
     A tree of empty elements alone comes back with no words.
+
+    Args:
+        tree: A tree as it was written.
+        function_tags: Lets phrases keep their function tags, less any indices.
+        traces: Keeps empty elements and whole labels, so that only the root changes.
     """
     kept = [traces or not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
-    position = list(accumulate(kept, initial=0))
+    position = list(accumulate(kept, initial=0))  # the new place of each old fencepost
     brackets = [Bracket(ROOT, 0, position[-1])]
-    above_sentence = True
+    above_sentence = True  # every bracket so far has been a root
     for label, start, end in tree.brackets:
         if label and start == end:
             raise InputError(f"({label[:40]}) has no word, or no tag: a leaf must be (TAG word)")
@@ -47,4 +52,5 @@ def clean(tree: Tree, *, function_tags: bool = False, traces: bool = False) -> T
 
 @lru_cache(maxsize=4096)
 def _with_functions(label: str) -> str:
+    """Return a label with its function tags but no indices: NP-SBJ-1 gives NP-SBJ."""
     return full_label(label, functions_of(label))

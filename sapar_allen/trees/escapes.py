@@ -1,4 +1,4 @@
-"""Between a word as people write it and a word as it can stand in a tree."""
+"""Convert between a word as people write it and a word as it can stand in a tree."""
 
 import re
 import unicodedata
@@ -60,10 +60,12 @@ def plain_text(word: str) -> str:
 
 
 def with_straight_quotes(word: str) -> str:
-    """Like `unescaped`, with one spelling of the quotes and dashes that are words of their own."""
+    """Undo a treebank's escapes, and give one spelling to a word that is a quote or a dash."""
     if word in _WHOLE_WORDS and word != "…":
         return _WHOLE_WORDS[word]
-    return "'" if word == "’" else unescaped(word)
+    if word == "’":
+        return "'"
+    return unescaped(word)
 
 
 def unescaped(word: str) -> str:

@@ -28,12 +28,18 @@ _HISTORICAL_EMPTY = re.compile(r"\*(pro|con|exp|arb)\*")
 
 
 def checked_lines(file: str | Path, lines: Iterable[str]) -> Iterator[str]:
-    """Pass lines on. The opening ones are held back, so that no other message comes first."""
-    remaining, opening, count = iter(lines), [], 0
+    """Yield a file's lines, or raise an `InputError` if they open as another format does.
+
+    The opening lines are held back until all are checked, so that no other message comes first.
+    """
+    remaining = iter(lines)
+    opening = []
+    count = 0
     for line in remaining:
         opening.append(line)
         text = line.strip()[:2000]
-        count += bool(text)
+        if text:
+            count += 1
         if text.startswith("(") or count > _LINES_TO_CHECK:
             break
         for start, name in _OPENINGS.items():
@@ -45,7 +51,10 @@ def checked_lines(file: str | Path, lines: Iterable[str]) -> Iterator[str]:
 
 
 def refuse_discontinuous(tree: Tree, file: str | Path, line: int) -> None:
-    """Such trees number their words, as in (VP (VB 0=Wake) (RP 2=up))."""
+    """Raise an `InputError` for a tree in the notation for crossing branches.
+
+    Such trees number their words, as in (VP (VB 0=Wake) (RP 2=up)).
+    """
     if tree.words and "=" in tree.words[0]:
         numbered = [_NUMBERED_WORD.fullmatch(word) for word in tree.words]
         if {int(match[1]) for match in numbered if match} == set(range(len(numbered))):
@@ -53,15 +62,19 @@ def refuse_discontinuous(tree: Tree, file: str | Path, line: int) -> None:
 
 
 def refuse_markup(tree: Tree, file: str | Path, line: int) -> None:
-    """The Penn historical corpora, and MASC, have leaves that are no words."""
-    is_id = tree.tags[-1:] == ("ID",) and all(
+    """Raise an `InputError` for a tree with leaves that are no words, naming the reader to use.
+
+    The Penn historical corpora and MASC have such leaves.
+    """
+    ends_in_id = tree.tags[-1:] == ("ID",) and all(
         bracket.end < len(tree.words) for bracket in tree.brackets[1:]
     )
-    marked = is_id and bool(tree.brackets) and not tree.brackets[0].label
+    has_markup = ends_in_id and bool(tree.brackets) and not tree.brackets[0].label
     if "CODE" in tree.tags or "NP-SBJ" in tree.tags:
         leaves = zip(tree.tags, tree.words, strict=True)
-        marked |= any(_is_markup(tag, word) for tag, word in leaves)
-    if marked:
+        if any(_is_markup(tag, word) for tag, word in leaves):
+            has_markup = True
+    if has_markup:
         raise InputError(
             f"{place(file, line)}: (ID ...), (CODE ...) or an empty subject would be read as a "
             f"word. For the Penn historical format, give {option_name('reader', 'psd')}. "
@@ -70,6 +83,7 @@ def refuse_markup(tree: Tree, file: str | Path, line: int) -> None:
 
 
 def _is_markup(tag: str, word: str) -> bool:
+    """Say if a leaf is a corpus's comment, or an empty subject that lacks the tag -NONE-."""
     if tag == "CODE":
         return word[0] + word[-1] in ("<>", "{}")
     return tag == "NP-SBJ" and _HISTORICAL_EMPTY.match(word) is not None

@@ -23,18 +23,20 @@ def bare_label(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def functions_of(label: str) -> Functions:
-    """NP-SBJ-1 gives SBJ. Indices are no function tags."""
+    """Return a label's function tags: NP-SBJ-1 gives SBJ, since an index is no function tag."""
     parts = re.split("[-=]", label.removeprefix(bare_label(label)))
     return tuple(dict.fromkeys(part for part in parts if part and not part.isdigit()))
 
 
 def in_written_order(tags: Sequence[str], are_chosen: Iterable[bool]) -> Functions:
+    """Return the chosen function tags in the order in which the Penn Treebank writes them."""
     chosen = list(compress(tags, are_chosen))
     first = sorted(tag for tag in chosen if tag not in _WRITTEN_LAST)
     return (*first, *(tag for tag in _WRITTEN_LAST if tag in chosen))
 
 
 def full_label(label: str, functions: Sequence[str]) -> str:
+    """Return a label with these function tags in place of its own, as in NP-SBJ."""
     return "-".join([bare_label(label), *functions])
 
 
@@ -49,4 +51,5 @@ def with_functions(tree: Tree, functions: Sequence[Sequence[str]]) -> Tree:
 
 
 def without_functions(tree: Tree) -> Tree:
+    """Return a tree whose phrases have bare labels, such as NP for NP-SBJ."""
     return with_functions(tree, [()] * (len(tree.brackets) - 1))

@@ -21,26 +21,47 @@ _LISTS = ("conjunctions", "punctuation", "tags")
 
 
 class _Rule(NamedTuple):
+    """One line of a table: the side to search from, and the labels of children to look for.
+
+    `left` and `right` try the labels one by one, and the `-any` forms try them all at once.
+    """
+
     direction: str
     labels: Sequence[str]
 
 
 @dataclass(frozen=True)
 class HeadRules:
-    by_label: Mapping[str, Sequence[_Rule]]  # the key * is for all other labels
+    """A table that says which child is the head of each kind of phrase.
+
+    Attributes:
+        by_label: Each label's rules, in the order to try them. The key * is for all other labels.
+        conjunctions: The labels of children that join others, as `and` does.
+        punctuation: The tags that are passed over when no rule matches, and around a conjunction.
+        tags: The POS tags of the treebank that the rules are for.
+    """
+
+    by_label: Mapping[str, Sequence[_Rule]]
     conjunctions: frozenset[str]
     punctuation: frozenset[str]
-    tags: frozenset[str]  # of the treebank that the rules are for
+    tags: frozenset[str]
 
     def knows_tags(self, tree: Tree) -> bool:
-        """A tag can be several, as in VBG|NN. A tree from a model that gives none has all XX."""
+        """Say if all of a tree's POS tags are those of this table's treebank.
+
+        A tag can be several, as in VBG|NN. A tree from a model that gives no tags has all XX, and
+        is not known.
+        """
         tags = {part for tag in set(tree.tags) for part in tag.lstrip("^").split("|")}
         is_untagged = tags == {UNKNOWN_TAG} and len(tree.words) > 1
         return {bare_label(tag) for tag in tags} <= self.tags and not is_untagged
 
     def unknown_labels(self, tree: Tree) -> list[str]:
+        """Return the labels of a tree's phrases that no rule covers, in sorted order."""
         labels = {bare_label(bracket.label) for bracket in tree.brackets[1:]}
-        return [] if "*" in self.by_label else sorted(labels - self.by_label.keys())
+        if "*" in self.by_label:
+            return []
+        return sorted(labels - self.by_label.keys())
 
     def head_of(self, label: str, children: Sequence[str]) -> int:
         """Return the head's place among the children. All labels are without function tags."""
@@ -55,28 +76,35 @@ class HeadRules:
 
 
 def _first_match(rules: Sequence[_Rule], children: Sequence[str], places: list[int]) -> int:
-    """If no rule matches, the last one's side gives its first child that is no punctuation."""
+    """Return the place of the child that the first matching rule finds.
+
+    If no rule matches, the last one's side gives its first child among `places`, which are those
+    that are no punctuation.
+    """
     for direction, labels in rules:
-        order = range(len(children))[:: 1 if direction.startswith("left") else -1]
+        order = range(len(children))
+        if not direction.startswith("left"):
+            order = order[::-1]
         groups = [labels] if direction.endswith("any") else [[label] for label in labels]
         for wanted in groups:
             for position in order:
                 if children[position] in wanted:
                     return position
-    return places[0 if rules[-1].direction.startswith("left") else -1]
+    return places[0] if rules[-1].direction.startswith("left") else places[-1]
 
 
 def load_head_rules(name: str) -> HeadRules:
-    """Take a shipped table's name, or the path of a table."""
-    return _shipped(name.lower()) if name.lower() in _SHIPPED else _read(name)
+    """Return the head rules with this name (english, chinese or nltk), or at this path."""
+    if name.lower() in _SHIPPED:
+        return _shipped(name.lower())
+    return _read(name)
 
 
 def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
     """Return the chosen rules, or the shipped ones for this tree's treebank, if they cover it."""
     option = option_name("head_rules")
-    rules = chosen or next(
-        (table for table in map(_shipped, _DEFAULTS) if table.knows_tags(tree)), None
-    )
+    fitting = (table for table in map(_shipped, _DEFAULTS) if table.knows_tags(tree))
+    rules = chosen or next(fitting, None)
     if rules is None:
         raise InputError(
             "the head rules need the POS tags of the Penn or the Chinese Treebank, and this tree "
@@ -90,7 +118,7 @@ def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
 
 
 def head_children(tree: IndexedTree, rules: HeadRules | None = None) -> list[int]:
-    """Return each phrase's head child."""
+    """Return the node of each phrase's head child. With no rules, the tree's tags choose them."""
     rules = rules_for(tree.tree, rules)
     kinds = [bare_label(label) for label in tree.labels[: tree.first_word]]
     heads = []
@@ -111,22 +139,26 @@ def head_words(tree: Tree, rules: HeadRules | None = None) -> list[int]:
 
 @cache
 def _shipped(name: str) -> HeadRules:
+    """Read one of the tables that come with the package, once."""
     return _read(_TABLES / f"{name}.txt")
 
 
 def _read(path: str | Path) -> HeadRules:
+    """Read a table of head rules, in the format that docs/guides/trees.md explains."""
     if not Path(path).is_file():
         raise InputError(f"{str(path)!r} is neither a file nor one of {', '.join(_SHIPPED)}")
     by_label: dict[str, list[_Rule]] = {}
     sets: dict[str, frozenset[str]] = dict.fromkeys(_LISTS, frozenset())
     for number, line in enumerate(read_lines(path), start=1):
         first, *rest = line.split() or ["#"]
+        if first.startswith("#"):
+            continue
         if first.lower() in sets:
             sets[first.lower()] |= set(rest)
-        elif rest and rest[0].lower() in _DIRECTIONS and not first.startswith("#"):
+        elif rest and rest[0].lower() in _DIRECTIONS:
             for label in first.split(","):
                 by_label.setdefault(label, []).append(_Rule(rest[0].lower(), rest[1:]))
-        elif not first.startswith("#"):
+        else:
             raise InputError(
                 f"{place(path, number)}: a rule is a label, one of {', '.join(_DIRECTIONS)}, "
                 "and then the children to look for"

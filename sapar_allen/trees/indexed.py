@@ -10,9 +10,15 @@ NO_PARENT = -1
 
 
 class IndexedTree:
-    """The nodes are the phrases in order of opening, then the tags, and then the words.
+    """A tree with a number for each node: the phrases in order of opening, the tags, the words.
 
     A bare word hangs from its phrase. The number of its tag is then no node.
+
+    Attributes:
+        tree: The flat tree.
+        first_tag: The node of the first word's tag, which is also the number of phrases.
+        first_word: The node of the first word.
+        labels: Each node's label, tag or word.
     """
 
     def __init__(self, tree: Tree) -> None:
@@ -23,6 +29,7 @@ class IndexedTree:
 
     @cached_property
     def parents(self) -> list[int]:
+        """The node above each node. The root has `NO_PARENT`."""
         of_phrases, of_tags = parents(self.tree)
         of_words = (
             self.first_tag + position if tag else of_tags[position]
@@ -31,9 +38,12 @@ class IndexedTree:
         return [*of_phrases, *of_tags, *of_words]
 
     def children(self, node: int) -> Sequence[int]:
-        if node >= self.first_tag:
-            return (node + len(self.tree.words),) if node < self.first_word else ()
-        return self._children_of_phrases[node]
+        """Return the nodes just below a node, from left to right. A tag has its word."""
+        if node < self.first_tag:
+            return self._children_of_phrases[node]
+        if node < self.first_word:
+            return (node + len(self.tree.words),)
+        return ()
 
     def bounds(self, node: int) -> tuple[int, int]:
         """Return the start and end of the words below a node."""
@@ -43,14 +53,16 @@ class IndexedTree:
         return position, position + 1
 
     def ancestors(self, node: int) -> Iterator[int]:
+        """Yield the nodes above a node, from its parent up to the root."""
         while (node := self.parents[node]) != NO_PARENT:
             yield node
 
     def descendants(self, node: int) -> Iterator[int]:
-        """Yield them parents first, from left to right."""
+        """Yield the nodes below a node, parents first, from left to right."""
         waiting = list(reversed(self.children(node)))
         while waiting:
-            yield (below := waiting.pop())
+            below = waiting.pop()
+            yield below
             waiting += reversed(self.children(below))
 
     def written(self, node: int) -> str:
@@ -79,5 +91,6 @@ class IndexedTree:
             while phrase < self.first_tag and brackets[phrase].start == position:
                 children[above[phrase]].append(phrase)
                 phrase += 1
-            children[above[tag]].append(tag if self.labels[tag] else self.first_word + position)
+            leaf = tag if self.labels[tag] else self.first_word + position
+            children[above[tag]].append(leaf)
         return children

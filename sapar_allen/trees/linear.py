@@ -8,7 +8,7 @@ LEAF = UNKNOWN_TAG
 
 
 def linearise(tree: Tree) -> list[str]:
-    """Return the symbols below the root."""
+    """Return a tree as a sequence of symbols, without its root. Each word becomes `LEAF`."""
     openings: list[list[str]] = [[] for _ in tree.words]
     closings: list[list[str]] = [[] for _ in tree.words]
     for label, start, end in tree.brackets[1:]:
@@ -35,13 +35,15 @@ def repaired_spans(symbols: Iterable[str], length: int) -> list[Span]:
         if symbol.startswith("("):
             stack.append((symbol[1:], position))
         elif symbol.startswith(")"):
-            closed.append(Bracket(*(stack.pop() if stack else (symbol[1:], 0)), position))
+            label, start = stack.pop() if stack else (symbol[1:], 0)
+            closed.append(Bracket(label, start, position))
         elif symbol == LEAF:
             position = min(position + 1, length)
     closed += [Bracket(label, start, position) for label, start in reversed(stack)]
     chains: dict[tuple[int, int], tuple[str, ...]] = {}
     for label, start, end in closed:
         if start < end:
-            span = (0, length) if (start, end) == (0, position) else (start, end)
+            covers_all_leaves = (start, end) == (0, position)
+            span = (0, length) if covers_all_leaves else (start, end)
             chains[span] = (label, *chains.get(span, ()))
     return [Span(*span, labels) for span, labels in chains.items()]

@@ -37,11 +37,13 @@ def depth(tree: Tree) -> int:
 
 
 def check_depth(tree: Tree) -> None:
+    """Raise an `InputError` if a tree is too deep for code that recurses."""
     if (deepest := depth(tree)) > MAX_DEPTH:
         raise InputError(f"the tree is {deepest} deep, over the limit of {MAX_DEPTH}")
 
 
 def to_nltk(tree: Tree) -> Any:
+    """Return a tree as an `nltk.Tree`, with its labels and leaves unchanged."""
     nltk = require("nltk")
     nodes = [nltk.Tree(bracket.label, []) for bracket in tree.brackets]
     tagged = zip(tree.tags, tree.words, strict=True)
@@ -49,6 +51,7 @@ def to_nltk(tree: Tree) -> Any:
     of_brackets, of_words = parents(tree)
     starts = [*(bracket.start for bracket in tree.brackets), *range(len(leaves))]
     children = zip(starts, [*of_brackets, *of_words], [*nodes, *leaves], strict=True)
+    # The sort is stable, so the root comes first, and a phrase comes before its first word.
     for _, parent, child in sorted(children, key=lambda item: item[0])[1:]:
         nodes[parent].append(child)
     return nodes[0]
@@ -94,11 +97,13 @@ def base_noun_phrases(tree: Tree) -> list[int]:
 
     So "the man 's hat" is one, and "the man in a hat" is two.
     """
-    above, found = parents(tree)[0], []
+    above = parents(tree)[0]
+    found = []
     holds_another = [False] * len(tree.brackets)
     for number, (label, _, end) in reversed(list(enumerate(tree.brackets))[1:]):
         is_noun_phrase = bare_label(label) in ("NP", "WHNP") and tree.tags[end - 1] != "POS"
         if is_noun_phrase and not holds_another[number]:
             found.append(number)
-        holds_another[above[number]] |= is_noun_phrase or holds_another[number]
+        if is_noun_phrase or holds_another[number]:
+            holds_another[above[number]] = True
     return found[::-1]

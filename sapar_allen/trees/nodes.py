@@ -25,7 +25,10 @@ class Node:
         return bare_label(self.label)
 
     def leaves(self) -> list["Node"]:
-        return [self] if self.word else [leaf for child in self.children for leaf in child.leaves()]
+        """Return the nodes of the words at or below this one, from left to right."""
+        if self.word:
+            return [self]
+        return [leaf for child in self.children for leaf in child.leaves()]
 
     def phrases(self) -> Iterator["Node"]:
         """Yield the phrases below this one, and then this one."""
@@ -47,9 +50,11 @@ class Node:
 
 
 def to_nodes(tree: Tree) -> Node:
+    """Return the root of a tree's nested form, which can be changed without changing the tree."""
     check_depth(tree)
     phrases = [Node(bracket.label) for bracket in tree.brackets]
     of_brackets, of_words = parents(tree)
+    # Each node below the root, after its first word's position and its parent's number.
     placed = [(tree.brackets[k].start, of_brackets[k], phrases[k]) for k in range(1, len(phrases))]
     for position, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True)):
         placed.append((position, of_words[position], Node(tag, word=word)))
@@ -59,11 +64,12 @@ def to_nodes(tree: Tree) -> Node:
 
 
 def from_nodes(root: Node) -> Tree:
-    """Phrases with no words are left out."""
+    """Return the flat tree below a node. Phrases with no words are left out."""
     leaves: list[Node] = []
     brackets: list[Bracket] = []
 
     def visit(node: Node) -> None:
+        """Add a node and all below it to the leaves and brackets, in order of opening."""
         if node.word:
             leaves.append(node)
         elif size := len(node.leaves()):
@@ -72,6 +78,6 @@ def from_nodes(root: Node) -> Tree:
                 visit(child)
 
     visit(root)
-    return Tree(
-        tuple(leaf.word for leaf in leaves), tuple(leaf.label for leaf in leaves), tuple(brackets)
-    )
+    words = tuple(leaf.word for leaf in leaves)
+    tags = tuple(leaf.label for leaf in leaves)
+    return Tree(words, tags, tuple(brackets))

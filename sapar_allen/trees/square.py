@@ -10,16 +10,23 @@ _ROUND = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 
 def with_round_brackets(lines: Iterable[str]) -> Iterator[str]:
-    """Convert all lines if the first that is not blank opens with a square bracket."""
+    """Yield a file's lines, with its square brackets turned to round ones if its trees use them.
+
+    They do if the first line that is not blank opens with a square bracket.
+    """
     remaining = iter(lines)
     for line in remaining:
         if line.strip():
             rest = chain([line], remaining)
-            yield from map(_converted, rest) if line.lstrip().startswith("[") else rest
+            if line.lstrip().startswith("["):
+                yield from map(_converted, rest)
+            else:
+                yield from rest
             return
         yield line
 
 
 def _converted(line: str) -> str:
+    """Return a line in round brackets. Any round ones that it had are words, and are escaped."""
     line = _LEAF.sub(r" \1 ", line.translate(_ROUND))
     return _OPENING.sub("(", line).replace("]", ")")

@@ -1,4 +1,4 @@
-"""Bracket notation to trees, with nothing cleaned and nothing repaired."""
+"""Read a file's trees as they are written, with nothing cleaned and nothing repaired."""
 
 import json
 import re
@@ -22,31 +22,43 @@ _NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \
 
 
 class Entry(NamedTuple):
-    """One place in a file where a tree stands or should stand."""
+    """One place in a file where a tree stands or should stand.
+
+    Attributes:
+        file: The file's path, or what messages call the input.
+        line: Where the tree begins, from 1. It is 0 for a problem of the whole file.
+        tree: The tree, or None if there is none.
+        problem: Why there is no tree.
+        malformed: Whether that is a fault in the file, as opposed to a tree left out by design.
+    """
 
     file: str | Path
     line: int
     tree: Tree | None
-    problem: str = ""  # why there is no tree
+    problem: str = ""
     malformed: bool = False
 
     @property
     def where(self) -> str:
+        """The file and line, as a message gives them."""
         return place(self.file, self.line)
 
     @property
     def message(self) -> str:
-        """At line 0, the problem is the whole file's, and names it."""
+        """The problem, with its place before it. That of a whole file already names the file."""
         return f"{self.where}: {self.problem}" if self.line else self.problem
 
 
 def raw_entries(
     file: str | Path, lines: Iterable[str], *, loose_lines: bool = False, bare_words: bool = False
 ) -> Iterator[Entry]:
-    """Yield each tree of a file's lines, or why there is none. The lines can be saved records.
+    """Yield each tree of a file's lines, or why there is none.
 
-    `loose_lines` is the ATB's layout: whole trees on each line, and at times a surplus `)`.
-    `bare_words` lets a phrase hold words with no tags.
+    Args:
+        file: What messages call the lines.
+        lines: Trees in round brackets, or the records that `sapar parse` saved.
+        loose_lines: Reads the ATB's layout: whole trees on each line, and at times a surplus `)`.
+        bare_words: Lets a phrase hold words with no tags.
     """
     lines, ahead = tee(lines)
     is_json = next(filter(str.strip, ahead), "").lstrip().startswith('{"')
@@ -86,16 +98,19 @@ def _saved_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
 
 
 def _plain_spaces(line: str) -> str:
-    """A no-break space between nodes is white space. Within a leaf it is part of the word."""
+    """Turn no-break spaces between nodes into plain ones. One within a leaf is part of the word."""
     if "\xa0" not in line:
         return line
     return _NO_BREAK_BETWEEN_NODES.sub(lambda spaces: " " * len(spaces[0]), line)
 
 
 def parse_trees(text: str, *, allow_surplus: bool = False, bare_words: bool = False) -> list[Tree]:
-    """Return the trees in `text`. `allow_surplus` lets closing brackets trail the last one.
+    """Return the trees in a text, or raise an `InputError` that says what is wrong.
 
-    `bare_words` lets a phrase hold words with no tags. A tag still holds only one.
+    Args:
+        text: Any number of trees in round brackets.
+        allow_surplus: Lets closing brackets trail the last tree.
+        bare_words: Lets a phrase hold words with no tags. A tag still holds only one.
     """
     holds_bare_words = _is_phrase if bare_words else _is_never
     found = read_brackets(text, holds_bare_words=holds_bare_words, allow_surplus=allow_surplus)
@@ -103,8 +118,10 @@ def parse_trees(text: str, *, allow_surplus: bool = False, bare_words: bool = Fa
 
 
 def _is_never(label: str) -> bool:
+    """Say that no label may hold bare words."""
     return False
 
 
 def _is_phrase(label: str) -> bool:
+    """Say if a label is a phrase's, as any is that is not empty and no English POS tag."""
     return bool(label) and label not in load_head_rules("english").tags

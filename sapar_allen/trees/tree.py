@@ -17,7 +17,13 @@ MAX_WORDS = 1000  # the default limit for parsing, which takes cubic time. Trees
 
 
 class Bracket(NamedTuple):
-    """One phrase, covering words[start:end]."""
+    """One phrase of a `Tree`. It covers `tree.words[start:end]`.
+
+    Attributes:
+        label: Its kind, such as `NP`, with any function tags that the tree has, as in `NP-SBJ`.
+        start: The position of its first word, from 0.
+        end: The position after its last word.
+    """
 
     label: str
     start: int
@@ -36,12 +42,13 @@ class Span(NamedTuple):
 class Tree:
     """A phrase-structure tree: its words, their tags, and the phrases over them.
 
-    `str(tree)` writes it on one line, and in a notebook it draws itself.
+    `str(tree)` writes it in brackets on one line, and in a notebook it draws itself. A tree cannot
+    be changed, and two trees with the same parts are equal.
 
     Attributes:
         words: The words as they stand in the brackets, with escapes such as `-LRB-`.
         tags: Each word's part of speech. A bare word, as in `(NP the dog)`, has an empty one.
-        brackets: The phrases in order of opening, the root first.
+        brackets: Each phrase as a `Bracket`, in order of opening, the root first.
     """
 
     words: tuple[str, ...]
@@ -50,9 +57,13 @@ class Tree:
 
     @classmethod
     def from_string(cls, text: str) -> "Tree":
-        """Read one tree as it is written, such as `(S (NP (NNS Birds)) (VP (VBP sing)))`.
+        """Read one tree as it is written, with nothing cleaned and no root added.
 
         Raises an `InputError` if the text is not exactly one tree.
+
+        Args:
+            text: The tree in round brackets, such as `(S (NP (NNS Birds)) (VP (VBP sing)))`. It can
+                take several lines.
         """
         found = read_brackets(text, holds_bare_words=bool)
         if len(found) != 1:
@@ -81,7 +92,10 @@ class Tree:
         ]
 
     def escaped(self) -> "Tree":
-        """Return the tree with words and tags that every reader takes for one leaf each."""
+        """Return a copy whose words and tags any treebank reader takes for one leaf each.
+
+        Round brackets in them become `-LRB-` and `-RRB-`, and a space becomes `_`.
+        """
         words, tags = tuple(map(leaf_text, self.words)), tuple(map(leaf_text, self.tags))
         return Tree(words, tags, self.brackets)
 
@@ -107,7 +121,10 @@ class Tree:
 
 
 def are_right(tree: Tree, gold: Tree) -> list[bool]:
-    """Say if `gold` has each bracket below the root, over exactly the same words."""
+    """Say of each bracket below the root if `gold` has it, over exactly the same words.
+
+    A gold bracket answers for one bracket only.
+    """
     unused = Counter(gold.brackets[1:])
     answers = []
     for bracket in tree.brackets[1:]:

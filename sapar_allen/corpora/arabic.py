@@ -18,8 +18,12 @@ _NOT_BUCKWALTER = re.compile(r"[0-9BCLMQUXce]")
 
 
 def arabic_script(word: str, tag: str) -> str:
-    """Convert from Buckwalter's transliteration, sparing punctuation, numbers and Latin words."""
-    if tag.startswith(_NOT_ARABIC_TAGS) and (word, tag) != ("r", "PUNC"):  # r: a number's comma
+    """Return a word in Arabic script, given it in Buckwalter's transliteration.
+
+    Punctuation, numbers and Latin words, which the tag or the letters give away, are not changed.
+    """
+    is_comma_of_number = (word, tag) == ("r", "PUNC")
+    if tag.startswith(_NOT_ARABIC_TAGS) and not is_comma_of_number:
         return word
     letters = (_MARKUP.sub("", word) or word).replace("-LCB-", "{").replace("-RCB-", "}")
     parts = _ESCAPE.split(letters)  # the escapes fall at the odd indices
@@ -61,13 +65,19 @@ _PLURAL = re.compile(r"NSUFF_(MASC|FEM)_(DU|PL)")
 
 @lru_cache(maxsize=4096)
 def short_tag(tag: str) -> str:
-    """Map a tag by its stem to the augmented Bies set. A tag with no known stem is kept."""
+    """Return a long tag's short form in the augmented Bies set, which goes by the word's stem.
+
+    A tag with no known stem is kept.
+    """
     morphemes = tag.split("+")
     found = []
     for morpheme in morphemes:
         if short := _NOMINALS.get(morpheme):
             plural = "S" if short.startswith("NN") and _PLURAL.search(tag) else ""
-            return ("DT" if "DET" in morphemes else "") + short + plural
+            determiner = "DT" if "DET" in morphemes else ""
+            return determiner + short + plural
         found += [short for pattern, short in _OTHERS if re.fullmatch(pattern, morpheme)][:1]
     stems = [short for short in found if short != "RP"] or found  # a particle can prefix a verb
-    return stems[0] if stems else "DT" if tag == "DET" else tag
+    if stems:
+        return stems[0]
+    return "DT" if tag == "DET" else tag

@@ -36,7 +36,25 @@ def read_trees(
     short_tags: bool = False,
     function_tags: bool = False,
 ) -> Iterator[Tree]:
-    """Yield the clean trees of a file, a folder, or a folder with a split, as in `corpus#dev`."""
+    """Yield each `Tree` of a treebank in order, cleaned as for training and scoring.
+
+    The clean-up removes empty elements and function tags, and gives each tree the root `TOP`. A
+    tree that cannot be read raises an `InputError` that names its file and line.
+
+    Args:
+        path: A file, a folder, or a folder with a split, as in `corpus#dev`. `nltk:treebank` is
+            NLTK's sample of the Penn Treebank, and `-` is standard input.
+        reader: The corpus whose file names, splits and quirks to expect: `ptb`, `ctb` or `atb` (the
+            Penn, Chinese or Arabic Treebank), `masc`, `psd` (the Penn historical corpora) or
+            `conll2012`. The default is `treebank`, which reads any bracketed files, or `ptb` for
+            NLTK's sample.
+        encoding: The files' encoding. The default is UTF-8, or GB18030 for `ctb`.
+        skip_bad_trees: Whether to warn of a tree that cannot be read, and go on without it.
+        drop_spare_s: Whether to remove an S that stands just below the root and over one other
+            phrase with the same words, as in the Genia corpus.
+        short_tags: For `atb` alone, whether to map its long tags to the short ones of the Bies set.
+        function_tags: Whether phrases keep their function tags, as in `NP-SBJ`.
+    """
     treebank = treebank_for(
         os.fspath(path),
         reader=reader,
@@ -59,6 +77,7 @@ def treebank_for(
     short_tags: bool = False,
     function_tags: bool = False,
 ) -> Treebank:
+    """Return the reader for a data path, set up with the options that `read_trees` explains."""
     kind = READERS[reader_name(path, reader)]
     treebank = kind(encoding or kind.encoding, skip_bad_trees, drop_spare_s, function_tags)
     if isinstance(treebank, ArabicTreebank):
@@ -69,7 +88,9 @@ def treebank_for(
 
 
 def reader_name(path: str, reader: str | None) -> str:
-    name = (reader or ("ptb" if path.startswith("nltk:") else "treebank")).lower()
+    """Return a key of `READERS`: the reader that was asked for, or else the path's default."""
+    default = "ptb" if path.startswith("nltk:") else "treebank"
+    name = (reader or default).lower()
     if name not in READERS:
         raise InputError(f"there is no reader {reader!r}. Use one of {', '.join(READERS)}")
     return name

@@ -20,9 +20,12 @@ _WORD, _TAG, _PIECE = 3, 4, 5  # the columns, from 0
 
 @dataclass
 class Conll2012(Treebank):
+    """Reads the trees out of CoNLL-2012's columns, in which a blank line ends each sentence."""
+
     file_name = _FILE
 
     def files(self, path: DataPath) -> list[Path]:
+        """Return a split's files, with gold trees if there are any. `dev` finds `development`."""
         if not path.location.is_dir():
             return [path.location]
         found = [file for _, file in corpus_files(path.location, _FILE)]
@@ -30,18 +33,22 @@ class Conll2012(Treebank):
         found = [file for file in found if "gold_conll" in file.name] or found
         if not path.split:
             return found
-        other = path._replace(split="development") if path.split == "dev" else path
-        return named_part(found, path) or named_part(found, other)
+        part = named_part(found, path)
+        if not part and path.split == "dev":
+            return named_part(found, path._replace(split="development"))
+        return part
 
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
+        """Yield an entry for each run of lines that have words."""
         rows = ((number, line.split()) for number, line in enumerate(lines, start=1))
         for is_sentence, group in groupby(rows, key=lambda row: _has_a_word(row[1])):
             if is_sentence:
                 yield from self._sentence(file, list(group), split)
 
     def reason_to_skip(self, raw: Tree) -> str | None:
+        """Skip a sentence that has only a placeholder for its tree."""
         is_unparsed = set(raw.tags) == {"XX"} or any(
             bracket.label == "NOPARSE" for bracket in raw.brackets
         )
@@ -50,6 +57,7 @@ class Conll2012(Treebank):
     def _sentence(
         self, file: str | Path, rows: list[tuple[int, list[str]]], split: str
     ) -> Iterator[Entry]:
+        """Yield the entry of one sentence, given each line's number and columns."""
         parts = []
         for number, columns in rows:
             if len(columns) <= _PIECE or columns[_PIECE].count("*") != 1:

@@ -15,16 +15,21 @@ _SIZES = {"train": 17_544, "dev": 352, "test": 348}
 
 @dataclass
 class ChineseTreebank(Treebank):
+    """Reads the Chinese Treebank's `chtb_` files. A split is a name, or numbers as in `#1-270`."""
+
     encoding: str = "gb18030"
 
     file_name = _FILE
 
     def files(self, path: DataPath) -> list[Path]:
+        """Return the bracketed files of a split or of the whole corpus, in order of number."""
         found = sorted((int(name[1]), file) for name, file in corpus_files(path.location, _FILE))
         if not found and not path.split:
             return super().files(path)
         # A release also holds the raw, segmented and tagged text, under the same names.
-        bracketed = [entry for entry in found if entry[1].parent.name.lower() == "bracketed"]
+        bracketed = [
+            (number, file) for number, file in found if file.parent.name.lower() == "bracketed"
+        ]
         found = bracketed or found
         if path.split:
             wanted = file_numbers(path.split, _SPLITS)
@@ -32,4 +37,5 @@ class ChineseTreebank(Treebank):
         return refuse_copies([file for _, file in found])
 
     def published_size(self, split: str, files: list[Path]) -> int | None:
+        """Return the number of trees in a standard split, or None for any other."""
         return _SIZES.get(split)

@@ -25,12 +25,20 @@ _NOT_DATA = re.compile(
 
 
 class DataPath(NamedTuple):
+    """Where trees are read from: a file or a folder, and the split after any `#`."""
+
     location: Path
     split: str  # in lower case; empty for everything
 
     @classmethod
     def parse(cls, data_path: str | Path) -> "DataPath":
-        location, split = os.path.expanduser(data_path), ""
+        """Read a path such as `corpus#dev`, or raise an `InputError` if it leads nowhere.
+
+        A `#` is part of the name if a file or folder has that name. `nltk:treebank` is NLTK's
+        sample of the Penn Treebank.
+        """
+        location = os.path.expanduser(data_path)
+        split = ""
         if "#" in location and not os.path.exists(location):
             location, _, split = location.rpartition("#")
         if location == _NLTK_SAMPLE:
@@ -57,7 +65,7 @@ def _find_nltk_sample() -> str:
 
 @cache
 def _unzipped(path: str) -> tempfile.TemporaryDirectory[str]:
-    """The folder lasts as long as the process."""
+    """Unpack a zip file, once, into a folder that lasts as long as the process."""
     folder = tempfile.TemporaryDirectory()
     shutil.unpack_archive(path, folder.name)
     return folder
@@ -65,7 +73,8 @@ def _unzipped(path: str) -> tempfile.TemporaryDirectory[str]:
 
 def files_below(folder: Path) -> list[Path]:
     """Return the files below a folder in order, without hidden ones."""
-    files, visited = [], set()
+    files = []
+    visited = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         if os.path.realpath(parent) in visited:  # through a link
             folders.clear()
@@ -77,7 +86,7 @@ def files_below(folder: Path) -> list[Path]:
 
 
 def all_files(folder: Path) -> list[Path]:
-    """Like `files_below`, without READMEs and licences."""
+    """Return the files below a folder in order, without hidden ones, READMEs and licences."""
     return [file for file in files_below(folder) if not _NOT_DATA.search(file.name)]
 
 
@@ -92,7 +101,10 @@ def tree_files(location: Path) -> list[Path]:
 
 
 def prefer_suffixes(files: list[Path], is_known: Callable[[Path], bool]) -> list[Path]:
-    """Return the files of a known kind, or all if none is. Say what is left out."""
+    """Return the files of a known kind, or all if none is, and warn of what is left out.
+
+    A gzip file is left out if its unpacked copy is beside it.
+    """
     known = list(filter(is_known, files)) or files
     if others := sorted(set(files) - set(known)):
         logger.warning("ignoring %d files with other suffixes, such as %s", len(others), others[0])
@@ -110,17 +122,21 @@ def would_hold_trees(file: Path, path: DataPath) -> bool:
     folder, file = path.location.resolve(), file.resolve()
     if not file.is_relative_to(folder) or _NOT_DATA.search(file.name):
         return False
-    stems = [part.lower().partition(".")[0] for part in file.relative_to(folder).parts]
+    is_in_split = not path.split or path.split in _stems(file.relative_to(folder).parts)
     takes_any_file = not any(_TREE_FILE.search(other.name) for other in all_files(folder))
-    return path.split in ("", *stems) and (takes_any_file or bool(_TREE_FILE.search(file.name)))
+    return is_in_split and (takes_any_file or bool(_TREE_FILE.search(file.name)))
 
 
 def named_part(files: list[Path], path: DataPath) -> list[Path]:
-    """Return the files in or of the split's name, from the highest folder that has that name."""
+    """Return the files that are named for the path's split, or lie in a folder that is.
+
+    So `#dev` finds `dev.mrg` and `dev/a.mrg`. If the name occurs at several depths, the highest
+    wins, and a tie is an error.
+    """
     by_folder = defaultdict(list)
     for file in files:
         parts = file.relative_to(path.location).parts
-        stems = [part.lower().partition(".")[0] for part in parts]
+        stems = _stems(parts)
         if path.split in stems:
             by_folder[parts[: stems.index(path.split)]].append(file)
     first, *others = sorted(by_folder, key=len) or [()]
@@ -128,6 +144,11 @@ def named_part(files: list[Path], path: DataPath) -> list[Path]:
         places = " and ".join(str(path.location.joinpath(*parts)) for parts in (first, others[0]))
         raise InputError(f"both {places} have a part called {path.split}. Point at one of them")
     return by_folder[first]
+
+
+def _stems(names: tuple[str, ...]) -> list[str]:
+    """Return the names in a path, in lower case and without suffixes, as a split names them."""
+    return [name.lower().partition(".")[0] for name in names]
 
 
 def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:

@@ -66,11 +66,15 @@ PHRASE_LABELS = frozenset(
 
 @dataclass
 class Masc(Treebank):
-    """Reads one .mrg file a document, or larger files whose documents INDEX.tsv lists."""
+    """Reads MASC, mends its slips, and splits it by document so that every genre is tested.
+
+    It takes one .mrg file a document, or larger files whose documents INDEX.tsv lists.
+    """
 
     knows_markup: ClassVar[bool] = True
 
     def files(self, path: DataPath) -> list[Path]:
+        """Return a split's files. With an index that is all of them, and `lines` chooses."""
         if not path.location.is_dir():
             return [path.location]
         if path.split not in ("", "train", "dev", "test"):
@@ -81,6 +85,7 @@ class Masc(Treebank):
         return refuse_copies([file for name, file in found if _is_in(name[1], path.split)])
 
     def lines(self, file: Path, split: str) -> Iterator[str]:
+        """Return a file's lines. With an index, those of documents outside the split are blank."""
         index = file.with_name(_INDEX)
         if not index.is_file():
             return super().lines(file, split)
@@ -94,10 +99,14 @@ class Masc(Treebank):
         return (line if number in wanted else "" for number, line in numbered)
 
     def prepare(self, line: str) -> str:
+        """Give an empty element the brackets that it lacks in `(NP -NONE- *)`."""
         return re.sub(r"\((NP\S*) -NONE- ([^\s()]+)\)", r"(\1 (-NONE- \2))", line)
 
     def mend(self, raw: Tree) -> Tree:
-        """Markup gets the tag of an empty element, so that the clean-up removes it."""
+        """Repair stray tags, spellings, straight quotes and brackets with no label.
+
+        Markup gets the tag of an empty element, so that the clean-up removes it.
+        """
         words, tags = [], []
         for tag, word in zip(raw.tags, raw.words, strict=True):
             if tag == "CODE" and word in _PARENTHESES:
@@ -114,6 +123,7 @@ class Masc(Treebank):
         return Tree(tuple(words), tuple(_paired_quotes(tags)), (*raw.brackets[:1], *inner))
 
     def adapt(self, tree: Tree, split: str) -> Tree:
+        """Call an equation NP, and dissolve any other phrase that is not in `PHRASE_LABELS`."""
         root = to_nodes(tree)
         for phrase in root.phrases():
             for child in list(phrase.children):
@@ -125,10 +135,12 @@ class Masc(Treebank):
 
 
 def _is_in(document: str, split: str) -> bool:
+    """Say if a document is one that we use, and in this split. An empty split means any."""
     return not _LEFT_OUT.fullmatch(document) and split in ("", _SPLIT_OF.get(document, "train"))
 
 
 def _spelled(word: str, tag: str) -> str:
+    """Return a word with the characters that the corpus has escaped or lost put back."""
     for written, meant in _SPELLINGS.items():
         word = word.replace(written, meant)
     if word.startswith("&#"):
@@ -136,14 +148,21 @@ def _spelled(word: str, tag: str) -> str:
     # A question mark stands where a character was lost.
     if tag == "POS" and word.startswith("?"):
         return "'" + word[1:]
-    return {"HYPH": "-", '"': '"'}.get(tag, word) if set(word) == {"?"} else word
+    if set(word) == {"?"}:
+        return {"HYPH": "-", '"': '"'}.get(tag, word)
+    return word
 
 
 def _paired_quotes(tags: list[str]) -> Iterator[str]:
-    """Straight quotes take turns to open and close. A lone one after a stop closes."""
+    """Yield the tags, with that of each straight quote turned to an opening or a closing one.
+
+    They take turns to open and close. If their number is odd and the first follows a stop or a
+    comma, that one closes.
+    """
     quotes = [k for k, tag in enumerate(tags) if tag in ('"', "'")]
-    starts_inside = len(quotes) % 2 and quotes[0] > 0 and tags[quotes[0] - 1] in ".,"
+    is_inside = len(quotes) % 2 == 1 and quotes[0] > 0 and tags[quotes[0] - 1] in ".,"
     for position, tag in enumerate(tags):
         if position in quotes:
-            tag = "''" if (quotes.index(position) + starts_inside) % 2 else "``"
+            tag = "''" if is_inside else "``"
+            is_inside = not is_inside
         yield tag

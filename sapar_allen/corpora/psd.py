@@ -21,15 +21,16 @@ _LEMMA_SHARE = 0.9  # of a file's words have a hyphen inside, if they are writte
 
 @dataclass
 class PennHistorical(Treebank):
+    """Reads .psd files, without their ids, comments, empty elements and lemmas."""
+
     file_name = _FILE
     knows_markup: ClassVar[bool] = True
 
     def files(self, path: DataPath) -> list[Path]:
-        found = (
-            [file for _, file in corpus_files(path.location, _FILE)]
-            if path.location.is_dir()
-            else []
-        )
+        """Return a folder's .psd files in a split, or if it has none, any treebank files."""
+        if not path.location.is_dir():
+            return super().files(path)
+        found = [file for _, file in corpus_files(path.location, _FILE)]
         if not found:
             return super().files(path)
         return named_part(found, path) if path.split else found
@@ -37,19 +38,23 @@ class PennHistorical(Treebank):
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
-        """Only a whole file tells if it has lemmas."""
+        """Return a file's entries, without comments, and without lemmas as in `word-lemma`.
+
+        The file is read at once, since only the whole of it tells if it has lemmas.
+        """
         text = "\n".join(line.rstrip("\r\n") for line in lines)
         text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         entries = list(super().entries_in(file, text.split("\n"), split))
         words = [word for entry in entries if entry.tree for word in entry.tree.words]
-        if sum("-" in word[1:-1] for word in words) <= _LEMMA_SHARE * len(words):
+        hyphenated = sum("-" in word[1:-1] for word in words)
+        if hyphenated <= _LEMMA_SHARE * len(words):
             return iter(entries)
         return (
             entry._replace(tree=entry.tree and _without_lemmas(entry.tree)) for entry in entries
         )
 
     def mend(self, raw: Tree) -> Tree:
-        """What is no word gets the tag of an empty element, so that the clean-up removes it."""
+        """Tag what is no word as an empty element, so that the clean-up removes it."""
         tags = [
             "-NONE-" if _is_no_word(bare_label(tag), word) else tag
             for tag, word in zip(raw.tags, raw.words, strict=True)
@@ -69,6 +74,9 @@ def _without_lemmas(tree: Tree) -> Tree:
 
 
 def _word_of(leaf: str) -> str:
-    """A word with hyphens mostly has as many in its lemma, so the middle one parts the two."""
+    """Return the word of a leaf that is written `word-lemma`.
+
+    A word with hyphens mostly has as many in its lemma, so the middle one parts the two.
+    """
     hyphens = [position for position in range(1, len(leaf) - 1) if leaf[position] == "-"]
     return leaf[: hyphens[len(hyphens) // 2]] if hyphens else leaf

@@ -22,27 +22,41 @@ _SAMPLE_SIZES = {"train": 3_396, "dev": 273, "test": 245}
 
 @dataclass
 class PennTreebank(Treebank):
+    """Reads the Penn Treebank's `wsj_` files, and those of its Brown corpus.
+
+    A split is `train`, `dev`, `test`, `brown`, sections as in `#02-21`, or file numbers as in
+    `#200-299`. In NLTK's sample, numbers are always those of files.
+    """
+
     file_name = _WSJ_FILE
 
     def files(self, path: DataPath) -> list[Path]:
+        """Return a split's files in order. With no split, that is the Journal, or else Brown."""
         if not path.location.is_dir():
             return [path.location]
         brown = [file for _, file in corpus_files(path.location, _BROWN_FILE)]
         wsj = [(int(name[1]), file) for name, file in corpus_files(path.location, _WSJ_FILE)]
-        if path.split == "brown" or not (wsj or path.split):
-            return refuse_copies(brown) if brown or path.split else super().files(path)
+        if path.split == "brown":
+            return refuse_copies(brown)
+        if not wsj and not path.split:
+            return refuse_copies(brown) if brown else super().files(path)
         if path.split:
             is_sample = all(number < _SAMPLE_END for number, _ in wsj)
             wanted = file_numbers(path.split, _SAMPLE_SPLITS if is_sample else _SPLITS)
-            unit = 100 if not is_sample and _SECTIONS.fullmatch(path.split) else 1
+            names_sections = not is_sample and _SECTIONS.fullmatch(path.split)
+            unit = 100 if names_sections else 1
             wsj = [(number, file) for number, file in wsj if number // unit in wanted]
         return refuse_copies([file for _, file in sorted(wsj)])
 
     def published_size(self, split: str, files: list[Path]) -> int | None:
+        """Return the number of trees in a standard split of the corpus, or of NLTK's sample."""
         first = _WSJ_FILE.match(files[0].name)
-        return (_SAMPLE_SIZES if first and int(first[1]) < _SAMPLE_END else _SIZES).get(split)
+        if first and int(first[1]) < _SAMPLE_END:
+            return _SAMPLE_SIZES.get(split)
+        return _SIZES.get(split)
 
     def adapt(self, tree: Tree, split: str) -> Tree:
+        """Turn the undecided label PRT|ADVP into PRT, in the training split alone."""
         if split == "train":
             brackets = tuple(
                 bracket._replace(label=bracket.label.replace("PRT|ADVP", "PRT"))

@@ -14,7 +14,12 @@ _HAS_A_WORD = re.compile(r"(?=[^_/]*[a-z\x80-\U0010ffff]|[^A-Z]).+[_/][^_/a-z]+"
 
 
 def with_tags(trees: Iterable[Tree], path: str) -> Iterator[tuple[Tree, list[str]]]:
-    """Pair each tree with its line of the file: tags, or word_TAG or word/TAG items."""
+    """Yield each tree with its tags from a file, which has one line for each tree.
+
+    Args:
+        trees: Clean trees, in the file's order.
+        path: A file of tags, or of word_TAG or word/TAG items. `GOLD` gives the trees' own tags.
+    """
     if path == GOLD:
         yield from ((tree, list(tree.tags)) for tree in trees)
         return
@@ -37,10 +42,8 @@ def with_tags(trees: Iterable[Tree], path: str) -> Iterator[tuple[Tree, list[str
 
 
 def _without_words(items: list[str], tree: Tree, where: str) -> list[str]:
-    tags = [
-        next((item[len(w) + 1 :] for w in (word, plain_text(word)) if _joins(item, w)), None)
-        for item, word in zip(items, tree.words, strict=True)
-    ]
+    """Return the tags among a line's items. Any words in them must be those of the tree."""
+    tags = [_tag_in(item, word) for item, word in zip(items, tree.words, strict=True)]
     if not any(tags) and not all(map(_HAS_A_WORD.fullmatch, items)):
         return items
     for item, word, tag in zip(items, tree.words, tags, strict=True):
@@ -49,5 +52,9 @@ def _without_words(items: list[str], tree: Tree, where: str) -> list[str]:
     return [tag for tag in tags if tag]
 
 
-def _joins(item: str, word: str) -> bool:
-    return item.startswith((f"{word}_", f"{word}/"))
+def _tag_in(item: str, word: str) -> str | None:
+    """Return the tag of an item that is this word with `_TAG` or `/TAG`, or else None."""
+    for spelling in (word, plain_text(word)):
+        if item.startswith((f"{spelling}_", f"{spelling}/")):
+            return item[len(spelling) + 1 :]
+    return None

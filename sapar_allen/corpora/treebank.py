@@ -1,4 +1,4 @@
-"""Clean trees from a data path: a file, a folder, or a corpus folder with a `#split`."""
+"""Read clean trees from a data path: a file, a folder, or a corpus folder with a `#split`."""
 
 import logging
 import re
@@ -25,26 +25,41 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Treebank:
-    """Any bracketed files. A subclass knows one corpus's file names, splits and quirks."""
+    """Reads any bracketed files. A subclass knows one corpus's file names, splits and quirks.
+
+    The steps that a subclass can change are, in order: `files`, `lines`, `prepare`, `mend`, and
+    after the standard clean-up, `reason_to_skip` and `adapt`.
+
+    Attributes:
+        encoding: That of the files.
+        skip_bad_trees: Whether `read` warns of a malformed tree and goes on, or raises an error.
+        drop_spare_s: Whether to remove the extra S that Genia has under every root.
+        function_tags: Whether to keep them in the labels, as in NP-SBJ.
+        traces: Whether to keep empty elements and indices.
+        as_typed: Whether to keep bare words and the root's own name, and to read square brackets,
+            as search and drawing do.
+        file_name: The pattern of the corpus's file names, if no other corpus has such names.
+        loose_lines: Whether its lines hold whole trees, at times with a surplus `)`.
+        knows_markup: Whether `mend` deals with leaves that are no words, so that none is refused.
+    """
 
     encoding: str = "utf-8"
     skip_bad_trees: bool = False
-    drop_spare_s: bool = False  # Genia has an extra S under every root
-    function_tags: bool = False  # keep them in the labels, as in NP-SBJ
-    traces: bool = field(default=False, kw_only=True)  # keep empty elements and indices
-    # Keep bare words and the root's own name, and read square brackets, as search and drawing do.
+    drop_spare_s: bool = False
+    function_tags: bool = False
+    traces: bool = field(default=False, kw_only=True)
     as_typed: bool = field(default=False, kw_only=True, repr=False)
 
-    file_name: ClassVar[re.Pattern[str] | None] = None  # if no other corpus has such names
+    file_name: ClassVar[re.Pattern[str] | None] = None
     loose_lines: ClassVar[bool] = False
-    knows_markup: ClassVar[bool] = False  # `mend` deals with leaves that are no words
+    knows_markup: ClassVar[bool] = False
 
     def read(self, data_path: str | Path) -> Iterator[Tree]:
         """Yield the sentences' trees in order, then log how many were read and skipped."""
         return (tree for _, tree in self.read_by_file(data_path))
 
     def read_by_file(self, data_path: str | Path) -> Iterator[tuple[str | Path, Tree]]:
-        """Like `read`, with each tree's file."""
+        """Yield each sentence's file and tree, then log how many were read and skipped."""
         path = DataPath.parse(data_path)
         files = self.some_files(path)
         skipped: Counter[str] = Counter()
@@ -72,7 +87,9 @@ class Treebank:
         if published not in (None, count):
             logger.warning(
                 "%s: %d trees, but the standard split has %d, so scores may not be comparable",
-                *(data_path, count, published),
+                data_path,
+                count,
+                published,
             )
 
     def entries(self, data_path: str | Path) -> Iterator[Entry]:
@@ -83,9 +100,12 @@ class Treebank:
     def entries_in(
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
-        layout = {"loose_lines": self.loose_lines, "bare_words": self.as_typed}
-        lines = with_round_brackets(lines) if self.as_typed else lines
-        for entry in raw_entries(file, map(self.prepare, lines), **layout):
+        """Yield the entries of one file's lines, each with a clean tree or why it has none."""
+        if self.as_typed:
+            lines = with_round_brackets(lines)
+        lines = map(self.prepare, lines)
+        entries = raw_entries(file, lines, loose_lines=self.loose_lines, bare_words=self.as_typed)
+        for entry in entries:
             yield self._read_entry(entry, split)
 
     def cleaned(self, entry: Entry) -> Entry:
@@ -100,10 +120,11 @@ class Treebank:
         return named_part(files, path) if path.split else files
 
     def lines(self, file: Path, split: str) -> Iterator[str]:
+        """Return a file's lines. The split is for a corpus that has several splits in a file."""
         return read_lines(file, self.encoding)
 
     def prepare(self, line: str) -> str:
-        """Remove what is no part of the bracket notation."""
+        """Return a line without what is no part of the bracket notation."""
         return strip_features(line)
 
     def mend(self, raw: Tree) -> Tree:
@@ -111,10 +132,11 @@ class Treebank:
         return raw
 
     def published_size(self, split: str, files: list[Path]) -> int | None:
+        """Return how many trees the literature gives for this split, or None if it gives none."""
         return None
 
     def reason_to_skip(self, raw: Tree) -> str | None:
-        """Say why a well-formed tree is not one of the corpus's sentences."""
+        """Return why a well-formed tree is not one of the corpus's sentences, or None if it is."""
         return None
 
     def adapt(self, tree: Tree, split: str) -> Tree:
@@ -127,6 +149,7 @@ class Treebank:
         return tree
 
     def some_files(self, path: DataPath) -> list[Path]:
+        """Return the files to read, or raise an `InputError` if there are none."""
         if files := self.files(path):
             return files
         split = f" for the split #{path.split}" if path.split else ""
@@ -144,6 +167,7 @@ class Treebank:
             yield from self.entries_in(file, self.lines(file, split), split)
 
     def _read_entry(self, entry: Entry, split: str) -> Entry:
+        """Return a raw entry cleaned. Markup that this reader does not know stops the reading."""
         if entry.tree is None:
             return entry
         if not self.knows_markup:
@@ -151,10 +175,13 @@ class Treebank:
         return self._cleaned(entry, entry.tree, split)
 
     def _cleaned(self, entry: Entry, raw: Tree, split: str) -> Entry:
+        """Return an entry with its tree cleaned, or with the problem that leaves it none."""
         try:
             tree = clean(self.mend(raw), function_tags=self.function_tags, traces=self.traces)
             check_marks(raw, tree)
-            if reason := (self.reason_to_skip(raw) if tree.words else "a tree with no words"):
+            if not tree.words:
+                return entry._replace(tree=None, problem="a tree with no words")
+            if reason := self.reason_to_skip(raw):
                 return entry._replace(tree=None, problem=reason)
             if self.as_typed and raw.brackets and raw.brackets[0].label.upper() in ROOT_LABELS:
                 root = tree.brackets[0]._replace(label=raw.brackets[0].label)

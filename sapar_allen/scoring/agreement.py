@@ -15,13 +15,14 @@ _FILLED = 0.95  # the share of a default sample that must be there to take
 
 
 def agreed(first: Iterable[Tree], second: Iterable[Tree]) -> Iterator[Tree]:
-    """Yield the first's trees whose words and brackets the second has too. Tags may differ.
+    """Yield the trees of `first` whose words and brackets `second` has too. Tags may differ.
 
     Trees meet by content, so a gap in either file cannot put them out of step.
     """
     unused = Counter(map(_digest, second))
     for tree in first:
-        if unused[key := _digest(tree)]:
+        key = _digest(tree)
+        if unused[key]:
             unused[key] -= 1
             yield tree
 
@@ -29,10 +30,16 @@ def agreed(first: Iterable[Tree], second: Iterable[Tree]) -> Iterator[Tree]:
 def resample(
     lengths: Sequence[int], model: Iterable[int], size: int | None, seed: int
 ) -> list[int]:
-    """Choose among sentences of these lengths, each at most once, in the proportions of `model`.
+    """Choose sentences so that their lengths are spread as another corpus's, and return indices.
 
-    A length that is too scarce falls short. By default the size is the largest at which the
-    lengths that occur at all are 95% filled.
+    Each sentence is chosen at most once, so a length that is too scarce falls short.
+
+    Args:
+        lengths: The length of each sentence to choose from.
+        model: The length of each sentence of the corpus to imitate.
+        size: How many to choose. With None, it is the largest number at which the lengths that
+            occur at all are 95% filled.
+        seed: Seeds the choice among sentences of one length.
     """
     pools = defaultdict(list)
     for index, length in enumerate(lengths):
@@ -42,14 +49,11 @@ def resample(
     if size is None:
         reachable = sum(share for length, share in shares.items() if pools[length])
         size = len(lengths)
-        while (
-            size
-            and sum(min(len(pools[k]) / size, share) for k, share in shares.items())
-            < _FILLED * reachable
-        ):
+        while size and _filled_share(size, pools, shares) < _FILLED * reachable:
             size -= max(1, size // 1000)
     draw = random.Random(seed)
-    chosen, due = [], 0.5  # carries each quota's fraction on to the next
+    chosen = []
+    due = 0.5  # carries each quota's fraction on to the next
     for length, share in sorted(shares.items()):
         quota, due = divmod(due + share * size, 1)
         chosen += draw.sample(pools[length], min(int(quota), len(pools[length])))
@@ -60,6 +64,12 @@ def resample(
     return sorted(chosen)
 
 
+def _filled_share(size: int, pools: dict[int, list[int]], shares: dict[int, float]) -> float:
+    """Return the share of a sample of this size that the sentences at hand can fill."""
+    return sum(min(len(pools[length]) / size, share) for length, share in shares.items())
+
+
 def _digest(tree: Tree) -> bytes:
+    """Return a short fingerprint of a tree's plain words and its brackets."""
     content = repr(([*map(plain_text, tree.words)], [*map(tuple, tree.brackets)]))
     return blake2b(content.encode(), digest_size=12).digest()

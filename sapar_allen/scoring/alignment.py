@@ -22,59 +22,71 @@ _OPENING = 20  # letters, by which a sentence is known again after a difference
 
 def groups(gold: Sequence[Tree], predicted: Sequence[Tree]) -> Iterator[tuple[range, range]]:
     """Yield runs of gold and of predicted sentences with the same text. One may be empty."""
-    first, second = [_letters(tree) for tree in gold], [_letters(tree) for tree in predicted]
+    first = [_letters(tree) for tree in gold]
+    second = [_letters(tree) for tree in predicted]
     if first == second:
         steps = [("equal", 0, len(first), 0, len(second))]
     else:
-        steps = list(
-            SequenceMatcher(None, first, second, autojunk=len(first) > 20_000).get_opcodes()
-        )
-    for kind, a, a_end, b, b_end in steps:
+        matcher = SequenceMatcher(None, first, second, autojunk=len(first) > 20_000)
+        steps = list(matcher.get_opcodes())
+    for kind, gold_start, gold_end, start, end in steps:
         if kind == "equal":
-            yield from (
-                (range(a + k, a + k + 1), range(b + k, b + k + 1)) for k in range(a_end - a)
-            )
+            for gold_number, number in enumerate(range(start, end), start=gold_start):
+                yield range(gold_number, gold_number + 1), range(number, number + 1)
             continue
-        cuts = _common_breaks(first[a:a_end], second[b:b_end])
-        for (x, y), (x_end, y_end) in pairwise(cuts):
-            if y == y_end:
-                yield from ((range(a + k, a + k + 1), range(0)) for k in range(x, x_end))
+        breaks = _common_breaks(first[gold_start:gold_end], second[start:end])
+        cuts = [(gold_start + gold_break, start + own_break) for gold_break, own_break in breaks]
+        for (gold_from, run_from), (gold_to, run_to) in pairwise(cuts):
+            if run_from == run_to:  # nothing was predicted, so each gold sentence stands alone
+                for gold_number in range(gold_from, gold_to):
+                    yield range(gold_number, gold_number + 1), range(0)
             else:
-                yield range(a + x, a + x_end), range(b + y, b + y_end)
+                yield range(gold_from, gold_to), range(run_from, run_to)
 
 
 def _common_breaks(first: list[str], second: list[str]) -> list[tuple[int, int]]:
-    """Return the sentence numbers at which both sides begin a sentence with the same text."""
-    openings = [_openings(first), _openings(second)]
-    # Shape: (breaks,), as offsets into the letters
-    offsets = [list(accumulate(map(len, side), initial=0)) for side in (first, second)]
-    texts = "".join(first), "".join(second)
-    if texts[0] == texts[1]:
-        place_of = {offset: y for y, offset in enumerate(offsets[1])}
-        place_in_first = {offset: x for x, offset in enumerate(offsets[0])}
-        inner = [
-            (place, place_of[at]) for at, place in place_in_first.items() if at in place_of and at
-        ]
+    """Return the pairs of sentence numbers at which both sides begin the same text.
+
+    The start and the end of the two sides are always among them.
+    """
+    if "".join(first) == "".join(second):
+        in_first, in_second = _numbers_by_offset(first), _numbers_by_offset(second)
+        shared = (in_first.keys() & in_second.keys()) - {0}
+        inner = [(in_first[offset], in_second[offset]) for offset in shared]
     else:
-        blocks = SequenceMatcher(
-            None, openings[0], openings[1], autojunk=False
-        ).get_matching_blocks()
-        inner = [(x + k, y + k) for x, y, size in blocks for k in range(size)]
+        matcher = SequenceMatcher(None, _openings(first), _openings(second), autojunk=False)
+        inner = [
+            (first_start + step, second_start + step)
+            for first_start, second_start, size in matcher.get_matching_blocks()
+            for step in range(size)
+        ]
     return sorted({(0, 0), *inner, (len(first), len(second))})
 
 
+def _numbers_by_offset(sentences: list[str]) -> dict[int, int]:
+    """Return the number of each break between sentences, by its offset into their letters."""
+    offsets = accumulate(map(len, sentences), initial=0)
+    return {offset: number for number, offset in enumerate(offsets)}
+
+
 def _openings(sentences: list[str]) -> list[str]:
+    """Return the first letters of the text from each sentence on. They can run into the next."""
     text = "".join(sentences)
     starts = list(accumulate(map(len, sentences), initial=0))[:-1]
     return [text[start : start + _OPENING] for start in starts]
 
 
 def compare_group(gold: Sequence[Tree], predicted: Sequence[Tree], rules: Rules) -> Comparison:
+    """Compare runs of gold and predicted trees that cover the same text, however it is split.
+
+    The counts are those of as many sentences as there are gold trees. If the two texts are too
+    unlike, all of those are errors.
+    """
     if not predicted:
         return Comparison(Totals(sentences=1, skipped=1))
-    ours, theirs = _joined(gold), _joined(predicted)
-    gold_text, gold_fences = _characters(ours)
-    text, fences = _characters(theirs)
+    gold_tree, tree = _joined(gold), _joined(predicted)
+    gold_text, gold_fences = _characters(gold_tree)
+    text, fences = _characters(tree)
     moved = _moved(fences, text, gold_text)
     if moved is None:
         failed = error_sentence(f"the text {text[:40]!r} is {gold_text[:40]!r} in the gold trees")
@@ -82,27 +94,29 @@ def compare_group(gold: Sequence[Tree], predicted: Sequence[Tree], rules: Rules)
 
     cuts = sorted({*gold_fences, *moved})
     words = tuple(gold_text[start:end] for start, end in pairwise(cuts))
-    tags = tuple(ours.tags[bisect_left(gold_fences, end) - 1] for end in cuts[1:])
+    tags = tuple(gold_tree.tags[bisect_left(gold_fences, end) - 1] for end in cuts[1:])
     number = {cut: k for k, cut in enumerate(cuts)}
 
-    def recut(tree: Tree, places: list[int]) -> Tree:
+    def recut(side: Tree, places: list[int]) -> Tree:
+        """Return a tree over the finest words. `places` has its fenceposts in the gold text."""
         brackets = (
-            Bracket(label, number[places[i]], number[places[j]]) for label, i, j in tree.brackets
+            Bracket(label, number[places[start]], number[places[end]])
+            for label, start, end in side.brackets
         )
         return Tree(words, tags, tuple(brackets))
 
-    result = compare(recut(ours, gold_fences), recut(theirs, moved), rules)
-    totals, size = result.totals, len(gold)
-    tag_of = dict(zip(pairwise(moved), theirs.tags, strict=True))
-    counted = [
+    result = compare(recut(gold_tree, gold_fences), recut(tree, moved), rules)
+    tag_of = dict(zip(pairwise(moved), tree.tags, strict=True))
+    are_right = [
         tag_of.get(bounds) == tag
-        for bounds, tag in zip(pairwise(gold_fences), ours.tags, strict=True)
+        for bounds, tag in zip(pairwise(gold_fences), gold_tree.tags, strict=True)
         if rules.spmrl or tag not in rules.deleted
     ]
     # What EVALB says of a sentence is said here of each gold sentence in the group.
     by_sentence = ("sentences", "skipped", "complete", "no_crossing", "two_or_less_crossing")
-    totals = totals._replace(**{name: size * getattr(totals, name) for name in by_sentence})
-    return result._replace(totals=totals._replace(words=len(counted), correct_tags=sum(counted)))
+    scaled = {name: len(gold) * getattr(result.totals, name) for name in by_sentence}
+    totals = result.totals._replace(**scaled, words=len(are_right), correct_tags=sum(are_right))
+    return result._replace(totals=totals)
 
 
 def _moved(fences: list[int], text: str, gold_text: str) -> list[int] | None:
@@ -145,6 +159,7 @@ def _characters(tree: Tree) -> tuple[str, list[int]]:
 
 
 def _letters(tree: Tree) -> str:
+    """Return a tree's letters and digits, by which its sentence is matched."""
     return _only_letters(_characters(_joined([tree]))[0])
 
 

@@ -29,7 +29,16 @@ def compare(
     as_sweep: bool,
     runs: Mapping[str, Sequence[str]] | None = None,
 ) -> dict[str, Table]:
-    """Return the tables of `sapar compare`. `runs` has the names of each system's reports."""
+    """Return the tables of `sapar compare`, by name.
+
+    Args:
+        reports: The report on each file of predictions, by name. All are on the same gold trees.
+        min_length: Leaves out the sentences with fewer words than this.
+        samples: How many resamples the bootstrap draws.
+        seed: Seeds those draws.
+        as_sweep: Reads the names as a series and a setting, as `sweep` does.
+        runs: For systems that were trained with several seeds, the names of each one's reports.
+    """
     lengths = next(iter(reports.values())).lengths
     if any(other.lengths != lengths for other in reports.values()):
         raise InputError("the files pair with different gold trees. Give each one tree a line")
@@ -37,21 +46,23 @@ def compare(
     if not any(chosen):
         raise InputError(f"no sentence has {min_length} words")
     systems = {name: list(compress(report.sentences, chosen)) for name, report in reports.items()}
+    chosen_lengths = list(compress(lengths, chosen))
     tables = {"scores": scores(systems)}
     if runs:
-        by_system = {name: [systems[totals] for totals in own] for name, own in runs.items()}
+        by_system = {name: [systems[run] for run in own] for name, own in runs.items()}
         summed = {name: _summed(own) for name, own in by_system.items()}
         tables["over_seeds"] = over_seeds(by_system, samples, seed)
-        return tables | {"f1_by_length": by_length(summed, list(compress(lengths, chosen)))}
+        return tables | {"f1_by_length": by_length(summed, chosen_lengths)}
     if as_sweep:
         return tables | {"sweep": sweep(tables["scores"])}
-    tables["f1_by_length"] = by_length(systems, list(compress(lengths, chosen)))
+    tables["f1_by_length"] = by_length(systems, chosen_lengths)
     if len(systems) > 1:
         tables["differences"] = differences(systems, samples, seed)
     return tables
 
 
 def scores(systems: Systems) -> Table:
+    """Return a row for each system, with its overall scores and how many sentences they cover."""
     table = []
     for name, sentences in systems.items():
         totals = _sum(sentences)
@@ -64,7 +75,7 @@ def scores(systems: Systems) -> Table:
 
 
 def by_length(systems: Systems, lengths: Sequence[int]) -> Table:
-    """F1 on the sentences of at least each length, as in the paper's Figure 3."""
+    """Return each system's F1 on the sentences of at least each length (the paper's Figure 3)."""
     table = []
     for least in range(0, max(lengths) + 1, LENGTH_STEP):
         chosen = [length >= least for length in lengths]
@@ -99,7 +110,8 @@ def over_seeds(runs: Mapping[str, Sequence[Sequence[Totals]]], samples: int, see
     its interval allows for the choice of sentences, and the deviation for the choice of seeds.
     """
     summed = {name: _summed(own) for name, own in runs.items()}
-    table, first = [], next(iter(summed.values()))
+    first = next(iter(summed.values()))
+    table = []
     for name, own in runs.items():
         f1 = [_sum(run).scores()["f1"] for run in own]
         spread = statistics.stdev(f1) if len(f1) > 1 else 0.0
@@ -110,15 +122,14 @@ def over_seeds(runs: Mapping[str, Sequence[Sequence[Totals]]], samples: int, see
 
 
 def _bootstrap(pairs: Sequence[Sequence[Totals]], samples: int, seed: int) -> list[float]:
+    """Return the second system's gain in F1 over the first, and the ends of its 95% interval.
+
+    `pairs` has the two systems' counts for each sentence.
+    """
     # Shape: (sentences, 2 systems * 2 counts)
-    counts = numpy.array(
-        [
-            [n for totals in pair for n in (2 * totals.matched, totals.gold + totals.predicted)]
-            for pair in pairs
-        ],
-        float,
-    )
-    size, random = len(pairs), numpy.random.default_rng(seed)
+    counts = numpy.array([_f1_fraction(one) + _f1_fraction(other) for one, other in pairs], float)
+    size = len(pairs)
+    random = numpy.random.default_rng(seed)
     draws = (random.integers(size, size=size) for _ in range(samples))
     # The first row is of the sentences as they are.
     sums = numpy.array(
@@ -129,17 +140,24 @@ def _bootstrap(pairs: Sequence[Sequence[Totals]], samples: int, seed: int) -> li
     return [gain, *numpy.percentile(resampled, [2.5, 97.5]).tolist()]
 
 
+def _f1_fraction(totals: Totals) -> list[int]:
+    """Return the numerator and the denominator of F1, which both add up over sentences."""
+    return [2 * totals.matched, totals.gold + totals.predicted]
+
+
 def sweep(overall: Table) -> Table:
     """Split names such as catsa-3 into a series and a setting. Other names have no setting."""
     table = []
     for row in overall:
-        found = _NUMBERED.fullmatch(row["system"])
-        series, setting = (found[1], int(found[2])) if found else (row["system"], "")
-        table.append({"series": series, "setting": setting, "f1": row["f1"]})
+        if found := _NUMBERED.fullmatch(row["system"]):
+            table.append({"series": found[1], "setting": int(found[2]), "f1": row["f1"]})
+        else:
+            table.append({"series": row["system"], "setting": "", "f1": row["f1"]})
     return sorted(table, key=lambda row: (row["series"], row["setting"] or 0))
 
 
 def _summed(runs: Sequence[Sequence[Totals]]) -> list[Totals]:
+    """Return each sentence's counts, added up over a system's runs."""
     return list(map(_sum, zip(*runs, strict=True)))
 
 

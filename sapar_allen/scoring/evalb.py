@@ -16,27 +16,38 @@ _QUOTE_WORDS = ("'", '"', "/")
 
 
 class Comparison(NamedTuple):
+    """What comparing one sentence's two trees has found.
+
+    Attributes:
+        totals: The sentence's counts.
+        problem: Why this is an error sentence, if it is one.
+        gold: The gold brackets that count, over the words that count.
+        predicted: The same for the predicted tree.
+        matched: Each gold bracket that was found, with the predicted one that matches it.
+    """
+
     totals: Totals
-    problem: str = ""  # why this is an error sentence
-    gold: tuple[Bracket, ...] = ()  # the brackets that count
+    problem: str = ""
+    gold: tuple[Bracket, ...] = ()
     predicted: tuple[Bracket, ...] = ()
     matched: tuple[tuple[Bracket, Bracket], ...] = ()
 
 
 def error_sentence(problem: str) -> Comparison:
+    """Return the outcome for a sentence whose two trees cannot be compared."""
     return Comparison(Totals(sentences=1, errors=1), problem)
 
 
 def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
-    """Each tree's own tags decide which of its words are deleted."""
+    """Count the brackets and tags that a predicted tree shares with its gold tree.
+
+    As in EVALB, each tree's own tags decide which of its words are deleted. If the words that
+    remain differ, it is an error sentence, and if no predicted word remains, it is skipped.
+    """
     # How many times each leaf counts: 0 or 1, unless the quote repair restores one twice.
-    gold_kept, kept = (
-        [int(rules.spmrl or tag not in rules.deleted) for tag in tree.tags]
-        for tree in (gold, predicted)
-    )
-    if rules.is_strict and tuple(map(leaf_text, gold.words)) == tuple(
-        map(leaf_text, predicted.words)
-    ):
+    gold_kept = _kept_leaves(gold, rules)
+    kept = _kept_leaves(predicted, rules)
+    if rules.is_strict and _have_same_words(gold, predicted):
         kept = gold_kept[:]  # or a stop that is tagged as a noun would cost the sentence
     if not any(kept):
         return Comparison(Totals(sentences=1, skipped=1))
@@ -55,7 +66,7 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
     crossing = _count_crossing(gold_brackets, brackets, sum(kept))
     tags = list(zip(_counted(gold.tags, gold_kept), _counted(predicted.tags, kept), strict=True))
     if rules.spmrl:
-        tags = [(_cut(first, True), _cut(second, True)) for first, second in tags]
+        tags = [(_cut(first, spmrl=True), _cut(second, spmrl=True)) for first, second in tags]
     totals = Totals(
         sentences=1,
         matched=len(matched),
@@ -72,7 +83,7 @@ def compare(gold: Tree, predicted: Tree, rules: Rules) -> Comparison:
 
 
 def as_missed(unscored: Comparison, gold: Sequence[Tree], rules: Rules) -> Comparison:
-    """Count the gold brackets of sentences that have no parse to compare with."""
+    """Return an error or skipped sentence's outcome with its gold brackets counted as missed."""
     by_tree = [compare(tree, tree, rules) for tree in gold]
     brackets = tuple(bracket for own in by_tree for bracket in own.gold)
     missed = sum(own.totals.valid for own in by_tree)
@@ -80,16 +91,28 @@ def as_missed(unscored: Comparison, gold: Sequence[Tree], rules: Rules) -> Compa
     return unscored._replace(totals=totals, gold=brackets)
 
 
+def _kept_leaves(tree: Tree, rules: Rules) -> list[int]:
+    """Return 1 for each leaf that is scored, and 0 for each whose tag deletes it."""
+    return [1 if rules.spmrl or tag not in rules.deleted else 0 for tag in tree.tags]
+
+
+def _have_same_words(first: Tree, second: Tree) -> bool:
+    return tuple(map(leaf_text, first.words)) == tuple(map(leaf_text, second.words))
+
+
 def _counted(items: tuple[str, ...], counts: list[int]) -> Iterator[str]:
+    """Yield each item as many times as it counts."""
     return chain.from_iterable(map(repeat, items, counts))
 
 
 def _equal(first: str, second: str, pairs: Pairs) -> bool:
+    """Say if two labels or words are the same, or a pair that the rules take for the same."""
     return first == second or (first, second) in pairs or (second, first) in pairs
 
 
 @lru_cache(maxsize=4096)
 def _cut(label: str, spmrl: bool) -> str:
+    """Return a label without its function tags, and for SPMRL without its features too."""
     return re.split("[-=#]" if spmrl else "[-=]", label, maxsplit=1)[0]
 
 
@@ -97,8 +120,10 @@ def _cut(label: str, spmrl: bool) -> str:
 def counted_label(label: str, rules: Rules) -> str | None:
     """Return the label that a bracket is scored under, or None if it is not scored."""
     label = _cut(label, rules.spmrl)
-    deleted = (_cut(name, True) if rules.spmrl else name for name in rules.deleted)
-    return None if any(_equal(label, name, rules.equal_labels) for name in deleted) else label
+    deleted = (_cut(name, spmrl=True) if rules.spmrl else name for name in rules.deleted)
+    if any(_equal(label, name, rules.equal_labels) for name in deleted):
+        return None
+    return label
 
 
 def _restore_quotes(
@@ -107,6 +132,7 @@ def _restore_quotes(
     """Put back each quote that one tree's tag deletes and the other's, at that place, does not."""
 
     def candidates(tree: Tree, counts: list[int]) -> list[list[int]]:
+        """Return each quote's index among the leaves, and its position among those kept."""
         position = [0, *accumulate(counts)]
         return [
             [index, position[index]]
@@ -115,6 +141,7 @@ def _restore_quotes(
         ]
 
     def restore(quotes: list[list[int]], number: int, counts: list[int]) -> None:
+        """Count a quote once more, and shift its position and those of the quotes after it."""
         counts[quotes[number][0]] += 1
         for later in quotes[number:]:
             later[1] += 1
@@ -134,6 +161,7 @@ def _restore_quotes(
 
 
 def _counted_brackets(tree: Tree, kept: list[int], rules: Rules) -> tuple[Bracket, ...]:
+    """Return the brackets that are scored, with their ends counted in the words that are kept."""
     position = [0, *accumulate(kept)]
     labels = {label: counted_label(label, rules) for label in {b.label for b in tree.brackets}}
     return tuple(
@@ -146,17 +174,21 @@ def _counted_brackets(tree: Tree, kept: list[int], rules: Rules) -> tuple[Bracke
 def _match(
     gold: tuple[Bracket, ...], predicted: tuple[Bracket, ...], rules: Rules
 ) -> tuple[tuple[Bracket, Bracket], ...]:
-    """In order of opening, each gold bracket takes the first free bracket that equals it."""
+    """Return the pairs of a gold and a predicted bracket that match.
+
+    In order of opening, each gold bracket takes the first free bracket that equals it.
+    """
     free: dict[tuple[str, int, int], deque[int]] = defaultdict(deque)
     for number, (label, start, end) in enumerate(predicted):
         free[label if rules.labelled else "", start, end].append(number)
     matched = []
     for bracket in gold:
         label, start, end = bracket
-        equals = [equal for pair in rules.equal_labels if label in pair for equal in pair] or [
-            label
-        ]
-        keys = [(equal, start, end) for equal in (equals if rules.labelled else [""])]
+        if rules.labelled:
+            equals = [equal for pair in rules.equal_labels if label in pair for equal in pair]
+            keys = [(equal, start, end) for equal in equals or [label]]
+        else:
+            keys = [("", start, end)]
         if queues := [free[key] for key in keys if free.get(key)]:
             matched.append((bracket, predicted[min(queues).popleft()]))
     return tuple(matched)

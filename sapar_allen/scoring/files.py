@@ -38,9 +38,29 @@ def score(
     drop_spare_s: bool = False,
     short_tags: bool = False,
 ) -> Report:
-    """The options are those of `sapar score`: the last four are for `gold`.
+    """Score predicted trees against gold trees by their brackets, and return a `Report`.
 
-    With `rules` it is EVALB. Without, a missing parse counts against recall, and no root counts.
+    The scores are those of EVALB, the standard scorer, and the options are those of `sapar score`.
+    Trees are paired by order. The last four options say how to read `gold` when it is a path, and
+    each of them turns on `clean`, as does a `gold` that is a folder or a split.
+
+    Args:
+        gold: The right trees: a path as `read_trees` takes it, or a list of trees. A tree can be
+            brackets in a string, a `Tree`, a `Result` or an `nltk.Tree`.
+        predicted: The trees to score: a file, or such a list. A blank line, or `(())`, stands for a
+            sentence with no parse.
+        rules: `collins`, `nk`, `spmrl`, `spmrl_nk`, or the path of an EVALB parameter file. With
+            any of these the scores are exactly EVALB's, which leaves out a sentence with no parse.
+            The default is like `collins`, but such a sentence counts against recall, and no root
+            counts as a bracket.
+        spmrl: Whether to score as EVALB_SPMRL does, in which punctuation counts.
+        clean: Whether to clean both sides first, as `read_trees` does.
+        align: Whether to match the trees by their characters. Use it for a parse of raw text, whose
+            words and sentences may differ from the gold ones.
+        reader: The corpus that `gold` is, such as `ptb`. See `read_trees`.
+        encoding: The encoding of the gold files.
+        drop_spare_s: Whether to remove the extra S that the Genia corpus has below each root.
+        short_tags: For the reader `atb`, whether to map its long tags to short ones.
     """
     scorer = Scorer(
         gold,
@@ -56,7 +76,10 @@ def score(
 
 
 class Scorer:
-    """Reads the gold trees once, for any number of predictions."""
+    """Scores any number of predictions against gold trees that it reads once.
+
+    Its arguments are those of the function `score`.
+    """
 
     def __init__(
         self,
@@ -75,7 +98,8 @@ class Scorer:
         self._clean = clean
         name = data_path_of(gold) or ""
         is_file = name == STANDARD_INPUT or (Path(name).exists() and not Path(name).is_dir())
-        if name and (not is_file or any((clean, reader, encoding, drop_spare_s, short_tags))):
+        asks_for_reader = any((clean, reader, encoding, drop_spare_s, short_tags))
+        if name and (asks_for_reader or not is_file):
             self._clean = True
             treebank = treebank_for(
                 name,
@@ -90,7 +114,10 @@ class Scorer:
         _check_gold(self._gold, name or "the list")
 
     def check_all_were_read(self) -> None:
-        """A gold tree that cannot be read is in no score. EVALB's own rules allow that."""
+        """Raise an `IncompleteError` if a gold tree could not be read, and so is in no score.
+
+        EVALB's own rules allow that, so only the default rules raise it.
+        """
         if self._rules.is_strict and (count := sum(entry.malformed for entry in self._gold)):
             raise IncompleteError(
                 f"gold trees that could not be read: {count}. The rest are scored"
@@ -117,7 +144,8 @@ class Scorer:
         A sentence with no parse has no entry, just as a blank line has none.
         """
         if (path := data_path_of(trees)) is not None:
-            name, given = path, list(read_lines(path))
+            name = path
+            given = list(read_lines(path))
         else:
             given = list(one_by_one(trees))  # type: ignore[arg-type]
         if all(isinstance(line, str) for line in given):
@@ -141,12 +169,12 @@ class Scorer:
         return list(raw_entries(name, lines))
 
     def _entries_of_objects(self, name: str, given: Sequence[object]) -> Iterator[Entry]:
+        """Yield the entries of a list's items, with each item's number for its line."""
         for number, item in enumerate(given, start=1):
             tree = item.tree if isinstance(item, SentenceTree) else item
             if isinstance(tree, str):
-                yield from (
-                    one._replace(line=number) for one in self._entries_on_lines(name, [tree])
-                )
+                for entry in self._entries_on_lines(name, [tree]):
+                    yield entry._replace(line=number)
             elif isinstance(tree, Tree) and self._clean:
                 yield Treebank().cleaned(Entry(name, number, tree))
             elif isinstance(tree, Tree) and "" in tree.tags:
@@ -156,6 +184,7 @@ class Scorer:
 
 
 def _likely_cause(predicted: list[Entry], align: bool) -> str:
+    """Return a guess, for the user, at why most sentences are errors."""
     if 2 * sum(entry.malformed for entry in predicted) > len(predicted):
         return "Most predicted trees cannot be read: see the first message above"
     if align:
@@ -173,6 +202,7 @@ def _likely_cause(predicted: list[Entry], align: bool) -> str:
 
 
 def _check_gold(gold: list[Entry], name: str) -> None:
+    """Refuse gold trees of which none could be read, or one is partial."""
     if not any(entry.tree for entry in gold):
         cause = f"{gold[0].where}: {gold[0].problem}" if gold else f"{name} is empty"
         raise InputError(f"no gold tree could be read. {cause}")
@@ -181,7 +211,7 @@ def _check_gold(gold: list[Entry], name: str) -> None:
 
 
 def _with_plain_root(tree: Tree) -> Tree:
-    """Give the label that is never scored to each root, under whatever name."""
+    """Return a tree whose roots, under whatever name, are called TOP, which is never scored."""
     roots = list(
         takewhile(lambda bracket: bracket.label.upper() in ("", *ROOT_LABELS), tree.brackets)
     )
@@ -190,6 +220,7 @@ def _with_plain_root(tree: Tree) -> Tree:
 
 
 def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:
+    """Warn, once, if the rules score a root as a bracket, which raises the scores."""
     for entry in entries:
         if not (entry.tree and entry.tree.words and entry.tree.brackets):
             continue
@@ -197,6 +228,8 @@ def _warn_of_counted_roots(entries: list[Entry], rules: Rules) -> None:
         if root.upper() in ("", *ROOT_LABELS) and counted_label(root, rules) is not None:
             logger.warning(
                 "%s: the root %s is scored as a bracket, as in EVALB. %s leaves it out",
-                *(entry.where, root or "with no label", option_name("clean")),
+                entry.where,
+                root or "with no label",
+                option_name("clean"),
             )
             return

@@ -16,20 +16,33 @@ Pairs = list[tuple[Entry, Entry | None]]
 
 
 def paired(gold: list[Entry], predicted: list[Entry], predicted_lines: int) -> Pairs:
-    """Return the reading under which the most pairs have the same words."""
+    """Return each gold entry with its predicted one, or with None if it has no parse.
+
+    Of the readings that account for every tree, the one under which the most pairs have the same
+    words wins. If there is none, an `InputError` says where the two sides part.
+
+    Args:
+        gold: The gold entries, in order.
+        predicted: The predicted entries, in order.
+        predicted_lines: How many lines held them, blank ones too.
+    """
     readings = list(_readings(gold, predicted, predicted_lines))
     if readings:
-        return max(readings, key=lambda pairs: sum(_words(a) == _words(b) for a, b in pairs if b))
-    pairs = zip(gold, predicted, strict=False)
-    places = [f"; they part at {a.where} and {b.where}" for a, b in pairs if _words(a) != _words(b)]
+        return max(readings, key=_count_with_same_words)
+    parting = ""
+    for gold_entry, entry in zip(gold, predicted, strict=False):
+        if _words(gold_entry) != _words(entry):
+            parting = f"; they part at {gold_entry.where} and {entry.where}"
+            break
     raise InputError(
-        f"{len(gold)} gold trees but {len(predicted)} predicted ones{''.join(places[:1])}. "
+        f"{len(gold)} gold trees but {len(predicted)} predicted ones{parting}. "
         "For a sentence with no parse, leave a blank line or write (()). "
         f"If the parser found its own sentences, use {option_name('align')}"
     )
 
 
 def _readings(gold: list[Entry], predicted: list[Entry], predicted_lines: int) -> Iterator[Pairs]:
+    """Yield each way to pair the two sides that leaves no predicted tree over."""
     by_line = {entry.line: entry for entry in _one_a_line(predicted)}
     readable = [entry for entry in gold if entry.tree is not None]  # as `sapar trees` prints them
     for sentences in (gold, readable, _one_a_line(gold)):
@@ -40,6 +53,10 @@ def _readings(gold: list[Entry], predicted: list[Entry], predicted_lines: int) -
             fits = lines == sorted(set(lines)) and by_line.keys() <= set(lines)
             if fits and max(lines, default=0) <= predicted_lines:
                 yield list(zip(sentences, map(by_line.get, lines), strict=True))
+
+
+def _count_with_same_words(pairs: Pairs) -> int:
+    return sum(_words(gold) == _words(predicted) for gold, predicted in pairs if predicted)
 
 
 def _one_a_line(entries: list[Entry]) -> list[Entry]:
@@ -65,5 +82,8 @@ def _one_a_line(entries: list[Entry]) -> list[Entry]:
 
 
 def _words(entry: Entry) -> list[str]:
-    leaves = zip(entry.tree.words, entry.tree.tags, strict=True) if entry.tree else ()
+    """Return an entry's words without empty elements, or none if it has no tree."""
+    if entry.tree is None:
+        return []
+    leaves = zip(entry.tree.words, entry.tree.tags, strict=True)
     return [word for word, tag in leaves if tag != "-NONE-"]

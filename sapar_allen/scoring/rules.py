@@ -11,7 +11,19 @@ Pairs = frozenset[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are those of EVALB with no parameter file."""
+    """The settings of a scoring. The defaults are those of EVALB with no parameter file.
+
+    Attributes:
+        deleted: The labels of brackets, and the tags of words, that are not scored.
+        uncounted_in_length: The tags of words that do not add to a sentence's length.
+        quote_tags: The tags under which a quote is put back if only one of the trees deletes it.
+        equal_labels: The pairs of labels or tags that match each other.
+        equal_words: The pairs of words that do.
+        labelled: Whether brackets must have the same label to match, and not just the same words.
+        cutoff: The most words in a sentence that counts as short.
+        spmrl: Whether to act as EVALB_SPMRL: delete no leaf, cut labels at `#` too, and cut tags.
+        is_strict: Whether to go beyond EVALB: no root counts, and a missing parse lowers recall.
+    """
 
     deleted: frozenset[str] = frozenset()
     uncounted_in_length: frozenset[str] = frozenset()
@@ -20,8 +32,8 @@ class Rules:
     equal_words: Pairs = frozenset()
     labelled: bool = True
     cutoff: int = 40
-    spmrl: bool = False  # act as EVALB_SPMRL: delete no leaf, cut at `#` too, and cut tags
-    is_strict: bool = False  # beyond EVALB: no root counts, and a missing parse lowers recall
+    spmrl: bool = False
+    is_strict: bool = False
 
 
 _COLLINS = Rules(
@@ -69,10 +81,10 @@ def load_rules(name: str | None) -> Rules:
         keyword = keyword.upper()
         if keyword.startswith("#") or keyword in ("DEBUG", "MAX_ERROR"):
             continue
-        if (keyword in _SETS and len(values) == 1) or (keyword in _PAIRS and len(values) == 2):
-            field = _SETS.get(keyword) or _PAIRS[keyword]
-            entry = values[0] if keyword in _SETS else tuple(values)
-            rules = replace(rules, **{field: getattr(rules, field) | {entry}})
+        if keyword in _SETS and len(values) == 1:
+            rules = _with_entry(rules, _SETS[keyword], values[0])
+        elif keyword in _PAIRS and len(values) == 2:
+            rules = _with_entry(rules, _PAIRS[keyword], tuple(values))
         elif keyword == "CUTOFF_LEN" and values and values[0].isdecimal():
             rules = replace(rules, cutoff=int(values[0]))
         elif keyword == "LABELED" and values and values[0].isdecimal():
@@ -80,3 +92,8 @@ def load_rules(name: str | None) -> Rules:
         else:
             raise InputError(f"{name}, line {number}: {line.strip()[:60]!r} is no EVALB parameter")
     return rules
+
+
+def _with_entry(rules: Rules, field: str, entry: str | tuple[str, ...]) -> Rules:
+    """Return the rules with one more entry in the set that has this name."""
+    return replace(rules, **{field: getattr(rules, field) | {entry}})

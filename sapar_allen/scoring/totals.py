@@ -4,11 +4,30 @@ from typing import NamedTuple
 
 
 def _ratio(part: float, whole: float) -> float:
+    """Divide, and give 0 if there is nothing to divide by."""
     return part / whole if whole else 0.0
 
 
 class Totals(NamedTuple):
-    """Error and skipped sentences enter no score, unless they are `missed`. Scores are percent."""
+    """The counts behind EVALB's scores, for one sentence or for many.
+
+    Error and skipped sentences enter no score, unless they are `missed`.
+
+    Attributes:
+        sentences: All sentences, of whatever outcome.
+        errors: Those whose trees could not be compared, as when their words differ.
+        skipped: Those with no predicted word to score, as when there is no parse.
+        matched: The brackets that both sides have.
+        gold: The gold brackets.
+        predicted: The predicted brackets.
+        complete: The sentences whose brackets all match.
+        crossing: The predicted brackets that cross a gold one.
+        no_crossing: The sentences with no such bracket.
+        two_or_less_crossing: The sentences with at most two.
+        words: The words that are scored.
+        correct_tags: Those of them that have the right tag.
+        missed: The error and skipped sentences whose gold brackets count all the same.
+    """
 
     sentences: int = 0
     errors: int = 0
@@ -22,20 +41,24 @@ class Totals(NamedTuple):
     two_or_less_crossing: int = 0
     words: int = 0
     correct_tags: int = 0
-    missed: int = 0  # error and skipped sentences whose gold brackets count all the same
+    missed: int = 0
 
     def plus(self, other: "Totals") -> "Totals":
+        """Return the sum, count by count. `+` would join the two tuples."""
         return Totals(*map(int.__add__, self, other))
 
     @property
     def valid(self) -> int:
+        """The number of sentences whose two trees were compared."""
         return self.sentences - self.errors - self.skipped
 
     @property
     def scored(self) -> int:
+        """The number of sentences behind recall: the valid ones and the missed ones."""
         return self.valid + self.missed
 
     def scores(self) -> dict[str, float]:
+        """Return EVALB's scores by name. All but `average_crossing` are in percent."""
         precision = _ratio(100.0 * self.matched, self.predicted)
         recall = _ratio(100.0 * self.matched, self.gold)
         return {

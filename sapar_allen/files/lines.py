@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from more_itertools import peekable
 
@@ -54,9 +54,13 @@ def place(path: str | Path, line: int) -> str:
 
 @contextmanager
 def never_reading(output: TextIO) -> Iterator[None]:
-    """Within this, refuse the file that `output` goes to, which would grow without end."""
+    """Refuse, within this block, to read the file that `output` goes to.
+
+    That file would grow without end.
+    """
     with suppress(OSError, ValueError):  # it may be closed, or no file
-        if stat.S_ISREG((status := os.fstat(output.fileno())).st_mode):
+        status = os.fstat(output.fileno())
+        if stat.S_ISREG(status.st_mode):
             _being_written.append(status)
     try:
         yield
@@ -66,8 +70,11 @@ def never_reading(output: TextIO) -> Iterator[None]:
 
 def refuse_reading_our_output(paths: Iterable[Path]) -> None:
     """Refuse now, before any work, a file or a folder that `never_reading` would refuse later."""
-    for path in paths if _being_written else ():
-        for file in path.rglob("*") if path.is_dir() else [path]:
+    if not _being_written:
+        return
+    for path in paths:
+        files = path.rglob("*") if path.is_dir() else [path]
+        for file in files:
             if file.is_file():
                 _refuse_if_written(file, file.stat())
 
@@ -80,9 +87,14 @@ def _refuse_if_written(path: str | Path, status: os.stat_result) -> None:
 
 
 def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:
-    """Yield lines with their ends, as saved. Bad bytes are kept, for `is_undecodable` to find.
+    """Yield a file's lines with their ends, just as they were saved.
 
-    A byte order mark wins over `encoding`.
+    Bytes that do not fit the encoding are kept, for `is_undecodable` to find.
+
+    Args:
+        path: A file, a `.gz` file, or `-` for standard input.
+        encoding: That of the file. A byte order mark wins over it.
+        limit: The most characters in a line, or -1 for no limit. A longer line gives a `LongLine`.
     """
     try:
         with _opened(path) as binary:
@@ -93,7 +105,9 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
             lines = peekable(_unless_utf8(_bounded_lines(file, limit), path, encoding))
             for line in lines:
                 # Some programs on Windows end their lines in CR CR LF.
-                yield line + next(lines) if line[-1] == "\r" and lines.peek("") == "\r\n" else line
+                if line[-1] == "\r" and lines.peek("") == "\r\n":
+                    line += next(lines)
+                yield line
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{path}: {error}. Check {option_name('encoding')}") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -101,12 +115,13 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:
-    """Yield lines without byte order marks.
+    """Yield a file's lines with their ends, without byte order marks.
 
     One CR within a line of a file whose lines end in LF is a stray, and must not shift the line
-    numbers. Any other CR ends a line.
+    numbers. Any other CR ends a line. The arguments are those of `saved_lines`.
     """
-    lines, has_cr_lines = peekable(saved_lines(path, encoding, limit)), False
+    lines = peekable(saved_lines(path, encoding, limit))
+    has_cr_lines = False
     for number, line in enumerate(lines, start=1):
         if line[-1] == "\r" and not has_cr_lines:
             # In a file whose only LF is its last character, an editor has added that.
@@ -115,10 +130,13 @@ def read_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> It
                 line += next(lines)
             else:
                 has_cr_lines = True
-        yield line.lstrip("\ufeff") if line[0] == "\ufeff" else line
+        if line[0] == "\ufeff":  # not every line, since stripping turns a `LongLine` into a `str`
+            line = line.lstrip("\ufeff")
+        yield line
 
 
 def _bounded_lines(file: TextIO, limit: int) -> Iterator[str]:
+    """Yield lines, with a `LongLine` in place of each that is over the limit."""
     while line := file.readline(limit):
         if len(line) == limit and line[-1] != "\n":
             skipped = LongLine("\n")
@@ -131,24 +149,32 @@ def _bounded_lines(file: TextIO, limit: int) -> Iterator[str]:
 
 
 def is_undecodable(text: str) -> bool:
+    """Say if a text that was read here holds bytes that did not fit its encoding."""
     return not text.isascii() and _SURROGATE.search(text) is not None
 
 
 def wrong_encoding() -> str:
+    """Return the message for a text that is not UTF-8, with what to do about it."""
     return (
         "the text is not UTF-8, or holds a NUL character. "
         f"Save it as UTF-8, or give its {option_name('encoding')}"
     )
 
 
-def _opened(path: str | Path) -> Any:
+def _opened(path: str | Path) -> io.BufferedReader | gzip.GzipFile:
+    """Open a file, a gzip file or standard input, for bytes."""
     if str(path) == STANDARD_INPUT:
         return open(sys.stdin.fileno(), "rb", closefd=False)
-    return gzip.open(path) if str(path).lower().endswith(".gz") else open(path, "rb")
+    if str(path).lower().endswith(".gz"):
+        return gzip.open(path)
+    return open(path, "rb")
 
 
 def _unless_utf8(lines: Iterator[str], path: str | Path, encoding: str) -> Iterator[str]:
-    """Stop if text that is declared as, say, cp1252 is UTF-8, which would decode to nonsense."""
+    """Yield the lines, but stop if text that is declared as, say, cp1252 is really UTF-8.
+
+    It would decode to nonsense.
+    """
     problem = f"is UTF-8, not {encoding}. Set {option_name('encoding')} to utf-8"
     if codecs.lookup(encoding).name.startswith("utf"):
         yield from lines
@@ -169,7 +195,9 @@ def _unless_utf8(lines: Iterator[str], path: str | Path, encoding: str) -> Itera
 
 
 def _is_plainly_utf8(line: str, encoding: str) -> bool:
+    """Say if the bytes of a line that was read in another encoding are UTF-8, beyond chance."""
     saved = line.encode(encoding, "surrogateescape")
     if saved.isascii() or is_undecodable(saved.decode("utf-8", "surrogateescape")):
         return False
-    return len(saved) == len(line) or len(saved) - len(line) >= _BEYOND_CHANCE
+    extra_bytes = len(saved) - len(line)
+    return extra_bytes == 0 or extra_bytes >= _BEYOND_CHANCE

@@ -23,7 +23,15 @@ _DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+/fd")
 
 @contextmanager
 def guarded_output(output: Path, reads: Iterable[Source]) -> Iterator[None]:
-    """Refuse an output that the command reads, or that another run is writing."""
+    """Check that an output may be written, and keep other runs from it within this block.
+
+    An `InputError` refuses a folder, a read-only file, a file that the command reads, and one that
+    another run is writing.
+
+    Args:
+        output: The file to be written. A stream, such as a pipe, is not locked.
+        reads: The files and folders that the command reads.
+    """
     from filelock import FileLock, Timeout
 
     if output.is_dir():
@@ -58,17 +66,23 @@ def written_whole(output: Path) -> Iterator[Path]:
         return
     if is_stream(output):  # opening it for writing would erase what the shell means to keep
         with tempfile.TemporaryDirectory() as folder:
-            yield (unfinished := Path(folder, "output"))
+            unfinished = Path(folder, "output")
+            yield unfinished
             with unfinished.open("rb") as written, output.open("ab") as stream:
                 shutil.copyfileobj(written, stream)
         return
     target = output.resolve()  # a symbolic link stays one
     with tempfile.TemporaryDirectory(".unfinished", f".{target.name}.", target.parent) as folder:
-        yield (unfinished := Path(folder, target.name))
+        unfinished = Path(folder, target.name)
+        yield unfinished
         put_in_place(unfinished, target)
 
 
 def put_in_place(finished: Path, target: Path) -> None:
+    """Move a finished file or folder to its target. A file that it replaces gives it its mode.
+
+    A folder that it replaces is moved beside `finished`, for the caller to remove.
+    """
     if target.is_dir():  # it cannot be replaced, so it goes with the temporary folder
         target.rename(finished.with_name(f"{finished.name}.old"))
     elif target.exists():
@@ -77,7 +91,10 @@ def put_in_place(finished: Path, target: Path) -> None:
 
 
 def is_stream(output: Path) -> bool:
-    """As /dev/null and a pipe are, and /dev/stdout, even where the shell has sent it to a file."""
+    """Say if an output is something to write into, which must not be replaced.
+
+    /dev/null and a pipe are, and so is /dev/stdout, even where the shell has sent it to a file.
+    """
     if not output.exists() or output.is_dir():
         return False
     while not _DESCRIPTORS.fullmatch(output.parent.resolve().as_posix()):
@@ -88,21 +105,24 @@ def is_stream(output: Path) -> bool:
 
 
 def _is_among(file: os.stat_result, reads: Iterable[Source]) -> bool:
+    """Say if a file is one of those that are read, or lies in a folder that is."""
     return any(os.path.samestat(file, other) for source in reads for other in _files_of(source))
 
 
 def _files_of(source: Source) -> Iterator[os.stat_result]:
-    """A file is known by its identity, so that no link or other name hides it."""
+    """Yield the status of each file of a source.
+
+    That holds the file's identity, which no link or other name can hide.
+    """
     if str(source) == STANDARD_INPUT:
         with suppress(OSError, ValueError):  # it may be closed, or no file
             yield os.fstat(sys.stdin.fileno())
         return
     path = Path(source)
-    yield from (
-        file.stat() for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()
-    )
+    files = path.rglob("*") if path.is_dir() else [path]
+    yield from (file.stat() for file in files if file.is_file())
 
 
 def _user() -> str:
-    """A lock file is its maker's alone."""
+    """Return who is running this, for the name of a lock file, which is its maker's alone."""
     return str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()

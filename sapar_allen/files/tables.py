@@ -1,4 +1,4 @@
-"""Rows out, as CSV, TSV or Parquet."""
+"""Write rows as CSV, TSV or Parquet."""
 
 import csv
 import json
@@ -24,11 +24,15 @@ _ROWS_AT_ONCE = 10_000
 
 
 def is_table(output: Path | None) -> bool:
+    """Say if an output's name ends in .csv, .tsv or .parquet."""
     return output is not None and output.suffix.lower() in TABLE_SUFFIXES
 
 
 def check_table_output(output: Path | None) -> None:
-    """Call this before the work that makes the rows."""
+    """Refuse a table's name if its suffix is unknown, or needs a library that is absent.
+
+    Call this before the work that makes the rows.
+    """
     suffix = output.suffix.lower() if output else ""
     if suffix not in (*TABLE_SUFFIXES, ".txt", ""):
         raise InputError(f"{output}: end a table's name in .csv, .tsv or .parquet")
@@ -39,9 +43,14 @@ def check_table_output(output: Path | None) -> None:
 def write_table(
     rows: Iterable[Mapping[str, Any]], ours: Sequence[str], output: Path | None
 ) -> None:
-    """With no `output`, print CSV. The columns are any others that a row has, and then `ours`.
+    """Write rows to a file in the format that its suffix names, or print them as CSV.
 
     The header must come first, so the rows wait in a file until all columns are known.
+
+    Args:
+        rows: The cells of each row, by column. Rows may differ in their columns.
+        ours: The columns that always stand last. Any others that a row has come before them.
+        output: The file, or None to print.
     """
     kinds: dict[str, set[type]] = {}
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
@@ -67,24 +76,35 @@ def write_table(
 def write_rows(
     header: Iterable[str], rows: Iterable[Iterable[object]], file: TextIO, **dialect: Any
 ) -> None:
-    """Write CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    """Write a header and rows as CSV. `dialect` has the options of `csv.writer`.
+
+    Text that a spreadsheet would take for a formula gets an apostrophe before it.
+    """
     writer = csv.writer(file, **dialect)
     writer.writerows(list(map(_csv_cell, row)) for row in chain([header], rows))
 
 
 def _csv_cell(cell: object) -> object:
-    cell = _as_text(cell) if isinstance(cell, (list, dict)) else cell
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    """Return a cell as CSV should hold it: a list or a dict as JSON, and a formula disarmed."""
+    if isinstance(cell, (list, dict)):
+        cell = _as_text(cell)
+    if isinstance(cell, str) and _FORMULA.match(cell):
+        return f"'{cell}"
+    return cell
 
 
 def _as_text(cell: object) -> str | None:
+    """Return a string or None as it is, and any other value as JSON."""
     if cell is None or isinstance(cell, str):
         return cell
     return json.dumps(cell, ensure_ascii=False)
 
 
 def _write_parquet(kinds: dict[str, set[type]], rows: Iterator[list[Any]], path: Path) -> None:
-    """A column of anything but numbers or truth values is text."""
+    """Write rows as Parquet, given the types of the values in each column.
+
+    A column of anything but numbers or truth values is text.
+    """
     arrow, parquet = require("pyarrow"), require("pyarrow.parquet")
     known = {(bool,): "bool", (int,): "int64", (float,): "float64", (float, int): "float64"}
     found = (sorted(own - {type(None)}, key=str) for own in kinds.values())

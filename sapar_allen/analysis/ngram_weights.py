@@ -7,7 +7,11 @@ from sapar_allen.scoring.table import Table
 
 
 class NgramWeights:
-    """An n-gram's mean weight is over the predicted phrases that contain it. δ is not applied."""
+    """Gathers the attention that phrases give to each n-gram, over many sentences.
+
+    An n-gram's mean weight is over the predicted phrases that contain it. δ, the weight that
+    categorical attention gives to each length, is not applied.
+    """
 
     def __init__(self) -> None:
         self._weights: dict[str, float] = defaultdict(float)
@@ -15,9 +19,9 @@ class NgramWeights:
         self._sentences: Counter[str] = Counter()
 
     def add(self, constituents: list[Constituent]) -> None:
-        by_span = {
-            (phrase.start, phrase.end): phrase.ngrams or [] for phrase in constituents
-        }  # a chain counts once
+        """Add the phrases of one sentence that was parsed with `explain`."""
+        # A unary chain counts once.
+        by_span = {(phrase.start, phrase.end): phrase.ngrams or [] for phrase in constituents}
         items = [item for ngrams in by_span.values() for item in ngrams]
         for item in items:
             self._weights[item["ngram"]] += item["weight"]
@@ -25,6 +29,7 @@ class NgramWeights:
         self._sentences.update({item["ngram"] for item in items})
 
     def by_length(self) -> Table:
+        """Return a row for each length: how many n-grams have it, and the mean of their means."""
         return [
             {
                 "length": length,
@@ -35,18 +40,20 @@ class NgramWeights:
         ]
 
     def top(self, count: int, min_sentences: int) -> Table:
-        return [
-            {
-                "length": length,
-                "ngram": ngram,
-                "sentences": self._sentences[ngram],
-                "mean_weight": self._mean(ngram),
-            }
-            for length, ngrams in self._groups()
-            for ngram in [ngram for ngram in ngrams if self._sentences[ngram] >= min_sentences][
-                :count
+        """Return the `count` heaviest n-grams of each length that are in enough sentences."""
+        table: Table = []
+        for length, ngrams in self._groups():
+            common = [ngram for ngram in ngrams if self._sentences[ngram] >= min_sentences]
+            table += [
+                {
+                    "length": length,
+                    "ngram": ngram,
+                    "sentences": self._sentences[ngram],
+                    "mean_weight": self._mean(ngram),
+                }
+                for ngram in common[:count]
             ]
-        ]
+        return table
 
     def _mean(self, ngram: str) -> float:
         return self._weights[ngram] / self._phrases[ngram]

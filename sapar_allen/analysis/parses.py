@@ -34,7 +34,10 @@ def parses_to_draw(
 def ngram_weights(
     engine: Engine, items: Iterable[Item], model: str, failures: Failures
 ) -> NgramWeights:
-    """Parse some sentences, and gather the weights that their phrases give to n-grams."""
+    """Parse some sentences, and gather the weights that their phrases give to n-grams.
+
+    `model` is what a message calls the model. A sentence with no parse is added to `failures`.
+    """
     if engine.backend.abilities.explanation != "ngrams":
         raise InputError(f"{model} has no span attention")
     weights = NgramWeights()

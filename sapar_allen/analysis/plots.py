@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sapar_allen.drawing.letters import inert
 from sapar_allen.extras import require
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.scoring.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _SETTINGS = {
     "text.parse_math": False,  # a $ is a word
@@ -22,6 +25,7 @@ _MARKERS = "os^Dv"
 
 
 def f1_by_length(table: Table, path: Path) -> None:
+    """Draw a curve for each system, of its F1 on the sentences of at least each length."""
     with _axes(path, "sentences of at least this many words (and how many)", "F1") as axes:
         groups = _groups(table, "system")
         for rows, marker in zip(groups.values(), cycle(_MARKERS)):
@@ -33,6 +37,7 @@ def f1_by_length(table: Table, path: Path) -> None:
 
 
 def differences(table: Table, path: Path) -> None:
+    """Draw each pair of systems' difference in F1 as a dot on its 95% interval."""
     size = (7, 1.2 + 0.35 * len(table))
     with _axes(path, "difference in F1, with its 95% interval", "", size) as axes:
         rows = range(len(table))
@@ -44,13 +49,14 @@ def differences(table: Table, path: Path) -> None:
 
 
 def sweep(table: Table, path: Path) -> None:
+    """Draw F1 by the longest n-gram for each series. A system with no setting is a dashed level."""
     with _axes(path, "longest n-gram", "F1") as axes:
         groups = _groups(table, "series")
         curves = []
         for index, (rows, marker) in enumerate(zip(groups.values(), cycle(_MARKERS))):
             numbered = [row for row in rows if row["setting"] != ""]
-            points = _column(numbered, "setting"), _column(numbered, "f1")
-            (curve,) = axes.plot(*points, marker=marker, color=f"C{index}")
+            settings, scores = _column(numbered, "setting"), _column(numbered, "f1")
+            (curve,) = axes.plot(settings, scores, marker=marker, color=f"C{index}")
             levels = [row["f1"] for row in rows if row["setting"] == ""]
             lines = [axes.axhline(f1, linestyle="--", color=f"C{index}") for f1 in levels]
             curves.append(curve if numbered else lines[0])
@@ -59,6 +65,7 @@ def sweep(table: Table, path: Path) -> None:
 
 
 def weight_by_length(table: Table, path: Path) -> None:
+    """Draw bars of the mean attention weight of n-grams, by their length and by model."""
     with _axes(path, "words in the n-gram", "mean attention weight") as axes:
         groups = _groups(table, "model")
         for index, rows in enumerate(groups.values()):
@@ -72,6 +79,7 @@ def weight_by_length(table: Table, path: Path) -> None:
 def attention(
     words: Sequence[str], symbols: Sequence[str], weights: list[list[float]], path: Path
 ) -> None:
+    """Draw a sequence parser's attention, with a row for each symbol and a column for each word."""
     size = (min(60, 2.5 + 0.27 * len(words)), min(60, 1.8 + 0.19 * len(symbols)))
     with _axes(path, "", "symbol written", size) as axes:
         image = axes.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto")
@@ -82,16 +90,20 @@ def attention(
 
 
 @contextmanager
-def _axes(path: Path, x: str, y: str, size: tuple[float, float] = (7, 4)) -> Iterator[Any]:
+def _axes(
+    path: Path, x_label: str, y_label: str, size: tuple[float, float] = (7, 4)
+) -> Iterator["Axes"]:
+    """Yield labelled axes to draw on, then save the figure as PNG and SVG. `size` is in inches."""
     with require("matplotlib", extra="plots").rc_context(_SETTINGS):
         figure = require("matplotlib.figure", extra="plots").Figure(size, layout="constrained")
-        yield figure.add_subplot(xlabel=x, ylabel=y)
+        yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
         for suffix in (".png", ".svg"):
             with written_whole(path.with_suffix(suffix)) as unfinished:
                 figure.savefig(unfinished, format=suffix[1:], dpi=120)
 
 
-def _finish(axes: Any, marks: Sequence[Any], groups: dict[str, Table]) -> None:
+def _finish(axes: "Axes", marks: Sequence[Any], groups: dict[str, Table]) -> None:
+    """Add the grid, and a legend that has one of the marks for each group."""
     axes.grid(axis="y", alpha=0.3)
     axes.set_axisbelow(True)
     # The space keeps matplotlib from hiding a name that starts with an underscore.
@@ -100,6 +112,7 @@ def _finish(axes: Any, marks: Sequence[Any], groups: dict[str, Table]) -> None:
 
 
 def _groups(table: Table, key: str) -> dict[str, Table]:
+    """Return a table's rows by their value in one column, in order of first appearance."""
     return {name: [row for row in table if row[key] == name] for name in _column(table, key)}
 
 

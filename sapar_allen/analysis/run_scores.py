@@ -37,23 +37,34 @@ class Run:
 
 @dataclass(frozen=True)
 class System:
-    """The runs of one config, and their place in the table."""
+    """The runs of one config, which differ in their seeds, and their place in the table.
+
+    Attributes:
+        row: The labels of its row, the outermost group first.
+        column: The name of its column, which is empty outside a grid.
+        runs: Its finished runs.
+        place: Its position in its grid, by which the systems are sorted.
+    """
 
     row: tuple[str, ...]
     column: str
     runs: Sequence[Run]
-    place: int = 0  # in its grid
+    place: int = 0
 
 
 def read_systems(folders: Sequence[Path], split: str) -> list[System]:
-    """Return the systems whose runs are in or below these folders, in the table's order."""
+    """Return the systems whose runs are in or below these folders, in the table's order.
+
+    `split` is `dev` or `test`, and says whose scores to read.
+    """
     systems = []
     groups: dict[tuple[Path | None, str], list[Run]] = defaultdict(list)
     found = (run.resolve() for folder in folders for run in _run_folders(folder))
     for folder in dict.fromkeys(found):
         if run := _read_run(folder, split):
             is_in_grid = (folder.parent / CELL_LABELS).is_file()
-            groups[folder.parent if is_in_grid else None, run.setting].append(run)
+            cell = folder.parent if is_in_grid else None
+            groups[cell, run.setting].append(run)
     for (cell, _), runs in groups.items():
         _warn_of_repeated_seeds(runs)
         if cell is None:
@@ -78,7 +89,7 @@ def _run_folders(folder: Path) -> Iterator[Path]:
 
 
 def _read_run(folder: Path, split: str) -> Run | None:
-    """Return None, with a warning, for a run that has no scores for this split."""
+    """Read a run's folder. Return None, with a warning, if it has no scores for this split."""
     if not (folder / "metrics.json").is_file():
         logger.warning("%s is not finished, so it is left out", folder)
         return None

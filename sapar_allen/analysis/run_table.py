@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 class Layout(NamedTuple):
     """A table in no format. Each row has its labels, and then the figures of each column."""
 
-    label_count: int
+    label_count: int  # how many entries of each row are labels
     column_names: list[str]  # each stands over one set of _TITLES
     rows: list[list[Entry]]
 
@@ -81,11 +81,13 @@ FORMATS = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
 
 
 def _markdown(entry: Entry) -> str:
+    """Return an entry escaped for a Markdown table, and in bold if it is the best."""
     text = re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", inert(entry.text))
     return f"**{text}**" if entry.is_best else text
 
 
 def _latex(entry: Entry) -> str:
+    """Return an entry escaped for a `tabular`, and in bold if it is the best."""
     text = escaped(entry.text).replace("±", r"$\pm$")
     if text.startswith(("[", "*")):  # the `\\` before it would take this for its own
         text = "{}" + text
@@ -93,6 +95,7 @@ def _latex(entry: Entry) -> str:
 
 
 def _lay_out(systems: Sequence[System]) -> Layout:
+    """Arrange systems in rows and columns, with blank entries where a grid has no system."""
     by_labels = {(system.row, system.column): system for system in systems}
     row_names = list(dict.fromkeys(system.row for system in systems))
     column_names = list(dict.fromkeys(system.column for system in systems))
@@ -137,11 +140,12 @@ def _figures(system: System, systems: Sequence[System]) -> list[Entry]:
 
 
 def _mean(system: System, score: str) -> float:
+    """Return a score's mean over a system's runs, rounded as it is shown, so that ties are ties."""
     return round(fmean(run.scores[score] for run in system.runs), 2)
 
 
 def _parameters(system: System) -> str:
-    """Return the count as the paper writes it, such as 350M."""
+    """Return a system's number of parameters as the paper writes it, such as 350M."""
     known = [run.parameters for run in system.runs if run.parameters]
     if not known:
         return ""

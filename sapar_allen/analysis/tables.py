@@ -9,7 +9,7 @@ from sapar_allen.scoring.table import Table
 
 
 def as_text(table: Table, decimals: int = 2) -> str:
-    """Numbers are set to the right."""
+    """Return a table in aligned columns under a header, with numbers set to the right."""
     if not table:
         return "(no rows)"
     cells = [
@@ -20,6 +20,7 @@ def as_text(table: Table, decimals: int = 2) -> str:
     is_text = [isinstance(value, str) for value in table[0].values()]
 
     def padded(cell: str, width: int, to_the_left: bool) -> str:
+        """Fill a cell with spaces to its column's width on a terminal."""
         space = " " * (width - columns(cell))
         return cell + space if to_the_left else space + cell
 
@@ -27,6 +28,7 @@ def as_text(table: Table, decimals: int = 2) -> str:
 
 
 def write_csv(table: Table, path: Path) -> None:
+    """Write a table to a CSV file, which appears only when it is whole. No rows give no header."""
     with (
         written_whole(path) as unfinished,
         unfinished.open("w", encoding="utf-8", newline="") as file,

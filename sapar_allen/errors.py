@@ -2,7 +2,7 @@
 
 
 class SaparError(Exception):
-    """The base of all the others."""
+    """The base of every error that this package raises on purpose."""
 
 
 class InputError(SaparError, ValueError):

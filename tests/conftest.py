@@ -72,17 +72,13 @@ def quick_model(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="session")
-def sound_model(tmp_path_factory, tiny_bert):
-    """It loads in a moment too, and gets plain sentences of the fixtures' words right."""
-    pytest.importorskip("onnxruntime")
-    from sapar_allen.exporting.export import export
+@pytest.fixture(scope="module")
+def fixed_model(tmp_path_factory):
+    """The path of a model that gives the trees of `fixed_trees.py`, in this process."""
+    from tests import fixed_trees
 
-    # A shorter or faster run ends well on some CPUs, and badly on others.
-    folder = tmp_path_factory.mktemp("sound")
-    trained = calibrated_parser(folder / "run", tiny_bert, epochs=24, rate=0.003)
-    export(str(trained), path := folder / "model.tar.gz")
-    return path
+    with fixed_trees.loadable():
+        yield fixed_trees.save_archive(tmp_path_factory.mktemp("fixed"))
 
 
 @pytest.fixture(scope="session")

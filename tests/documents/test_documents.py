@@ -41,8 +41,8 @@ def saved(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def parser(sound_model):
-    return Parser.load(sound_model)
+def parser(fixed_model):
+    return Parser.load(fixed_model)
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -50,6 +50,7 @@ def test_the_same_essay_gives_the_same_trees(parser, suffix):
     plain, other = (parser.parse_file(SAVED / f"essay.{end}") for end in ("txt", suffix))
     assert [x.brackets for x in other] == (trees := [x.brackets for x in plain])
     assert len(trees) == 18
+    assert trees[0] == "(TOP (S (NN Why) (NN we) (NN kept) (NN the) (NN ferry)))"
 
 
 @pytest.mark.parametrize("suffix", ["md", "html"])
@@ -193,15 +194,15 @@ def test_a_file_that_cannot_be_read_says_why_and_costs_no_other(saved):
     assert sound.sentence.words == ["We", "won", "."]
 
 
-def test_a_mixed_folder_is_read_whole_by_every_command(sound_model, parser, tmp_path, capsys):
-    folder, model = str(shutil.copytree(SAVED, tmp_path / "in")), str(sound_model)
+def test_a_mixed_folder_is_read_whole_by_every_command(fixed_model, parser, tmp_path, capsys):
+    folder, model = str(shutil.copytree(SAVED, tmp_path / "in")), str(fixed_model)
     with losing(1):  # the encrypted file
         main(["parse", model, folder, "-o", str(tmp_path / "out.jsonl")])
     lines = (tmp_path / "out.jsonl").read_text().splitlines()
     assert sum("trees" in json.loads(line) for line in lines) == 6 * 18 + 3
     main(["search", "S", f"{folder}/essay.docx", "--model", model, "--count"])
     count = len(list(search("S", parser.parse_file(SAVED / "essay.txt"))))
-    assert capsys.readouterr().out.split()[-1].split(",")[-1] == str(count) != "0"
+    assert capsys.readouterr().out.split()[-1].split(",")[-1] == str(count) == "18"
     with losing(1):
         main(["search", "S", str(tmp_path / "out.jsonl")])
     assert "ferry" in capsys.readouterr().out

@@ -68,8 +68,8 @@ def test_counts_and_ratios_of_ones_own():
         measure([], ratios={"r": ("X", "C")})
 
 
-def test_no_number_comes_from_part_of_a_document_or_from_other_labels(sound_model):
-    results = list(Parser.load(sound_model, max_words=3).parse_many(["Go", "", "a b c d"]))
+def test_no_number_comes_from_part_of_a_document_or_from_other_labels(fixed_model):
+    results = list(Parser.load(fixed_model, max_words=3).parse_many(["Go", "", "a b c d"]))
     assert measure(results[:2])["S"] == 1
     with pytest.raises(ParseError, match="over the limit"):
         measure(results)
@@ -93,33 +93,37 @@ def numbers(row):
     return {name: row[name] for name in list(row)[list(row).index("W") :]}
 
 
-def test_text_its_saved_parses_and_its_trees_have_the_same_measures(table, sound_model, tmp_path):
+def test_text_its_saved_parses_and_its_trees_have_the_same_measures(table, fixed_model, tmp_path):
     essays = {"a.txt": "The dog ran. We saw it.", "b.txt": "", "c.txt": "It fell and we laughed."}
     (tmp_path / "essays").mkdir()
     for name, text in essays.items():
         (tmp_path / "essays" / name).write_text(text)
-    rows = table("essays", "--model", sound_model)
-    assert [(row["file"], row["S"], row["W"]) for row in rows] == [
-        *(("essays/a.txt", "2", "6"), ("essays/b.txt", "0", "0"), ("essays/c.txt", "1", "5"))
-    ]
-    parse = ["parse", str(sound_model), "--input-format", "text"]
+    rows = table("essays", "--model", fixed_model)
+    assert {row["file"]: " ".join(row[name] for name in NAMES) for row in rows} == {
+        # W S VP C T DC CT CP CN
+        "essays/a.txt": "6 2 2 2 2 0 0 0 0",
+        "essays/b.txt": "0 0 0 0 0 0 0 0 0",
+        "essays/c.txt": "5 1 2 2 2 0 0 0 0",
+    }
+    assert [row["MLT"] for row in rows] == ["3.0", "", "2.5"]
+    parse = ["parse", str(fixed_model), "--input-format", "text"]
     main([*parse, "essays", "-o", "saved.jsonl"])
     main([*parse, "essays/a.txt", "-o", "a.trees"])
     assert table("saved.jsonl") == [rows[0], rows[2]]
     with pytest.raises(SystemExit, match="parsed already"):
-        table("saved.jsonl", "--model", sound_model)
+        table("saved.jsonl", "--model", fixed_model)
     assert numbers(table("a.trees")[0]) == numbers(rows[0])
-    expected = measure(Parser.load(sound_model).parse_text(essays["a.txt"]))
+    expected = measure(Parser.load(fixed_model).parse_text(essays["a.txt"]))
     assert numbers(rows[0]) == {
         name: "" if value is None else str(value) for name, value in expected.items()
     }
 
 
 def test_a_table_gets_a_row_for_each_row_and_a_lost_one_has_no_numbers(
-    table, sound_model, tmp_path
+    table, fixed_model, tmp_path
 ):
     (tmp_path / "t.csv").write_text("C,text\nx,We won.\ny,\nz,Go. We all won it today.\nw,Go\n")
-    rows = table("t.csv", "--model", sound_model, "--max-words", 4, lost=1)
+    rows = table("t.csv", "--model", fixed_model, "--max-words", 4, lost=1)
     found = [(row["row"], row["input_C"], row["W"]) for row in rows]
     assert found == [("1", "x", "2"), ("2", "y", "0"), ("3", "z", ""), ("4", "w", "1")]
 

@@ -1,8 +1,6 @@
 """The page, in Chromium, against a real server on loopback."""
 
-import json
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -11,21 +9,22 @@ import sys
 import pytest
 
 from sapar_allen import read_trees
+from tests.fixed_trees import FILE_NAME, MAN_IN_GARDEN, SAW_IN_GARDEN, SENTENCE
 from tests.integrations.test_server_process import httpx, until
+from tests.support import ROOT
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=30_000)
-SENTENCE = "The dog saw the man in the garden."
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture(scope="module")
-def address(sound_model):
+def address(fixed_model):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "sapar_allen", "serve", sound_model, "--port", str(port)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    command = [sys.executable, "-m", "tests.fixed_trees", "serve", fixed_model, "--port", str(port)]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as process:
         try:
             until(lambda: httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False))
             yield f"http://127.0.0.1:{port}/"
@@ -79,7 +78,7 @@ def test_a_picture_can_be_saved(page):
 
 
 @pytest.mark.parametrize("width", [1280, 390])
-def test_a_long_tree_shows_whole_and_can_be_enlarged(page, width, sound_model, tmp_path):
+def test_a_long_tree_shows_whole_and_can_be_enlarged(page, width, fixed_model, tmp_path):
     from sapar_allen.cli.main import main
 
     text = " and ".join(["the dog saw the man"] * 10) + "."
@@ -93,7 +92,7 @@ def test_a_long_tree_shows_whole_and_can_be_enlarged(page, width, sound_model, t
 
     (tmp_path / "in").write_text(text)
     main(
-        ["draw", str(tmp_path / "in"), "--model", str(sound_model), "-o", str(tmp_path / "a.html")]
+        ["draw", str(tmp_path / "in"), "--model", str(fixed_model), "-o", str(tmp_path / "a.html")]
     )
     page.goto("data:text/html,")
     page.set_content((tmp_path / "a.html").read_text("utf-8"))
@@ -150,18 +149,15 @@ def test_a_failure_is_shown_and_the_old_tree_is_not(page, answer, text, message)
 
 
 def test_doubtful_phrases_stand_out_and_can_come_first(page):
-    texts = ["The dog ate the bread.", "Of of quickly bread the ate in a."]
-    parsed(page, " ".join([*texts, texts[0]]))  # so the order changes, whichever is the less sure
-    for phrase in page.locator(".phrase", has_text="%").all():
-        share = int(phrase.locator("text").text_content().split()[-1][:-1])
-        assert share == 80 or phrase.locator("rect").count() == (share < 80)
-    assert page.locator(".doubtful rect").count() > 0
+    parsed(page, f"We won. The old dog ate the bread. {SENTENCE} Birds sang.")
+    expect(page.locator(".phrase:has(rect) text")).to_have_text(["NP 75%", "NP 60%"])
+    expect(page.locator(".doubtful text")).to_have_text(["NP 75%", "NP 60%"])
+    labels = page.locator("section").nth(1).locator(".phrase text", has_text="%")
+    expect(labels).to_have_text(["S 100%", "NP 100%", "VP 100%", "NP 90%"])
     page.check("#doubts input")
-    expect(page.locator("h2").nth(1)).to_contain_text(texts[0])
-    drawings = page.locator("main svg").all()
-    labels = [" ".join(svg.locator(".phrase text").all_text_contents()) for svg in drawings]
-    least = [min(map(int, re.findall(r"(\d+)%", text))) for text in labels]
-    assert len(least) == 3 and least == sorted(least)
+    expect(page.locator("h2")).to_have_text(
+        ["4. Birds sang.", f"3. {SENTENCE}", "2. The old dog ate the bread.", "1. We won."]
+    )
     assert "noun phrase" in page.locator("[data-label=NP] title").first.text_content()
 
 
@@ -173,7 +169,7 @@ def test_the_text_outlives_a_reload_and_parsing_outlives_a_failed_start(page):
     expect(page.locator("#text")).to_have_value("We won.")
     page.click("#parse")
     expect(page.locator("h2")).to_have_text("1. We won.")
-    expect(page.locator("#model")).to_contain_text("model.tar.gz")
+    expect(page.locator("#model")).to_contain_text(FILE_NAME)
 
 
 def test_copy_is_a_few_keys_away_and_a_refused_clipboard_is_explained(page):
@@ -185,37 +181,36 @@ def test_copy_is_a_few_keys_away_and_a_refused_clipboard_is_explained(page):
             page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(card.locator(".error")).to_contain_text("would not copy")
-    assert page.evaluate("getSelection().toString()").startswith("(TOP")
+    assert page.evaluate("getSelection().toString()") == MAN_IN_GARDEN
 
 
 def test_corrections_can_be_undone_and_downloaded_for_training(page):
     card = parsed(page)
-    first = card.locator("code").text_content()
-    phrase = card.locator("[data-label=NP]").first
-    bounds = "".join(f"[{x}='{phrase.get_attribute(x)}']" for x in ("data-start", "data-end"))
-    phrase.locator("text").click()
-    expect(card.locator(f"[data-label=NP]{bounds}")).to_have_count(0)
+    card.locator("[data-label=NP][data-start='3'][data-end='8'] > text").click()
+    expect(card.locator("code")).to_have_text(SAW_IN_GARDEN)
+    expect(card.locator(".remark")).to_have_text("“the man in the garden” is now no noun phrase.")
     card.locator(".undo").click()
-    expect(card.locator("code")).to_have_text(first)
+    expect(card.locator("code")).to_have_text(MAN_IN_GARDEN)
     expect(page.locator("#corrected")).to_be_hidden()
 
-    for position in (1, 2):
+    for position in (2, 4):
         card.locator(f"[data-position='{position}'] text").click()
-    expect(card.locator("[data-start='1'][data-end='3']").first).to_be_visible()
+    saw_the_man = "(VBD saw) (NP (DT the) (NN man))"
+    corrected = SAW_IN_GARDEN.replace(saw_the_man, f"(NP {saw_the_man})")
+    expect(card.locator("code")).to_have_text(corrected)
     page.reload()
-    (tree,) = read_trees(str(saved(page, "#corrected")))
-    assert (1, 3) in [bracket[1:] for bracket in tree.brackets]
+    assert list(map(str, read_trees(str(saved(page, "#corrected"))))) == [corrected]
 
 
-def test_the_readings_can_be_flipped_through(page, address):
-    body = json.dumps({"sentence": SENTENCE, "readings": 5})
-    readings = httpx.post(f"{address}parse", content=body, trust_env=False).json()["sentences"][0][
-        "readings"
-    ]
+def test_the_readings_can_be_flipped_through(page):
     card = parsed(page)
     card.locator(".readings").click()
-    expect(card.locator(".remark")).to_contain_text(readings[1]["difference"])
-    expect(card.locator("code")).to_have_text(readings[1]["tree"])
+    expect(card.locator("code")).to_have_text(SAW_IN_GARDEN)
+    expect(card.locator(".remark")).to_contain_text("Reading 2 of 2 (25% likely).")
+    expect(card.locator(".remark")).to_contain_text("“in the garden” belongs to a larger")
+    card.locator(".readings").click()
+    expect(card.locator("code")).to_have_text(MAN_IN_GARDEN)
+    expect(card.locator(".remark")).to_have_text("Reading 1 of 2 (75% likely).")
 
 
 def test_it_follows_a_dark_theme(page):

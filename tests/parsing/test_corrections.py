@@ -15,9 +15,10 @@ from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.syntax import parse_trees
 from tests.chart.test_decoding import in_numpy, random_scores
 from tests.chart.test_distribution import distinct_trees
+from tests.fixed_trees import MAN_IN_GARDEN, SAW_IN_GARDEN, SENTENCE
 
 CHAINS = [(), ("A",), ("B",)]
-SENTENCE = "The dog saw the man in the garden."
+SAW_THE_MAN = "(VBD saw) (NP (DT the) (NN man))"
 
 
 def differ(one, other):
@@ -67,28 +68,41 @@ def test_an_attachment_is_a_reading_and_a_dropped_bracket_is_none():
 
 
 @pytest.fixture(scope="module")
-def parser(sound_model):
-    return Parser.load(sound_model)
+def parser(fixed_model):
+    return Parser.load(fixed_model)
+
+
+def test_an_ambiguous_sentence_has_its_two_readings_and_one_doubtful_phrase(parser):
+    record = parser.parse(SENTENCE, readings=5, confidence=True).record
+    assert [reading["tree"] for reading in record["readings"]] == [MAN_IN_GARDEN, SAW_IN_GARDEN]
+    shares = [reading["probability"] for reading in record["readings"]]
+    assert shares == pytest.approx([0.75, 0.25], abs=1e-3)
+    shares = [phrase["probability"] for phrase in record["constituents"]]
+    assert shares == pytest.approx([1, 1, 1, 0.75, 1, 1, 1], abs=1e-3)
 
 
 def test_words_brackets_and_numbers_say_the_same(parser):
+    assert parser.parse(SENTENCE).brackets == MAN_IN_GARDEN
     expected = parser.parse(SENTENCE, require=[{"start": 2, "end": 5, "label": "PP"}])
-    assert expected.brackets != parser.parse(SENTENCE).brackets
+    assert expected.brackets == SAW_IN_GARDEN.replace(SAW_THE_MAN, f"(PP {SAW_THE_MAN})")
     by_text = parser.parse(SENTENCE, require=[{"text": "saw  the man", "label": "PP"}])
     marked = parser.parse("The dog [PP saw the man] in the garden.")
     assert by_text.record == expected.record == marked.record and marked.text == SENTENCE
-    assert "The dog" not in [
-        x.text for x in parser.parse(SENTENCE, forbid=["The dog"]).constituents
-    ]
+
+
+def test_a_correction_changes_only_its_own_phrase(parser):
+    assert parser.parse(SENTENCE, forbid=["the man in the garden"]).brackets == SAW_IN_GARDEN
     second = parser.parse(SENTENCE, require=[{"text": "the", "occurrence": 2, "label": "ADVP"}])
-    assert ("ADVP", 6, 7) in [phrase[:3] for phrase in second.constituents]
+    assert second.brackets == MAN_IN_GARDEN.replace(
+        "(DT the) (NN garden)", "(ADVP (DT the)) (NN garden)"
+    )
 
 
 def test_other_square_brackets_stay_text(parser):
     result = parser.parse("[NP The dog [sic]] saw it [3].")
     assert result.text == "The dog [sic] saw it [3]."
     assert parser.parse("We saw [IP address].").text == "We saw [IP address]."
-    assert "The dog [sic]" in [phrase.text for phrase in result.phrases("NP")]
+    assert [phrase.text for phrase in result.phrases("NP")] == ["The dog [sic]"]
 
 
 @pytest.mark.parametrize(

@@ -6,22 +6,26 @@ import sys
 
 import pytest
 
-from sapar_allen import read_trees, score
+from sapar_allen import Parser, read_trees, score
 from sapar_allen.archive.named import named_models
-from tests.support import PTB, ROOT, run, sapar
+from tests.support import FIXTURES, PTB, ROOT, run, sapar
 
 ONLINE = {"HF_HUB_OFFLINE": "0", "TRANSFORMERS_OFFLINE": "0"}
 FERRY = "(TOP (S (NP (DT The) (NN ferry)) (VP (VBD did) (RB n't) (VP (VB leave))) (. .)))"
 GOLD = list(read_trees(f"{PTB}#dev", reader="ptb"))
 
 
-@pytest.fixture(scope="module", params=["en", "en_fast"])
-def name(request):
-    fetched = sapar("download", request.param, env=ONLINE, check=False)
+def downloaded(name):
+    fetched = sapar("download", name, env=ONLINE, check=False)
     if "could not fetch" in fetched.stderr and not os.environ.get("CI"):
         pytest.skip("the hub cannot be reached")
     assert fetched.returncode == 0, fetched.stderr
-    return request.param
+    return name
+
+
+@pytest.fixture(scope="module", params=["en", "en_fast"])
+def name(request):
+    return downloaded(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +49,15 @@ def answers(name):
 def test_it_parses_offline_once_it_is_downloaded(answers):
     assert answers[0]["trees"] == FERRY
     assert score(GOLD, [answer["trees"] for answer in answers[2:]]).f1 > 90
+
+
+def test_its_accuracy_stays_above_a_floor(name):
+    """F1 was 96.7 for `en` and 96.2 for `en_fast`, and tagging accuracy 99.5 and 99.0."""
+    gold = list(read_trees(str(FIXTURES / "accuracy/english.trees")))
+    results = Parser.load(name).parse_many({"tokens": list(tree.words)} for tree in gold)
+    scores = score(gold, [result.brackets for result in results]).everything.scores()
+    assert scores["f1"] > 93
+    assert scores["tagging_accuracy"] > 97
 
 
 def test_it_gives_function_tags_in_the_penn_style(answers):

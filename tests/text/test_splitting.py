@@ -11,6 +11,7 @@ from sapar_allen.files.lines import saved_lines
 from sapar_allen.text.sentences import split_sentences
 from sapar_allen.text.words import find_words
 from sapar_allen.trees.escapes import plain_text
+from tests.support import FIXTURES
 
 FAMILY, THUMB, HEART, FLAG = "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇳🇴"
 
@@ -126,6 +127,15 @@ def test_the_model_reads_the_plain_form(typed, plain):
         return [list(map(plain_text, sentence.found.words)) for sentence in sentences(text)]
 
     assert read(typed) == read(plain)
+
+
+def test_the_share_of_sentences_found_whole_stays_above_a_floor():
+    """It was 38 of 45. The text is dense with abbreviations, and no rule was made for it."""
+    written = (FIXTURES / "accuracy/sentences.txt").read_text("utf-8")
+    paragraphs = [paragraph.splitlines() for paragraph in written.split("\n\n")]
+    expected = {sentence for paragraph in paragraphs for sentence in paragraph}
+    found = {sentence.text for sentence in sentences("\n\n".join(map(" ".join, paragraphs)))}
+    assert len(found & expected) / len(expected) >= 0.8
 
 
 def test_a_comparison_is_no_quoted_mail():

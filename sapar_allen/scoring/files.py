@@ -95,22 +95,17 @@ class Scorer:
     ) -> None:
         loaded = load_rules(rules)
         self._rules = replace(loaded, spmrl=loaded.spmrl or spmrl)
-        self._clean = clean
         name = data_path_of(gold) or ""
         is_file = name == STANDARD_INPUT or (Path(name).exists() and not Path(name).is_dir())
         asks_for_reader = any((clean, reader, encoding, drop_spare_s, short_tags))
-        if name and (asks_for_reader or not is_file):
-            self._clean = True
-            treebank = treebank_for(
-                name,
-                reader=reader,
-                encoding=encoding,
-                drop_spare_s=drop_spare_s,
-                short_tags=short_tags,
-            )
+        self._clean = asks_for_reader or bool(name and not is_file)
+        treebank = treebank_for(
+            name, reader=reader, encoding=encoding, drop_spare_s=drop_spare_s, short_tags=short_tags
+        )
+        if name and self._clean:
             self._gold = list(treebank.entries(name))
         else:
-            self._gold = self._entries(gold, "the gold trees")[0]
+            self._gold = self._entries(gold, "the gold trees", treebank)[0]
         _check_gold(self._gold, name or "the list")
 
     def check_all_were_read(self) -> None:
@@ -125,7 +120,7 @@ class Scorer:
 
     def score(self, predicted: Trees, *, align: bool = False) -> Report:
         """Return the report on one parser's trees."""
-        entries, places = self._entries(predicted, "the predicted trees")
+        entries, places = self._entries(predicted, "the predicted trees", Treebank())
         report = Report(self._rules)
         if align:
             report.add_aligned(self._gold, entries)
@@ -138,10 +133,11 @@ class Scorer:
             logger.warning("most sentences are errors. %s", _likely_cause(entries, align))
         return report
 
-    def _entries(self, trees: Trees, name: str) -> tuple[list[Entry], int]:
+    def _entries(self, trees: Trees, name: str, treebank: Treebank) -> tuple[list[Entry], int]:
         """Return the trees as the rules want them, and how many lines or objects held them.
 
-        A sentence with no parse has no entry, just as a blank line has none.
+        A sentence with no parse has no entry, just as a blank line has none. `treebank` cleans
+        the trees, if they are to be cleaned.
         """
         if (path := data_path_of(trees)) is not None:
             name = path
@@ -149,9 +145,9 @@ class Scorer:
         else:
             given = list(one_by_one(trees))  # type: ignore[arg-type]
         if all(isinstance(line, str) for line in given):
-            entries = self._entries_on_lines(name, given)
+            entries = self._entries_on_lines(name, given, treebank)
         else:
-            entries = list(self._entries_of_objects(name, given))
+            entries = list(self._entries_of_objects(name, given, treebank))
         entries = [entry for entry in entries if entry.problem != NO_PARSE]
         if self._rules.is_strict and not self._clean:
             entries = [
@@ -162,21 +158,23 @@ class Scorer:
             _warn_of_counted_roots(entries, self._rules)
         return entries, len(given)
 
-    def _entries_on_lines(self, name: str, lines: Sequence[str]) -> list[Entry]:
+    def _entries_on_lines(self, name: str, lines: Sequence[str], treebank: Treebank) -> list[Entry]:
         lines = [line.replace("\n", " ") for line in lines]  # a given string may have several
         if self._clean:
-            return list(Treebank().entries_in(name, lines))
+            return list(treebank.entries_in(name, lines))
         return list(raw_entries(name, lines))
 
-    def _entries_of_objects(self, name: str, given: Sequence[object]) -> Iterator[Entry]:
+    def _entries_of_objects(
+        self, name: str, given: Sequence[object], treebank: Treebank
+    ) -> Iterator[Entry]:
         """Yield the entries of a list's items, with each item's number for its line."""
         for number, item in enumerate(given, start=1):
             tree = item.tree if isinstance(item, SentenceTree) else item
             if isinstance(tree, str):
-                for entry in self._entries_on_lines(name, [tree]):
+                for entry in self._entries_on_lines(name, [tree], treebank):
                     yield entry._replace(line=number)
             elif isinstance(tree, Tree) and self._clean:
-                yield Treebank().cleaned(Entry(name, number, tree))
+                yield treebank.cleaned(Entry(name, number, tree))
             elif isinstance(tree, Tree) and "" in tree.tags:
                 yield Entry(name, number, None, UNTAGGED_WORD, malformed=True)
             elif isinstance(tree, Tree):

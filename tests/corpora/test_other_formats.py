@@ -32,8 +32,8 @@ FOREIGN = {
     "Sinica": "#1:1.[1] S(agent:NP(Head:Nhaa:我)|Head:VA4:走)#。(PERIODCATEGORY)\n",
     "CoNLL-U": "1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n\n",
     "discontinuous": "(S (VP (VB 0=Wake) (RP 2=up)) (NP 1=me))\n",
-    "reader conll2012": CONLL,
-    "reader psd": LEMMAS,
+    'reader="conll2012"': CONLL,
+    'reader="psd"': LEMMAS,
 }
 
 
@@ -91,7 +91,7 @@ def test_the_general_reader_refuses_each_by_name_even_when_told_to_skip(tmp_path
 
 @pytest.mark.parametrize("text", ["(IP (NP-SBJ *pro*) (VB go))", "(S (CODE <P_1>) (VB go))"])
 def test_historical_leaves_are_refused_with_no_id_too(tmp_path, text):
-    with pytest.raises(InputError, match="reader psd"):
+    with pytest.raises(InputError, match='reader="psd"'):
         trees(tmp_path, text)
 
 

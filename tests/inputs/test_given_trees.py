@@ -44,6 +44,12 @@ def test_each_form_gives_the_same_answers(form, tmp_path):
     assert draw(given(GOLD), "latex") == draw([GOLD], "latex")
 
 
+def test_the_options_for_reading_gold_hold_for_trees_in_memory_too():
+    spare = GOLD.replace("(TOP ", "(TOP (S ") + ")"
+    for gold in ([spare], Tree.from_string(spare)):
+        assert score(gold, GOLD).f1 < score(gold, GOLD, drop_spare_s=True).f1 == 100
+
+
 def test_no_tree_is_written_out_on_the_way(monkeypatch):
     tree = Tree.from_string(GOLD)
     monkeypatch.setattr(Tree, "__str__", lambda _: pytest.fail("a tree was printed"))

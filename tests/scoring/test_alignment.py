@@ -41,7 +41,7 @@ def test_tags_of_no_meaning_are_explained_and_cost_nothing_with_it(caplog):
     predicted = spoiled(0)
     untagged = [replace(tree, tags=("_",) * len(tree.tags)) for tree in predicted]
     assert score(GOLD, untagged, rules="collins").everything.errors > 100
-    assert "Every predicted tag is _" in caplog.text and "--align" in caplog.text
+    assert "Every predicted tag is _" in caplog.text and "`align`" in caplog.text
     assert counts(score(GOLD, untagged, align=True)) == counts(score(GOLD, predicted))
 
 
@@ -57,7 +57,7 @@ def test_split_words_and_joined_sentences_cost_nothing_in_themselves(seed):
             lines[-1] = f"(TOP {lines[-1]} {text})"
         else:
             lines.append(text)
-    with pytest.raises(InputError, match="--align"):
+    with pytest.raises(InputError, match="`align`"):
         score(GOLD, lines)
     report = score(GOLD, lines, align=True)
     assert counts(report) == counts(score(GOLD, predicted)) and report.everything.valid == len(GOLD)

@@ -48,7 +48,7 @@ def train(args: argparse.Namespace, run: Path, system: str, seed: int) -> None:
     """Use fp32 and one thread, since other rounding acts like another seed."""
     changes: dict[str, Any] = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
     changes |= {"model.span_extractor": SYSTEMS[system], "evaluate_on_test": False}
-    changes |= {"trainer.callbacks": ["keep_freed_memory"]}
+    changes |= {"trainer.callbacks": ["keep_freed_memory"], "model.grammar": False}
     changes |= {"trainer.num_epochs": args.epochs} if args.epochs else {}
     start = "--recover" if any(run.glob("training_state_*.th")) else "--force"
     command = [sys.executable, "-m", "allennlp", "train", CONFIGS / f"{args.config}.jsonnet"]

@@ -7,4 +7,6 @@ lib.parser(
   'FacebookAI/xlm-roberta-large',
   reader='treebank',
   recipe=lib.tuned_recipe(epochs=3, encoder_rate=3e-5, warmup_steps=100),
-)
+) + {
+  model+: { grammar: false },  // each span takes its best label, as in benepar
+}

@@ -6,6 +6,7 @@ lib.parser(
   'sentence-transformers/all-MiniLM-L6-v2',
   recipe=lib.short_recipe(epochs=4) + {
     embedder: { last_layers: 3, train_parameters: false },
+    model+: { grammar: false },
     trainer+: { callbacks: ['keep_freed_memory'] },
   },
 )

@@ -26,34 +26,76 @@ _OF_THE_CLAUSE = ("nsubj", "csubj", "expl", "cop", "aux", "mark", "advcl", "para
 
 
 class Part(NamedTuple):
-    """Some words of a clause: tokens[start:end], or text[start_char:end_char] of the document."""
+    """The words that play one role in a clause, such as its subject.
+
+    Attributes:
+        text: The words as they were typed.
+        start: The position of the first word, from 0. The part covers `tokens[start:end]`.
+        end: The position after the last word.
+        start_char: Where `text` starts in the document, or in a lone sentence.
+        end_char: Where it ends.
+        head: The position of the main word, such as `dog` in "the old dog".
+        head_word: That word.
+    """
 
     text: str
     start: int
     end: int
     start_char: int
     end_char: int
-    head: int  # the main word is tokens[head]
+    head: int
     head_word: str
 
 
 @dataclass(frozen=True)
 class Clause:
+    """One verb of an English sentence, with its subject, its objects and what else it says.
+
+    `Result.clauses` gives them. Each role is a `Part`, or None if the clause has no such role. A
+    copula is a form of `be` that links a subject to a description, as in "Ann is a friend".
+
+    Attributes:
+        text: The clause as it was typed, with any clauses that depend on it.
+        start: The position of its first word, from 0. It covers `tokens[start:end]`.
+        end: The position after its last word.
+        start_char: Where `text` starts in the document, or in a lone sentence.
+        end_char: Where it ends.
+        kind: `main`, `complement`, `subject`, `relative` or `adverbial`.
+        verb: The main verb or the copula, without auxiliaries.
+        subject: The subject. In "there is no milk" it is "no milk", and in a relative clause it can
+            be "who".
+        shares_subject: Whether it has no subject of its own and takes another clause's, as `sold`
+            does in "they bought and sold".
+        object: The direct object, such as "a book" in "gave Ann a book".
+        indirect_object: The indirect object, such as "Ann" in "gave Ann a book".
+        complements: A list of the clauses that complete the verb, and of words such as `happy` in
+            "seems happy".
+        predicate: What a copula says of its subject. It can be a clause, as in "my goal is to win".
+        agent: The doer in a passive, without its `by`.
+        antecedent: The noun phrase that a relative clause is about.
+        is_finite: Whether its first verb has tense, is a modal, or gives a command.
+        is_passive: Whether it is passive, with an auxiliary or without, as in "a book written by
+            Ann".
+        is_negated: Whether it has `not` or `never`, or its subject or object has a word such as
+            `no` or `nobody`.
+        is_question: Whether it is a direct question.
+    """
+
     text: str
     start: int
     end: int
     start_char: int
     end_char: int
-    kind: str  # main, complement, subject, relative or adverbial
-    verb: Part  # the main verb, or a copula
+    kind: str
+    verb: Part
     subject: Part | None
-    shares_subject: bool  # it has none of its own, and takes that from another clause
+    shares_subject: bool
     object: Part | None
     indirect_object: Part | None
-    complements: list[Part]  # clauses, and the adjective of "seems happy"
-    predicate: Part | None  # of a copula
-    agent: Part | None  # of a passive, without its `by`
-    antecedent: Part | None  # the noun phrase that a relative clause is about
+    complements: list[Part]
+    predicate: Part | None
+    agent: Part | None
+    antecedent: Part | None
     is_finite: bool
     is_passive: bool
     is_negated: bool
@@ -61,6 +103,7 @@ class Clause:
 
     @property
     def objects(self) -> list[Part]:
+        """The indirect object and then the direct one, as far as the clause has them."""
         return [part for part in (self.indirect_object, self.object) if part]
 
 
@@ -72,7 +115,7 @@ def clauses_of(tree: Tree, sentence: Sentence) -> list[Clause]:
 
 
 class _Reader:
-    """A word is known by its position."""
+    """Reads clauses off one sentence's dependencies. A word is known by its position."""
 
     def __init__(self, tree: Tree, sentence: Sentence) -> None:
         self._tree, self._sentence = tree, sentence
@@ -80,14 +123,17 @@ class _Reader:
         self._dependents = self._arcs.dependents()
         self._relations = [relation.partition(":")[0] for relation in self._arcs.relations]
         self._words = [word.word for word in self._arcs.words]
-        self._tags = [word.kind for word in self._arcs.words]
+        self._tags = [word.label for word in self._arcs.words]
 
     def is_predicate(self, word: int) -> bool:
+        """Say if a word heads a clause: it is a main verb, or the predicate of a copula."""
         is_verb = self._tags[word] in named("@verb") and self._relations[word] not in _NO_PREDICATES
         return is_verb or bool(self._own(word, "cop"))
 
     def clause(self, word: int) -> Clause:
-        copulas, helper = self._own(word, "cop"), self._with_auxiliaries(word)
+        """Return the clause that a word heads."""
+        copulas = self._own(word, "cop")
+        helper = self._with_auxiliaries(word)
         verb = copulas[-1] if copulas else word
         first_verb = min([verb, *self._own(helper, "aux")])
         subjects = self._subjects(word)
@@ -98,17 +144,26 @@ class _Reader:
         predicate = self._predicate(word, verb, others) if copulas else None
         if complements and self._words[word] in named("@be"):
             predicate = complements.pop(0)
+        agent = None
+        if agents:
+            agent = self._part(agents[0], without=self._own(agents[0], "case"))
+        start, end = self._balanced(min(whole), max(whole) + 1)
+        start_char, end_char = self._sentence.characters(start, end)
         return Clause(
-            *self._stretch(*self._balanced(min(whole), max(whole) + 1)),
+            text=self._sentence.text_of(start, end),
+            start=start,
+            end=end,
+            start_char=start_char,
+            end_char=end_char,
             kind=_KINDS.get(self._relations[self._first_conjunct(word)], "complement"),
-            verb=Part(*self._stretch(verb, verb + 1), verb, self._sentence.text_of(verb, verb + 1)),
+            verb=self._stretch(verb, verb + 1, head=verb),
             subject=self._last(subjects),
             shares_subject=bool(subjects) and not self._own(word, "nsubj", "csubj"),
             object=self._last(self._objects(word)),
             indirect_object=self._last(self._own(word, "iobj")),
             complements=complements,
             predicate=predicate,
-            agent=self._part(agents[0], self._own(agents[0], "case")) if agents else None,
+            agent=agent,
             antecedent=self._antecedent(word),
             is_finite=self._tags[first_verb] in named("@finite") or self._is_command(word),
             is_passive=self._is_passive(word),
@@ -117,24 +172,32 @@ class _Reader:
         )
 
     def _own(self, word: int, *relations: str) -> list[int]:
+        """Return the words that depend on a word by any of these relations, of any subtype."""
         return [other for other in self._dependents[word] if self._relations[other] in relations]
 
     def _is(self, word: int, relation: str) -> bool:
+        """Say if a word has exactly this relation, with its subtype, such as `obl:agent`."""
         return self._arcs.relations[word] == relation
 
     def _first_conjunct(self, word: int) -> int:
+        """Return the first of the conjuncts that a word is among, or else the word itself."""
         return self._arcs.heads[word] if self._relations[word] == "conj" else word
 
     def _with_auxiliaries(self, word: int) -> int:
-        """In "was bought and sold", the second verb has the auxiliaries of the first."""
+        """Return the verb whose auxiliaries count for this word, which is mostly the word itself.
+
+        In "was bought and sold", the second verb has the auxiliaries of the first.
+        """
         first = self._first_conjunct(word)
         is_bare = not self._own(word, "aux", "cop", "nsubj", "csubj")
         is_alike = self._tags[first] == self._tags[word] and bool(self._own(first, "aux"))
         return first if is_bare and is_alike else word
 
     def _subjects(self, word: int) -> list[int]:
+        """Return a predicate's own subjects, or else those that it takes from the clause above."""
         head = self._arcs.heads[word]
-        if (own := self._own(word, "nsubj", "csubj")) or head == NO_HEAD:
+        own = self._own(word, "nsubj", "csubj")
+        if own or head == NO_HEAD:
             return [other for other in own if ":outer" not in self._arcs.relations[other]]
         if self._relations[word] == "xcomp" and self._words[head] in named("@be"):
             return []  # in "my goal is to win", the goal does not win
@@ -143,40 +206,46 @@ class _Reader:
         return self._subjects(head) if self._relations[word] in ("conj", "xcomp") else []
 
     def _objects(self, word: int) -> list[int]:
-        """In "bought and sold shares", both verbs have the object."""
+        """Return a verb's direct objects. In "bought and sold shares", both verbs have one."""
         shared = [noun for noun in self._own(self._first_conjunct(word), "obj") if noun > word]
         return self._own(word, "obj") or shared
 
     def _is_passive(self, word: int) -> bool:
-        """A participle with no auxiliary is passive too, as in "a book written by Ann"."""
+        """Say if a verb is passive, as a bare participle is too in "a book written by Ann"."""
         auxiliaries = self._own(self._with_auxiliaries(word), "aux")
         if auxiliaries or self._relations[word] not in ("acl", "advcl", "xcomp"):
             return any(self._is(auxiliary, "aux:pass") for auxiliary in auxiliaries)
         return self._tags[word] == "VBN" and not self._own(word, "obj")
 
     def _is_command(self, word: int) -> bool:
+        """Say if a word heads a main clause whose first verb has the base form."""
         first = self._first_conjunct(word)
         verb = min(self._own(word, "aux", "cop") or [word])
         is_main = _KINDS.get(self._relations[first]) == "main"
         return is_main and self._tags[verb] == "VB" and not self._own(first, "mark")
 
     def _has_negation(self, word: int) -> bool:
+        """Say if an adverb such as `not` depends on a word."""
         return any(map(self._negates, self._own(word, "advmod")))
 
     def _negates(self, adverb: int) -> bool:
+        """Say if an adverb negates, as `not` and "no longer" do, and "not only" does not."""
         before, word, after = ["", *self._words, ""][adverb : adverb + 3]
-        return (word in named("@negation") and after != "only") or (before, word) == (
-            "no",
-            "longer",
-        )
+        if before == "no" and word == "longer":
+            return True
+        return word in named("@negation") and after != "only"
 
     def _is_negated(self, word: int) -> bool:
-        nouns = self._own(word, "nsubj", "obj") + [word] * bool(self._own(word, "cop"))
+        """Say if a clause is negated by an adverb, or by a word such as `no` or `nobody`."""
+        nouns = self._own(word, "nsubj", "obj")
+        if self._own(word, "cop"):
+            nouns.append(word)
         words = [*nouns, *(other for noun in nouns for other in self._own(noun, "det", "cc"))]
         is_negative = any(self._words[other] in named("@negative") for other in words)
         return is_negative or self._has_negation(word)
 
     def _is_question(self, word: int, verb: int) -> bool:
+        """Say if a clause is labelled as a question, or is the last main one before a `?`."""
         around = [
             bare_label(label) for label, start, end in self._tree.brackets if start <= verb < end
         ]
@@ -186,10 +255,12 @@ class _Reader:
         return is_marked or lowest[-1:] == ["SQ"] or lowest == ["SBARQ", "S"]
 
     def _mains(self) -> list[int]:
+        """Return the sentence's main word, and the predicates that are conjoined with it."""
         root = self._arcs.heads.index(NO_HEAD)
         return [root, *filter(self.is_predicate, self._own(root, "conj"))]
 
     def _antecedent(self, word: int) -> Part | None:
+        """Return the noun phrase that a relative clause is about. Any other clause has None."""
         first = self._first_conjunct(word)
         if self._relations[first] != "acl":
             return None
@@ -198,6 +269,7 @@ class _Reader:
         return self._part(noun, without=outer)
 
     def _predicate(self, word: int, copula: int, other_clauses: list[int]) -> Part:
+        """Return a copula's predicate, less negation and the adverbs on the copula's other side."""
         adverbs = [
             adverb
             for adverb in self._own(word, "advmod", "obl", "discourse", "vocative")
@@ -206,42 +278,51 @@ class _Reader:
         return self._part(word, [*adverbs, *other_clauses, *self._own(word, *_OF_THE_CLAUSE)])
 
     def _last(self, words: list[int]) -> Part | None:
+        """Return the part that the last of some words heads, or None if there are none."""
         return self._part(words[-1]) if words else None
 
     def _below(self, word: int, without: Collection[int]) -> set[int]:
         """Return the word and all that depends on it, less punctuation."""
-        found, waiting = set(), [word]
+        found = set()
+        waiting = [word]
         while waiting:
-            found.add(current := waiting.pop())
+            current = waiting.pop()
+            found.add(current)
             waiting += (other for other in self._dependents[current] if other not in without)
         return {other for other in found if self._relations[other] != "punct"}
 
     def _part(self, word: int, without: Collection[int] = ()) -> Part:
-        """Take the unbroken run of words around `word`. Punctuation does not break it."""
-        inside, ends = self._below(word, without), []
+        """Return the unbroken run of words that depend on `word`. Punctuation does not break it.
+
+        The words in `without` are left out, with all that depends on them.
+        """
+        inside = self._below(word, without)
+        ends = []
         for side in (range(word, -1, -1), range(word, len(self._words))):
             last = word
             for other in side:
-                if other not in inside and self._relations[other] != "punct":
+                if other in inside:
+                    last = other
+                elif self._relations[other] != "punct":
                     break
-                last = other if other in inside else last
             ends.append(last)
-        head_word = self._sentence.text_of(word, word + 1)
-        return Part(*self._stretch(*self._balanced(ends[0], ends[1] + 1)), word, head_word)
+        start, end = self._balanced(ends[0], ends[1] + 1)
+        return self._stretch(start, end, head=word)
 
     def _balanced(self, start: int, end: int) -> tuple[int, int]:
-        """Take in a quote or a parenthesis at the edge, if its partner is inside."""
+        """Widen a stretch by a quote or a parenthesis at its edge, whose partner is inside."""
         for opening, closing in CLOSING_MARKS.items():
             inside = self._tags[start:end]
             surplus = inside.count(opening) - inside.count(closing)
-            end += surplus > 0 and self._tags[end : end + 1] == [closing]
-            start -= surplus < 0 and self._tags[:start][-1:] == [opening]
+            if surplus > 0 and self._tags[end : end + 1] == [closing]:
+                end += 1
+            elif surplus < 0 and self._tags[:start][-1:] == [opening]:
+                start -= 1
         return start, end
 
-    def _stretch(self, start: int, end: int) -> tuple[str, int, int, int, int]:
-        return (
-            self._sentence.text_of(start, end),
-            start,
-            end,
-            *self._sentence.characters(start, end),
-        )
+    def _stretch(self, start: int, end: int, head: int) -> Part:
+        """Return the words from `start` to `end` as a part."""
+        text = self._sentence.text_of(start, end)
+        start_char, end_char = self._sentence.characters(start, end)
+        head_word = self._sentence.text_of(head, head + 1)
+        return Part(text, start, end, start_char, end_char, head, head_word)

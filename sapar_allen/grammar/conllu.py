@@ -35,13 +35,16 @@ def conllu_block(
     sentence: Sentence, tags: Sequence[str], dependencies: Sequence[Dependency]
 ) -> str:
     """Return a sentence's lines of CoNLL-U, without the blank line that ends them."""
-    forms, gaps = forms_of(sentence), _gaps(sentence)
+    forms = forms_of(sentence)
+    gaps = _gaps(sentence)
     text = "".join(form + gap for form, gap in zip(forms, gaps, strict=True)).rstrip()
     lines = [f"# sent_id = {sentence_id(sentence.source)}", f"# text = {text}"]
     for position, (head, relation, upos) in enumerate(dependencies):
+        space = "_" if gaps[position] else "SpaceAfter=No"
+        # The columns are ID, FORM, LEMMA, UPOS, XPOS and FEATS, then HEAD, DEPREL, DEPS and MISC.
         word = (position + 1, forms[position], "_", upos, tags[position], "_")
-        arc = (head + 1, relation, "_", "_" if gaps[position] else "SpaceAfter=No")
-        lines.append("\t".join(map(str, (*word, *arc))))
+        arc = (head + 1, relation, "_", space)
+        lines.append("\t".join(map(str, word + arc)))
     return unicodedata.normalize("NFC", "\n".join(lines) + "\n")
 
 

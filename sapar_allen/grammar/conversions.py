@@ -30,6 +30,7 @@ def written_as(form: str, tree: Tree, sentence: Sentence, rules: HeadRules | Non
 
 
 def check_rules_suit(form: str, rules: object) -> None:
+    """Raise an `InputError` if head rules, or their name, are given for the form `conllu`."""
     if form == "conllu" and rules is not None:
         raise InputError(
             "`conllu` has Universal Dependencies, which take no head rules. For the dependencies "
@@ -50,13 +51,19 @@ def dependencies(tree: Tree, rules: HeadRules | None = None) -> list[int]:
 
 
 def binarised(tree: Tree, rules: HeadRules | None = None) -> Tree:
-    """The head takes its right sisters one by one, and then its left ones. New phrases are @X."""
-    indexed, added = IndexedTree(tree), []
+    """Return the tree with at most two children under each phrase. New phrases are `@X` under X.
+
+    A phrase's head takes its right sisters one by one, and then its left ones.
+    """
+    indexed = IndexedTree(tree)
+    added = []
     for phrase, head in enumerate(head_children(indexed, rules)):
-        children, label = indexed.children(phrase), f"@{bare_label(indexed.labels[phrase])}"
+        children = indexed.children(phrase)
+        label = f"@{bare_label(indexed.labels[phrase])}"
         rank = children.index(head)
         start, end = indexed.bounds(head)
-        for sister in [*children[rank + 1 :], *reversed(children[:rank])][:-1]:
+        sisters = [*children[rank + 1 :], *reversed(children[:rank])]
+        for sister in sisters[:-1]:  # the phrase itself takes the last
             first, last = indexed.bounds(sister)
             start, end = min(start, first), max(end, last)
             added.append(Bracket(label, start, end))

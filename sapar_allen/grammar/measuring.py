@@ -24,11 +24,21 @@ _DEPTHS = {"depth": ("deepest", "S"), "yngve": ("yngve", "words"), "frazier": ("
 
 
 class Measurer:
-    """It takes Lu's measures, the three depths, and any counts and ratios of the user's."""
+    """Takes a document's measures: Lu's, the three depths, and any that the user defines.
+
+    Args:
+        counts: The user's patterns, by the names of their counts.
+        ratios: The user's ratios by name, each as the names of the counts above and below the line.
+
+    Attributes:
+        patterns: The pattern of each count, ours and the user's.
+        columns: The names of all the measures, in the order in which they are written.
+    """
 
     def __init__(self, counts: Mapping[str, Pattern], ratios: Ratios) -> None:
         self._ours = {name: Pattern(text) for name, text in COUNTS.items()}
-        self._theirs, self._ratios = counts, ratios
+        self._theirs = counts
+        self._ratios = ratios
         self.patterns = {**self._ours, **counts}
         self.columns = [*COUNTS, *RATIOS, *_DEPTHS, *counts, *ratios]
         if taken := [name for name, uses in Counter(["file", *self.columns]).items() if uses > 1]:
@@ -38,7 +48,7 @@ class Measurer:
                 raise InputError(f"the ratio {name} needs a count called {unknown[0]}")
 
     def measures(self, subjects: Iterable[SentenceTree | None]) -> Measures:
-        """A ratio over nothing is None."""
+        """Return the measures of one document's trees, by name. A ratio over nothing is None."""
         counts, depths = Counter[str](), Counter[str]()
         for number, subject in enumerate(subjects, start=1):
             if subject is None:
@@ -59,9 +69,13 @@ class Measurer:
         return {name: found.get(name, counts[name]) for name in self.columns}
 
     def rows(self, documents: Iterable[Document], failures: Failures) -> Iterator[Row]:
-        """The documents report to `failures`. One that was not read whole has no numbers."""
+        """Yield a table's row for each document. One that was not read whole has no numbers.
+
+        `failures` must be the one that the documents report to.
+        """
         for document in documents:
-            before, measures = failures.count, {}
+            before = failures.count
+            measures = {}
             try:
                 measures = self.measures(document.trees)
             except InputError as error:
@@ -78,12 +92,24 @@ def measure(
     reader: str | None = None,
     encoding: str | None = None,
 ) -> Measures:
-    """Measure results, trees, spaCy's sentences, or all at a data path, as one document.
+    """Return the syntactic complexity of some English trees, taken as one document.
 
-    `counts` has patterns of your own by name, and `ratios` has pairs of names of counts.
+    The dictionary has each measure by name: the counts and indices of Lu (2010), such as `MLS`,
+    three measures of depth, and any of your own. A ratio over nothing is None. A sentence that has
+    no tree raises an error, since its absence would change every number. [Measuring
+    complexity](../guides/measuring.md) explains each measure.
+
+    Args:
+        trees: A data path, brackets, or trees, results, records or spaCy's sentences.
+        counts: Tregex patterns of your own to count, by name, as in `{"RC": "SBAR > NP"}`.
+        ratios: Ratios of your own by name, each a pair of names of counts, as in `{"RC/C": ("RC",
+            "C")}`.
+        reader: The reader for a treebank with a layout of its own, such as `ptb` or `masc`.
+        encoding: The encoding of the files at a data path, if it is not the reader's usual one.
     """
     patterns = {name: Pattern(text) for name, text in (counts or {}).items()}
-    data_path, failures = data_path_of(trees), Failures()
+    data_path = data_path_of(trees)
+    failures = Failures()
     treebank = treebank_for(data_path or "", reader=reader, encoding=encoding, function_tags=True)
     given = map(_unless_lost, one_by_one(trees)) if data_path is None else data_path
     documents = documents_in(given, treebank, failures)
@@ -101,6 +127,7 @@ def _unless_lost(sentence: object) -> object:
 
 
 def _divided(ratios: Ratios, counts: Mapping[str, float]) -> Measures:
+    """Return the value of each ratio, or None where the count below the line is 0."""
     return {
         name: counts[above] / counts[below] if counts[below] else None
         for name, (above, below) in ratios.items()

@@ -3,8 +3,11 @@
 It recurses, so `to_nodes` refuses a tree that is deeper than any real one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+from typing_extensions import Self
 
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.nested import check_depth, parents
@@ -13,10 +16,16 @@ from sapar_allen.trees.tree import Bracket, Tree
 
 @dataclass(eq=False)
 class Node:
-    """A phrase with its children, or a word with its tag as the label."""
+    """A phrase with its children, or a word with its tag as the label.
+
+    Attributes:
+        label: A phrase's label, or a word's POS tag.
+        children: A phrase's words and phrases, from left to right. A word has none.
+        word: A word's text. A phrase's is empty.
+    """
 
     label: str
-    children: list["Node"] = field(default_factory=list)
+    children: list[Self] = field(default_factory=list)
     word: str = ""
 
     @property
@@ -24,42 +33,62 @@ class Node:
         """The label without its function tags."""
         return bare_label(self.label)
 
-    def leaves(self) -> list["Node"]:
-        return [self] if self.word else [leaf for child in self.children for leaf in child.leaves()]
+    def leaves(self) -> list[Self]:
+        """Return the words below this node, from left to right. A word gives itself."""
+        if self.word:
+            return [self]
+        return [leaf for child in self.children for leaf in child.leaves()]
 
-    def phrases(self) -> Iterator["Node"]:
+    def phrases(self) -> Iterator[Self]:
         """Yield the phrases below this one, and then this one."""
         for child in self.children:
             yield from child.phrases()
         if not self.word:
             yield self
 
-    def dissolve(self, child: "Node") -> None:
+    def dissolve(self, child: Self) -> None:
         """Put a child's children in its place."""
         place = self.children.index(child)
         self.children[place : place + 1] = child.children
 
-    def group(self, label: str, start: int, end: int) -> "Node":
-        """Put children[start:end] under a new phrase."""
-        phrase = Node(label, self.children[start:end])
+    def group(self, label: str, start: int, end: int) -> Self:
+        """Put children[start:end] under a new phrase, and return that phrase."""
+        phrase = type(self)(label)
+        phrase.children = self.children[start:end]
         self.children[start:end] = [phrase]
         return phrase
 
 
+_SomeNode = TypeVar("_SomeNode", bound=Node)
+
+
 def to_nodes(tree: Tree) -> Node:
-    check_depth(tree)
+    """Return a tree's root as a node, with all its phrases and words below it."""
     phrases = [Node(bracket.label) for bracket in tree.brackets]
+    words = [Node(tag, word=word) for tag, word in zip(tree.tags, tree.words, strict=True)]
+    return nest(tree, phrases, words)
+
+
+def nest(tree: Tree, phrases: Sequence[_SomeNode], words: Sequence[_SomeNode]) -> _SomeNode:
+    """Give each phrase the children that it has in a tree, and return the root.
+
+    Args:
+        tree: The tree whose shape the nodes take.
+        phrases: A node for each of its brackets, with no children yet.
+        words: A node for each of its words.
+    """
+    check_depth(tree)
     of_brackets, of_words = parents(tree)
+    # Each node below the root, after its first word's position and its parent's number.
     placed = [(tree.brackets[k].start, of_brackets[k], phrases[k]) for k in range(1, len(phrases))]
-    for position, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True)):
-        placed.append((position, of_words[position], Node(tag, word=word)))
+    placed += [(position, of_words[position], word) for position, word in enumerate(words)]
     for _, parent, node in sorted(placed, key=lambda item: item[0]):
         phrases[parent].children.append(node)
     return phrases[0]
 
 
 def from_nodes(root: Node) -> Tree:
-    """Phrases with no words are left out."""
+    """Return the `Tree` that a root and the nodes below it make, less any phrase with no words."""
     leaves: list[Node] = []
     brackets: list[Bracket] = []
 

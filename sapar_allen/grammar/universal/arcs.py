@@ -1,4 +1,4 @@
-"""Rules that are easier to state on the finished arcs than on the tree."""
+"""A sentence's arcs, and the rules that are easier to state on those than on the tree."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,15 +11,25 @@ CLOSING_MARKS = {"-LRB-": "-RRB-", "``": "''"}
 
 
 class Arcs:
+    """A sentence's dependencies while they are being worked out. A word is known by its position.
+
+    Attributes:
+        words: Each word's unit.
+        heads: The word that each depends on, or `NO_HEAD`.
+        relations: How it depends on that word. A word with no head has `root`.
+    """
+
     def __init__(self, words: Sequence[Unit]) -> None:
         self.words = words
         self.heads = [NO_HEAD] * len(words)
         self.relations = ["root"] * len(words)
 
     def attach(self, word: int, head: int, relation: str) -> None:
+        """Make a word depend on `head`, in place of any head that it had."""
         self.heads[word], self.relations[word] = head, relation
 
     def dependents(self) -> list[list[int]]:
+        """Return, for each word, the words that depend directly on it, from left to right."""
         found: list[list[int]] = [[] for _ in self.words]
         for word, head in enumerate(self.heads):
             if head != NO_HEAD:
@@ -27,7 +37,7 @@ class Arcs:
         return found
 
     def ancestors(self, word: int) -> list[int]:
-        """The word itself comes first."""
+        """Return the word itself, its head, that word's head, and so on up to the root."""
         line = [word]
         while self.heads[line[-1]] != NO_HEAD:
             line.append(self.heads[line[-1]])
@@ -35,7 +45,7 @@ class Arcs:
 
 
 def join_fixed_expressions(arcs: Arcs) -> None:
-    """The first word of "because of" or "as well as" stands for all."""
+    """Let the first word of "because of", "as well as" and the like stand for all its words."""
     taken = 0
     for start in range(len(arcs.words)):
         for end in (start + 3, start + 2):
@@ -44,8 +54,8 @@ def join_fixed_expressions(arcs: Arcs) -> None:
                 continue
             inside = range(start, end)
             outward = [word for word in inside if arcs.heads[word] not in inside]
-            governs = [word for word, head in enumerate(arcs.heads) if head in inside]
-            if all(word in inside for word in governs) and NO_HEAD not in arcs.heads[start:end]:
+            dependents = [word for word, head in enumerate(arcs.heads) if head in inside]
+            if all(word in inside for word in dependents) and NO_HEAD not in arcs.heads[start:end]:
                 arcs.attach(start, arcs.heads[outward[-1]], arcs.relations[outward[-1]])
                 for word in inside[1:]:
                     arcs.attach(word, start, "fixed")
@@ -58,7 +68,7 @@ def refine_relations(arcs: Arcs) -> None:
         auxiliaries = [word for word in dependents if arcs.relations[word] == "aux"]
         subjects = [word for word in dependents if arcs.relations[word] in ("nsubj", "csubj")]
         objects = [word for word in dependents if arcs.relations[word] == "obj"]
-        is_participle = arcs.words[head].kind in ("VBN", "VBD")
+        is_participle = arcs.words[head].label in ("VBN", "VBD")
         is_passive = is_participle and any(
             arcs.words[word].word in named("@be|@get") for word in auxiliaries[-1:]
         )
@@ -66,32 +76,37 @@ def refine_relations(arcs: Arcs) -> None:
             arcs.relations[auxiliaries[-1]] = "aux:pass"
         for word in subjects[:-1]:
             arcs.relations[word] += ":outer"
-        for word in subjects[-1:] if is_passive else ():
-            arcs.relations[word] += ":pass"
-        for word in [word for word in objects if word > head][: len(objects) - 1]:
+        if is_passive and subjects:
+            arcs.relations[subjects[-1]] += ":pass"
+        later_objects = [word for word in objects if word > head]
+        for word in later_objects[: len(objects) - 1]:
             arcs.relations[word] = "iobj"
 
 
 def attach_punctuation(arcs: Arcs) -> None:
-    """A mark belongs to the phrase that it sets off, and a pair to the phrase within."""
+    """Attach each mark to the phrase that it sets off, and a pair to the phrase within it."""
     marks = [word for word, relation in enumerate(arcs.relations) if relation == "punct"]
     others = [word for word, relation in enumerate(arcs.relations) if relation != "punct"]
     opened: list[int] = []
     for mark in marks:
-        kind = arcs.words[mark].kind
+        tag = arcs.words[mark].label
         arcs.heads[mark] = _set_off_by(arcs, mark, others)
-        if opened and kind == CLOSING_MARKS[arcs.words[opened[-1]].kind]:
+        if opened and tag == CLOSING_MARKS[arcs.words[opened[-1]].label]:
             start = opened.pop()
             within = [word for word in others if start < word < mark]
             tops = [word for word in within if not start < arcs.heads[word] < mark]
             if tops:
                 arcs.heads[start], arcs.heads[mark] = tops[0], tops[-1]
-        elif kind in CLOSING_MARKS:
+        elif tag in CLOSING_MARKS:
             opened.append(mark)
 
 
 def _set_off_by(arcs: Arcs, mark: int, others: list[int]) -> int:
-    """Of the largest phrases that end and start at the mark, take the subordinate one."""
+    """Return the word that a mark depends on. `others` are the words that are no marks.
+
+    Of the largest phrases that end and start at the mark, it takes the subordinate one. A mark at
+    an end of the sentence goes to the root.
+    """
     left = next((word for word in reversed(others) if word < mark), None)
     right = next((word for word in others if word > mark), None)
     if left is None or right is None:
@@ -100,12 +115,14 @@ def _set_off_by(arcs: Arcs, mark: int, others: list[int]) -> int:
         left = arcs.heads[left]
     while arcs.heads[right] > mark:
         right = arcs.heads[right]
-    return right if left in arcs.ancestors(right) or arcs.relations[right] == "conj" else left
+    is_right_subordinate = left in arcs.ancestors(right) or arcs.relations[right] == "conj"
+    return right if is_right_subordinate else left
 
 
 def upos_of(word: Unit, relation: str) -> str:
+    """Return the universal POS tag that `tables/upos.txt` gives a word with this relation."""
     relation = relation.partition(":")[0]
-    for upos, words, relations in _upos_rules(word.kind):
+    for upos, words, relations in _upos_rules(word.label):
         if not (words.isdisjoint(("*", word.word)) or relations.isdisjoint(("*", relation))):
             return upos
     return "X"
@@ -113,6 +130,7 @@ def upos_of(word: Unit, relation: str) -> str:
 
 @cache
 def _upos_rules(tag: str) -> list[tuple[str, Names, Names]]:
+    """Return the rules for a Penn tag: each a UPOS, with the words and relations that it needs."""
     return [
         (upos, named(words), named(relations))
         for upos, tags, words, relations in rows_of("upos")

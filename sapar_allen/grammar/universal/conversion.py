@@ -35,26 +35,38 @@ _RESHAPING = (
 
 
 class Dependency(NamedTuple):
-    """What Universal Dependencies says of one word."""
+    """What Universal Dependencies says of one word of an English sentence.
 
-    head: int  # the position of the word that it depends on. The main word has -1
+    Attributes:
+        head: The position of the word that it depends on, from 0. The sentence's main word has -1.
+        relation: How it depends on that word, such as `nsubj` for a subject. The main word has
+            `root`.
+        upos: Its universal part of speech, such as `NOUN`.
+    """
+
+    head: int
     relation: str
     upos: str
 
 
 def is_english(tree: Tree) -> bool:
+    """Say if a tree has the POS tags and phrase labels of the Penn Treebank."""
     rules = load_head_rules("english")
     return rules.knows_tags(tree) and not rules.unknown_labels(tree)
 
 
 def universal_dependencies(tree: Tree) -> list[Dependency]:
+    """Return each word's head, relation and universal POS tag, for an English tree."""
     arcs = arcs_of(tree)
     upos = map(upos_of, arcs.words, arcs.relations)
     return list(map(Dependency, arcs.heads, arcs.relations, upos))
 
 
 def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
-    """UD makes one clause of "the truth is that we won". They can be kept apart instead."""
+    """Convert an English tree to dependencies. Any other tree is an `InputError`.
+
+    UD makes one clause of "the truth is that we won". With `keeps_clauses_apart`, they stay two.
+    """
     if not is_english(tree):
         raise InputError(
             "Universal Dependencies and clauses need the labels and POS tags of the Penn Treebank, "
@@ -62,14 +74,16 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
         )
     root, words = to_units(tree)
     has_functions = any(functions_of(bracket.label) for bracket in tree.brackets)
-    for step in _RESHAPING if has_functions else (roles.mark_times, *_RESHAPING):
-        for phrase in root.phrases():
+    steps = _RESHAPING if has_functions else (roles.mark_times, *_RESHAPING)
+    for step in steps:
+        for phrase in root.phrases_downwards():
             step(phrase)
-    for phrase in root.phrases() if keeps_clauses_apart else ():
-        if phrase.kind in ("S", "SBAR"):
-            phrase.functions.discard(roles.COPULAR)
+    if keeps_clauses_apart:
+        for phrase in root.phrases_downwards():
+            if phrase.label in ("S", "SBAR"):
+                phrase.functions.discard(roles.COPULAR)
     arcs = Arcs(words)
-    for phrase in reversed(list(root.phrases())):
+    for phrase in reversed(list(root.phrases_downwards())):
         _attach_children(phrase, arcs)
     join_fixed_expressions(arcs)
     refine_relations(arcs)
@@ -78,6 +92,7 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
 
 
 def _attach_children(phrase: Unit, arcs: Arcs) -> None:
+    """Choose a phrase's head, and add an arc for each other child. Those below must be done."""
     _cut_circles(phrase)
     phrase.head = head = _head_of(phrase)
     for child in phrase.children:
@@ -88,7 +103,10 @@ def _attach_children(phrase: Unit, arcs: Arcs) -> None:
 
 
 def _cut_circles(phrase: Unit) -> None:
-    """Two rules can link sisters to each other, and then no word would reach the root."""
+    """Drop one link from each circle of links among a phrase's children.
+
+    Two rules can link sisters to each other, and then no word would reach the root.
+    """
     settled: set[Unit] = set()
     for child in phrase.children:
         passed = set()
@@ -102,16 +120,20 @@ def _cut_circles(phrase: Unit) -> None:
 
 
 def _head_of(phrase: Unit) -> Unit:
+    """Return the child that `tables/heads.txt` picks, or else the first that could be a head."""
     parts = phrase.content or phrase.children
-    for rule in rules_under("heads", phrase.kind) if len(parts) > 1 else ():
-        for part in parts if rule.result == "first" else reversed(parts):
-            if rule.holds(phrase, part):
-                return part
+    if len(parts) > 1:
+        for rule in rules_under("heads", phrase.label):
+            in_order = parts if rule.result == "first" else reversed(parts)
+            for part in in_order:
+                if rule.holds(phrase, part):
+                    return part
     return parts[0]
 
 
 def _relation(phrase: Unit, child: Unit) -> str:
+    """Return the relation that `tables/relations.txt` gives a child, or else `dep`."""
     if child.is_punctuation:
         return "punct"
-    rules = rules_under("relations", phrase.kind)
+    rules = rules_under("relations", phrase.label)
     return next((rule.result for rule in rules if rule.holds(phrase, child)), "dep")

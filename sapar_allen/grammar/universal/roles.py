@@ -8,47 +8,75 @@ COPULAR, EXISTENTIAL, EXTRAPOSED = "COP", "EXIST", "EXTRA"
 
 
 def mark_subject(clause: Unit) -> None:
-    if clause.kind not in ("S", "SQ", "SINV") or clause.with_function("SBJ"):
+    """Give the function tag SBJ to a clause's subject, unless some child has it already."""
+    if clause.label not in ("S", "SQ", "SINV") or clause.with_function("SBJ"):
         return
-    parts = clause.content
-    nominals = [part for part in parts if is_nominal(part)]
     predicate = clause.child("VP") or clause.with_function("PRD")
-    if clause.kind == "SINV" or (clause.kind == "SQ" and clause.child(*named("@verb"))):
-        verb = clause.child(*named("@verb|VP"))
-        chosen = [part for part in nominals if verb and parts.index(part) > parts.index(verb)][:1]
+    is_inverted = clause.label == "SINV" or (clause.label == "SQ" and clause.child(*named("@verb")))
+    if is_inverted:
+        subject = _subject_after_verb(clause)
     elif predicate:
-        before = parts[: parts.index(predicate)]
-        chosen = [part for part in before if part in nominals][-1:]
-        is_command = predicate.first_word.kind == "VB" and len(before) < clause.children.index(
-            predicate
-        )
-        chosen = [] if is_command else chosen
-        if not chosen and before and before[-1].kind in ("S", "SBAR") and is_finite(predicate):
-            is_beside = clause.children.index(predicate) - clause.children.index(before[-1]) == 1
-            chosen = before[-1:] if is_beside and not before[-1].functions - {"NOM"} else []
-    else:  # a small clause, as in "made it easy"
-        is_small = len(parts) > 1 and parts[0] in nominals and not clause.child(*named("@clause"))
-        chosen = parts[:1] if is_small else []
-    for subject in chosen:
+        subject = _subject_before(predicate, clause)
+    else:
+        subject = _subject_of_small_clause(clause)
+    if subject:
         subject.functions.add("SBJ")
 
 
+def _subject_after_verb(clause: Unit) -> Unit | None:
+    """Return the first noun phrase after an inverted clause's verb, as in "is Ann here"."""
+    verb = clause.child(*named("@verb|VP"))
+    if verb is None:
+        return None
+    parts = clause.content
+    return next(filter(is_nominal, parts[parts.index(verb) + 1 :]), None)
+
+
+def _subject_before(predicate: Unit, clause: Unit) -> Unit | None:
+    """Return the last noun phrase before a predicate, or else a clause just before it."""
+    parts = clause.content
+    before = parts[: parts.index(predicate)]
+    place = clause.children.index(predicate)
+    # As in "Ann, come here", where the comma shows that the noun phrase is no subject.
+    is_command = predicate.first_word.label == "VB" and len(before) < place
+    nominals = [part for part in before if is_nominal(part)]
+    if nominals and not is_command:
+        return nominals[-1]
+    if before and before[-1].label in ("S", "SBAR") and is_finite(predicate):
+        is_beside = clause.children[place - 1] is before[-1]
+        if is_beside and before[-1].functions <= {"NOM"}:
+            return before[-1]
+    return None
+
+
+def _subject_of_small_clause(clause: Unit) -> Unit | None:
+    """Return the noun phrase that opens a clause with no verb, as `it` does in "made it easy"."""
+    parts = clause.content
+    is_small = len(parts) > 1 and is_nominal(parts[0]) and not clause.child(*named("@clause"))
+    return parts[0] if is_small else None
+
+
 def is_nominal(unit: Unit) -> bool:
-    """Say if it could be a subject or an object."""
-    return unit.kind == "NP" and not unit.functions & named("@adverbial|VOC")
+    """Say if a unit is a noun phrase that could be a subject or an object."""
+    return unit.label == "NP" and not unit.functions & named("@adverbial|VOC")
 
 
 def mark_times(phrase: Unit) -> None:
-    """This is for a tree with no function tags."""
-    for child in phrase.content if phrase.kind in ("S", "VP") else ():
+    """Give the function tag TMP to each child such as "yesterday" or "last week".
+
+    This is for a tree with no function tags.
+    """
+    if phrase.label not in ("S", "VP"):
+        return
+    for child in phrase.content:
         words = [word.word for word in child.children]
-        if child.kind != "NP" or not all(words):
+        if child.label != "NP" or not all(words):
             continue
         is_time = words[-1] in named("@day") or (
             words[-1] in named("@period") and words[0] in named("@pointing")
         )
         others = [other for other in phrase.content if other is not child]
-        if is_time and (phrase.kind == "VP" or any(map(is_nominal, others))):
+        if is_time and (phrase.label == "VP" or any(map(is_nominal, others))):
             child.functions.add("TMP")
 
 
@@ -59,35 +87,39 @@ def verb_phrases(clause: Unit) -> list[Unit]:
 
 
 def verb_of(phrase: Unit) -> Unit | None:
-    verbs = [child for child in phrase.content if child.kind in named("@verb")]
+    """Return the last verb among a phrase's own children."""
+    verbs = [child for child in phrase.content if child.label in named("@verb")]
     return verbs[-1] if verbs else None
 
 
 def has_be(phrase: Unit) -> bool:
+    """Say if a phrase's verb is a form of `be`, with no verb phrase beside it."""
     verb = verb_of(phrase)
     return verb is not None and verb.word in named("@be") and not phrase.child("VP")
 
 
 def mark_existential(clause: Unit) -> None:
+    """Mark the verb's phrase in a clause like "there is no milk", and make the milk a subject."""
     subject = clause.with_function("SBJ")
-    if subject and subject.last_word.kind == "EX":
+    if subject and subject.last_word.label == "EX":
         lowest = verb_phrases(clause)[-1]
         lowest.functions.add(EXISTENTIAL)
-        for thing in [part for part in lowest.content if is_nominal(part) and part != subject][:1]:
-            thing.functions = {"SBJ"}
+        things = [part for part in lowest.content if is_nominal(part) and part != subject]
+        if things:
+            things[0].functions = {"SBJ"}
 
 
 def mark_predicate(phrase: Unit) -> None:
-    """The word `be` is a copula if it has a predicate. That is then the head."""
+    """Mark the predicate of `be`, if it has one. That becomes the head, and `be` a copula."""
     if EXISTENTIAL in phrase.functions or not has_be(phrase):
         return
     others = [
         part for part in phrase.content if part.children and not part.functions & {"SBJ", "VOC"}
     ]
-    candidates = [
+    candidates = [  # the likeliest first
         *(part for part in others if "PRD" in part.functions),
-        *(part for part in others if part.kind in ("ADJP", "UCP") or is_nominal(part)),
-        *(part for part in others if part.kind == "PP" and phrase.kind == "VP"),
+        *(part for part in others if part.label in ("ADJP", "UCP") or is_nominal(part)),
+        *(part for part in others if part.label == "PP" and phrase.label == "VP"),
         *(part for part in others if fits(part, named("S|SBAR")) and not part.functions),
         *(part for part in others if part.last_word.word in named("@place")),
     ]
@@ -96,14 +128,15 @@ def mark_predicate(phrase: Unit) -> None:
 
 
 def mark_extraposed(clause: Unit) -> None:
-    """In "it is easy to go", the clause is the subject, and `it` an expletive."""
-    subject, lowest = clause.with_function("SBJ"), verb_phrases(clause)[-1]
+    """Mark both subjects of "it is easy to go": the inner clause, and the expletive `it`."""
+    subject = clause.with_function("SBJ")
+    lowest = verb_phrases(clause)[-1]
     predicate = lowest.with_function(COPULAR)
     if not (subject and subject.first_word.word == "it" and predicate):
         return
-    inner = predicate.content if predicate.kind == "ADJP" else []
+    inner = predicate.content if predicate.label == "ADJP" else []
     for part in [*lowest.content, *inner]:
-        is_plain = part.kind in ("S", "SBAR") and not part.functions
+        is_plain = part.label in ("S", "SBAR") and not part.functions
         if is_plain and part.first_word.word not in named("@subordinator"):
             part.functions.add(EXTRAPOSED)
             subject.functions.add(EXTRAPOSED)
@@ -111,10 +144,15 @@ def mark_extraposed(clause: Unit) -> None:
 
 
 def raise_subject(phrase: Unit) -> None:
-    """In "want him to go" and "made it easy", UD takes the inner subject for an object."""
-    for clause in phrase.content if phrase.kind == "VP" else ():
-        subject = clause.with_function("SBJ") if clause.kind == "S" else None
-        is_complement = not is_finite(clause) and not clause.functions - {"CLR"}
+    """Move the subject of a verb's complement clause up, if that clause has no tense.
+
+    In "want him to go" and "made it easy", UD takes the inner subject for an object.
+    """
+    if phrase.label != "VP":
+        return
+    for clause in phrase.content:
+        subject = clause.with_function("SBJ") if clause.label == "S" else None
+        is_complement = not is_finite(clause) and clause.functions <= {"CLR"}
         if subject and is_complement and len(clause.content) > 1:
             clause.children.remove(subject)
             subject.functions.remove("SBJ")

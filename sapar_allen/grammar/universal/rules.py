@@ -13,6 +13,7 @@ _TABLES = Path(__file__).with_name("tables")
 
 @cache
 def rows_of(table: str) -> list[list[str]]:
+    """Return the columns of each line of a file in `tables/`, less comments and blank lines."""
     lines = (_TABLES / f"{table}.txt").read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if line.strip() and not line.startswith("#")]
 
@@ -22,34 +23,40 @@ def named(text: str) -> Names:
     """Return the labels or words in `A|B|@class`."""
     found: set[str] = set()
     for name in text.split("|"):
-        found |= _classes()[name[1:]] if name[:1] == "@" and name[1:] else {name}
+        if name.startswith("@") and name != "@":
+            found |= _classes()[name[1:]]
+        else:
+            found.add(name)
     return frozenset(found)
 
 
 def fits(unit: Unit | None, labels: Names) -> bool:
+    """Say if a unit is there and has one of some labels, such as `NP`, `NP-TMP`, `*-TMP` or `*`."""
     if unit is None:
         return False
-    if "*" in labels or unit.kind in labels:
+    if "*" in labels or unit.label in labels:
         return True
-    return any(f"{unit.kind}-{tag}" in labels or f"*-{tag}" in labels for tag in unit.functions)
+    return any(f"{unit.label}-{tag}" in labels or f"*-{tag}" in labels for tag in unit.functions)
 
 
 def is_finite(clause: Unit) -> bool:
     """Say if the first verb of a clause or a verb phrase has tense, or is a modal."""
     for child in clause.children:
-        if child.kind in named("@verb|TO"):
-            return child.kind in named("@finite")
+        if child.label in named("@verb|TO"):
+            return child.label in named("@finite")
     inner = clause.child("VP") or clause.child(*named("@clause"))
     return inner is not None and is_finite(inner)
 
 
 def _beside(parent: Unit, child: Unit, step: int) -> Unit | None:
+    """Return the sister just before a child if `step` is -1, or just after it if it is 1."""
     place = parent.children.index(child) + step
     return parent.children[place] if 0 <= place < len(parent.children) else None
 
 
 def _is_clausal(unit: Unit | None) -> bool:
-    return unit is not None and (unit.kind in named("@clause|SBAR|VP") or _is_clausal(unit.head))
+    """Say if a unit is a clause or a verb phrase, or is built around one."""
+    return unit is not None and (unit.label in named("@clause|SBAR|VP") or _is_clausal(unit.head))
 
 
 # Each takes the parent, the child, and the names after the `=`.
@@ -59,7 +66,7 @@ _TESTS: dict[str, Test] = {
     "finite": lambda parent, child, _: is_finite(child),
     "clausal": lambda parent, child, _: _is_clausal(child),
     "word": lambda parent, child, names: child.head_word.word in names,
-    "tag": lambda parent, child, names: child.head_word.kind in names,
+    "tag": lambda parent, child, names: child.head_word.label in names,
     "first": lambda parent, child, names: child.first_word.word in names,
     "has": lambda parent, child, names: any(fits(part, names) for part in child.children),
     "previous": lambda parent, child, names: fits(_beside(parent, child, -1), names),
@@ -69,17 +76,27 @@ _TESTS: dict[str, Test] = {
     ),
     "head": lambda parent, child, names: fits(parent.head, names),
     "head-word": lambda parent, child, names: parent.head_word.word in names,
-    "head-tag": lambda parent, child, names: parent.head_word.kind in names,
+    "head-tag": lambda parent, child, names: parent.head_word.label in names,
     "head-clausal": lambda parent, child, _: _is_clausal(parent.head),
 }
 
 
 class Rule(NamedTuple):
+    """One line of the table of heads or of relations.
+
+    Attributes:
+        result: The relation or, for heads, whether the `first` or the `last` child that fits is
+            taken.
+        children: The labels of the children that the rule is about.
+        conditions: Each test, with the names after its `=` and the answer that it must give.
+    """
+
     result: str
     children: Names
-    conditions: list[tuple[Test, Names, bool]]  # with what the test must say
+    conditions: list[tuple[Test, Names, bool]]
 
     def holds(self, parent: Unit, child: Unit) -> bool:
+        """Say if a child of `parent` has one of the rule's labels and meets all its conditions."""
         return fits(child, self.children) and all(
             test(parent, child, names) == wanted for test, names, wanted in self.conditions
         )
@@ -96,12 +113,14 @@ def rules_under(table: str, parent: str) -> list[Rule]:
 
 
 def _condition(text: str) -> tuple[Test, Names, bool]:
+    """Read a condition such as `!word=@be`, into the form of `Rule.conditions`."""
     name, _, names = text.removeprefix("!").partition("=")
     return _TESTS[name], named(names), not text.startswith("!")
 
 
 @cache
 def _classes() -> dict[str, set[str]]:
+    """Return the members of each class in `tables/classes.txt`, by its name."""
     classes: dict[str, set[str]] = {}
     for name, *members in rows_of("classes"):
         classes.setdefault(name, set()).update(member.replace("_", " ") for member in members)

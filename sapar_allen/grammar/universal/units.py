@@ -5,29 +5,36 @@ from dataclasses import dataclass, field
 
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.functions import bare_label, functions_of
-from sapar_allen.trees.indexed import IndexedTree
-from sapar_allen.trees.nested import check_depth
+from sapar_allen.trees.nodes import Node, nest
 from sapar_allen.trees.tree import Tree
 
 PUNCTUATION = frozenset([",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"])
 
 
 @dataclass(eq=False)
-class Unit:
-    """A phrase with its children, or a word with its tag as the `kind`."""
+class Unit(Node):
+    """A `Node` with what the conversion finds out about it.
 
-    kind: str
-    children: list["Unit"] = field(default_factory=list)
+    Its `label` has no function tags, and its `word` is in lower case, with no escapes.
+
+    Attributes:
+        functions: Its function tags: the tree's, and those that the conversion adds.
+        position: A word's position in the sentence. A phrase has -1.
+        head: The child that a phrase is built around, once that has been chosen.
+        link: The sister that it depends on and the relation, if a step has settled them.
+            An empty relation is left to the table.
+    """
+
     functions: set[str] = field(default_factory=set)
-    word: str = ""  # in lower case
     position: int = -1
-    head: "Unit | None" = None  # of a phrase: the child that it is built around
-    link: "tuple[Unit, str] | None" = None  # the sister that it depends on, and the relation
+    head: "Unit | None" = None
+    link: "tuple[Unit, str] | None" = None
 
     @property
     def is_punctuation(self) -> bool:
+        """Whether it is a punctuation mark, or a phrase that has nothing else."""
         if self.word:
-            return self.kind in PUNCTUATION
+            return self.label in PUNCTUATION
         return all(child.is_punctuation for child in self.children)
 
     @property
@@ -37,51 +44,56 @@ class Unit:
 
     @property
     def head_word(self) -> "Unit":
+        """The word that is reached by going down from head to head."""
         return self.head.head_word if self.head else self
 
     @property
     def first_word(self) -> "Unit":
+        """Its first word, passing over punctuation and linked children if there are others."""
         return (self.content or self.children)[0].first_word if self.children else self
 
     @property
     def last_word(self) -> "Unit":
+        """Its last word, passing over punctuation and linked children if there are others."""
         return (self.content or self.children)[-1].last_word if self.children else self
 
-    def child(self, *kinds: str) -> "Unit | None":
-        return next((child for child in self.content if child.kind in kinds), None)
+    def child(self, *labels: str) -> "Unit | None":
+        """Return the first child in `content` that has any of these labels."""
+        return next((child for child in self.content if child.label in labels), None)
 
     def with_function(self, function: str) -> "Unit | None":
+        """Return the first child in `content` that has a function tag, such as `SBJ`."""
         return next((child for child in self.content if function in child.functions), None)
 
-    def phrases(self) -> Iterator["Unit"]:
-        """Yield this phrase, and then those that are below it by then."""
+    def phrases_downwards(self) -> Iterator["Unit"]:
+        """Yield this phrase and those below it, parents first.
+
+        A phrase's children are looked at after it is yielded, so the caller may change them.
+        """
         waiting = [self]
         while waiting:
-            yield (phrase := waiting.pop())
+            phrase = waiting.pop()
+            yield phrase
             waiting += (child for child in reversed(phrase.children) if child.children)
-
-    def group(self, kind: str, start: int, end: int) -> "Unit":
-        """Put children[start:end] under a new phrase."""
-        self.children[start:end] = [phrase := Unit(kind, self.children[start:end])]
-        return phrase
 
 
 def to_units(tree: Tree) -> tuple[Unit, list[Unit]]:
-    """Return the root, and the words."""
-    check_depth(tree)
-    indexed = IndexedTree(tree)
+    """Return a tree's root as a unit, and the units of its words in order."""
     phrases = [
         Unit(bare_label(label), functions=set(functions_of(label))) for label, *_ in tree.brackets
     ]
     words = [
-        Unit(bare_label(tag.lstrip("^").split("|")[0]), word=_plain(word), position=position)
+        Unit(_plain_tag(tag), word=_plain_word(word), position=position)
         for position, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True))
     ]
-    units = phrases + words
-    for number, phrase in enumerate(phrases):
-        phrase.children = [units[child] for child in indexed.children(number)]
-    return phrases[0], words
+    return nest(tree, phrases, words), words
 
 
-def _plain(word: str) -> str:
+def _plain_tag(tag: str) -> str:
+    """Return a tag with no `^` before it. Of several, as in `JJ|VBN`, the first is taken."""
+    return bare_label(tag.lstrip("^").split("|")[0])
+
+
+def _plain_word(word: str) -> str:
+    """Return a word as the tables spell it. It is never empty, since that marks a phrase."""
     return plain_text(word).lower() or word

@@ -19,10 +19,15 @@ _MOST_MEMBERS = 100_000
 
 @contextmanager
 def reading(path: str, kind: str) -> Iterator[BinaryIO]:
-    """Open a file for a library, which may fail in any way on a damaged one."""
+    """Open a file for a library to read, and turn any failure of that into an `InputError`.
+
+    A library may fail in any way on a damaged file. `kind` is the format's name in the message.
+    """
     try:
-        is_piped = path == STANDARD_INPUT
-        file: BinaryIO = io.BytesIO(sys.stdin.buffer.read()) if is_piped else Path(path).open("rb")  # noqa: SIM115
+        if path == STANDARD_INPUT:
+            file: BinaryIO = io.BytesIO(sys.stdin.buffer.read())
+        else:
+            file = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     with file:
@@ -37,14 +42,18 @@ def reading(path: str, kind: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """The libraries warn of styles and such, which are nothing to prose."""
+    """Silence the libraries' warnings of styles and such, which are nothing to prose."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         yield
 
 
 def check_zip(file: BinaryIO, path: str, megabytes: int) -> None:
-    """Each member states its size, and zipfile gives no more than that. Pictures are never read."""
+    """Refuse a zipped document that is encrypted, or over `megabytes` unpacked. Rewind any other.
+
+    Each member states its size, and zipfile gives no more than that. Pictures do not count, since
+    they are never read.
+    """
     if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
         raise InputError(
             f"{path} is encrypted, or has the format of Office 2003. Save a copy with no password, "

@@ -22,6 +22,8 @@ _CHARSET = re.compile(
 
 
 class Format(NamedTuple):
+    """A kind of document: the suffixes of its files, and how it is read."""
+
     suffixes: tuple[str, ...]
     unit: str  # what the numbers of its passages count
     read: Callable[[str], list[Passage]]  # takes the text if the unit is `line`, or else the path
@@ -37,7 +39,10 @@ DOCUMENTS = {
 
 
 def passages_in(path: str, name: str, encoding: str) -> list[Passage]:
-    """`name` is the format's. A page that is not in `encoding` is read in the one that it names."""
+    """Return the prose of a file, in the format that has this `name` in `DOCUMENTS`.
+
+    A page that is not in `encoding` is read in the one that it names.
+    """
     _, unit, read = DOCUMENTS[name]
     saved = _markup(path, encoding) if unit == "line" else path
     passages = read(saved)
@@ -47,6 +52,7 @@ def passages_in(path: str, name: str, encoding: str) -> list[Passage]:
 
 
 def _markup(path: str, encoding: str) -> str:
+    """Return the text of a file of HTML or Markdown, in `encoding` or else in its own."""
     saved = _whole_text(path, encoding)
     if is_undecodable(saved) and Path(path).is_file() and (named := _CHARSET.search(saved[:5000])):
         saved = _whole_text(path, _AS_IN_BROWSERS.get(named[1].lower(), named[1]))
@@ -56,6 +62,7 @@ def _markup(path: str, encoding: str) -> str:
 
 
 def _whole_text(path: str, encoding: str) -> str:
+    """Return a file's text as it was saved, if it is within `MAX_MARKUP`."""
     lines, size = [], 0
     for line in saved_lines(path, encoding, MAX_MARKUP):
         size += line.size + 1 if isinstance(line, LongLine) else len(line)

@@ -13,8 +13,14 @@ from sapar_allen.extras import require
 from sapar_allen.files.lines import is_undecodable
 
 _EXTENSIONS = (
-    *("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "HEADING_ATTRIBUTES", "GFM"),
-    *("DEFINITION_LIST", "MATH"),
+    "TABLES",
+    "FOOTNOTES",
+    "STRIKETHROUGH",
+    "TASKLISTS",
+    "HEADING_ATTRIBUTES",
+    "GFM",
+    "DEFINITION_LIST",
+    "MATH",
 )
 _NO_PROSE = ("CodeBlock", "Image", "Strikethrough", "HtmlBlock")
 _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
@@ -29,7 +35,9 @@ _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w[^\r\n]*", re.MULTILINE)
 
 
 def read_markdown(saved: str) -> list[Passage]:
-    prose, hidden = MarkedText(saved), 0
+    """Return the prose of a text in Markdown, with each character's place in that text."""
+    prose = MarkedText(saved)
+    hidden = 0  # how many open elements hold no prose
     tags = HtmlReader(prose)
     for event, value, start, end in _events(saved):
         if event in ("Start", "End"):
@@ -38,7 +46,8 @@ def read_markdown(saved: str) -> list[Passage]:
                 prose.end_passage()
             if (event, name) == ("Start", "HtmlBlock"):
                 tags.read(start, end)
-            hidden += (name in _NO_PROSE) * (1 if event == "Start" else -1)
+            if name in _NO_PROSE:
+                hidden += 1 if event == "Start" else -1
         elif event == "InlineHtml" and not hidden:
             tags.read_tag(start, end)
         elif hidden or tags.is_hiding:
@@ -65,6 +74,7 @@ def _events(saved: str) -> Iterator[tuple[str, Any, int, int]]:
     text = _NO_MARKDOWN.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
     # The indented text below an admonition is prose, as that below a footnote's mark is.
     text = _ADMONITION.sub(lambda found: "[^_]:".ljust(len(found[0])), text)
+    # The library counts bytes of UTF-8. `characters` has the offset in `saved` for each byte.
     is_first_byte = numpy.frombuffer(text.encode() + b" ", numpy.uint8) & 0xC0 != 0x80
     characters = is_first_byte.cumsum(dtype=numpy.int32) + (skipped - 1)
     for event, bounds in library.events_with_range(text, options=options):

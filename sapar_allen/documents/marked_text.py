@@ -10,6 +10,13 @@ _LINE_END = re.compile(r"\r*\n|\r")
 
 
 class MarkedText:
+    """Gathers passages piece by piece, as a reader of markup finds their prose.
+
+    Attributes:
+        saved: The whole text as it was saved, with its markup.
+        passages: The passages that have been ended so far.
+    """
+
     def __init__(self, saved: str) -> None:
         self.saved = saved
         self.passages: list[Passage] = []
@@ -17,7 +24,11 @@ class MarkedText:
         self._begin()
 
     def add(self, text: str, start: int, end: int, *, is_code: bool = False) -> None:
-        """`text` is how saved[start:end] reads, which for an entity or a tag is shorter."""
+        """Add a piece to the present passage.
+
+        `text` is how saved[start:end] reads, which for an entity or a tag is shorter. Each of its
+        characters then has that whole stretch as its place.
+        """
         line = self.line_at(start)
         if not self._numbers or self._numbers[-1][1] != line:
             self._numbers.append((len(self._starts), line))
@@ -36,7 +47,10 @@ class MarkedText:
             self._has_prose = True
 
     def end_passage(self) -> None:
-        """Code within a sentence is one of its words. Code that stands alone is left out."""
+        """End the present passage, and keep it if it has any prose.
+
+        Code within a sentence is one of its words. Code that stands alone is left out.
+        """
         if self._has_prose:
             text = "".join(self._parts)
             self.passages.append(Passage(text, self._numbers, self._starts, self._ends))
@@ -44,16 +58,20 @@ class MarkedText:
             self._begin()
 
     def add_problem(self, problem: str, offset: int) -> None:
+        """End the present passage, and record why the text at `offset` could not be read."""
         self.end_passage()
         self.passages.append(Passage("", [(0, self.line_at(offset))], problem=problem))
 
     def last_words(self) -> str:
+        """Return the last few pieces of the present passage, to show what a mark follows."""
         return "".join(self._parts[-3:])
 
     def line_at(self, offset: int) -> int:
+        """Return the number of the line, from 1, that holds `saved[offset]`."""
         return bisect_right(self._line_starts, offset)
 
     def _begin(self) -> None:
+        """Start an empty passage."""
         self._parts: list[str] = []
         self._numbers: list[tuple[int, int]] = []
         self._starts, self._ends = array("l"), array("l")

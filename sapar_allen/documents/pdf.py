@@ -3,22 +3,27 @@
 import ctypes
 import re
 from collections.abc import Iterator
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import regex
 
 from sapar_allen.documents.containers import reading
 from sapar_allen.documents.notes import is_note_mark
-from sapar_allen.documents.page_layout import Line, paragraphs_of
+from sapar_allen.documents.page_layout import PrintedLine, paragraphs_of
 from sapar_allen.documents.passage import Passage
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfDocument, PdfTextPage
 
 MAX_PAGES = 20_000
 _BREAKING_HYPHENS = "\x02\ufffe"  # how the library marks a hyphen at a line's end
 _LINE = re.compile(rf"[^\r\n{_BREAKING_HYPHENS}]+[{_BREAKING_HYPHENS}]?")
 _WORD = re.compile(r"\S+")
-_NUMBER, _NOTES_NUMBER = re.compile(r"\d{1,3}$"), re.compile(r"\d{1,3}")
+_NUMBER = re.compile(r"\d{1,3}$")
+_NOTES_NUMBER = re.compile(r"\d{1,3}")
 _RAISED = 0.38  # of a line's height. Other digits stand about a fifth above its foot
 _STAMP, _FILLED = 100, 0.8  # a scanner's stamp has fewer characters, and its picture fills more
 _MEANINGLESS = regex.compile(r"[\p{Co}\ufffd\x00\x01\x03-\x08\x0e-\x1f]")
@@ -28,6 +33,7 @@ _SCANNED = "has no text to speak of, only pictures. If it was scanned, run it th
 
 
 def read_pdf(path: str) -> list[Passage]:
+    """Return a PDF's paragraphs, numbered by page, and a problem for each unreadable page."""
     pdfium = require("pypdfium2", extra="documents")
     with reading(path, "PDF") as file:
         try:
@@ -48,13 +54,14 @@ def read_pdf(path: str) -> list[Passage]:
         if problem
     ]
     if not any(lines for lines, _ in pages):
-        raise InputError(f"{path} {next((why for _, why in pages if why), _SCANNED)}")
+        reason = next((why for _, why in pages if why), _SCANNED)
+        raise InputError(f"{path} {reason}")
     passages = paragraphs_of([lines for lines, _ in pages]) + problems
     return sorted(passages, key=lambda passage: passage.number_at(0))
 
 
-def _page(pdfium: Any, document: Any, index: int) -> tuple[list[Line], str]:
-    """Return the lines or, if they cannot be read, why."""
+def _page(pdfium: ModuleType, document: "PdfDocument", index: int) -> tuple[list[PrintedLine], str]:
+    """Return a page's lines, and why its text cannot be read, which is empty if it can."""
     try:
         page = document[index]
         letters = page.get_textpage()
@@ -62,9 +69,11 @@ def _page(pdfium: Any, document: Any, index: int) -> tuple[list[Line], str]:
         return [], "is damaged"
     codes = (pdfium.raw.FPDFText_GetUnicode(letters, k) for k in range(letters.count_chars()))
     text = "".join(map(chr, codes))
-    lines, problem = list(_lines(pdfium, letters, text, index + 1)), ""
+    lines = list(_lines(pdfium, letters, text, index + 1))
+    problem = ""
     if 3 * len(_MEANINGLESS.findall(text)) > len(text):
-        lines, problem = [], "has text whose font does not say which letters it shows"
+        lines = []
+        problem = "has text whose font does not say which letters it shows"
     elif len(text) < _STAMP:
         pictures = [one.get_bounds() for one in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
         area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
@@ -74,26 +83,34 @@ def _page(pdfium: Any, document: Any, index: int) -> tuple[list[Line], str]:
     return lines, problem
 
 
-def _lines(pdfium: Any, letters: Any, text: str, page: int) -> Iterator[Line]:
-    """A wide gap parts the cells of a table's row, and each cell is a line of its own."""
+def _lines(
+    pdfium: ModuleType, letters: "PdfTextPage", text: str, page: int
+) -> Iterator[PrintedLine]:
+    """Yield the lines of a page, whose `letters` spell `text`, each with its place.
+
+    A wide gap parts the cells of a table's row, and each cell is a line of its own.
+    """
 
     def box(index: int) -> tuple[float, float, float, float]:
+        """Return a letter's left, bottom, right and top, at the full height of its font."""
         return letters.get_charbox(index, loose=True)
 
     def is_typed(index: int) -> bool:
+        """Say if a letter is in a typewriter's font."""
         name = ctypes.create_string_buffer(200)
         pdfium.raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
         return bool(_TYPEWRITER.search(name.value))
 
     def without_notes(word: re.Match[str], foot: float, height: float, *, is_first: bool) -> str:
-        """A note's number is raised. It ends a word, or starts the note's own line."""
+        """Return a word less a note's raised number, which ends a word or starts a line."""
         number = _NUMBER.search(word[0]) or (is_first and _NOTES_NUMBER.match(word[0]))
         if not number:
             return word[0]
         _, bottom, _, _ = letters.get_charbox(word.start() + number.start())
         before, after = word[0][: number.start()], word[0][number.end() :]
         is_mark = is_note_mark(before, number[0]) or not before
-        return before + after if is_mark and bottom > foot + _RAISED * height else word[0]
+        is_raised = bottom > foot + _RAISED * height
+        return before + after if is_mark and is_raised else word[0]
 
     for line in _LINE.finditer(text):
         cells: list[list[re.Match[str]]] = []
@@ -104,7 +121,8 @@ def _lines(pdfium: Any, letters: Any, text: str, page: int) -> Iterator[Line]:
             cells[-1].append(word)
         for words in cells:
             start, end = words[0].start(), words[-1].end()
-            _, bottom, _, top = box(sum(max(words, key=lambda word: len(word[0])).span()) // 2)
+            longest = max(words, key=lambda word: len(word[0]))
+            _, bottom, _, top = box((longest.start() + longest.end()) // 2)
             kept = (
                 without_notes(word, bottom, top - bottom, is_first=word is words[0])
                 for word in words
@@ -114,5 +132,6 @@ def _lines(pdfium: Any, letters: Any, text: str, page: int) -> Iterator[Line]:
                 continue
             own = own.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             is_code = all(is_typed(word.start()) for word in words)
-            place = (box(start)[0], box(end - 1)[2], bottom, top - bottom)
-            yield Line(own, page, *place, is_code, is_cell=len(cells) > 1)
+            left, right = box(start)[0], box(end - 1)[2]
+            is_cell = len(cells) > 1
+            yield PrintedLine(own, page, left, right, bottom, top - bottom, is_code, is_cell)

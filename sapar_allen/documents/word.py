@@ -32,6 +32,7 @@ _PASTED = "a part of this file is another document, pasted in whole. Open it in 
 
 
 def read_word(path: str) -> list[Passage]:
+    """Return a `.docx` file's paragraphs, numbered from 1, less code and tables of contents."""
     mammoth = require("mammoth", extra="documents")
     with reading(path, "Word") as file:
         check_zip(file, path, MAX_MEGABYTES)
@@ -49,8 +50,12 @@ def read_word(path: str) -> list[Passage]:
 
 
 def _simplified(file: BinaryIO) -> io.BytesIO:
-    with zipfile.ZipFile(file) as saved, zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
-        for name in (name for name in saved.namelist() if not name.lower().endswith(MEDIA)):
+    """Return a copy of a Word file, with no pictures and no markup that the library gets wrong."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(file) as saved, zipfile.ZipFile(copy, "w") as written:
+        for name in saved.namelist():
+            if name.lower().endswith(MEDIA):
+                continue
             content = saved.read(name)
             for pattern, replacement in _REWRITES.items():
                 content = re.sub(pattern, replacement, content)
@@ -59,5 +64,5 @@ def _simplified(file: BinaryIO) -> io.BytesIO:
 
 
 def _as_a_run(formula: re.Match[bytes]) -> bytes:
-    """A formula within a sentence is one of its words."""
+    """Return a formula as plain text in Word's markup. In a sentence, it is one of the words."""
     return b"<w:r><w:t>%s</w:t></w:r>" % re.sub(rb"<[^>]*>", b"", formula[0])

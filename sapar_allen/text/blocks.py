@@ -22,7 +22,8 @@ _LABEL = re.compile(
 # A heading, a rule or a table's row, as in Markdown.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
 _STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！])$""")
-_QUOTED, _COMPARISON = re.compile(r"\ufeff?(?: {0,3}>)+"), re.compile(r"\s*> ?[=\d]")
+_QUOTED = re.compile(r"\ufeff?(?: {0,3}>)+")
+_COMPARISON = re.compile(r"\s*> ?[=\d]")
 _UNBREAKABLE = re.compile(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
 _FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
 _TITLE_WORDS, _TITLE_WIDTH = 6, 40
@@ -30,6 +31,8 @@ _GREETING = 20  # characters, at most, in a line such as `Dear Ann,`
 
 
 class Block(NamedTuple):
+    """Some lines in a row that no sentence leaves, such as a heading or an item of a list."""
+
     text: str  # as saved, with its line ends, and with spaces for the marks of quoted mail
     start: int  # its offset in the document
     line: int  # the number of its first line
@@ -37,29 +40,40 @@ class Block(NamedTuple):
 
 
 def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
-    """A block that plainly ends with its line is yielded at once, since the next may never come."""
-    held: list[str] = []
-    start = size = first_line = width = 0
-    before, in_list, depth = "", False, 0
+    """Group a document's lines, as they were saved, into blocks.
+
+    A block that plainly ends with its line is yielded at once, since the next may never come.
+    """
+    held: list[str] = []  # the lines of the block so far
+    start = size = first_line = 0  # of that block
+    width = 0  # of the longest line since a blank one
+    before = ""  # the line before
+    in_list = False
+    depth = 0  # of quotation, in mail
     for number, saved in enumerate(lines, start=1):
-        depth_before, (saved, depth) = depth, _unquoted(saved, depth)
+        depth_before = depth
+        saved, depth = _unquoted(saved, depth_before)
         line = saved.lstrip("\ufeff").strip()
         is_item = _is_item(line, before if held else "", in_list, width)
         is_apart = is_item or depth != depth_before or size > _LONGEST_BLOCK
         if held and (is_apart or _breaks(before, line, len(held), width)):
             yield Block("".join(held), start, first_line)
-            held, start, size = [], start + size, 0
+            start += size
+            held, size = [], 0
         if isinstance(saved, LongLine):
             yield Block("", start, number, is_too_long=True)
             start += saved.size
             continue
-        first_line = first_line if held else number
+        if not held:
+            first_line = number
         held.append(saved)
         size += len(saved)
         if not line or _STANDS_ALONE.match(line) or _ends_sentence(line):
             yield Block("".join(held), start, first_line)
-            held, start, size = [], start + size, 0
-        before, in_list = line, bool(line) and (in_list or is_item)
+            start += size
+            held, size = [], 0
+        before = line
+        in_list = bool(line) and (in_list or is_item)
         width = max(width, len(line)) if line else 0
     if held:
         yield Block("".join(held), start, first_line)
@@ -74,7 +88,10 @@ def _unquoted(line: str, depth_before: int) -> tuple[str, int]:
 
 
 def _ends_sentence(line: str) -> bool:
-    """After a question in quotes, or an abbreviation, it takes the next line to tell."""
+    """Say if a line plainly ends a sentence, whatever follows it.
+
+    After a question in quotes, or an abbreviation, it takes the next line to tell.
+    """
     if not _STOP.search(line[-10:]):
         return False
     # Before a number or a name, the full stop of an abbreviation stays a part of its word.
@@ -85,7 +102,11 @@ def _ends_sentence(line: str) -> bool:
 
 
 def _is_item(line: str, before: str, in_list: bool, width: int) -> bool:
-    """Wrapping can bring a dash, or a number that ends a sentence, to the start of a line."""
+    """Say if a line starts an item of a list. `before` is the line above it in the block.
+
+    A mark is not enough, since wrapping can bring a dash, or a number that ends a sentence, to the
+    start of a line.
+    """
     expected = in_list or before.endswith(":")
     if _DOUBTFUL_MARK.match(line):
         return expected
@@ -104,21 +125,24 @@ def _breaks(before: str, line: str, lines_held: int, width: int) -> bool:
     if _LABEL.match(line) and (not _runs_on(before) or before.endswith(("--", "—"))):
         return True
     first = line.split(maxsplit=1)[0].lstrip("\"'“‘(").rstrip(",")
-    if _runs_on(before) or not (first[:1].isupper() or first[:1].isdigit() or not first.isascii()):
+    could_open = first[:1].isupper() or first[:1].isdigit() or not first.isascii()
+    if _runs_on(before) or not could_open:
         return False
     if first.islower() or before[-1] in "\"'”’":
         return False
     words = before.split(maxsplit=_TITLE_WORDS)
-    is_title = lines_held == 1 and len(words) <= _TITLE_WORDS
-    is_title = is_title and len(before) <= max(_TITLE_WIDTH, _FITTED * len(line))
-    is_title = is_title and all(
-        word[0].isupper() or word[0].isdigit() or word in DANGLING for word in words
+    is_title = (
+        lines_held == 1
+        and len(words) <= _TITLE_WORDS
+        and len(before) <= max(_TITLE_WIDTH, _FITTED * len(line))
+        and all(word[0].isupper() or word[0].isdigit() or word in DANGLING for word in words)
     )
     is_opener = first[0].isupper() and first.lower() in OPENERS and not before.isupper()
     return is_title or is_opener or (lines_held == 1 and _is_short(before, line, width))
 
 
 def _runs_on(line: str) -> bool:
+    """Say if a line ends in a word or a mark that needs more after it, such as `the` or a dash."""
     last = line.rsplit(maxsplit=1)[-1]
     if last[-1] == ",":
         return len(line) > _GREETING
@@ -126,5 +150,7 @@ def _runs_on(line: str) -> bool:
 
 
 def _is_short(before: str, line: str, width: int) -> bool:
+    """Say if the line `before` had ample room for the first word of `line`, so was not wrapped."""
     first = _UNBREAKABLE.match(line)
-    return len(before) + 1 + (first.end() if first else 1) < _FITTED * max(width, len(line))
+    first_length = first.end() if first else 1
+    return len(before) + 1 + first_length < _FITTED * max(width, len(line))

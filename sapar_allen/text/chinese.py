@@ -10,14 +10,16 @@ import regex
 from sapar_allen.extras import require
 from sapar_allen.trees.escapes import unescaped
 
-_LETTER, _DIGIT = r"[\p{Latin}\p{Greek}\p{Cyrillic}]\p{M}*", "[0-9０-９]"
+_LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}]\p{M}*"
+_DIGIT = "[0-9０-９]"
 _ATOM = regex.compile(
     rf"(?:{_LETTER})+"
     rf"|{_DIGIT}+(?:[,，]{_DIGIT}{{3}}(?!{_DIGIT}))*(?:[.．]{_DIGIT}+)*"
     r"|(?:[…⋯┅]|[.．。]{3,})+|[—―─]+|[-－]{2,}"
     r"|(?![\s\p{Default_Ignorable_Code_Point}\p{Cc}])\X"
 )
-_ELLIPSIS, _DASH = regex.compile(r"[…⋯┅]|[.．。]{3}"), regex.compile(r"[—―─]|[-－]{2}")
+_ELLIPSIS = regex.compile(r"[…⋯┅]|[.．。]{3}")
+_DASH = regex.compile(r"[—―─]|[-－]{2}")
 # The spellings that BERT has seen most. It has no curly quotes.
 _MARKS = {
     **dict(zip(".,;:?!()~", "。，；：？！（）～", strict=True)),
@@ -31,21 +33,28 @@ _VARIANTS = str.maketrans("著妳牠祂", "着你它他")
 COMMON_HAN = regex.compile("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
 _HAN = regex.compile(r"\p{Han}")
 _STOP = regex.compile(r"[。｡？！?!.．]")
-_CLOSERS, _STRAIGHT_QUOTES = {*"”’」』）)】]》"}, ('"', "＂")
+_CLOSERS = {*"”’」』）)】]》"}
+_STRAIGHT_QUOTES = ('"', "＂")
 _TITLE_OR_ASIDE = regex.compile(r"《[^《》]{0,60}》|（[^（）]{0,60}）|\([^()]{0,60}\)")
 
 
 def atoms(text: str) -> list[str]:
-    """Return each character, number, run of letters, ellipsis or dash."""
+    """Split a text into atoms: single characters, numbers, runs of letters, ellipses and dashes."""
     return _ATOM.findall(text)
 
 
 def word_stretches(
     text: str, parts: Sequence[str], offsets: Sequence[int], ends: Sequence[bool]
 ) -> Iterator[tuple[int, int]]:
-    """Yield each word's first and last atom. `ends` says after which atoms the model ends one.
+    """Join atoms into words, and yield the places of each word's first and last atom.
 
     A space beside a Chinese character means nothing, and any other ends a word.
+
+    Args:
+        text: The sentence as it was typed.
+        parts: Its atoms.
+        offsets: Where each atom starts in `text`.
+        ends: For each atom, whether the model ends a word after it.
     """
     first = 0
     for last, part in enumerate(parts[:-1]):
@@ -59,10 +68,12 @@ def word_stretches(
 def chinese_sentence_ends(text: str, parts: Sequence[str], offsets: Sequence[int]) -> list[int]:
     """Return, for each sentence, the place of the atom after its last."""
     enclosed = {k for match in _TITLE_OR_ASIDE.finditer(text) for k in range(*match.span())}
-    ends, has_stopped, in_quotes = [0], False, False
+    ends = [0]
+    has_stopped = in_quotes = False
     for place, part in enumerate(parts):
         closes = part in _CLOSERS or (in_quotes and part in _STRAIGHT_QUOTES)
-        in_quotes ^= part in _STRAIGHT_QUOTES
+        if part in _STRAIGHT_QUOTES:
+            in_quotes = not in_quotes
         if _STOP.fullmatch(part) and offsets[place] not in enclosed:
             has_stopped = has_stopped or _is_a_stop(parts, ends[-1], place)
         elif has_stopped and not closes:
@@ -73,10 +84,14 @@ def chinese_sentence_ends(text: str, parts: Sequence[str], offsets: Sequence[int
 
 
 def _is_a_stop(parts: Sequence[str], first: int, place: int) -> bool:
-    """A half-width mark also stands in addresses and names, and after the number of an item."""
+    """Say if the mark at `place` ends the sentence that began at the atom `first`.
+
+    A half-width mark also stands in addresses and names, and after the number of an item.
+    """
     if parts[place] in "。｡？！":
         return place > first
-    before, after = parts[place - 1], "".join(parts[place + 1 : place + 2])
+    before = parts[place - 1]
+    after = "".join(parts[place + 1 : place + 2])
     if place == first or (place == first + 1 and parts[place] in ".．"):
         return False
     return not before.isalnum() or bool(_HAN.match(before) or _HAN.match(after))
@@ -93,6 +108,7 @@ def plain_chinese(word: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def _plain_atom(atom: str) -> str:
+    """Return one atom in the form that `plain_chinese` describes."""
     if _ELLIPSIS.match(atom):
         return "⋯"
     if _DASH.match(atom):
@@ -103,4 +119,5 @@ def _plain_atom(atom: str) -> str:
 
 @cache
 def _simplifier() -> Any:
+    """Load the converter from traditional characters to simplified ones."""
     return require("opencc").OpenCC("t2s")

@@ -48,7 +48,10 @@ _RUN_ON = regex.compile(r"([^.@/]*\p{L}\p{L}|[\d,]+)\.(\p{Lu}\p{Ll}+|[IA])(['’
 
 @lru_cache(maxsize=2**16)
 def split_chunk(chunk: str) -> tuple[tuple[str, int], ...]:
-    """Return each word with its offset. What cannot be seen is in no word, or inside one."""
+    """Return the words of a run of text with no white space, each with its offset in the run.
+
+    What cannot be seen is in no word, or inside one.
+    """
     if len(chunk) > LONGEST_CHUNK:
         return () if _INVISIBLE.fullmatch(chunk) else ((chunk, 0),)
     if chunk.isascii() and "`" not in chunk:
@@ -63,23 +66,30 @@ def split_chunk(chunk: str) -> tuple[tuple[str, int], ...]:
 
 
 def _split_plain(chunk: str) -> tuple[tuple[str, int], ...]:
+    """Do the work of `split_chunk`, once false apostrophes and marks of no width are gone."""
     found = []
     for match in _TOKEN.finditer(chunk):
         offset, text = match.start(), match[0]
         if _INVISIBLE.fullmatch(text):
             continue
-        for word in _parts(text) if match["word"] or text[0] in "'’" else [text]:
+        may_have_parts = match["word"] or text[0] in "'’"
+        words = _parts(text) if may_have_parts else [text]
+        for word in words:
             found.append((word, offset))
             offset += len(word)
     return tuple(found)
 
 
 def has_words(text: str) -> bool:
+    """Say if a text has anything but white space and characters that cannot be seen."""
     return bool(text.strip()) and not _INVISIBLE.fullmatch("".join(text.split()))
 
 
 def _parts(word: str) -> list[str]:
-    """Take off clitics, and part a sentence from the next where the space was forgotten."""
+    """Split a word that the treebank writes as several, such as `didn't`, `gonna` or `5km`.
+
+    It also parts a sentence from the next where the space was forgotten.
+    """
     if cut := FUSED.get(word.lower().replace("’", "'")):
         return [word] if word in ("IM", "HES", "SHES") else [word[:cut], word[cut:]]
     if (clitic := _CLITIC.search(word)) and not _DECADE.fullmatch(word):
@@ -94,7 +104,10 @@ def _parts(word: str) -> list[str]:
 
 
 def _are_apart(before: str, after: str) -> bool:
-    """`Paris.We` is two sentences' words, and `React.Component` is a name."""
+    """Say if a full stop with no space after it ends a sentence. `after` is in lower case.
+
+    `Paris.We` is two sentences' words, and `React.Component` is a name.
+    """
     return after not in DOMAINS and (
         after in (*OPENERS, "i", "mr", "mrs", "dr") or not before[0].isupper()
     )

@@ -15,7 +15,7 @@ _NUMBERED = re.compile("(?i)page|step|chapter|section|number|figure|table|part|r
 def list_marks(text: str) -> list[tuple[int, int]]:
     """Return where each item's mark starts and ends. It takes two in a row to make a list."""
     marks: set[tuple[int, int]] = set()
-    latest: dict[tuple[str, ...], re.Match[str]] = {}
+    latest: dict[tuple[str, ...], re.Match[str]] = {}  # of each style, the mark to be followed
     for mark in _MARK.finditer(text):
         before = "".join(text[max(0, mark.start() - 20) : mark.start()].split()[-1:])
         # `(a) eat (b) drink` is one sentence's list, and `a. b` no list.
@@ -38,7 +38,10 @@ def list_marks(text: str) -> list[tuple[int, int]]:
 
 
 def _leads_up_to_it(word: str) -> bool:
-    """As in `on page 2. Then`, or in the clauses of one sentence: `(a) Ann, and (b) Bob`."""
+    """Say if a word shows that the number or letter after it starts no item.
+
+    So it is in `on page 2. Then`, and in the clauses of one sentence: `(a) Ann, and (b) Bob`.
+    """
     is_abbreviation = word.lower().rstrip(".") in BEFORE_A_NUMBER
     return (
         is_abbreviation
@@ -49,4 +52,5 @@ def _leads_up_to_it(word: str) -> bool:
 
 
 def _number(name: str) -> int:
+    """Return a number that is one higher for the next mark. Letters are far from all digits."""
     return int(name) if name.isdigit() else 1000 + ord(name)

@@ -24,5 +24,7 @@ _SIGN = re.compile(r"[/@(]|Thanks,|www\.|egards,|incerely,|Cheers,|truly,|fully,
 
 
 def unmarked_ends(text: str) -> set[int]:
-    """Return the offsets at which such sentences end."""
-    return {match.end() for match in _ENDING.finditer(text)} if _SIGN.search(text) else set()
+    """Return the offsets at which a greeting, a farewell, an address or a time ends a sentence."""
+    if not _SIGN.search(text):  # a quick test, which spares most text the slow one
+        return set()
+    return {match.end() for match in _ENDING.finditer(text)}

@@ -9,7 +9,8 @@ SAMPLE_LINES = 200  # are enough to tell by
 _LONGEST_SAMPLE = 2000  # characters of a line
 _SHARE = 0.2  # of the lines. A list of sentences has a few odd ones too
 _NARROWEST = 25  # characters, of a line that was wrapped
-_STOPS, _CLOSERS = (".", "?", "!"), "\"'”’)] "
+_STOPS = (".", "?", "!")
+_CLOSERS = "\"'”’)] "
 
 
 def is_running_text(lines: Sequence[str]) -> bool:
@@ -24,9 +25,10 @@ def is_running_text(lines: Sequence[str]) -> bool:
 
 
 def _wrapped_lines(lines: Sequence[str]) -> set[int]:
-    """Unpunctuated or lower-case lines, such as search queries, are no sign of wrapping.
+    """Return the numbers of the lines that break off in the middle of a sentence.
 
-    So a broken sentence counts only if it begins with a capital and ends with a stop.
+    Unpunctuated or lower-case lines, such as search queries, are no sign of wrapping. So a broken
+    sentence counts only if it begins with a capital and ends with a stop.
     """
     wrapped: set[int] = set()
     unfinished: list[int] = []

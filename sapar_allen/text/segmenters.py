@@ -13,15 +13,28 @@ ENGLISH, BY_MODEL, NONE = "english", "model", "none"
 
 
 def default_segmenter(*, splits_words: bool, needs_tokens: bool) -> str:
+    """Return the name of the segmenter that a model gets if the user names none.
+
+    Args:
+        splits_words: Whether the model finds the words itself.
+        needs_tokens: Whether it must be given words, since the English rules do not suit it.
+    """
     if splits_words:
         return BY_MODEL
     return NONE if needs_tokens else ENGLISH
 
 
 def load_segmenter(name: str) -> Segmenter | None:
-    """None stands for the English rules. For `model`, the words are atoms, which it will join."""
-    if name in (ENGLISH, BY_MODEL, NONE):
-        return {BY_MODEL: atoms, NONE: _refuse}.get(name)
+    """Return the function that a segmenter's name stands for, or None for the English rules.
+
+    For `model`, the function gives atoms, which the model will join into words.
+    """
+    if name == ENGLISH:
+        return None
+    if name == BY_MODEL:
+        return atoms
+    if name == NONE:
+        return _refuse
     if name == "jieba":
         jieba = require("jieba", extra="chinese")
         if is_own_command():
@@ -37,6 +50,7 @@ def load_segmenter(name: str) -> Segmenter | None:
 
 
 def _refuse(text: str) -> Iterable[str]:
+    """Stand in for the segmenter of a model that needs tokens: any text is an `InputError`."""
     if text.strip():
         raise InputError(
             "this model needs words that are split as its treebank's are. Give tokens, or name a "

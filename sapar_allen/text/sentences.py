@@ -56,16 +56,23 @@ _AFTER_SPEECH = PREPOSITIONS | {"him", "her", "me"}
 
 
 class Cut(NamedTuple):
-    """A sentence as it was cut from running text."""
+    """A sentence as it was cut from running text.
 
-    text: str  # as saved, from its first word to its last
-    found: Words  # with offsets in `text`
-    start: int  # its offset in the document
+    Attributes:
+        text: The sentence as it was saved, from its first word to its last.
+        found: Its words, with their offsets in `text`.
+        start: Its offset in the document.
+        line: The number of the line on which it starts.
+    """
+
+    text: str
+    found: Words
+    start: int
     line: int
 
 
 class Unread(NamedTuple):
-    """A stretch of a document that could not be split."""
+    """A stretch of a document that could not be split: why not, and the line on which it starts."""
 
     problem: str
     line: int
@@ -74,7 +81,12 @@ class Unread(NamedTuple):
 def split_sentences(
     lines: Iterable[str], segmenter: Segmenter | None = None
 ) -> Iterator[Cut | Unread]:
-    """Take a document's lines as saved, with their ends."""
+    """Yield a document's sentences, and an `Unread` for each stretch that cannot be split.
+
+    Args:
+        lines: The document's lines as they were saved, with their ends.
+        segmenter: What finds the words. With none, the English rules do.
+    """
     for block in split_blocks(lines):
         if block.is_too_long:
             yield Unread(TOO_LONG, block.line)
@@ -82,9 +94,10 @@ def split_sentences(
         try:
             found = find_words(block.text, segmenter)
             if segmenter is atoms:
-                yield from _sentences_of(block, found, chinese_sentence_ends(block.text, *found))
+                ends = chinese_sentence_ends(block.text, found.words, found.offsets)
             else:
-                yield from _sentences_of(block, found, sentence_ends(block.text, found))
+                ends = sentence_ends(block.text, found)
+            yield from _sentences_of(block, found, ends)
         except InputError as error:
             yield Unread(str(error), block.line)
 
@@ -95,7 +108,8 @@ def sentence_ends(text: str, found: Words) -> list[int]:
     marks = list_marks(text)
     items = {start for start, _ in marks} | {end + 1 for end in unmarked_ends(text)}
     in_marks = {offset for mark in marks for offset in range(*mark)}
-    ends, end = [0], 0
+    ends = [0]
+    end = 0  # the place after the latest stop and its closers
     for place, (word, offset) in enumerate(zip(*found, strict=True)):
         if offset in items and place > ends[-1]:
             ends.append(place)
@@ -128,14 +142,17 @@ def is_plainly_several(text: str, found: Words) -> bool:
 
 
 def _is_in_footnote(text: str, offset: int) -> bool:
-    """As the question mark of `[when?]` is."""
+    """Say if the character at `offset` is the question mark of a note such as `[when?]`."""
     if not text.startswith("?]", offset):
         return False
     return bool(_FOOTNOTE.match(text, text.rfind("[", max(0, offset - 32), offset)))
 
 
 def _sentences_of(block: Block, found: Words, ends: list[int]) -> Iterator[Cut]:
-    first, line, counted = 0, block.line, 0
+    """Cut a block into sentences, at the places that `ends` gives among its words."""
+    first = 0
+    line = block.line
+    counted = 0  # the offset up to which lines have been counted
     for end in ends:
         words, offsets = found.words[first:end], found.offsets[first:end]
         start = offsets[0]
@@ -144,11 +161,15 @@ def _sentences_of(block: Block, found: Words, ends: list[int]) -> Iterator[Cut]:
         yield Cut(
             text, Words(words, [offset - start for offset in offsets]), block.start + start, line
         )
-        first, counted = end, start
+        first = end
+        counted = start
 
 
 def _after_closers(text: str, found: Words, first: int, place: int) -> int:
-    """Pass over what belongs to a sentence after its stop: quotes, brackets, footnotes, smileys."""
+    """Return the place after the quotes, brackets, footnotes and smileys that follow a stop.
+
+    The sentence began at the word `first`, and `place` is the word after the stop.
+    """
     words, offsets = found
     while place < len(words):
         word, start = words[place], offsets[place]
@@ -162,7 +183,9 @@ def _after_closers(text: str, found: Words, first: int, place: int) -> int:
             touches_stop = not text[start - 1].isspace()
             touches_next = text[start + 1 : start + 2].isalnum()
             is_open = words[max(first, place - 200) : place].count(word) % 2
-            if not (is_open if touches_stop == touches_next else touches_stop):
+            # A quote goes with the one side that it touches. Failing that, quotes come in pairs.
+            closes = is_open if touches_stop == touches_next else touches_stop
+            if not closes:
                 break
         elif _EMPHASIS.fullmatch(word):
             if text[start - 1].isspace():
@@ -174,7 +197,7 @@ def _after_closers(text: str, found: Words, first: int, place: int) -> int:
 
 
 def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
-    """The sentence began at `first`, and words[stop:end] are its stop and closers."""
+    """Say if the sentence that began at `first` ends with the stop and closers words[stop:end]."""
     mark, after = words[stop], words[end]
     if after in (",", ";", ":") or stop == first:
         return False
@@ -183,16 +206,8 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
     if words[end - 1] == ")" and _is_an_aside(words, first, end):
         return False
     opener = next((word for word in words[end : end + 3] if word[0].isalnum()), after)
-    if not _STOP.fullmatch(mark):  # an abbreviation, or a smiley
-        if any(map(_STOP.fullmatch, words[stop + 1 : end])):
-            return True
-        if not mark.endswith("."):
-            return opener[0].isupper()
-        if mark.lower() in _TIME_OF_DAY and after.removesuffix(".") in LEADING and after.istitle():
-            return not all(map(_WHEN.fullmatch, words[first:stop]))
-        is_initial = len(mark) == 2 and mark[0].isupper()
-        is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
-        return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
+    if not _STOP.fullmatch(mark):
+        return _ends_with_no_stop(words, first, stop, end, opener)
     is_first = stop == first + 1 or (stop == first + 2 and not words[first][0].isalnum())
     if is_first and mark == "." and _MARK.fullmatch(words[stop - 1]):
         return False  # the number of an item
@@ -208,7 +223,27 @@ def _ends_here(words: list[str], first: int, stop: int, end: int) -> bool:
         if is_in_parentheses or (is_quoted and after in DANGLING - {"the", "a", "an"}):
             return after in _PRONOUNS
         return _could_start(words, stop, after)
-    return not (is_quoted and mark != "." and (after[0] in "-–—" or _tells_who_spoke(words, end)))
+    if is_quoted and mark != ".":
+        goes_on = after[0] in "-–—" or _tells_who_spoke(words, end)
+        return not goes_on
+    return True
+
+
+def _ends_with_no_stop(words: list[str], first: int, stop: int, end: int, opener: str) -> bool:
+    """Say if a sentence ends where words[stop] is an abbreviation or a smiley.
+
+    `opener` would be the next sentence's first word. The rest is as for `_ends_here`.
+    """
+    mark, after = words[stop], words[end]
+    if any(map(_STOP.fullmatch, words[stop + 1 : end])):
+        return True
+    if not mark.endswith("."):
+        return opener[0].isupper()
+    if mark.lower() in _TIME_OF_DAY and after.removesuffix(".") in LEADING and after.istitle():
+        return not all(map(_WHEN.fullmatch, words[first:stop]))  # as in `At 5 p.m. Mr. Li left`
+    is_initial = len(mark) == 2 and mark[0].isupper()
+    is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
+    return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
 
 
 def _is_an_aside(words: list[str], first: int, end: int) -> bool:
@@ -218,7 +253,10 @@ def _is_an_aside(words: list[str], first: int, end: int) -> bool:
 
 
 def _could_start(words: list[str], stop: int, after: str) -> bool:
-    """Many people use no capitals, so lower case alone does not show that a sentence goes on."""
+    """Say if `after`, a word in lower case, starts a sentence after the stop at `stop`.
+
+    Many people use no capitals, so lower case alone does not show that a sentence goes on.
+    """
     before = words[stop - 1]
     if after in _PRONOUNS:
         return True
@@ -230,9 +268,13 @@ def _could_start(words: list[str], stop: int, after: str) -> bool:
 
 
 def _tells_who_spoke(words: list[str], place: int) -> bool:
-    """As `Ann said.` and `Li's aunt softly asked him` do, and `Ann said nothing` does not."""
+    """Say if the words from `place` on only name the speaker of the quotation before them.
+
+    `Ann said.` and `Li's aunt softly asked him` do, and `Ann said nothing` does not.
+    """
     for verb in range(place + 1, min(place + _NAME_WORDS + 1, len(words))):
-        word, is_owned = words[verb - 1], words[verb - 2] in _POSSESSIVES
+        word = words[verb - 1]
+        is_owned = words[verb - 2] in _POSSESSIVES
         is_aside = word.endswith("ly") or word in ("had", "then", *_POSSESSIVES)
         if not (word[0].isupper() or is_owned or is_aside):
             return False

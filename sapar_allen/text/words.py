@@ -28,11 +28,14 @@ _LABELLED = re.compile(
 
 
 class Words(NamedTuple):
+    """A text's words, each exactly as it was typed, and their places."""
+
     words: list[str]
     offsets: list[int]  # where each starts in the text
 
 
 def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
+    """Return a text's words, as a segmenter finds them or, with none, by the English rules."""
     if segmenter is not None:
         return _segmented(text, segmenter)
     parts = [
@@ -55,7 +58,7 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
 
 
 def _with_gaps_closed(text: str, found: Words) -> Words:
-    """A word that is broken at a line's end is one word, and so is a spaced ellipsis."""
+    """Make one word of a word that is broken at a line's end, and of a spaced ellipsis."""
     gaps = [match.span() for match in _WITHIN_A_WORD.finditer(text)]
     if not gaps:
         return found
@@ -87,7 +90,9 @@ def _is_abbreviation(before: str, word: str, after: str) -> bool:
 
 
 def _segmented(text: str, segmenter: Segmenter) -> Words:
-    found, position = Words([], []), 0
+    """Return a segmenter's words with their offsets. It must not change or drop any text."""
+    found = Words([], [])
+    position = 0
     for word in filter(None, map(str.strip, segmenter(text))):
         start = text.find(word, position)
         if start < 0 or has_words(text[position:start]):

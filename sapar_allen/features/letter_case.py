@@ -7,6 +7,7 @@ EDGE, NO_LETTERS, LOWER, TITLE, UPPER, MIXED = range(6)  # a sentence's edge is 
 
 @lru_cache(maxsize=2**15)
 def case_of(word: str) -> int:
+    """Return the number of a word's letter case. A lone capital, such as `I`, is `TITLE`."""
     if word.lower() == word.upper():
         return NO_LETTERS
     if word.islower():

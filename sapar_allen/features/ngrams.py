@@ -11,7 +11,10 @@ DELIMITER = ""  # the form of punctuation, which is part of no n-gram
 
 @lru_cache(maxsize=2**15)
 def lexicon_form(word: str) -> str:
-    """Return the word as it stands in an entry, where spaces part the words."""
+    """Return a word as the lexicon spells it: plain and in lower case. Punctuation is `DELIMITER`.
+
+    Spaces part the words of an entry, so any within a word become underscores.
+    """
     text = plain_text(word).lower()
     return "_".join(text.split()) if any(map(str.isalnum, text)) else DELIMITER
 
@@ -19,7 +22,13 @@ def lexicon_form(word: str) -> str:
 def find_ngrams(
     forms: Sequence[str], lexicon: Mapping[str, int], max_length: int
 ) -> Iterator[tuple[int, int, int]]:
-    """Yield the id, start and end of every occurrence of an entry, overlapping ones too."""
+    """Yield the id, start and end of every occurrence of an entry, overlapping ones too.
+
+    Args:
+        forms: A sentence's words, each in its `lexicon_form`.
+        lexicon: The id of each entry.
+        max_length: The most words that an entry can have.
+    """
     for start in range(len(forms)):
         ngram = ""
         for end, form in enumerate(forms[start : start + max_length], start + 1):

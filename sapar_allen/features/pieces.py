@@ -3,17 +3,25 @@
 import json
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import tokenizers
 
 MAX_PIECES_PER_WORD = 16
 _MAX_CHARACTERS = 200
 _CACHED_WORDS = 2**15
+_Items = TypeVar("_Items", str, list[int])
 
 
 class Framed(NamedTuple):
-    """A sentence's pieces, and where its two edges and its words start and end among them."""
+    """A sentence's pieces, and where its two edges and its words start and end among them.
+
+    Attributes:
+        pieces: The ids of the pieces, between the tokenizer's prefix and suffix.
+        firsts: The place of the first piece of the opening edge, of each word, and of the closing
+            edge.
+        lasts: The place of the last piece of each of those.
+    """
 
     pieces: list[int]
     firsts: list[int]
@@ -21,11 +29,25 @@ class Framed(NamedTuple):
 
 
 class Window(NamedTuple):
-    read: slice  # of all the pieces
-    kept: slice  # of the window's own
+    """A stretch of pieces that an encoder reads at once, when a sentence is too long for it.
+
+    Attributes:
+        read: The pieces that it reads, among all the pieces.
+        kept: Those whose states are kept, among the window's own.
+    """
+
+    read: slice
+    kept: slice
 
 
 class WordPieces:
+    """Splits each word, on its own, into the pieces that a pretrained encoder knows.
+
+    Args:
+        saved: The `tokenizer` in its JSON form, the ids of the `prefix` and `suffix` that go around
+            a sentence, the id for an `unknown` word, and the `special` ids, which no text may give.
+    """
+
     def __init__(self, saved: dict) -> None:
         self.prefix: list[int] = saved["prefix"]
         self.suffix: list[int] = saved["suffix"]
@@ -35,7 +57,7 @@ class WordPieces:
         self._cache: dict[str, list[int]] = {}
 
     def of(self, word: str) -> list[int]:
-        """Return at least one piece. A very long word loses its middle."""
+        """Return the ids of a word's pieces, at least one. A very long word loses its middle."""
         pieces = self._cache.get(word)
         if pieces is None:
             if len(self._cache) >= _CACHED_WORDS:
@@ -44,11 +66,17 @@ class WordPieces:
             pieces = self._encode(text)
             if not self._special.isdisjoint(pieces):  # a user's "[SEP]" is text
                 pieces = self._encode(" ".join(text))
-            pieces = self._cache[word] = _both_ends(pieces, MAX_PIECES_PER_WORD) or [self._unknown]
+            pieces = _both_ends(pieces, MAX_PIECES_PER_WORD) or [self._unknown]
+            self._cache[word] = pieces
         return pieces
 
     def framed(self, words: Iterable[str]) -> Framed:
-        pieces, firsts, lasts = list(self.prefix), [], []
+        """Return a sentence's pieces between the prefix and the suffix, with its words' places.
+
+        A tokenizer with no prefix has its last piece stand for the opening edge.
+        """
+        pieces = list(self.prefix)
+        firsts, lasts = [], []
         for word in words:
             firsts.append(len(pieces))
             pieces += self.of(word)
@@ -64,10 +92,14 @@ class WordPieces:
 
 
 def overlapping_windows(length: int, room: int) -> list[Window]:
-    """Windows overlap by half. A piece's state is kept from the one whose middle is nearest."""
+    """Return the windows that cover `length` pieces, for an encoder that has `room` for so many.
+
+    Windows overlap by half. A piece's state is kept from the one whose middle is nearest.
+    """
     room = min(length, room)
     starts = [*range(0, length - room, max(1, room // 2)), length - room]
-    handovers = [0, *((a + b + room) // 2 for a, b in pairwise(starts)), length]
+    middles_of_overlaps = ((earlier + later + room) // 2 for earlier, later in pairwise(starts))
+    handovers = [0, *middles_of_overlaps, length]
     return [
         Window(slice(start, start + room), slice(first - start, last - start))
         for start, (first, last) in zip(starts, pairwise(handovers), strict=True)
@@ -79,5 +111,8 @@ def shortened(word: str) -> str:
     return _both_ends(word, _MAX_CHARACTERS)
 
 
-def _both_ends(items: Any, limit: int) -> Any:
-    return items if len(items) <= limit else items[: limit // 2] + items[-limit // 2 :]
+def _both_ends(items: _Items, limit: int) -> _Items:
+    """Return at most `limit` characters or pieces, by leaving out the middle."""
+    if len(items) <= limit:
+        return items
+    return items[: limit // 2] + items[-limit // 2 :]

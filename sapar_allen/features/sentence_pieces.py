@@ -10,18 +10,23 @@ _CLITICS = ("'", "'s", "'ll", "'re", "'d", "'m", "'ve", "n't")
 
 
 def load_pieces(description: str) -> WordPieces:
+    """Build a tokenizer from its saved JSON. One that has a `spacing` reads whole sentences."""
     saved = json.loads(description)
     return SentencePieces(saved) if "spacing" in saved else WordPieces(saved)
 
 
 class SentencePieces(WordPieces):
-    """`spacing` says what stands between words: `spaces`, `nothing`, or `guessed` spaces."""
+    """Splits a whole sentence into pieces at once, and gives each word one piece to stand for it.
+
+    The saved `spacing` says what stands between words: `spaces`, `nothing`, or `guessed` spaces.
+    """
 
     def __init__(self, saved: dict) -> None:
         super().__init__(saved)
         self._spacing = saved["spacing"]
 
     def framed(self, words: Iterable[str]) -> Framed:
+        """Return a sentence's pieces. Each word's one piece counts as its first and its last."""
         words = list(map(shortened, words))
         body, lasts = self._pieces_of(words)
         if not self._special.isdisjoint(body):  # a user's "[SEP]" is text
@@ -30,20 +35,26 @@ class SentencePieces(WordPieces):
         return Framed([*self.prefix, *body, *self.suffix], places, places)
 
     def _pieces_of(self, words: list[str]) -> tuple[list[int], list[int]]:
-        """A word takes the last piece that ends within it, or else the one that reaches past it."""
+        """Return the pieces of the joined words, and the place of the piece for each word.
+
+        A word takes the last piece that ends within it, or else the one that reaches past it.
+        """
         text, bounds = "", []
         for before, word in zip(["", *words], words, strict=False):
-            text += " " if before and self._has_space(before, word) else ""
+            if before and self._has_space(before, word):
+                text += " "
             bounds.append((len(text), len(text) + len(word)))
             text += word
         encoded = self._tokenizer.encode(text, add_special_tokens=False)
-        body, ends = encoded.ids or [self._unknown], [end for _, end in encoded.offsets]
+        body = encoded.ids or [self._unknown]
+        ends = [end for _, end in encoded.offsets]
         lasts = [
             max(bisect_right(ends, end) - 1, bisect_right(ends, start)) for start, end in bounds
         ]
         return body, [min(last, len(body) - 1) for last in lasts]
 
     def _has_space(self, before: str, word: str) -> bool:
+        """Say if a space goes between two words when they are joined into a text."""
         if self._spacing != "guessed":
             return self._spacing == "spaces"
         leans_back = word[0] in "%.,!?:;" or word.lower() in _CLITICS
@@ -52,4 +63,5 @@ class SentencePieces(WordPieces):
         return not (leans_back or leans_on or (before.lower(), word.lower()) == ("can", "not"))
 
     def _as_text(self, word: str) -> str:
+        """Return a word, spelt out with spaces if it would otherwise give a special piece."""
         return word if self._special.isdisjoint(self._encode(word)) else " ".join(word)

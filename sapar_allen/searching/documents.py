@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from sapar_allen.corpora.choosing import treebank_for
 from sapar_allen.errors import InputError, PatternError
@@ -27,14 +26,28 @@ def search(
     traces: bool = False,
     head_rules: str | None = None,
 ) -> Iterator[Match]:
-    """Yield what a Tregex pattern finds at a data path, or in trees, results or spaCy's sentences.
+    """Yield a `Match` for each phrase, tag or word that fits a pattern, sentence by sentence.
 
-    If some of a path's trees cannot be read, an `InputError` follows the last match.
+    A wrong pattern raises an error at once. If some of a path's trees cannot be read, the rest are
+    searched, and an `InputError` follows the last match. [Searching](../guides/search.md) explains
+    the patterns.
+
+    Args:
+        pattern: A pattern in Tregex's language, such as `NP < PP` for a noun phrase with a
+            prepositional phrase just below it.
+        trees: A data path, brackets, or trees, results, records or spaCy's sentences.
+        reader: The reader for a treebank with a layout of its own, such as `ptb` or `masc`.
+        encoding: The encoding of the files at a data path, if it is not the reader's usual one.
+        traces: Whether to keep a treebank's empty elements and indices.
+        head_rules: The table that finds heads, for relations such as `<#`: `english`, `chinese`, or
+            the path of your own. By default, each tree's POS tags choose it.
     """
-    compiled = Pattern(pattern, load_head_rules(head_rules) if head_rules else None)
+    rules = load_head_rules(head_rules) if head_rules else None
+    compiled = Pattern(pattern, rules)
     path = data_path_of(trees) or ""
     treebank = treebank_for(path, reader=reader, encoding=encoding, function_tags=True)
-    treebank.traces, treebank.as_typed = traces, True
+    treebank.traces = traces
+    treebank.as_typed = True
 
     def matches() -> Iterator[Match]:
         failures = Failures()
@@ -46,17 +59,22 @@ def search(
 
 
 def matches_in(pattern: Pattern, document: Document) -> Iterator[Match]:
+    """Yield a pattern's matches in one document. A sentence with no tree keeps its number."""
     for number, subject in enumerate(document.trees, start=1):
         if subject:
             yield from pattern.find(subject, document.file, number)
 
 
 def document_columns(document: Document, ours: Iterable[str]) -> Row:
+    """Return the cells that say which document a row is about: its file, and the user's columns.
+
+    `ours` names the columns that we will add, which the user's must not clash with.
+    """
     return {"file": document.file, **users_columns(document.columns, {*ours})}
 
 
 def match_rows(pattern: Pattern, documents: Iterable[Document]) -> Iterator[Row]:
-    """Each named node has a column, with its text."""
+    """Yield a table's row for each match. Each named node has a column, with its text."""
     names = {f"named_{name}": name for name in sorted(pattern.names)}
     for document in documents:
         columns = document_columns(document, (*MATCH_COLUMNS, *names))
@@ -72,9 +90,13 @@ def match_rows(pattern: Pattern, documents: Iterable[Document]) -> Iterator[Row]
 def count_rows(
     patterns: Mapping[str, Pattern], documents: Iterable[Document], failures: Failures
 ) -> Iterator[Row]:
-    """`failures` is where the documents report to. One that was not read whole has no counts."""
+    """Yield a table's row for each document, with the number of matches of each pattern.
+
+    `failures` must be the one that the documents report to. A document that was not read whole has
+    no counts.
+    """
     for document in documents:
-        counts: dict[str, Any] = dict.fromkeys(patterns, 0)
+        counts: dict[str, int] = dict.fromkeys(patterns, 0)
         before = failures.count
         for number, subject in enumerate(document.trees, start=1):
             if subject is None:
@@ -88,9 +110,14 @@ def count_rows(
 def read_patterns(
     path: str, head_rules: HeadRules | None, ratios: dict[str, tuple[str, str]] | None = None
 ) -> dict[str, Pattern]:
-    """Each line has a name, white space, and a pattern. A line that starts with # is a comment.
+    """Read a file of named patterns, and return them by name.
 
-    If there is a place for `ratios`, a line can also be NAME = COUNT / COUNT.
+    Each line has a name, white space, and a pattern. A line that starts with # is a comment.
+
+    Args:
+        path: The file.
+        head_rules: The rules for relations to heads, or None to let each tree choose.
+        ratios: If it is given, a line can also be NAME = COUNT / COUNT, and is then added to it.
     """
     patterns: dict[str, Pattern] = {}
     for number, line in enumerate(read_lines(path), start=1):

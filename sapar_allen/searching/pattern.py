@@ -17,54 +17,68 @@ from sapar_allen.trees.tree import Tree
 
 @dataclass(frozen=True)
 class Match:
-    """A phrase, a tag or a word that a pattern found. It covers tree.words[start:end]."""
+    """A phrase, a POS tag or a word that `search` found.
+
+    `str(match)` gives its brackets, and in a notebook it draws itself.
+
+    Attributes:
+        label: The phrase's label, the tag, or the word.
+        start: The position of its first word, from 0. It covers `tree.words[start:end]`.
+        end: The position after its last word.
+        file: The file that it was found in. It is empty if the trees came from no data path.
+        sentence: The number of its sentence in that file, or among the given trees, from 1.
+        named: A `Match` for each node that the pattern names, by name. `VP < NP=object` gives
+            `named["object"]`.
+    """
 
     label: str
     start: int
     end: int
     file: str
-    sentence: int  # in the file, from 1
-    named: dict[str, "Match"]  # the pattern's named nodes
+    sentence: int
+    named: dict[str, "Match"]
     _tree: SearchedTree = field(repr=False, compare=False)
     _node: int = field(repr=False)
     _sentence: Sentence = field(repr=False, compare=False)
 
     @property
     def tree(self) -> Tree:
-        """The whole sentence's."""
+        """The tree of the whole sentence."""
         return self._tree.tree
 
     @property
     def brackets(self) -> str:
+        """The matched part of the tree, in brackets on one line."""
         return self._tree.written(self._node)
 
     @property
     def words(self) -> list[str]:
-        """Without the treebank's escapes."""
+        """The words that it covers, without a treebank's escapes: `(` and not `-LRB-`."""
         return [unescaped(word) for word in self.tree.words[self.start : self.end]]
 
     @property
     def text(self) -> str:
-        """As it was typed. A treebank's words are joined by spaces."""
+        """Its words as they were typed. A treebank's words are joined by spaces."""
         return self._sentence.text_of(self.start, self.end)
 
     @property
     def start_char(self) -> int:
-        """In its document or, for a lone sentence, in that."""
+        """Where `text` starts in its document or, for a lone sentence, in that sentence."""
         return self._sentence.characters(self.start, self.end)[0]
 
     @property
     def end_char(self) -> int:
+        """Where `text` ends, counted as `start_char` is."""
         return self._sentence.characters(self.start, self.end)[1]
 
     @property
     def id(self) -> Any:
-        """Of its record or its document."""
+        """The `id` of its record, or the key of its document, or else None."""
         return self._sentence.source.users_id
 
     @property
     def row(self) -> int | None:
-        """In its table, from 1."""
+        """The number of its row, from 1, if its sentence came from a table, or else None."""
         return self._sentence.source.row
 
     def __str__(self) -> str:
@@ -75,10 +89,22 @@ class Match:
 
 
 class Pattern:
+    """A Tregex pattern that is ready to search trees. A wrong one raises a `PatternError`.
+
+    Args:
+        text: The pattern as the user wrote it.
+        head_rules: The rules for relations to heads, or None to let each tree choose.
+
+    Attributes:
+        names: The names that it gives to nodes.
+    """
+
     def __init__(self, text: str, head_rules: HeadRules | None = None) -> None:
         reader = PatternReader(text)
-        self._condition, self.names = reader.read(), reader.names
-        self._has_names, self._head_rules = reader.mentions > 0, head_rules
+        self._condition = reader.read()
+        self.names = reader.names
+        self._has_names = reader.mentions > 0
+        self._head_rules = head_rules
         self._first_labels = _first_labels(self._condition)
 
     def find(self, given: SentenceTree, file: str = "", sentence: int = 1) -> list[Match]:
@@ -99,12 +125,15 @@ class Pattern:
         def match(node: int, bound: Bound) -> Match:
             nodes = {name: value for name, value in bound.items() if isinstance(value, int)}
             named = {name: match(value, {}) for name, value in nodes.items()}
-            place = (*searched.bounds(node), file, sentence)
-            return Match(searched.labels[node], *place, named, searched, node, text)
+            label = searched.labels[node]
+            start, end = searched.bounds(node)
+            return Match(label, start, end, file, sentence, named, searched, node, text)
 
-        return sorted((match(*fit) for fit in fits), key=lambda one: (one.start, -one.end))
+        matches = [match(node, bound) for node, bound in fits]
+        return sorted(matches, key=lambda one: (one.start, -one.end))
 
     def nodes(self, tree: SearchedTree) -> Iterator[tuple[int, Bound]]:
+        """Yield the number of each node that fits, with the first way to bind the names."""
         for node in self._candidates(tree):
             if not self._has_names:
                 if self._condition.fits(tree, node):
@@ -113,15 +142,19 @@ class Pattern:
                 yield node, bound
 
     def _candidates(self, tree: SearchedTree) -> Iterable[int]:
-        """A bare word's empty tag is no node."""
-        wanted, labels = self._first_labels, enumerate(tree.labels)
+        """Return the nodes that are worth trying. A bare word's empty tag is no node."""
+        wanted = self._first_labels
+        labels = enumerate(tree.labels)
         if not wanted or tree.is_parsed:
             return [node for node, label in labels if label or node < tree.first_tag]
         return [node for node, label in labels if label in wanted or node == 0]
 
 
 def _first_labels(condition: Condition) -> frozenset[str]:
-    """If a match must have one of a few labels, return them. Most nodes then cost nothing."""
+    """Return the few labels of which a match must have one, or none if it could have any.
+
+    Most nodes then cost nothing to rule out.
+    """
     if isinstance(condition, All):
         return _first_labels(condition.parts[0])
     if isinstance(condition, Either):

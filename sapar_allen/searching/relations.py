@@ -8,19 +8,29 @@ from sapar_allen.trees.indexed import NO_PARENT, IndexedTree
 from sapar_allen.trees.tree import Tree
 
 # A pattern's names can make a search take exponential time, so one tree's work is bounded.
-_MOST_STEPS, _STEPS_A_PAIR = 300_000, 2  # the second is for each pair of nodes
+_MOST_STEPS = 300_000
+_STEPS_A_PAIR = 2  # more, for each pair of nodes
 
 
 class SearchedTree(IndexedTree):
+    """A tree with numbered nodes, and what a search keeps while it works on that tree.
+
+    Attributes:
+        is_parsed: Whether a model gave it, so that a label is found without its function tags.
+        steps_left: How many more nodes may be tried for a pattern's names.
+        known: The answers so far, by the `id` of a part of the pattern, and a node.
+    """
+
     def __init__(self, tree: Tree, head_rules: HeadRules | None, is_parsed: bool = False) -> None:
         super().__init__(tree)
-        self.is_parsed = is_parsed  # a model gave it, so a label is found without its function tags
+        self.is_parsed = is_parsed
         self.steps_left = _MOST_STEPS + _STEPS_A_PAIR * len(self.labels) ** 2
         self._head_rules = head_rules
-        self.known: dict[tuple[int, int], bool] = {}  # by a part of the pattern, and a node
+        self.known: dict[tuple[int, int], bool] = {}
 
     @cached_property
     def heads(self) -> list[int]:
+        """The head child of each phrase. Only a pattern that asks for heads needs the rules."""
         return head_children(self, self._head_rules)
 
 
@@ -28,14 +38,19 @@ Relation = Callable[[SearchedTree, int], Iterable[int]]
 
 
 def nth_child(number: int) -> Relation:
-    """Count from 1 at the left, or from -1 at the right."""
+    """Return the relation to one child, counted from 1 at the left, or from -1 at the right."""
     index = number - 1 if number > 0 else number
-    return lambda tree, node: (
-        tree.children(node)[index:][:1] if abs(number) <= len(tree.children(node)) else ()
-    )
+
+    def child(tree: SearchedTree, node: int) -> Iterable[int]:
+        children = tree.children(node)
+        return (children[index],) if abs(number) <= len(children) else ()
+
+    return child
 
 
 def nth_word(number: int) -> Relation:
+    """Return the relation to one word below a node, counted as `nth_child` counts."""
+
     def word(tree: SearchedTree, node: int) -> Iterable[int]:
         start, end = tree.bounds(node)
         position = start + number - 1 if number > 0 else end + number
@@ -47,11 +62,13 @@ def nth_word(number: int) -> Relation:
 
 def _words_below(tree: SearchedTree, node: int) -> Iterable[int]:
     start, end = tree.bounds(node)
-    return range(tree.first_word + start, tree.first_word + end) if node < tree.first_word else ()
+    if node >= tree.first_word:
+        return ()
+    return range(tree.first_word + start, tree.first_word + end)
 
 
 def upwards(down: Relation) -> Relation:
-    """Turn a relation from a parent to some of its children round."""
+    """Return the relation from a child to its parent that is the reverse of `down`."""
     return lambda tree, node: [
         parent for parent in _parent(tree, node) if node in down(tree, parent)
     ]
@@ -60,7 +77,7 @@ def upwards(down: Relation) -> Relation:
 def repeated(
     step: Relation, may_pass: Callable[[SearchedTree, int], bool] | None = None
 ) -> Relation:
-    """Take one step or more, through nodes that may be passed."""
+    """Return the relation of one `step` or more. It goes on only from nodes that `may_pass`."""
 
     def reached(tree: SearchedTree, node: int) -> Iterator[int]:
         waiting, seen = [node], set()
@@ -84,22 +101,27 @@ def _only_child(tree: SearchedTree, node: int) -> Iterable[int]:
 
 
 def _head(tree: SearchedTree, node: int) -> Iterable[int]:
+    """Return a phrase's head child, or a tag's word."""
     return (tree.heads[node],) if node < tree.first_tag else tree.children(node)
 
 
 def _left_sisters(tree: SearchedTree, node: int) -> list[int]:
-    """The nearest comes first."""
+    """Return the sisters before a node, the nearest first."""
     family = [child for parent in _parent(tree, node) for child in tree.children(parent)] or [node]
     return family[: family.index(node)][::-1]
 
 
 def _right_sisters(tree: SearchedTree, node: int) -> list[int]:
+    """Return the sisters after a node, the nearest first."""
     family = [child for parent in _parent(tree, node) for child in tree.children(parent)] or [node]
     return family[family.index(node) + 1 :]
 
 
 def _beyond(sisters: Relation) -> Relation:
-    """All the nodes on one side are the sisters of A or of an ancestor, and what is below those."""
+    """Return the relation to all the nodes on the side that `sisters` looks to.
+
+    They are the sisters of A or of an ancestor, and what is below those.
+    """
 
     def nodes(tree: SearchedTree, node: int) -> Iterator[int]:
         for above in (node, *tree.ancestors(node)):
@@ -111,6 +133,12 @@ def _beyond(sisters: Relation) -> Relation:
 
 
 def _touching(sisters: Relation, near_edge: Relation) -> Relation:
+    """Return the relation to the nodes whose words come right beside A's, on one side.
+
+    They are the nearest sister of A or of an ancestor, and the nodes down that sister's
+    `near_edge`.
+    """
+
     def nodes(tree: SearchedTree, node: int) -> Iterable[int]:
         for above in (node, *tree.ancestors(node)):
             for sister in sisters(tree, above):

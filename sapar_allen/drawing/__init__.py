@@ -1,1 +1,1 @@
-"""Trees as SVG, as HTML and in a terminal."""
+"""Trees as pictures: SVG, HTML, LaTeX, PNG and PDF, and text for a terminal."""

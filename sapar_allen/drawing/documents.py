@@ -27,9 +27,14 @@ STYLES = ("treebank", "textbook")
 def document(
     drawings: Iterator[Drawing], kind: str, failures: Failures, *, gold: bool, notes: bool
 ) -> Iterable[Any]:
-    """Return the pieces of one of the `KINDS`, which for `PICTURES` are bytes.
+    """Return the pieces of a file that shows some trees. There must be at least one tree.
 
-    The flags say what a page's key must explain.
+    Args:
+        drawings: The trees.
+        kind: One of the `KINDS`. The pieces are bytes for `PICTURES`, and otherwise strings.
+        failures: Where a tree that is too large for a terminal is reported.
+        gold: Whether a page's key must explain the colours of right, wrong and missing brackets.
+        notes: Whether it must say that phrases have details.
     """
     first = list(islice(drawings, 1))
     if not first:
@@ -41,13 +46,18 @@ def document(
         return latex_trees(drawings)
     if kind == "html":
         return html_page(drawings, gold=gold, notes=notes)
-    return [svg_document(list(drawings)), "\n"] if kind == "svg" else _texts(drawings, failures)
+    if kind == "svg":
+        return [svg_document(list(drawings)), "\n"]
+    return _texts(drawings, failures)
 
 
 def chosen(
     items: Iterable[Item], numbers: Collection[int], failures: Failures
 ) -> Iterator[tuple[int, Item]]:
-    """Yield the items with these numbers, from 1, or all if there are no numbers."""
+    """Yield the items that have these numbers, from 1, each after its number.
+
+    With no numbers, all are yielded. A number past the end is reported to `failures`.
+    """
     wanted = set(numbers)
     for number, item in enumerate(islice(items, max(wanted, default=None)), start=1):
         if number in wanted or not numbers:
@@ -58,7 +68,10 @@ def chosen(
 
 
 def with_gold(drawings: Iterable[Drawing], trees: Iterable[Tree]) -> Iterator[Drawing]:
-    """Pair trees by their words, and a repeated sentence by its place."""
+    """Give each drawing the gold tree that has its words, or a caption that says there is none.
+
+    If several have them, the one whose number is nearest its own is taken.
+    """
     golds: dict[tuple[str, ...], dict[int, Tree]] = {}
     for number, tree in enumerate(trees, start=1):
         if not is_partial(tree):
@@ -73,8 +86,10 @@ def with_gold(drawings: Iterable[Drawing], trees: Iterable[Tree]) -> Iterator[Dr
 
 
 def _texts(drawings: Iterable[Drawing], failures: Failures) -> Iterator[str]:
+    """Yield each tree's drawing for a terminal, with a blank line between two."""
     for number, drawing in enumerate(drawings):
+        separator = "\n" if number else ""
         try:
-            yield "\n" * bool(number) + terminal_text(drawing)
+            yield separator + terminal_text(drawing)
         except InputError as error:
             failures.add(f"{drawing.caption}: {error}")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress
 from typing import Any, NamedTuple
 
 from sapar_allen.drawing.letters import columns, inert
@@ -20,20 +19,35 @@ _TERMINAL_WORDS = 400  # NLTK's layout takes cubic time
 
 
 class Drawing(NamedTuple):
+    """A tree, with all that a picture of it is to show.
+
+    Attributes:
+        tree: The tree.
+        notes: What the parser said of each phrase below the root, as in a record's `constituents`.
+        gold: The tree that it is judged against, if there is one.
+        caption: What it is called on a page and in messages.
+        number: The number of its sentence in the input, from 1, or else 0.
+        is_textbook: Whether it has the look of a syntax textbook.
+    """
+
     tree: Tree
-    notes: Sequence[dict[str, Any]] = ()  # the predictor's `constituents`
+    notes: Sequence[dict[str, Any]] = ()
     gold: Tree | None = None
     caption: str = ""
-    number: int = 0  # of the sentence in its input
+    number: int = 0
     is_textbook: bool = False
 
     def words(self) -> list[str]:
-        """Return them as they were typed, and not as a treebank escapes them."""
+        """Return the words as they were typed, and not as a treebank escapes them."""
         return [unescaped(rejoined(word)) for word in self.tree.words]
 
     def as_textbook(self) -> "Drawing":
-        """The treebanks' tags go. Any other, as in `[V saw]`, is the writer's own node."""
-        tree, is_chinese = self.tree, COMMON_HAN.search("".join(self.tree.words))
+        """Return the drawing in a textbook's style, with no notes and none of a treebank's tags.
+
+        Any other tag, as in `[V saw]`, is the writer's own node, and stays as a phrase.
+        """
+        tree = self.tree
+        is_chinese = COMMON_HAN.search("".join(tree.words))
         known = meanings("tag", "chinese_tag") if is_chinese else meanings("tag")
         own = [
             Bracket(tag, k, k + 1) for k, tag in enumerate(tree.tags) if tag and tag not in known
@@ -43,9 +57,16 @@ class Drawing(NamedTuple):
         return self._replace(tree=bare, notes=(), is_textbook=True)
 
     def hides_root(self) -> bool:
-        """It stays if nothing else holds the sentence together."""
+        """Say if the root is left out, as it is in a textbook's style.
+
+        It stays if nothing else holds the sentence together.
+        """
         root, *phrases = self.tree.brackets
         return self.is_textbook and bool(phrases) and phrases[0][1:] == root[1:]
+
+    def first_shown(self) -> int:
+        """Return the index of the first bracket that is drawn: 1 if the root is hidden, or 0."""
+        return 1 if self.hides_root() else 0
 
     def verdicts(self) -> list[bool | None]:
         """Say if each bracket is right. The root, or a tree with no gold, gets None."""
@@ -54,16 +75,20 @@ class Drawing(NamedTuple):
         return [None, *are_right(self.tree, self.gold)]
 
     def missing(self) -> list[Bracket]:
+        """Return the gold tree's brackets that this tree lacks."""
         if self.gold is None:
             return []
         found = are_right(self.gold, self.tree)
-        return list(compress(self.gold.brackets[1:], [not phrase for phrase in found]))
+        judged = zip(self.gold.brackets[1:], found, strict=True)
+        return [bracket for bracket, is_found in judged if not is_found]
 
     def note(self, index: int) -> dict[str, Any]:
+        """Return what the parser said of `tree.brackets[index]`. The root's note is empty."""
         return self.notes[index - 1] if 0 < index <= len(self.notes) else {}
 
 
 def terminal_text(drawing: Drawing) -> str:
+    """Return a tree drawn in characters, with a line below it for each missing bracket."""
     tree = drawing.tree
     check_depth(tree)
     if len(tree.words) > _TERMINAL_WORDS:
@@ -71,11 +96,15 @@ def terminal_text(drawing: Drawing) -> str:
     brackets = []
     for index, (bracket, right) in enumerate(zip(tree.brackets, drawing.verdicts(), strict=True)):
         probability = drawing.note(index).get("probability")
-        label = inert(bracket.label) + WRONG * (right is False)
-        sure = "" if probability is None else f" {probability:.0%}"
-        brackets.append(bracket._replace(label=label + sure))
+        label = inert(bracket.label)
+        if right is False:
+            label += WRONG
+        if probability is not None:
+            label += f" {probability:.0%}"
+        brackets.append(bracket._replace(label=label))
+    brackets = brackets[drawing.first_shown() :]
     # NLTK takes every letter to be one column wide, so it gets blanks of each word's true width.
-    words, brackets = list(map(inert, drawing.words())), brackets[drawing.hides_root() :]
+    words = list(map(inert, drawing.words()))
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
     shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
     printer = require("nltk.tree").TreePrettyPrinter(shape)

@@ -21,16 +21,22 @@ def draw(
 ) -> str | bytes:
     """Return a drawing of some trees: bytes for `png` and `pdf`, and otherwise a string.
 
+    Several trees stand one below another, or in a PDF each on its own page. If there is no tree, or
+    one cannot be read, an `InputError` is raised. [Drawing](../guides/drawing.md) shows each
+    format.
+
     Args:
         trees: A data path, brackets, or trees, results, records or spaCy's sentences.
-        format: `svg`, `html`, `latex`, `text`, `png` or `pdf`.
+        format: `svg`, `html`, `latex`, `text` for a terminal, `png` or `pdf`. The last two need the
+            extra `pictures`.
         style: `treebank`, or `textbook`, which has slanted lines, and no root or tags.
         traces: Whether to keep a treebank's empty elements and indices.
     """
     for name, known in ((format, KINDS), (style, STYLES)):
         if name not in known:
             raise InputError(f"{name!r} is none of {', '.join(known)}")
-    failures, treebank = Failures(), Treebank(function_tags=True, as_typed=True, traces=traces)
+    failures = Failures()
+    treebank = Treebank(function_tags=True, as_typed=True, traces=traces)
     if (data_path := data_path_of(trees)) is not None:
         items = stored_trees(data_path, treebank)
     else:

@@ -21,6 +21,7 @@ _ESCAPES = str.maketrans(
 
 
 def latex_trees(drawings: Iterable[Drawing]) -> Iterator[str]:
+    """Yield a `forest` environment for each tree, after comments with its caption and misses."""
     yield "% These trees need \\usepackage[linguistics]{forest}.\n"
     for drawing in drawings:
         yield f"\n% {inert(drawing.caption)}\n"
@@ -31,16 +32,23 @@ def latex_trees(drawings: Iterable[Drawing]) -> Iterator[str]:
 
 
 def _forest(drawing: Drawing) -> str:
-    """Each word has a line, which starts with the phrases that open there."""
+    """Return a tree in forest's brackets.
+
+    Each word has a line, which starts with the phrases that open there.
+    """
     tree, words = drawing.tree, drawing.words()
     leaves = list(map(_leaf, tree.tags, words))
-    openings, closings, has_phrases = [""] * len(words), [0] * len(words), set(parents(tree)[0])
-    judged = list(enumerate(zip(tree.brackets, drawing.verdicts(), strict=True)))
-    for index, ((label, start, end), is_right) in judged[drawing.hides_root() :]:
+    openings = [""] * len(words)
+    closings = [0] * len(words)
+    has_phrases = set(parents(tree)[0])
+    verdicts = drawing.verdicts()
+    for index in range(drawing.first_shown(), len(tree.brackets)):
+        label, start, end = tree.brackets[index]
         if drawing.is_textbook and index not in has_phrases and end - start > 1:
             roofed = f"[{_text(' '.join(words[start:end]))}, roof]"
             leaves[start:end] = [roofed, *[""] * (end - start - 1)]
-        openings[start] += f"[{_text(label)}{', text=red' * (is_right is False)} "
+        colour = ", text=red" if verdicts[index] is False else ""
+        openings[start] += f"[{_text(label)}{colour} "
         closings[end - 1] += 1
     rows = zip(openings, leaves, closings, strict=True)
     lines = (opened + leaf + "]" * closed for opened, leaf, closed in rows)
@@ -53,7 +61,7 @@ def _leaf(tag: str, word: str) -> str:
 
 
 def _text(text: str) -> str:
-    """The braces keep forest from reading a comma, a bracket or an equals sign."""
+    """Return a node's text in braces, so that forest reads no comma, bracket or `=` in it."""
     return "{" + escaped(text) + "}"
 
 

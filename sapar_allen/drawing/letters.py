@@ -10,18 +10,20 @@ _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def inert(text: str) -> str:
+    """Return a text with U+FFFD for each character that could act on a terminal or a page."""
     return _ACTIVE.sub("\ufffd", text)
 
 
 def columns(text: str) -> int:
-    """Return the width in a monospaced font."""
+    """Return a text's width in a monospaced font. A wide letter takes 2, and an accent none."""
     return sum(
-        1 + (unicodedata.east_asian_width(letter) in "WF")
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1
         for letter in text
         if unicodedata.category(letter) not in ("Mn", "Me", "Cf")
     )
 
 
 def runs_leftwards(words: Iterable[str]) -> bool:
+    """Say if more of the letters are written from right to left than from left to right."""
     kinds = Counter(unicodedata.bidirectional(letter) for word in words for letter in word)
     return kinds["R"] + kinds["AL"] > kinds["L"]

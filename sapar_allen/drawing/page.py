@@ -30,7 +30,19 @@ _CLOSER = '<label><input type="checkbox"> Full size</label>'
 
 
 def html_page(drawings: Iterable[Drawing], *, gold: bool, notes: bool) -> Iterator[str]:
-    yield _HEAD + _KEY * gold + "<p>Point at a phrase for its details.</p>\n" * notes
+    """Yield the pieces of a page that has a figure for each tree.
+
+    Args:
+        drawings: The trees.
+        gold: Whether to explain the colours of right, wrong and missing brackets.
+        notes: Whether to say that pointing at a phrase shows its details.
+    """
+    head = _HEAD
+    if gold:
+        head += _KEY
+    if notes:
+        head += "<p>Point at a phrase for its details.</p>\n"
+    yield head
     for drawing in drawings:
         caption = f"<figcaption>{escape(inert(drawing.caption))} {_CLOSER}</figcaption>"
         direction = "rtl" if runs_leftwards(drawing.tree.words) else "ltr"

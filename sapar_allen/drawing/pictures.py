@@ -18,7 +18,7 @@ _PAGES = b"""
 
 
 def picture(drawings: Sequence[Drawing], kind: str) -> bytes:
-    """A PDF has a page for each tree. A PNG has them one below another."""
+    """Return a `pdf` with a page for each tree, or a `png` with the trees one below another."""
     typst = require("typst", extra="pictures")
     if kind == "pdf":
         trees = json.dumps([svg_document([drawing]) for drawing in drawings])

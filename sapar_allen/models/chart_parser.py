@@ -1,4 +1,19 @@
-"""The chart parser: embed, encode, score spans, decode."""
+"""The chart parser: it scores every span of a sentence, and finds the tree that scores highest.
+
+This is the model of Figure 2 in "Improving Constituency Parsing with Span Attention" (Tian et al.
+2020), which these files call the paper. A sentence goes through these steps:
+
+    a vector h for each word          Section 2.1   `ChartParser._encode`
+    a span's vector r = h(j) - h(i)   Section 2.1   modules/spans/boundary_difference.py
+    its n-grams, from the lexicon     Eq. 10        data/lexicon.py
+    its attention a over those        Eq. 5 to 7    modules/span_attention.py
+    its label scores s(i, j, ·)       Eq. 8 and 9   modules/spans/scorer.py
+    the best tree, by CYK             Eq. 1, 3, 4   chart/cyk.py
+    in training, the hinge loss       Section 3.3   modules/losses/functions.py
+
+A span (i, j) covers `words[i:j]`, so i and j number the fenceposts between the words. A chart is a
+table with a cell for each span.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -53,11 +68,31 @@ logger = logging.getLogger(__name__)
 class ChartParser(TreeModel):
     """The parser of Kitaev and Klein (2018) or, by its span extractor, of Tian et al. (2020).
 
-    The encoder and the span extractor are told their input width. A `pos_loss_weight` of 0 leaves
-    out the POS head. `evalb_rules` is a name or a file, as for `sapar score --rules`. There is a
-    head for function tags if the reader kept any. Each of `heads` adds its key to the records.
-    With `force_root`, parsing puts a phrase over the whole sentence, as benepar does.
-    With `grammar`, training counts a grammar from the trees, and the model's parses obey it.
+    Args:
+        text_field_embedder: Gives each word a vector, as BERT does in the paper.
+        span_extractor: Gives each span a vector. The paper's baseline is `boundary_difference`, its
+            SA is `span_attention`, and its CatSA is `categorical_span_attention`. It is told its
+            input width.
+        encoder: Further layers over the words' vectors, such as the three of self-attention in
+            Section 3.3. It too is told its input width.
+        hidden_dim: The width of o in Eq. 8.
+        dropout: Applies to the words' vectors, after the encoder.
+        ngram_dropout: The chance that training hides an occurrence of an n-gram.
+        pos_loss_weight: The weight of the POS head's loss. 0 leaves the head out.
+        evalb_rules: How validation scores trees: a name or a file, as for `sapar score --rules`.
+        initializer: Sets the weights, once all the parts are built.
+        loss: The trees' loss. The default is the paper's hinge loss.
+        boundary_product: Add a product of the span's two ends to Eq. 8. It is not in the paper.
+        function_loss_weight: The weight of the loss on function tags, such as SBJ. There is a head
+            for them if the reader kept any, and this is not 0.
+        heads: Heads of your own. Each adds its key to the records.
+        tag_hidden_dim: The width of the POS head's hidden layer, if it is not `hidden_dim`.
+        force_root: In parsing, put a phrase over the whole sentence, as benepar does.
+        grammar: Have training count a grammar from the trees, which the model's parses obey.
+
+    Attributes:
+        temperature: What scores are divided by to give probabilities, once it is calibrated.
+        grammar: The grammar that was learned, or None.
     """
 
     def __init__(
@@ -107,6 +142,7 @@ class ChartParser(TreeModel):
             initializer(self)
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        """Return the hidden vectors h of Section 2.1, with the n-grams that spans attend to."""
         mask = get_text_field_mask(tokens)
         # Shape: (batch, words + 2 edges, width)
         states = self.text_field_embedder(tokens)
@@ -119,6 +155,7 @@ class ChartParser(TreeModel):
         return Encoded(self, states, mask, ngrams)
 
     def abilities(self, needs_tags: bool) -> Abilities:
+        """Return what the model can be asked for, which depends on its heads and its loss."""
         return replace(
             super().abilities(needs_tags),
             gives_functions=self.function_tagger is not None,
@@ -128,26 +165,34 @@ class ChartParser(TreeModel):
         )
 
     def all_heads(self) -> dict[str, Head]:
+        """Return the heads by their keys: for POS tags, for function tags, and the user's own."""
         ours = {TAGS_HEAD: self.tagger, FUNCTIONS_HEAD: self.function_tagger}
         return {key: head for key, head in ours.items() if head is not None} | dict(self.heads)
 
     def span_scores(self, encoded: Encoded) -> SpanScores:
-        """Return the scores in the form that decoding takes, which knows nothing of torch."""
+        """Return s(i, j, l) of Eq. 2 in the form that decoding takes, which has no torch.
+
+        No span is scored yet. Decoding asks for them a chunk at a time, which bounds the memory.
+        """
         with torch.no_grad():
             score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)
 
         @torch.no_grad()
-        def of(starts: ndarray, ends: ndarray) -> ndarray:
+        def scores_of(starts: ndarray, ends: ndarray) -> ndarray:
             spans = [torch.from_numpy(fences).to(encoded.mask.device) for fences in (starts, ends)]
             return score(*spans).float().cpu().numpy()
 
-        scores = SpanScores(of, encoded.lengths.cpu().numpy(), chunk)
+        scores = SpanScores(scores_of, encoded.lengths.cpu().numpy(), chunk)
         return rooted(scores) if self._force_root else scores
 
     def remark_on_run(self, metrics: dict[str, Any]) -> None:
-        """Training calls this last of all."""
-        last = metrics.get("training_attention_entropy", 0)
-        if metrics.get("best_validation_attention_entropy", last) > UNIFORM_ENTROPY:
+        """Warn if the attention stayed uniform, or if a grammar is wanted and is missing.
+
+        Training calls this last of all.
+        """
+        in_last_epoch = metrics.get("training_attention_entropy", 0)
+        entropy = metrics.get("best_validation_attention_entropy", in_last_epoch)
+        if entropy > UNIFORM_ENTROPY:
             logger.warning(UNIFORM_ADVICE)
         if self.learns_grammar and self.grammar is None:
             logger.warning(
@@ -155,31 +200,41 @@ class ChartParser(TreeModel):
             )
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
-        """Its tags are chosen after its trees."""
+        """Return the best tree for each request (Eq. 1).
+
+        POS tags are chosen last, so that they can agree with the tree. `members` has this model's
+        reading first, and then the rest of its ensemble's.
+        """
         return self._parse(members, requests)
 
     def _tag_scores(self, encoded: Encoded, row: int) -> TagScores | None:
+        """Return each POS tag's score on each word of one sentence, if there is a POS head."""
         if self.tagger is None:
             return None
-        logits = self.tagger(encoded.sentence(row)[0][0, 1:-1]).detach().float().cpu().numpy()
+        states, _ = encoded.sentence(row)
+        # Shape: (words, tags). The sentence's edges have none.
+        logits = self.tagger(states[0, 1:-1]).detach().float().cpu().numpy()
         return TagScores(tuple(self.tagger.names), logits)
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        """Decode the members' mean scores by Eq. 3 and 4, and add what the requests ask for."""
         tags = [self._tag_scores(members[0], row) for row in range(len(requests))]
         scores = averaged([member.model.span_scores(member) for member in members])
         temperatures = [member.model.temperature for member in members]
         parses = decode_requests(requests, scores, self.chains, temperatures, tags, self.grammar)
-        attention, labels = partial(self._attention, members[0]), partial(self._labels, members[0])
+        attention = partial(self._attention, members[0])
+        labels = partial(self._labels, members[0])
         annotate(parses, requests, attention, labels, list(self.heads))
         return parses
 
     def _attention(self, encoded: Encoded, row: int, phrases: Sequence[Bracket]) -> Attention:
-        states, mask, ngrams = (
-            batch[row, None] for batch in (encoded.states, encoded.mask, encoded.ngrams)
-        )
-        starts, ends = ngrams.new_tensor(
-            [[(phrase.start, phrase.end) for phrase in phrases]]
-        ).unbind(-1)
+        """Return the weights of Eq. 5 that one sentence's phrases give its n-grams."""
+        # Each is a batch of one.
+        states = encoded.states[row, None]
+        mask = encoded.mask[row, None]
+        ngrams = encoded.ngrams[row, None]
+        spans = [(phrase.start, phrase.end) for phrase in phrases]
+        starts, ends = ngrams.new_tensor([spans]).unbind(-1)
         found = self.span_scorer.attention(states, mask, ngrams, starts, ends)
         entries = self.vocab.get_index_to_token_vocabulary(NAMESPACE)
         return Attention(
@@ -189,9 +244,14 @@ class ChartParser(TreeModel):
         )
 
     def _labels(self, encoded: Encoded, key: str, row: int, phrases: Sequence[Bracket]) -> list:
+        """Return what the head named `key` gives one sentence's words or phrases."""
         return self.all_heads()[key].predict(*encoded.sentence(row), phrases)
 
     def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
+        """Return the trees' loss, plus that of each head that labels phrases.
+
+        It also adds the entropy of the gold phrases' attention to the metrics.
+        """
         gold = LabelledSpans(*spans.unbind(-1))
         loss = self._tree_loss(encoded, sentences, gold)
         if self.function_tagger is not None:
@@ -214,6 +274,7 @@ class ChartParser(TreeModel):
     def _word_loss(
         self, encoded: Encoded, sentences: list[Example], tags: Tensor | None
     ) -> Tensor | float:
+        """Return the POS head's loss, plus that of each other head that labels words."""
         loss = super()._word_loss(encoded, sentences, tags)
         trees = [sentence.with_functions or sentence.gold for sentence in sentences]
         for head in self.heads.values():
@@ -222,13 +283,17 @@ class ChartParser(TreeModel):
         return loss
 
     def _tree_loss(self, encoded: Encoded, sentences: list[Example], gold: LabelledSpans) -> Tensor:
-        """A mean over sentences. Whatever the loss, a partial tree sums over its completions."""
+        """Return the mean over sentences of the trees' loss.
+
+        A partial tree, of which only some brackets are known, sums over its completions whatever
+        the `loss` is.
+        """
         score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)
         is_partial = [sentence.partial is not None for sentence in sentences]
         losses = []
         if not all(is_partial):
-            whole = self._span_loss(score, encoded.lengths, gold, chunk)
-            losses.append(whole[[not is_open for is_open in is_partial]])
+            is_whole = [sentence.partial is None for sentence in sentences]
+            losses.append(self._span_loss(score, encoded.lengths, gold, chunk)[is_whole])
         if any(is_partial):
             masks = [Mask.of(sentence.partial, self.chains) for sentence in sentences]
             # In fine-tuning, the completions weigh what the calibrated model believes of them.
@@ -240,13 +305,19 @@ class ChartParser(TreeModel):
 def _build_extractor(
     lazy: Lazy[SpanExtractor], width: int, vocab: Vocabulary, folder: str | None
 ) -> SpanExtractor:
-    """Overriding `type` alone swaps the extractor, though the config has options for attention."""
+    """Build the config's span extractor, without the attention options that it does not take.
+
+    So overriding `type` alone swaps the extractor, though the config has options for attention. A
+    model stored in `folder` keeps the defaults under which it was trained.
+    """
     if isinstance(lazy._params, Params) and (name := lazy._params.params.get("type")):
-        accepted = infer_constructor_params(SpanExtractor.resolve_class_name(name)[0])
+        options = lazy._params.params
+        extractor_class, _ = SpanExtractor.resolve_class_name(name)
+        accepted = infer_constructor_params(extractor_class)
         if folder and "scale_logits" in accepted:
             for option, default in earlier_defaults(folder).get("span_extractor", {}).items():
-                lazy._params.params.setdefault(option, default)
+                options.setdefault(option, default)
         for option in ATTENTION_OPTIONS:
             if option not in accepted:
-                lazy._params.params.pop(option, None)
+                options.pop(option, None)
     return lazy.construct(input_dim=width, vocab=vocab)

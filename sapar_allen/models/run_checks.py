@@ -24,7 +24,8 @@ def prepare_run(serialization_dir: str) -> None:
     sources = config.get("datasets_for_vocab_creation")
     vocabulary = config.get("vocabulary")
     kind = vocabulary.get("type") if isinstance(vocabulary, dict) else vocabulary
-    if kind == "ngram_lexicon" and config.get("test_data_path") and "test" in (sources or ["test"]):
+    reads_test_data = config.get("test_data_path") and (not sources or "test" in sources)
+    if kind == "ngram_lexicon" and reads_test_data:
         raise ConfigurationError(
             'The lexicon would see the test data. Set "datasets_for_vocab_creation" to ["train"] '
             'or ["train", "validation"]'

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import compress, takewhile
+from itertools import compress
 from typing import Any
 
 import torch
@@ -36,13 +36,17 @@ _SYMBOLS = "symbols"
 
 @Model.register("sequence_parser")
 class SequenceParser(TreeModel):
-    """Words are embedded in their own order, and with `reverse` the encoder reads them backwards.
+    """A parser that writes a tree from left to right, one bracket or leaf at a time.
 
-    `well_formed` keeps the search to trees over the sentence's words. Without it, what the search
-    finds is repaired, and the metric `repair_rate` says how often.
-
-    An `alignment_loss_weight` above 0 teaches the attention to look at the next word that has no
-    leaf yet (Kamigaito et al. 2017). It takes much longer to find that out alone.
+    Args:
+        decoder: The network that gives each next symbol, such as `stacked_lstm`.
+        symbol_dim: The width of a symbol's embedding.
+        reverse: Have the encoder read the words backwards. They are embedded in their own order.
+        well_formed: Keep the search to trees over the sentence's words. Without it, what the search
+            finds is repaired, and the metric `repair_rate` says how often.
+        pos_loss_weight: The weight of the POS head's loss. 0 leaves the head out.
+        alignment_loss_weight: Above 0, it teaches the attention to look at the next word that has
+            no leaf yet (Kamigaito et al. 2017). It takes much longer to find that out alone.
     """
 
     def __init__(
@@ -64,7 +68,9 @@ class SequenceParser(TreeModel):
         super().__init__(vocab, **kwargs)
         width = self._add_encoder(text_field_embedder, encoder)
         self.dropout = nn.Dropout(dropout)
-        self._reverse, self._beam_size, self._well_formed = reverse, beam_size, well_formed
+        self._reverse = reverse
+        self._beam_size = beam_size
+        self._well_formed = well_formed
         # The symbols follow from the labels, so any parser's reader and vocabulary serve.
         brackets = [side + label for chain in self.chains for label in chain for side in "()"]
         target = Vocabulary(tokens_to_add={_SYMBOLS: [START_SYMBOL, END_SYMBOL, LEAF, *brackets]})
@@ -86,10 +92,12 @@ class SequenceParser(TreeModel):
             initializer(self)
 
     def abilities(self, needs_tags: bool) -> Abilities:
+        """Return what the model can be asked for. It explains if its decoder attends."""
         found = super().abilities(needs_tags)
         return replace(found, explanation="attention") if self._attends else found
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        """Return the words' vectors in their own order, whichever way the encoder read them."""
         mask = get_text_field_mask(tokens)
         # Shape: (batch, words + 2 edges, width)
         states = self.dropout(self.text_field_embedder(tokens))
@@ -98,11 +106,13 @@ class SequenceParser(TreeModel):
         return Encoded(self, states, mask, ngrams)
 
     def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
+        """Return the cross-entropy of the gold trees' symbols, plus any alignment loss."""
         targets = self._targets([sentence.whole_gold() for sentence in sentences], encoded)
         if not self._alignment_loss_weight:
             state = self._start(encoded)
             return self.decoder._forward_loss(state, {"": {"tokens": targets}})["loss"]
-        written, is_due = targets[:, :-1], targets[:, 1:] > 0
+        written = targets[:, :-1]
+        is_due = targets[:, 1:] > 0  # a symbol comes next, and not padding
         outputs, attention = self._follow(encoded, written)
         logits = self.decoder._output_projection_layer(outputs)
         # Shape: (batch, symbols, 1). The first word is number 1, after the sentence's edge.
@@ -113,20 +123,20 @@ class SequenceParser(TreeModel):
         return loss + self._alignment_loss_weight * alignment
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        """Find each sentence's symbols by beam search, and make a tree of them."""
         lengths = members[0].lengths.tolist()
         limits = [length + 2 * most_phrases(length) + 1 for length in lengths]
-        search = BeamSearch(
-            self._ids[END_SYMBOL], max(limits), min(self._beam_size, len(self.symbols))
-        )
+        beam_size = min(self._beam_size, len(self.symbols))
+        search = BeamSearch(self._ids[END_SYMBOL], max(limits), beam_size)
         if self._well_formed:
             search.constraints.append(WellFormedTree(self.symbols, lengths))
         first = torch.full_like(members[0].lengths, self._ids[START_SYMBOL])
         beams, _ = search.search(first, {}, _joint_step(members))
         parses = []
         for request, best, limit in zip(requests, beams[:, 0].tolist(), limits, strict=True):
-            written = list(
-                takewhile(END_SYMBOL.__ne__, (self.symbols[symbol] for symbol in best[:limit]))
-            )
+            written = [self.symbols[symbol] for symbol in best[:limit]]
+            if END_SYMBOL in written:
+                written = written[: written.index(END_SYMBOL)]
             spans = repaired_spans(written, len(request.words))
             tree = Tree.from_spans(request.words, request.tags or (), spans)
             self._metric.count("repair_rate", linearise(tree) != written, 1)
@@ -142,23 +152,33 @@ class SequenceParser(TreeModel):
         return parses
 
     def _follow(self, encoded: Encoded, symbols: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the decoder's outputs, and its attention, (batch, symbols, words + 2 edges)."""
+        """Run the decoder over symbols that are known, and return its outputs and attention.
+
+        The attention has the shape (batch, symbols, words + 2 edges).
+        """
         state = self._start(encoded)
-        inputs = (state["encoder_outputs"], encoded.mask, self.decoder.target_embedder(symbols))
-        state, outputs = self.decoder._decoder_net(state, *inputs, symbols > 0)
+        embedded = self.decoder.target_embedder(symbols)
+        state, outputs = self.decoder._decoder_net(
+            state, state["encoder_outputs"], encoded.mask, embedded, symbols > 0
+        )
         by_word = self._turned(state["attention"].transpose(1, 2), encoded.mask)
         return outputs, by_word.transpose(1, 2)
 
     def _turned(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Reverse each sentence, if the encoder reads backwards. Padding stays last."""
         return masked_flip(states, mask.sum(1).tolist()) if self._reverse else states
 
     def _start(self, encoded: Encoded) -> State:
+        """Return the decoder's state before its first symbol."""
         outputs = self._turned(encoded.states, encoded.mask)
         state = {"encoder_outputs": outputs, "source_mask": encoded.mask}
         return state | self.decoder._decoder_net.init_decoder_state(state)
 
     def _targets(self, trees: list[Tree], encoded: Encoded) -> Tensor:
-        """Brackets whose label training never saw are left out."""
+        """Return the ids of each tree's symbols, from start to end: (batch, symbols).
+
+        Brackets whose label training never saw are left out.
+        """
         rows = ([START_SYMBOL, *linearise(tree), END_SYMBOL] for tree in trees)
         ids = [
             torch.tensor([self._ids[symbol] for symbol in row if symbol in self._ids])
@@ -178,11 +198,10 @@ def _joint_step(members: list[Encoded]) -> Callable[..., tuple[Tensor, dict[Any,
         scores = []
         changed: dict[Any, Tensor] = {}
         for index, (member, constant) in enumerate(zip(members, constants, strict=True)):
-            if time == 1:
+            if time == 1:  # after its first step, the search has a row for each beam
                 beams = len(last) // len(member.mask)
-                constant.update(
-                    {k: tensor.repeat_interleave(beams, 0) for k, tensor in constant.items()}
-                )
+                for key, tensor in list(constant.items()):
+                    constant[key] = tensor.repeat_interleave(beams, 0)
             state = constant | {
                 key: tensor for (owner, key), tensor in shared.items() if owner == index
             }

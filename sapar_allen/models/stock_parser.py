@@ -25,9 +25,10 @@ _SPANS_A_WORD = 4  # a tree has under 2
 
 @Model.register("stock_parser")
 class StockParser(TreeModel):
-    """`parser` classifies each span alone, and drops crossing ones greedily (Joshi et al. 2018).
+    """A baseline that wraps allennlp-models' own parser, which is given as `parser`.
 
-    It builds every span's vector at once, so its memory is quadratic in length, times the width.
+    That classifies each span alone, and drops crossing ones greedily (Joshi et al. 2018). It builds
+    every span's vector at once, so its memory is quadratic in length, times the width.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class StockParser(TreeModel):
             initializer(self)
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
-        """The states are label probabilities, (batch, spans, labels)."""
+        """Run the wrapped parser. The states are label probabilities, (batch, spans, labels)."""
         mask = get_text_field_mask(tokens)
         starts, ends, real = _spans(mask)
         # Its spans count the start edge, include their ends, and pad with -1.
@@ -55,8 +56,9 @@ class StockParser(TreeModel):
         return Encoded(self, output["class_probabilities"].float(), mask, ngrams)
 
     def _loss(self, encoded: Encoded, sentences: list[Example], spans: Tensor) -> Tensor:
+        """Return the cross-entropy of each span's label, as the wrapped parser defines it."""
         for sentence in sentences:
-            sentence.whole_gold()
+            sentence.whole_gold()  # refuses a partial tree
         starts, ends, real = _spans(encoded.mask)
         gold = label_chart(LabelledSpans(*spans.unbind(-1)), encoded.mask.size(1) - 1)
         labels = gold[:, starts[0], ends[0]].contiguous()
@@ -64,6 +66,7 @@ class StockParser(TreeModel):
         return sequence_cross_entropy_with_logits(logits, labels, real)
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
+        """Label each span by the members' mean probabilities, and drop those that cross."""
         starts, ends, real = _spans(members[0].mask)
         probabilities = torch.stack([member.states for member in members]).mean(0)
         best, labels = probabilities.max(-1)

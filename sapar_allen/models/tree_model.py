@@ -28,19 +28,27 @@ from sapar_allen.trees.tree import Tree
 
 
 class Encoded(NamedTuple):
-    """One model's reading of a batch."""
+    """One model's reading of a batch: a vector for each word, and the n-grams that it found.
+
+    Attributes:
+        model: The model that read it. In an ensemble, each member scores its own states.
+        states: The vectors of each sentence's words, and of the edge that stands at either end.
+        mask: Which of those are no padding.
+        ngrams: The id, start and end of each occurrence of one of the lexicon's n-grams.
+    """
 
     model: Any
     states: Tensor  # (batch, words + 2 edges, width)
     mask: Tensor  # (batch, words + 2 edges)
-    ngrams: Tensor
+    ngrams: Tensor  # (batch, matches, 3)
 
     @property
     def lengths(self) -> Tensor:
+        """The number of words in each sentence, not counting its edges."""
         return self.mask.sum(1) - 2
 
     def sentence(self, row: int) -> tuple[Tensor, Tensor]:
-        """Return its states and mask, as a batch of one with no padding."""
+        """Return one sentence's states and mask, as a batch of one with no padding."""
         tokens = int(self.mask[row].sum())
         return self.states[row, None, :tokens], self.mask[row, None, :tokens]
 
@@ -54,7 +62,17 @@ class ScoredTree(NamedTuple):
 
 
 class TreeModel(Model):
-    """A subclass encodes a batch, gives its loss, and parses it."""
+    """The base of every parser: it runs a batch, scores the trees and checks the archive.
+
+    A subclass encodes a batch in `_encode`, gives its loss in `_loss`, and parses it in `_parse`.
+
+    Args:
+        evalb_rules: How validation scores trees: a name or a file, as for `sapar score --rules`.
+
+    Attributes:
+        chains: The labels that each label id stands for, outermost first, such as `("S", "VP")`.
+        tagger: The head that predicts parts of speech, if there is one.
+    """
 
     default_predictor = "chart_parser"
     sums_metrics_on_reset = True  # see compat/distributed.py
@@ -72,15 +90,18 @@ class TreeModel(Model):
         self._metric = BracketScore(kept_rules(evalb_rules, self.serialization_dir))
 
     def encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        """Return the vectors of a batch's words, which the loss and `parse` start from."""
         if not self.training:  # ELMo would carry its state over from the sentences before
             for module in self._stateful_modules:
                 module.reset_states()
         return self._encode(tokens, ngrams)
 
     def _encode(self, tokens: TextFieldTensors, ngrams: Tensor) -> Encoded:
+        """Embed and encode a batch, in the subclass's own way."""
         raise NotImplementedError
 
     def abilities(self, needs_tags: bool) -> Abilities:
+        """Return what the model can be asked for. `needs_tags` is for its reader to say."""
         splits_hyphens = "HYPH" in self.vocab.get_token_to_index_vocabulary(TAGS)
         return Abilities(
             needs_tags,
@@ -92,14 +113,19 @@ class TreeModel(Model):
     def word_splitters(self) -> dict[str, Any]:
         """Return the embedders that can split text into words, by their keys."""
         embedders = getattr(self, "text_field_embedder", None)  # a stock parser keeps its own
+        if not embedders:
+            return {}
         return {
             name.removeprefix("token_embedder_"): embedder
-            for name, embedder in (embedders.named_children() if embedders else ())
+            for name, embedder in embedders.named_children()
             if getattr(embedder, "splitter", None) is not None
         }
 
     def parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
-        """`members` has this model's reading first, and then the rest of its ensemble's."""
+        """Return a parse for each request, with predicted POS tags where it gave none.
+
+        `members` has this model's reading first, and then the rest of its ensemble's.
+        """
         if not all(request.has_all_tags for request in requests):
             requests = list(map(with_tags, requests, self._predicted_tags(members[0])))
         return self._parse(members, requests)
@@ -117,7 +143,7 @@ class TreeModel(Model):
         return self._pos_loss_weight * self.tagger.loss_for(encoded.states, encoded.mask, tags - 1)
 
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
-        """The requests all have tags."""
+        """Return a parse for each request. By now they all have tags."""
         raise NotImplementedError
 
     def forward(
@@ -131,16 +157,23 @@ class TreeModel(Model):
     ) -> dict[str, Any]:
         """Return the `loss`, if there are gold trees, and outside training a record's keys.
 
-        `share` says how much of the trainer's batch these sentences are, when it is run in parts.
+        Args:
+            tokens: Each sentence's words, between its two edges.
+            ngrams: The id, start and end of each of the lexicon's n-grams, (batch, matches, 3).
+            sentences: The words, and what is known of their trees.
+            spans: The start, end and label id of each gold phrase, (batch, spans, 3).
+            tags: The ids of the gold POS tags, (batch, words, 1).
+            share: How much of the trainer's batch these sentences are, when it is run in parts.
         """
         encoded = self.encode(tokens, ngrams)
         output: dict[str, Any] = {}
         if spans is not None:
             sentence_loss = self._loss(encoded, sentences, spans)
             word_loss = self._word_loss(encoded, sentences, tags)
-            for embedder in self.word_splitters().values() if self.training else ():
-                sentence_loss = sentence_loss + embedder.splitting_loss
-                embedder.splitting_loss = None
+            if self.training:
+                for embedder in self.word_splitters().values():
+                    sentence_loss = sentence_loss + embedder.splitting_loss
+                    embedder.splitting_loss = None
             output["loss"] = share.sentences * sentence_loss + share.words * word_loss
         if not self.training or spans is None:
             records = self._scored_records(encoded, sentences)
@@ -148,11 +181,17 @@ class TreeModel(Model):
         return output
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        """Training batches are not decoded, so there are bracket scores for validation only."""
+        """Return the metrics that have been gathered since the last reset.
+
+        Training batches are not decoded, so there are bracket scores for validation only.
+        """
         return self._metric.get_metric(reset)
 
     def extend_vocab(self, vocab: Vocabulary, **_: Any) -> None:
-        """AllenNLP calls this after growing the vocabulary, as for `--extend-vocab`."""
+        """Refuse a vocabulary that has gained labels, tags or n-grams.
+
+        AllenNLP calls this after growing the vocabulary, as for `--extend-vocab`.
+        """
         if _sizes(vocab) != self._vocab_sizes:
             raise ConfigurationError(
                 "a trained parser cannot take new labels, tags or n-grams. Use `sapar finetune`"
@@ -160,6 +199,7 @@ class TreeModel(Model):
 
     @cached_property
     def _stateful_modules(self) -> list[Any]:
+        """The modules, such as ELMo's, that remember one batch in the next."""
         return [module for module in self.modules() if getattr(module, "stateful", False)]
 
     def _add_encoder(
@@ -172,29 +212,26 @@ class TreeModel(Model):
         return width if self.encoder is None else self.encoder.get_output_dim()
 
     def _add_tagger(self, width: int, hidden_dim: int, loss_weight: float) -> None:
+        """Build the POS head, unless its loss weighs 0 or the vocabulary has no tags."""
         self._pos_loss_weight = loss_weight
         if loss_weight and self.vocab.get_vocab_size(TAGS):
             self.tagger = PosTagger(width, hidden_dim, self.vocab)
 
     def _predicted_tags(self, encoded: Encoded) -> Sequence[list[str] | None]:
+        """Return each sentence's POS tags, or None for each if there is no POS head."""
         rows = range(len(encoded.mask))
-        return [
-            self.tagger.predict(*encoded.sentence(row), ()) if self.tagger else None for row in rows
-        ]
+        if not self.tagger:
+            return [None for _ in rows]
+        return [self.tagger.predict(*encoded.sentence(row), ()) for row in rows]
 
     def _scored_records(self, encoded: Encoded, sentences: list[Example]) -> list[dict[str, Any]]:
         """Parse, with the gold tags where there are any, and add the trees to the metric."""
         predicted = self._predicted_tags(encoded)
-        requests = [
-            with_tags(
-                Request(
-                    Sentence(sentence.words, has_leaves=sentence.escaped),
-                    sentence.gold.tags if sentence.gold else sentence.tags,
-                ),
-                tags,
-            )
-            for sentence, tags in zip(sentences, predicted, strict=True)
-        ]
+        requests = []
+        for sentence, tags in zip(sentences, predicted, strict=True):
+            known_tags = sentence.gold.tags if sentence.gold else sentence.tags
+            request = Request(Sentence(sentence.words, has_leaves=sentence.escaped), known_tags)
+            requests.append(with_tags(request, tags))
         parses = self._parse([encoded], requests)
         for sentence, parse, tags in zip(sentences, parses, predicted, strict=True):
             if sentence.gold is None:
@@ -209,9 +246,11 @@ class TreeModel(Model):
 
     @classmethod
     def _load(cls, config: Params, serialization_dir: str, *args: Any, **kwargs: Any) -> Model:
+        """Load an archive's model, if this release knows its format."""
         check_version(serialization_dir)  # before a later release's config can confuse anything
         return super()._load(config, serialization_dir, *args, **kwargs)
 
 
 def _sizes(vocab: Vocabulary) -> list[int]:
+    """Return the numbers of labels, POS tags and n-grams, on which the weights' shapes depend."""
     return [vocab.get_vocab_size(name) for name in (LABELS, TAGS, NAMESPACE)]

@@ -69,14 +69,20 @@ class FastSpanAttention(BoundaryDifferenceExtractor):
         keys = self.ngram_embeddings(matches.ids).transpose(1, 2)
         kinds = torch.arange(len(self.category_weights()), device=keys.device)
         one_hot = self._category[matches.ids].unsqueeze(-1) == kinds
-        return softmax_tables(self.query(fenceposts) @ keys * self._scale, matches, one_hot)
+        # r · e is P[end] - P[start], since r is a difference of fenceposts.
+        # P. Shape: (batch, fences, matches)
+        logits = self.query(fenceposts) @ keys * self._scale
+        return softmax_tables(logits, matches, one_hot)
 
     def _kept_features(self, batch: int) -> Tensor:
         """Return the dropout mask, (batch, 1, width). One for each span has no fast form."""
         return self.dropout(self.ngram_embeddings.weight.new_ones(batch, 1, self._ngram_dim))
 
     def _values(self, embeddings: Tensor, categories: Tensor, layer: nn.Linear) -> Tensor:
-        """Return δ W e for each entry, W being its category's block of the layer."""
+        """Return δ W e for each entry: what it adds to Eq. 8's W₁ · (r ⊕ a) at a weight of 1.
+
+        W is the block of `layer` that multiplies the entry's category.
+        """
         blocks = layer.weight[:, self._input_dim :].split(self._ngram_dim, dim=1)
         values = embeddings.new_zeros(*embeddings.shape[:-1], layer.out_features)
         for category, delta in enumerate(self.category_weights()):
@@ -91,12 +97,10 @@ class FastSpanAttention(BoundaryDifferenceExtractor):
             return self._values(self.ngram_embeddings.weight, self._category, layer)
         parameters = (layer.weight, *self.parameters())
         # A model built under `inference_mode` has tensors that count no versions.
-        state = [
+        versions = [
             (weight.data_ptr(), weight.is_inference() or weight._version) for weight in parameters
         ]
-        if self._kept_values is None or self._kept_values[0] != state:
-            self._kept_values = (
-                state,
-                self._values(self.ngram_embeddings.weight, self._category, layer),
-            )
+        if self._kept_values is None or self._kept_values[0] != versions:
+            values = self._values(self.ngram_embeddings.weight, self._category, layer)
+            self._kept_values = (versions, values)
         return self._kept_values[1]

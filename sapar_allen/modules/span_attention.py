@@ -105,15 +105,18 @@ class SpanAttentionExtractor(FastSpanAttention):
         boundary = super().forward(sequence_tensor, span_indices, sequence_mask, span_indices_mask)
         queries = self.query(boundary) * self._scale
         starts, ends = self._half_open(span_indices, span_indices_mask)
-        fences, kept = sequence_tensor.size(1) + 1, self._kept_features(len(starts))
+        fences = sequence_tensor.size(1) + 1
+        kept = self._kept_features(len(starts))  # the mask of `vector_dropout`
 
         # Eq. 7: each category attends to its own n-grams, and is weighed by its δ.
-        parts, all_matches = [boundary], Matches.of(ngrams)
+        parts = [boundary]
+        all_matches = Matches.of(ngrams)
         for category, delta in enumerate(self.category_weights()):
             matches = all_matches.where(self._category[all_matches.ids] == category)
             is_inside = matches.inside(starts, ends, fences)
             attended = attend(queries, self.ngram_embeddings(matches.ids), is_inside)
             parts.append(delta * kept * attended)
+        # r ⊕ a, the r′ of Section 2.3. Shape: (batch, spans, output width)
         return torch.cat(parts, dim=-1)
 
     def get_output_dim(self) -> int:

@@ -12,7 +12,10 @@ _HIDDEN_DIM = 128
 
 
 class FunctionTagger(PhraseHead):
-    """Decides on each tag alone, from a phrase's label and its two fenceposts."""
+    """Gives phrases their function tags.
+
+    It decides on each tag alone, from a phrase's label and its two fenceposts.
+    """
 
     def __init__(self, input_dim: int, vocab: Vocabulary) -> None:
         super().__init__(vocab)
@@ -24,8 +27,10 @@ class FunctionTagger(PhraseHead):
         nn.init.constant_(self.output.bias, -4.0)  # most phrases have no tag
 
     def forward(self, fenceposts: Tensor, starts: Tensor, ends: Tensor, labels: Tensor) -> Tensor:
+        """Return each tag's score on each phrase, with the shape (phrases, names)."""
         at_start, at_end = self.ends(fenceposts).split(_HIDDEN_DIM, dim=-1)
         return self.output(self.norm(at_start[starts] + at_end[ends] + self.labels(labels)).relu())
 
     def gold(self, tree: Tree) -> list[Functions]:
+        """Return the function tags in the label of each phrase below the root."""
         return [functions_of(phrase.label) for phrase in tree.brackets[1:]]

@@ -1,5 +1,8 @@
-"""The two kinds of head. A subclass gives `names`, `forward` and `gold`, and needs no more code
-to be trained, packed, and run without torch."""
+"""The two kinds of head: small networks that label words or phrases, from the parser's states.
+
+A subclass gives `names`, `forward` and `gold`, and needs no more code to be trained, packed, and
+run without torch.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -18,16 +21,19 @@ UNKNOWN = -1  # the target of a word that has no gold label
 
 
 class Head(nn.Module, Registrable):
-    """`states` and `mask` below cover a batch's words and each sentence's two edges."""
+    """What the parser asks of any head: a loss in training, and labels in parsing.
+
+    In both, `states` and `mask` cover a batch's words and each sentence's two edges.
+    """
 
     names: Sequence[str]  # of its labels, in the order of `forward`'s last axis
 
     def loss(self, states: Tensor, mask: Tensor, trees: Sequence[Tree | None]) -> Tensor:
-        """A sentence with no tree teaches nothing."""
+        """Return the loss on a batch's gold trees. A sentence with no tree teaches nothing."""
         raise NotImplementedError
 
     def predict(self, states: Tensor, mask: Tensor, phrases: Sequence[Bracket]) -> list:
-        """Take one sentence, as a batch of one with no padding."""
+        """Return the labels for one sentence, which comes as a batch of one with no padding."""
         raise NotImplementedError
 
 
@@ -42,6 +48,7 @@ class WordHead(Head):
         raise NotImplementedError
 
     def loss(self, states: Tensor, mask: Tensor, trees: Sequence[Tree | None]) -> Tensor:
+        """Return the loss on the trees' `gold` labels, of which any not in `names` is skipped."""
         ids = {name: index for index, name in enumerate(self.names)}
         targets = torch.full_like(mask[:, 2:], UNKNOWN, dtype=torch.long)
         for row, tree in zip(targets, trees, strict=True):
@@ -51,14 +58,19 @@ class WordHead(Head):
         return self.loss_for(states, mask, targets)
 
     def loss_for(self, states: Tensor, mask: Tensor, targets: Tensor) -> Tensor:
-        """A mean over words, as in benepar. A sum would outweigh the trees' loss, and cost F1."""
+        """Return the cross-entropy on label ids, of which any that is `UNKNOWN` is skipped.
+
+        It is a mean over words, as in benepar. A sum would outweigh the trees' loss, and cost F1.
+        """
         logits = self(states[:, 1:-1]).flatten(0, 1).float()
         total = functional.cross_entropy(
             logits, targets.flatten(), ignore_index=UNKNOWN, reduction="sum"
         )
-        return total / (mask.sum() - 2 * len(mask))
+        word_count = mask.sum() - 2 * len(mask)  # without the edges
+        return total / word_count
 
     def predict(self, states: Tensor, mask: Tensor, phrases: Sequence[Bracket]) -> list[str]:
+        """Return the best label for each word of one sentence."""
         return [self.names[index] for index in self(states[:, 1:-1])[0].argmax(-1).tolist()]
 
 
@@ -79,7 +91,10 @@ class PhraseHead(Head):
         raise NotImplementedError
 
     def loss(self, states: Tensor, mask: Tensor, trees: Sequence[Tree | None]) -> Tensor:
-        """A mean over sentences, as the trees' loss is."""
+        """Return the binary cross-entropy of each name on each gold phrase.
+
+        It is a mean over sentences, as the trees' loss is.
+        """
         phrases = [tree.brackets[1:] if tree else () for tree in trees]
         logits = self._logits(states, mask, phrases).float()
         right = (labels for tree in trees if tree for labels in self.gold(tree))
@@ -90,11 +105,15 @@ class PhraseHead(Head):
         return total / len(trees)
 
     def predict(self, states: Tensor, mask: Tensor, phrases: Sequence[Bracket]) -> list[list[str]]:
+        """Return, for each of one sentence's phrases, the names that score above 0."""
         decisions = self._logits(states, mask, [phrases]) > 0
         return [list(in_written_order(self.names, row)) for row in decisions.tolist()]
 
     def _logits(self, states: Tensor, mask: Tensor, phrases: Sequence[Sequence[Bracket]]) -> Tensor:
-        """The sentences' fenceposts are laid end to end. The one before the edge is left out."""
+        """Return the scores of all a batch's phrases, with the shape (phrases, names).
+
+        The sentences' fenceposts are laid end to end. The one before the edge is left out.
+        """
         fenceposts = fenceposts_of(states, mask)[:, 1:]
         size = fenceposts.size(1)
         table = [
@@ -103,4 +122,6 @@ class PhraseHead(Head):
             for label, start, end in brackets
         ]
         columns = torch.tensor(table, dtype=torch.long, device=states.device).view(-1, 3)
-        return self(fenceposts.flatten(0, 1), *columns.unbind(-1))
+        end_to_end = fenceposts.flatten(0, 1)
+        starts, ends, labels = columns.unbind(-1)
+        return self(end_to_end, starts, ends, labels)

@@ -8,7 +8,10 @@ from sapar_allen.modules.heads.head import WordHead
 
 
 class PosTagger(nn.Sequential, WordHead):
-    """It learns from the reader's `tags` field, which a partial tree has too."""
+    """Predicts each word's part of speech from its vector, by two layers.
+
+    It learns from the reader's `tags` field, which a partial tree has too.
+    """
 
     def __init__(self, input_dim: int, hidden_dim: int, vocab: Vocabulary) -> None:
         super().__init__(

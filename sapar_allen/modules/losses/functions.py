@@ -1,4 +1,8 @@
-"""Each sentence's loss, with the shape (batch,)."""
+"""The losses of a chart parser. Each gives one number a sentence, with the shape (batch,).
+
+In all of them, `score` gives the label scores of some spans, `lengths` has the number of words in
+each sentence, and `chunk` is about how many spans to score at a time.
+"""
 
 from collections.abc import Sequence
 
@@ -20,14 +24,18 @@ from sapar_allen.modules.losses.partition import log_partition
 
 
 def hinge_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
-    """The structured hinge loss of Stern et al. (2017), with a margin of 1 for each wrong span.
+    """Return by how much the best rival of the gold tree, with its margin, outscores it.
 
-    Only the spans of the gold tree and of its best rival are scored with gradients.
+    This is the paper's loss (Section 3.3): the structured hinge loss of Stern et al. (2017), with a
+    margin of 1 for each wrong span. Only the spans of the gold tree and of its best rival are
+    scored with gradients.
     """
     chart = label_chart(gold, int(lengths.max()) + 1)
 
     def with_margin(starts: Tensor, ends: Tensor) -> Tensor:
-        scores, right = score(starts, ends), look_up(chart, starts, ends).unsqueeze(-1)
+        """Return scores in which every label but the gold one has gained 1."""
+        scores = score(starts, ends)
+        right = look_up(chart, starts, ends).unsqueeze(-1)
         return (scores + 1).scatter_(-1, right, scores.gather(-1, right))
 
     rival = decode(with_margin, lengths, chunk)
@@ -41,7 +49,7 @@ def hinge_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk
 def crf_loss(
     score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int, margin: float = 0.0
 ) -> Tensor:
-    """The negative log probability of the gold tree.
+    """Return the negative log probability of the gold tree, among all trees.
 
     Each rival gains `margin` for each phrase that it adds or misses (Gimpel and Smith 2010).
     """
@@ -53,13 +61,13 @@ def crf_loss(
 def partial_loss(
     score: ScoreFunction, lengths: Tensor, known: Sequence[Mask], chunk: int
 ) -> Tensor:
-    """The negative log probability of all the trees that obey what is known."""
+    """Return the negative log probability of all the trees that obey what is known."""
     completions = log_partition(masked(score, known, lengths), lengths, chunk)
     return (log_partition(score, lengths, chunk) - completions).float()
 
 
 def span_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
-    """The cross-entropy of each span's label on its own, summed over spans."""
+    """Return the cross-entropy of each span's label on its own, summed over spans."""
     (totals,) = fill_charts(score, lengths, chunk, lambda scores: [scores.logsumexp(-1)])
     ends = torch.arange(totals.size(1), device=lengths.device)
     within = totals.sum(1) * (ends <= lengths.unsqueeze(1))
@@ -67,10 +75,14 @@ def span_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk:
 
 
 def _with_costs(score: ScoreFunction, chart: Tensor, margin: float) -> ScoreFunction:
-    """Charge a missed phrase by lowering the gold label, so that the empty one stays at 0."""
+    """Return scores under which a tree gains `margin` for each phrase that it adds or misses.
+
+    Charge a missed phrase by lowering the gold label, so that the empty one stays at 0.
+    """
 
     def with_costs(starts: Tensor, ends: Tensor) -> Tensor:
-        scores, right = score(starts, ends), look_up(chart, starts, ends).unsqueeze(-1)
+        scores = score(starts, ends)
+        right = look_up(chart, starts, ends).unsqueeze(-1)
         costs = torch.full_like(scores, margin).scatter_(-1, right, -margin)
         costs[..., EMPTY] = 0
         return scores + costs
@@ -79,4 +91,5 @@ def _with_costs(score: ScoreFunction, chart: Tensor, margin: float) -> ScoreFunc
 
 
 def _scores_of(score: ScoreFunction, spans: LabelledSpans) -> Tensor:
+    """Return each span's score for its own label, with the shape (batch, spans)."""
     return score(spans.starts, spans.ends).gather(-1, spans.labels.unsqueeze(-1)).squeeze(-1)

@@ -14,15 +14,19 @@ class Subtrees(NamedTuple):
     right: Tensor  # of the span as a right child or the root, by (end, longest length - width)
 
     def children(self, width: int) -> tuple[Tensor, Tensor]:
-        """Return views, each (batch, starts, splits), for all the spans of one width."""
+        """Return the left and the right children of all the spans of one width.
+
+        They are views, each (batch, starts, splits).
+        """
         fences = self.left.size(1)
         return self.left[:, : fences - width, 1:width], self.right[:, width:, fences - width : -1]
 
     def spans(self, width: int) -> tuple[Tensor, Tensor]:
-        """Return views, each (batch, starts), of all the spans of one width."""
+        """Return the spans of one width in `left` and in `right`: views, (batch, starts)."""
         return self.left[:, :-width, width], self.right[:, width:, -1 - width]
 
     def roots(self, lengths: Tensor) -> Tensor:
+        """Return the total over each whole sentence, with the shape (batch,)."""
         return self.right[torch.arange(len(lengths), device=lengths.device), lengths, -1 - lengths]
 
 

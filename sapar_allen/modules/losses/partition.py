@@ -17,24 +17,34 @@ def log_partition(score: ScoreFunction, lengths: Tensor, chunk: int) -> Tensor:
 
 
 def _phrase_and_empty(scores: Tensor) -> tuple[Tensor, Tensor]:
-    """In double precision, since a long sentence's totals run into thousands."""
+    """Return each span's log total over the phrase labels, and its empty label's score.
+
+    They are in double precision, since a long sentence's totals run into thousands.
+    """
     return scores[..., EMPTY + 1 :].logsumexp(-1).double(), scores[..., EMPTY].double()
 
 
 def _total(phrase: Tensor, empty: Tensor, lengths: Tensor) -> Tensor:
+    """Return the log of the sum over distinct trees, from the charts of `_phrase_and_empty`."""
     return _InsideOutside.apply(*one_binarisation(phrase, empty, torch.logaddexp), lengths)
 
 
 class _InsideOutside(torch.autograd.Function):
-    """The backward pass is the outside algorithm. Autograd would keep O(n^3) numbers."""
+    """The inside algorithm, with the outside algorithm as its backward pass.
+
+    Autograd would keep O(n^3) numbers.
+    """
 
     @staticmethod
     def forward(context: Any, as_left: Tensor, as_right: Tensor, lengths: Tensor) -> Tensor:
-        context.totals, context.lengths = inside(as_left, as_right, torch.logsumexp), lengths
+        """Return each sentence's log total, and keep every span's for the backward pass."""
+        context.totals = inside(as_left, as_right, torch.logsumexp)
+        context.lengths = lengths
         return context.totals.roots(lengths)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        """Pass the gradient down from each root, sharing a span's among its splits."""
         totals, lengths = context.totals, context.lengths
         flow = Subtrees(*map(torch.zeros_like, totals))
         flow.right[torch.arange(len(lengths)), lengths, -1 - lengths] = gradient

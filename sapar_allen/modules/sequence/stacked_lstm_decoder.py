@@ -39,6 +39,11 @@ class StackedLstmDecoder(DecoderNet):
             self.energy = nn.Linear(hidden_dim, 1, bias=False)
 
     def init_decoder_state(self, encoder_out: State) -> State:
+        """Return the state before the first step.
+
+        Its `memory` has each layer's hidden vector and then its cell. With attention it also has
+        the tokens' `keys`, and a `context` of zeros.
+        """
         outputs, mask = encoder_out["encoder_outputs"], encoder_out["source_mask"]
         last = get_final_encoder_states(outputs, mask, self._bidirectional_input)
         # Shape: (batch, 2 * layers, hidden)
@@ -59,15 +64,18 @@ class StackedLstmDecoder(DecoderNet):
 
         The new state has `attention`, with the shape (batch, steps, tokens).
         """
-        steps = previous_steps_predictions[:, -1 if previous_steps_mask is None else 0 :]
+        first_step = -1 if previous_steps_mask is None else 0
+        steps = previous_steps_predictions[:, first_step:]
         memory = list(previous_state["memory"].unbind(1))
-        context = previous_state.get("context", steps[:, 0, :0])
+        context = previous_state.get("context", steps[:, 0, :0])  # no attention, so no width
         outputs, weights = [], []
         for embedding in steps.unbind(1):
             hidden = torch.cat([embedding, context], dim=-1)
             for layer, cell in enumerate(self.cells):
-                both = slice(2 * layer, 2 * layer + 2)
-                memory[both] = cell(self.dropout(hidden) if layer else hidden, memory[both])
+                if layer > 0:
+                    hidden = self.dropout(hidden)
+                hidden_and_cell = slice(2 * layer, 2 * layer + 2)
+                memory[hidden_and_cell] = cell(hidden, memory[hidden_and_cell])
                 hidden = memory[2 * layer]
             if self.attends:
                 # Shape: (batch, 1, tokens)
@@ -80,5 +88,6 @@ class StackedLstmDecoder(DecoderNet):
         return state, self.dropout(torch.stack(outputs, dim=1))
 
     def _attention(self, hidden: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+        """Return one step's weights over the tokens, with the shape (batch, 1, tokens)."""
         logits = self.energy((keys + self.query(hidden).unsqueeze(1)).tanh_()).squeeze(-1)
         return logits.masked_fill(~mask, -torch.inf).softmax(-1).unsqueeze(1)

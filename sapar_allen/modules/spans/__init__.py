@@ -1,1 +1,1 @@
-"""Scores and tags for spans."""
+"""A span's vector and its label scores, with the parts that span attention is made of."""

@@ -11,7 +11,11 @@ _WIDTH_GAIN = 3.0  # makes the widths' embeddings, which start at zero, learn th
 
 
 class BoundaryProduct(nn.Module):
-    """(C f(i) + c) ⊙ (D f(j) + d) + w(j - i), to be added to the scorer's hidden layer."""
+    """A term for the scorer's hidden layer that multiplies a span's two ends together.
+
+    It is (C f(i) + c) ⊙ (D f(j) + d) + w(j - i), where f is a fencepost's vector and w embeds the
+    span's width. It is not in the paper.
+    """
 
     def __init__(self, input_dim: int, hidden_dim: int) -> None:
         super().__init__()
@@ -22,11 +26,13 @@ class BoundaryProduct(nn.Module):
         self.register_buffer("_classes", classes, persistent=False)
 
     def tables(self, fenceposts: Tensor) -> Tables:
+        """Return each fencepost's factor as a span's start, and as a span's end."""
         halves = zip(self.ends.weight.chunk(2), self.ends.bias.chunk(2), strict=True)
         at_start, at_end = (functional.linear(fenceposts, *half).to(self.widths) for half in halves)
         return {"start_factors": at_start, "end_factors": at_end}
 
     def forward(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+        """Return the term for half-open spans, with the shape (batch, spans, hidden)."""
         classes = self._classes[(ends - starts).clamp(0, WIDEST)]
         product = rows_at(tables["start_factors"], starts) * rows_at(tables["end_factors"], ends)
         return product.add_(functional.embedding(classes, _WIDTH_GAIN * self.widths))

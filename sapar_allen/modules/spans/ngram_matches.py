@@ -1,4 +1,4 @@
-"""Which of a sentence's n-gram occurrences count for which spans."""
+"""Which of a sentence's n-gram occurrences count for which spans: the set C of Section 2.2."""
 
 from typing import NamedTuple
 
@@ -10,21 +10,25 @@ _MANY = 2**30  # more than there are ids, or words
 
 
 class Matches(NamedTuple):
-    """Occurrences in a batch. Each tensor has the shape (batch, matches)."""
+    """The places in a batch where the lexicon's n-grams occur, each over `tokens[start:end]`.
 
-    ids: Tensor
+    Each tensor has the shape (batch, matches).
+    """
+
+    ids: Tensor  # in the lexicon
     starts: Tensor
     ends: Tensor
     previous: Tensor  # where the same n-gram last began, or -1
 
     @classmethod
     def of(cls, ngrams: Tensor) -> "Matches":
-        """Take rows of id, start and end, (batch, matches, 3), in any order.
+        """Return the matches in rows of id, start and end, (batch, matches, 3), of any order.
 
-        They are sorted by id and then by start, and the padding comes last.
+        They come back sorted by id and then by start, with the padding last.
         """
         ids, starts, _ = ngrams.unbind(-1)
-        order = (ids.masked_fill(ids == NO_NGRAM, _MANY) * _MANY + starts).argsort(dim=1)
+        sort_keys = ids.masked_fill(ids == NO_NGRAM, _MANY) * _MANY + starts
+        order = sort_keys.argsort(dim=1)
         ids, starts, ends = ngrams.gather(1, order.unsqueeze(-1).expand_as(ngrams)).unbind(-1)
         before = starts[:, :-1].masked_fill(ids[:, 1:] != ids[:, :-1], -1)
         previous = torch.cat([torch.full_like(starts[:, :1], -1), before], dim=1)
@@ -35,7 +39,7 @@ class Matches(NamedTuple):
         chosen = chosen & (self.ids != NO_NGRAM)
         count = int(chosen.sum(1).max())
         _, order = chosen.to(torch.uint8).sort(dim=1, descending=True, stable=True)
-        columns = (self.ids * chosen, *self[1:])
+        columns = (self.ids * chosen, self.starts, self.ends, self.previous)
         return Matches(*(column.gather(1, order[:, :count]) for column in columns))
 
     def inside(self, starts: Tensor, ends: Tensor, fences: int) -> Tensor:
@@ -52,4 +56,6 @@ class Matches(NamedTuple):
         """
         posts = torch.arange(fences, device=self.ids.device).view(1, -1, 1)
         ids, starts, ends, previous = (column.unsqueeze(1) for column in self)
-        return (previous < posts) & (posts <= starts), (ends <= posts) & (ids != NO_NGRAM)
+        may_start = (previous < posts) & (posts <= starts)
+        may_end = (ends <= posts) & (ids != NO_NGRAM)
+        return may_start, may_end

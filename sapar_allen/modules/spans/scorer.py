@@ -19,16 +19,24 @@ from sapar_allen.modules.spans.boundary_product import BoundaryProduct
 from sapar_allen.modules.spans.weights import AttentionWeights
 
 _FLOATS_AT_ONCE = 2**20  # in a chunk's widest tensor: small enough to stay in a CPU's cache
-_GPU_FACTOR = 32
+_GPU_FACTOR = 32  # a GPU takes chunks this many times as large
 _WITH_FAST_FORMS = (BoundaryDifferenceExtractor, SpanAttentionExtractor)
 _PAST_THE_EDGE = (0, 1, 1)  # added to an n-gram's id, start and end
 
 
 class SpanScorer(nn.Module):
-    """Takes any span extractor, and uses its fast form if it has one.
+    """Scores each label on each span, by two layers over the span's vector (Eq. 8 and 9).
 
-    `tables` does the work that is linear in a sentence's length, and `scores` the rest, for some of
-    its spans. An export traces each into a graph.
+    It takes any span extractor, and uses its fast form if it has one. `tables` does the work that
+    is linear in a sentence's length, and `scores` the rest, for some of its spans. An export traces
+    each into a graph.
+
+    Args:
+        extractor: Gives each span its vector.
+        hidden_dim: The width of o in Eq. 8.
+        num_labels: How many labels there are, not counting the empty one of a span that is no
+            phrase.
+        product: A further term for the hidden layer, which the paper does not have.
     """
 
     def __init__(
@@ -54,17 +62,23 @@ class SpanScorer(nn.Module):
         `states` and `mask` cover the words and the sentence's two edges; `ngrams` counts words.
         """
         width = self.hidden.out_features if self.fast else self.hidden.in_features
-        floats = _FLOATS_AT_ONCE * (1 if states.device.type == "cpu" else _GPU_FACTOR)
+        floats = _FLOATS_AT_ONCE
+        if states.device.type != "cpu":
+            floats *= _GPU_FACTOR
         chunk = floats // max(width, ngrams.size(1), self.output.out_features)
         return partial(self.scores, self.tables(states, mask, ngrams)), chunk
 
     def tables(self, states: Tensor, mask: Tensor, ngrams: Tensor) -> Tables:
-        fenceposts, ngrams = fenceposts_of(states, mask), ngrams + ngrams.new_tensor(_PAST_THE_EDGE)
+        """Return all that `scores` needs of a batch, whichever spans it is asked for."""
+        fenceposts = fenceposts_of(states, mask)
+        ngrams = ngrams + ngrams.new_tensor(_PAST_THE_EDGE)
         if self.fast:
             tables = self.extractor.tables(fenceposts, ngrams, self.hidden)
         else:
             tables = {"states": states, "mask": mask, "ngrams": ngrams}
-        return tables | self.product.tables(fenceposts) if self.product else tables
+        if self.product:
+            return tables | self.product.tables(fenceposts)
+        return tables
 
     def scores(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
         """Return each label's score on each span, with the shape (batch, spans, labels).
@@ -99,12 +113,17 @@ class SpanScorer(nn.Module):
     def attention(
         self, states: Tensor, mask: Tensor, ngrams: Tensor, starts: Tensor, ends: Tensor
     ) -> AttentionWeights:
-        """The spans, and the matches that come back, count words."""
-        fenceposts, shift = fenceposts_of(states, mask), ngrams.new_tensor(_PAST_THE_EDGE)
+        """Return the weights of Eq. 5 that some spans give the n-grams.
+
+        The spans, and the matches that come back, count words.
+        """
+        fenceposts = fenceposts_of(states, mask)
+        shift = ngrams.new_tensor(_PAST_THE_EDGE)
         found = self.extractor.attention(fenceposts, ngrams + shift, starts + 1, ends + 1)
         return found._replace(matches=found.matches - shift)
 
     def _literal_projection(self, tables: Tables, starts: Tensor, ends: Tensor) -> Tensor:
+        """Return W₁ · vector + b₁ by building each span's vector, as any extractor can."""
         extra = {"ngrams": tables["ngrams"]} if self._takes_ngrams else {}
         real = (starts < ends) & (ends < tables["mask"].sum(1, keepdim=True))
         indices = torch.stack([starts, ends - 1], dim=-1) * real.unsqueeze(-1)

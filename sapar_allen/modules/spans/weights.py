@@ -7,6 +7,8 @@ from torch import Tensor
 
 
 class AttentionWeights(NamedTuple):
+    """The weights of Eq. 5 that some spans give a batch's n-grams."""
+
     matches: Tensor  # (batch, matches, 3): each n-gram's id, start and end
     categories: Tensor  # (batch, matches, kinds), one-hot. Each kind has a softmax of its own
     weights: Tensor  # (batch, spans, matches). It is 0 for a match that does not count for the span
@@ -23,4 +25,5 @@ class AttentionWeights(NamedTuple):
             sizes = (self.weights > 0).float() @ kinds
             entropies = torch.special.entr(self.weights.float()) @ kinds
         has_choice = sizes > 1
-        return float((entropies[has_choice] / sizes[has_choice].log()).sum()), int(has_choice.sum())
+        shares = entropies[has_choice] / sizes[has_choice].log()
+        return float(shares.sum()), int(has_choice.sum())

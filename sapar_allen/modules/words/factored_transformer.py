@@ -8,7 +8,9 @@ from torch import Tensor, nn
 
 @Seq2SeqEncoder.register("factored_transformer")
 class FactoredTransformer(Seq2SeqEncoder):
-    """The first half of each vector is content and the second half position.
+    """Layers of self-attention over words: the three that Section 3.3 puts on top of BERT.
+
+    The first half of each vector is content and the second half position.
 
     Every matrix is block-diagonal over the halves: only the attention weights and the layer norms
     see both. Each size counts both halves. Positions past `num_positions` start the table again.
@@ -55,15 +57,19 @@ class FactoredTransformer(Seq2SeqEncoder):
         )
 
     def get_input_dim(self) -> int:
+        """Return the width of the vectors that it takes."""
         return self.content.in_features
 
     def get_output_dim(self) -> int:
+        """Return `hidden_dim`, which counts both halves."""
         return self.norm.normalized_shape[0]
 
     def is_bidirectional(self) -> bool:
+        """Say no: the two halves are not a forward and a backward direction."""
         return False
 
     def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        """Return each token's vector in its context: (batch, tokens, hidden)."""
         if mask is None:
             mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
         content = self.dropout(self.content(inputs))
@@ -78,17 +84,22 @@ class FactoredTransformer(Seq2SeqEncoder):
 
 
 class _BlockDiagonal(nn.Module):
+    """A linear layer that maps content to content, and position to position."""
+
     def __init__(self, input_dim: int, output_dim: int, *, bias: bool) -> None:
         super().__init__()
         self.content = nn.Linear(input_dim // 2, output_dim // 2, bias=bias)
         self.position = nn.Linear(input_dim // 2, output_dim // 2, bias=bias)
 
     def forward(self, states: Tensor) -> Tensor:
+        """Map each half by its own matrix."""
         content, position = states.chunk(2, dim=-1)
         return torch.cat([self.content(content), self.position(position)], dim=-1)
 
 
 class _Attention(nn.Module):
+    """Multi-head self-attention, in which each head has a part of both halves."""
+
     def __init__(
         self, linear: type, hidden_dim: int, num_heads: int, head_dim: int, dropout: float
     ) -> None:
@@ -99,6 +110,7 @@ class _Attention(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Return what each token gathers from the others: (batch, tokens, hidden)."""
         batch, tokens, _ = states.shape
         # Shape: (batch, tokens, halves, 3, heads, head / 2)
         parts = self.query_key_value(states).view(batch, tokens, 2, 3, self.num_heads, -1)
@@ -107,14 +119,15 @@ class _Attention(nn.Module):
         # Shape: (batch, heads, tokens, tokens)
         logits = query @ key.transpose(-1, -2) * query.size(-1) ** -0.5
         logits = logits.masked_fill(~mask[:, None, None], torch.finfo(logits.dtype).min)
+        weights = self.dropout(logits.softmax(-1))
         # Shape: (batch, heads, tokens, halves, head / 2)
-        mixed = (self.dropout(logits.softmax(-1)) @ value).view(
-            batch, self.num_heads, tokens, 2, -1
-        )
+        mixed = (weights @ value).view(batch, self.num_heads, tokens, 2, -1)
         return self.output(mixed.permute(0, 2, 3, 1, 4).flatten(2))
 
 
 class _FeedForward(nn.Sequential):
+    """Two linear layers with a ReLU between them, applied to each token alone."""
+
     def __init__(self, linear: type, hidden_dim: int, feedforward_dim: int, dropout: float) -> None:
         super().__init__(
             linear(hidden_dim, feedforward_dim, bias=True),
@@ -125,6 +138,8 @@ class _FeedForward(nn.Sequential):
 
 
 class _Layer(nn.Module):
+    """One layer of the encoder: self-attention, and then a feed-forward network."""
+
     def __init__(
         self, attention: _Attention, feedforward: _FeedForward, hidden_dim: int, dropout: float
     ) -> None:
@@ -136,5 +151,6 @@ class _Layer(nn.Module):
         self.dropout = InputVariationalDropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Add each part's output to its input, and normalise the sum."""
         states = self.attention_norm(states + self.dropout(self.attention(states, mask)))
         return self.feedforward_norm(states + self.dropout(self.feedforward(states)))

@@ -11,7 +11,10 @@ from sapar_allen.modules.words.piece_encoder import PieceEncoder
 
 @TokenEmbedder.register("onnx_words")
 class OnnxWordsEmbedder(PieceEncoder):
-    """Runs the archive's graph on the CPU, with as many threads as torch has."""
+    """Embeds words by the archive's ONNX graph, on the CPU, with as many threads as torch has.
+
+    `name` and `precision` say which of the archive's graphs that is.
+    """
 
     def __init__(
         self,

@@ -11,14 +11,16 @@ _PIECES_AT_ONCE = 4096  # bounds the memory that the windows of a long input tak
 
 
 class PieceEncoder(TokenEmbedder):
-    """A word's vector is its last piece's.
+    """The base of embedders that encode word pieces, and give a word its last piece's vector.
 
-    With `both_ends` it is twice as wide: its even features are its last piece's and its odd ones
-    its first's. A fencepost then holds the whole of the two pieces that meet at it.
-
-    An input of more than `window` pieces is encoded in overlapping windows.
-
-    With `splits_words` it also learns where words end, and leaves that loss for the model to take.
+    Args:
+        width: That of a piece's vector.
+        window: An input of more pieces than this is encoded in overlapping windows.
+        both_ends: Make a word's vector twice as wide: its even features are its last piece's and
+            its odd ones its first's. A fencepost then holds the whole of the two pieces that meet
+            at it.
+        splits_words: Also learn where words end. That loss is left in `splitting_loss`, for the
+            model to take.
     """
 
     def __init__(
@@ -32,10 +34,18 @@ class PieceEncoder(TokenEmbedder):
         self.splitting_loss: Tensor | None = None
 
     def get_output_dim(self) -> int:
-        return self._width * (1 + self.both_ends)
+        """Return the width of a word's vector."""
+        return 2 * self._width if self.both_ends else self._width
 
     def forward(self, pieces: Tensor, positions: Tensor, mask: Tensor, sizes: Tensor) -> Tensor:
-        """`sizes` is (batch, 3): how many pieces are the prefix, the words' own and the suffix."""
+        """Return each token's vector, with the shape (batch, tokens, width).
+
+        Args:
+            pieces: The ids of each sentence's word pieces, (batch, pieces).
+            positions: Where each token's last piece is among those, (batch, tokens).
+            mask: Which tokens are no padding, (batch, tokens).
+            sizes: How many pieces are the prefix, the words' own and the suffix, (batch, 3).
+        """
         states = self.piece_states(pieces, sizes)
         if self.splitter is not None and self.training:
             self.splitting_loss = self.splitter.loss(states, positions, sizes)
@@ -48,6 +58,7 @@ class PieceEncoder(TokenEmbedder):
         return words * mask.unsqueeze(-1)
 
     def piece_states(self, pieces: Tensor, sizes: Tensor) -> Tensor:
+        """Return each piece's vector, (batch, pieces, width), in windows if need be."""
         if pieces.size(1) <= self.window:
             steps = torch.arange(pieces.size(1), device=pieces.device)
             return self._encode(pieces, steps < sizes.sum(1, keepdim=True))
@@ -69,13 +80,16 @@ class PieceEncoder(TokenEmbedder):
         kept = [
             row[len(prefix) :][window.kept] for row, window in zip(states, windows, strict=True)
         ]
-        return torch.cat(
-            [states[0, : len(prefix)], *kept, states[-1, rows.size(1) - len(suffix) :]]
-        )
+        prefix_states = states[0, : len(prefix)]
+        suffix_states = states[-1, rows.size(1) - len(suffix) :]
+        return torch.cat([prefix_states, *kept, suffix_states])
 
 
 def _first_pieces(lasts: Tensor, sizes: Tensor) -> Tensor:
-    """A word starts where the one before it ended. A sentence's edge is a single piece."""
+    """Return the position of each token's first piece, from those of the last pieces.
+
+    A word starts where the one before it ended. A sentence's edge is a single piece.
+    """
     prefix, body = sizes[:, :1], sizes[:, 1:2]
     is_word = (lasts >= prefix) & (lasts < prefix + body)
     ends = torch.where(is_word, lasts + 1, prefix).cummax(1).values

@@ -8,7 +8,7 @@ _HIDDEN_DIM = 128
 
 
 class WordSplitter(nn.Module):
-    """Decides on each gap between two word pieces, from their states."""
+    """Decides if a word ends at each gap between two word pieces, from their states."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -17,12 +17,16 @@ class WordSplitter(nn.Module):
         self.output = nn.Linear(_HIDDEN_DIM, 1)
 
     def forward(self, states: Tensor) -> Tensor:
-        """Return (batch, pieces - 1). A score is above 0 if a word ends with that piece."""
+        """Return each gap's score, (batch, pieces - 1), which is above 0 if a word ends there."""
         before, after = self.sides(states).split(_HIDDEN_DIM, dim=-1)
         return self.output(self.norm(before[:, :-1] + after[:, 1:]).relu())[..., 0]
 
     def loss(self, states: Tensor, lasts: Tensor, sizes: Tensor) -> Tensor:
-        """A mean over sentences, as the trees' loss is. `lasts` has each word's last piece."""
+        """Return the binary cross-entropy of the gaps among each sentence's own pieces.
+
+        It is a mean over sentences, as the trees' loss is. `lasts` has each word's last piece, and
+        `sizes` is as for `PieceEncoder.forward`.
+        """
         steps = torch.arange(states.size(1) - 1, device=states.device)
         is_inside = (steps >= sizes[:, :1]) & (steps < sizes[:, :2].sum(1, keepdim=True) - 1)
         ends_word = (steps == lasts.unsqueeze(-1)).any(1)

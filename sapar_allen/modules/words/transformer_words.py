@@ -13,14 +13,21 @@ from sapar_allen.modules.words.piece_encoder import PieceEncoder
 
 @TokenEmbedder.register("transformer_words")
 class TransformerWordsEmbedder(PieceEncoder):
-    """Goes with the indexer of the same name.
+    """Embeds words by a pretrained encoder, such as the paper's BERT and XLNet (Section 3.3).
 
-    A piece's state is the mean over the encoder's `last_layers`. In training, `piece_dropout` is
-    the chance that a piece's embedding is zeroed. `window` shrinks to fit the encoder's positions.
-    Turning off `train_pieces` freezes the table of embeddings. `layers` cuts the encoder down to
-    its first so many layers.
+    It goes with the indexer of the same name. `both_ends` and `splits_words` are as for
+    `PieceEncoder`.
 
-    With an `adapter_rank`, the encoder is frozen, and low-rank adapters learn in its place.
+    Args:
+        model_name: The encoder's name at Hugging Face, or its folder.
+        last_layers: A piece's state is the mean over this many of the encoder's last layers.
+        piece_dropout: In training, the chance that a piece's embedding is zeroed.
+        train_parameters: Turning it off freezes the encoder.
+        window: The most pieces to encode together. It shrinks to fit the encoder's positions.
+        serialization_dir: The run, which keeps the encoder's config. AllenNLP gives it.
+        train_pieces: Turning it off freezes the table of embeddings.
+        adapter_rank: Above 0, the encoder is frozen, and low-rank adapters learn in its place.
+        layers: Cuts the encoder down to its first so many layers.
     """
 
     def __init__(
@@ -37,11 +44,9 @@ class TransformerWordsEmbedder(PieceEncoder):
         splits_words: bool = False,
         layers: int | None = None,
     ) -> None:
-        saved = (
-            encoder_file(serialization_dir, model_name, "config.json")
-            if serialization_dir
-            else None
-        )
+        saved = None
+        if serialization_dir:
+            saved = encoder_file(serialization_dir, model_name, "config.json")
         if saved and saved.exists() and weights_follow(serialization_dir):
             transformer = empty_encoder(saved)
         else:
@@ -66,6 +71,7 @@ class TransformerWordsEmbedder(PieceEncoder):
             transformer.get_input_embeddings().requires_grad_(False)
 
     def _drop_pieces(self, table: torch.nn.Module, _: object, vectors: Tensor) -> Tensor:
+        """In training, zero some pieces' embeddings. It is a hook on their table."""
         if not self.training:
             return vectors
         return vectors * (torch.rand_like(vectors[..., :1]) >= self._piece_dropout)

@@ -20,7 +20,9 @@ _MOST_NGRAMS = 128
 
 @TokenEmbedder.register("zen_words")
 class ZenWordsEmbedder(PieceEncoder):
-    """Goes with the indexer of the same name. `model_name` is a checkpoint's folder.
+    """Embeds words by ZEN, one of the paper's encoders for Chinese (Section 3.3).
+
+    It goes with the indexer of the same name. `model_name` is a checkpoint's folder.
 
     Of more than 128 n-grams in a window, ZEN keeps a random choice; this keeps the longest.
     """
@@ -29,7 +31,7 @@ class ZenWordsEmbedder(PieceEncoder):
         saved = json.loads(kept_text(serialization_dir, model_name, "zen.json", zen.describe))
         config = transformers.BertConfig(**saved["config"])
         super().__init__(config.hidden_size, config.max_position_embeddings)
-        self._ids = {tuple(pieces): k for k, pieces in enumerate(saved["ngrams"], start=1)}
+        self._ids = {tuple(pieces): index for index, pieces in enumerate(saved["ngrams"], start=1)}
         ngram_config = copy(config)
         ngram_config.vocab_size = saved["word_size"]
         ngram_config.num_hidden_layers = min(saved["word_layers"], config.num_hidden_layers)
@@ -40,6 +42,7 @@ class ZenWordsEmbedder(PieceEncoder):
             zen.load_weights(self.transformer, model_name)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        """Run both stacks. After each layer, a piece gains the n-grams that cover it."""
         rows = [self._matches(row[:size]) for row, size in zip(pieces, mask.sum(1), strict=True)]
         # Shape, each: (batch, n-grams)
         ids, starts, ends = pad_sequence(rows, batch_first=True).to(pieces.device).unbind(-1)
@@ -47,7 +50,8 @@ class ZenWordsEmbedder(PieceEncoder):
         # Shape: (batch, pieces, n-grams)
         covers = (starts.unsqueeze(1) <= steps) & (steps < ends.unsqueeze(1))
         main, side = self.transformer.values()
-        states, tables = main.embeddings(pieces), side.embeddings
+        states = main.embeddings(pieces)
+        tables = side.embeddings
         ngrams = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
         ngrams = tables.dropout(tables.LayerNorm(ngrams))
         for depth, layer in enumerate(main.encoder.layer):
@@ -58,7 +62,10 @@ class ZenWordsEmbedder(PieceEncoder):
         return states
 
     def _matches(self, pieces: Tensor) -> Tensor:
-        """Return rows of id, start and end. With no match there is one row of padding."""
+        """Return the id, start and end of each of ZEN's n-grams in one window, longest first.
+
+        With no match there is one row of padding.
+        """
         row = tuple(pieces.tolist())
         found = [
             (self._ids[row[start : start + length]], start, start + length)

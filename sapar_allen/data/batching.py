@@ -1,4 +1,4 @@
-"""Batch samplers."""
+"""Batch samplers, which decide what sentences are trained on together."""
 
 import math
 import random
@@ -18,7 +18,12 @@ def piece_count(instance: Instance) -> int:
 
 @BatchSampler.register("piece_budget")
 class PieceBudgetSampler(BatchSampler):
-    """Like `max_tokens_sampler`, but counts word pieces, which are what the encoder pads."""
+    """Batches sentences of similar length, up to `max_pieces` word pieces with the padding.
+
+    It is like `max_tokens_sampler`, but counts word pieces, which are what the encoder pads.
+    `padding_noise` blurs the lengths, so that the batches differ between epochs. Without `shuffle`
+    there is no noise.
+    """
 
     def __init__(self, max_pieces: int, padding_noise: float = 0.1, shuffle: bool = True) -> None:
         self._max_pieces = max_pieces
@@ -26,6 +31,7 @@ class PieceBudgetSampler(BatchSampler):
         self._shuffle = shuffle
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
+        """Return one epoch's batches."""
         sizes = [piece_count(instance) for instance in instances]
         batches = batches_within(self._max_pieces, sizes, self._noise)
         if self._shuffle:
@@ -33,6 +39,7 @@ class PieceBudgetSampler(BatchSampler):
         return iter(batches)
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        """Count the batches of one draw. With noise, another draw can differ."""
         return sum(1 for _ in self.get_batch_indices(instances))
 
 
@@ -44,10 +51,12 @@ class EpochPartsSampler(BatchSampler):
     """
 
     def __init__(self, batch_size: int, parts: int = 4) -> None:
-        self._batch_size, self._parts = batch_size, parts
+        self._batch_size = batch_size
+        self._parts = parts
         self._waiting: list[list[int]] = []
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
+        """Yield one epoch's batches, going on from where the last epoch stopped."""
         for _ in range(self.get_num_batches(instances)):
             if not self._waiting:
                 order = random.sample(range(len(instances)), len(instances))
@@ -55,7 +64,9 @@ class EpochPartsSampler(BatchSampler):
             yield self._waiting.pop()
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        """Return the number of batches in an epoch, which is one part of a pass."""
         return math.ceil(len(instances) / self._batch_size / self._parts)
 
     def get_batch_size(self) -> int:
+        """Return the number of sentences in a full batch."""
         return self._batch_size

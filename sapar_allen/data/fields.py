@@ -20,7 +20,7 @@ NO_TAG = 0  # as with labels, a tag's id is its index in the vocabulary plus one
 
 
 class SentenceEdge(Token):
-    """Stands before the first word or after the last. No word of a user's can pass for one."""
+    """A token before the first word or after the last. No word of a user's can pass for one."""
 
     __slots__ = ()
 
@@ -38,11 +38,13 @@ class Example:
     number: int = 0  # its place in the treebank that it was read from
 
     def whole_gold(self) -> Tree:
+        """Return the gold tree, for a model that must refuse a partial one."""
         if self.gold is None:
             raise ConfigurationError("only `chart_parser` can learn from partial trees")
         return self.gold
 
     def to_json(self) -> dict[str, Any]:
+        """Return what AllenNLP writes of the sentence beside a prediction: its gold tree."""
         return {"gold_tree": self.gold and str(self.gold)}
 
 
@@ -52,11 +54,15 @@ class SentenceField(MetadataField):
     __slots__ = ()
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        """Count the label and any function tags of each phrase below the root."""
         tree = self.metadata.with_functions or self.metadata.gold
-        for bracket in tree.brackets[1:] if tree else ():
+        if not tree:
+            return
+        for bracket in tree.brackets[1:]:
             counter[PHRASES][bare_label(bracket.label)] += 1
-            for tag in functions_of(bracket.label) if self.metadata.with_functions else ():
-                counter[FUNCTIONS][tag] += 1
+            if self.metadata.with_functions:
+                for tag in functions_of(bracket.label):
+                    counter[FUNCTIONS][tag] += 1
 
 
 def longest_ngram(vocab: Vocabulary) -> int:
@@ -79,16 +85,20 @@ class _RowsField(Field):
     rows: list[tuple[int, ...]] = []
 
     def get_padding_lengths(self) -> dict[str, int]:
+        """Ask for at least one row, so that no tensor is empty."""
         return {"rows": max(1, len(self.rows))}
 
     def as_tensor(self, padding_lengths: dict[str, int]) -> torch.Tensor:
+        """Return the padded rows, with the shape (rows, columns)."""
         padding = [(0,) * self.columns] * (padding_lengths["rows"] - len(self.rows))
         return torch.tensor(self.rows + padding)
 
     def empty_field(self) -> Field:
+        """Return a field of the same kind with no rows."""
         return type(self)([])
 
     def human_readable_repr(self) -> list[tuple[int, ...]]:
+        """Return the rows, for AllenNLP's logs."""
         return self.rows
 
     def __len__(self) -> int:
@@ -104,6 +114,7 @@ class NgramField(_RowsField):
         self.forms = [lexicon_form(word) for word in words]
 
     def index(self, vocab: Vocabulary) -> None:
+        """Find the lexicon's n-grams. With no lexicon there are no rows."""
         if NAMESPACE in vocab.get_namespaces():
             lexicon = vocab.get_token_to_index_vocabulary(NAMESPACE)
             self.rows = list(find_ngrams(self.forms, lexicon, longest_ngram(vocab)))
@@ -118,10 +129,12 @@ class SpansField(_RowsField):
         self.spans = [(start, end, " ".join(labels)) for start, end, labels in spans]
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        """Count each span's chain of labels, such as `S VP`, as one label."""
         for *_, chain in self.spans:
             counter[LABELS][chain] += 1
 
     def index(self, vocab: Vocabulary) -> None:
+        """Give each chain its index in the vocabulary plus one, since 0 is EMPTY."""
         known = vocab.get_token_to_index_vocabulary(LABELS)
         self.rows = [
             (start, end, known[chain] + 1 if chain in known else EMPTY)
@@ -138,10 +151,12 @@ class TagsField(_RowsField):
         self.tags = tags
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        """Count the tags that are known."""
         for tag in self.tags:
             if tag is not None:
                 counter[TAGS][tag] += 1
 
     def index(self, vocab: Vocabulary) -> None:
+        """Give each tag its index in the vocabulary plus one, since 0 is NO_TAG."""
         known = vocab.get_token_to_index_vocabulary(TAGS)
         self.rows = [(known[tag] + 1 if tag in known else NO_TAG,) for tag in self.tags]

@@ -31,17 +31,20 @@ class TransformerWordsIndexer(TokenIndexer):
         self._pieces = load_pieces(description)
 
     def _describe(self, model_name: str) -> str:
+        """Load the encoder's tokenizer, and return the JSON that the run keeps of it."""
         source = transformers.AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
         return describe_tokenizer(source)
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        """The pieces have the encoder's vocabulary, not the model's."""
+        """Count nothing: the pieces have the encoder's vocabulary, not the model's."""
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
+        """Return one sentence's arguments for `PieceEncoder.forward`, as lists."""
         prefix, suffix = self._pieces.prefix, self._pieces.suffix
         words = [token.text for token in tokens if not isinstance(token, SentenceEdge)]
         pieces, _, (start_piece, *lasts, end_piece) = self._pieces.framed(words)
-        of_words, positions = iter(lasts), []
+        of_words = iter(lasts)
+        positions = []
         for token in tokens:
             if isinstance(token, SentenceEdge):
                 positions.append(start_piece if token.text == START_SYMBOL else end_piece)
@@ -55,11 +58,13 @@ class TransformerWordsIndexer(TokenIndexer):
         }
 
     def get_empty_token_list(self) -> dict[str, Any]:
+        """Return the lists of a sentence with no tokens."""
         return self.tokens_to_indices([], None)
 
     def as_padded_tensor_dict(
         self, tokens: dict[str, Any], padding_lengths: dict[str, int]
     ) -> dict[str, torch.Tensor]:
+        """Pad each list with zeros, and make a tensor of it."""
         return {
             key: torch.tensor(
                 values + [0] * (padding_lengths[key] - len(values)),
@@ -71,7 +76,10 @@ class TransformerWordsIndexer(TokenIndexer):
 
 @TokenIndexer.register("zen_words")
 class ZenWordsIndexer(TransformerWordsIndexer):
-    """ZEN's checkpoint does not say that its tokenizer is BERT's."""
+    """Gives the word pieces for ZEN, by BERT's tokenizer.
+
+    ZEN's checkpoint does not say that its tokenizer is BERT's.
+    """
 
     def _describe(self, model_name: str) -> str:
         return describe_tokenizer(zen.tokenizer(model_name))
@@ -82,15 +90,17 @@ class LetterCaseIndexer(TokenIndexer):
     """Gives each word one of six ids, for an `embedding` beside an encoder that lower-cases."""
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        """The ids are fixed."""
+        """Count nothing: the ids are fixed."""
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> dict[str, Any]:
+        """Return the id of each token's case. An edge has an id of its own."""
         cases = [
             EDGE if isinstance(token, SentenceEdge) else case_of(token.text) for token in tokens
         ]
         return {"tokens": cases}
 
     def get_empty_token_list(self) -> dict[str, Any]:
+        """Return the ids of a sentence with no tokens."""
         return {"tokens": []}
 
 
@@ -102,17 +112,25 @@ def describe_tokenizer(source: Any) -> str:
         )
     framed = source("a", return_special_tokens_mask=True)
     ids, is_special = framed["input_ids"], framed["special_tokens_mask"]
-    prefix, suffix = ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
+    # The special pieces that the tokenizer puts before a text, and after it.
+    prefix = ids[: is_special.index(0)]
+    suffix = ids[len(ids) - is_special[::-1].index(0) :]
     spare = (source.unk_token_id, source.eos_token_id, source.pad_token_id, 0)
     unknown = next(piece for piece in spare if piece is not None)
     # Each end of the sentence needs a piece of its own. XLNet has both at the end; GPT-2 has none.
-    suffix = suffix or [unknown if source.eos_token_id is None else source.eos_token_id]
+    if not suffix:
+        suffix = [unknown if source.eos_token_id is None else source.eos_token_id]
     if len(prefix + suffix) < 2:
         prefix = [suffix[-1] if source.bos_token_id is None else source.bos_token_id]
     tokenizer = portable_tokenizer(source.backend_tokenizer.to_str())
     tokenizer.update(truncation=None, padding=None, post_processor=None, decoder=None)
     special = sorted(set(source.all_special_ids) - {unknown})
     return json.dumps(
-        {"prefix": prefix, "suffix": suffix, "unknown": unknown, "special": special}
-        | {"tokenizer": tokenizer}
+        {
+            "prefix": prefix,
+            "suffix": suffix,
+            "unknown": unknown,
+            "special": special,
+            "tokenizer": tokenizer,
+        }
     )

@@ -59,7 +59,11 @@ class NgramLexicon(Vocabulary):
         sentences = []
         for instance in instances:
             instance.count_vocab_items(counter)
-            sentences += [f.forms for f in instance.fields.values() if isinstance(f, NgramField)]
+            for field in instance.fields.values():
+                if isinstance(field, NgramField):
+                    sentences.append(field.forms)
+
+        # Section 3.2: cut the sentences by PMI, and keep the segments that are short and repeated.
         segments = count_segments(sentences, threshold=threshold, min_pair_count=min_pair_count)
         counts = {
             " ".join(segment): count
@@ -71,7 +75,9 @@ class NgramLexicon(Vocabulary):
         counter[NAMESPACE] = {
             ngram: count for ngram, count in counts.items() if count >= min_ngram_count
         }
-        if _logged_coverage(counter[NAMESPACE], sentences, max_length) < 0.5 and min_pair_count < 2:
+
+        coverage = _logged_coverage(counter[NAMESPACE], sentences, max_length)
+        if coverage < 0.5 and min_pair_count < 2:
             logger.warning("The lexicon covers few words. On a small corpus, raise min_pair_count")
         # `--recover` builds the vocabulary anew, so ids must not depend on the order of reading.
         ordered = {name: dict(sorted(counts.items())) for name, counts in counter.items()}
@@ -85,7 +91,32 @@ class NgramLexicon(Vocabulary):
 def count_segments(
     sentences: Sequence[Sequence[str]], *, threshold: float, min_pair_count: int
 ) -> Counter[tuple[str, ...]]:
-    """Cut sentences of lexicon forms wherever two neighbours' PMI is not above the threshold."""
+    """Cut the sentences between all neighbours that are not joined, and count the segments.
+
+    This is the segmentation of Appendix A. Punctuation is joined to nothing, and is no segment.
+
+    Args:
+        sentences: Each one's words, in the form that `lexicon_form` gives.
+        threshold: Two neighbours are joined if their PMI is above this, the paper's t.
+        min_pair_count: How often they must also occur together.
+    """
+    joined = _joined_pairs(sentences, threshold, min_pair_count)
+    segments: Counter[tuple[str, ...]] = Counter()
+    for sentence in sentences:
+        start = 0
+        for end in range(1, len(sentence) + 1):
+            neighbours = tuple(sentence[end - 1 : end + 1])  # the last word has no partner
+            if neighbours not in joined:
+                if sentence[start] != DELIMITER:
+                    segments[tuple(sentence[start:end])] += 1
+                start = end
+    return segments
+
+
+def _joined_pairs(
+    sentences: Sequence[Sequence[str]], threshold: float, min_pair_count: int
+) -> set[tuple[str, str]]:
+    """Return the neighbours that are common enough, and whose PMI is above the threshold."""
     words = Counter(word for sentence in sentences for word in sentence if word != DELIMITER)
     pairs = Counter(
         pair for sentence in sentences for pair in pairwise(sentence) if DELIMITER not in pair
@@ -97,15 +128,7 @@ def count_segments(
         pmi = math.log(count * word_total**2 / (pair_total * words[first] * words[second]))
         if count >= min_pair_count and pmi > threshold:
             joined.add((first, second))
-    segments: Counter[tuple[str, ...]] = Counter()
-    for sentence in sentences:
-        start = 0
-        for end in range(1, len(sentence) + 1):
-            if tuple(sentence[end - 1 : end + 1]) not in joined:
-                if sentence[start] != DELIMITER:
-                    segments[tuple(sentence[start:end])] += 1
-                start = end
-    return segments
+    return joined
 
 
 def count_occurrences(
@@ -118,20 +141,18 @@ def count_occurrences(
 
 
 def _logged_coverage(lexicon: dict[str, int], sentences: list[list[str]], max_length: int) -> float:
+    """Return the share of the words that lie in some n-gram, and log it with the lexicon's size."""
     by_length = Counter(ngram.count(" ") + 1 for ngram in lexicon)
-    covered = sum(
-        len(
-            {
-                k
-                for _, start, end in find_ngrams(forms, lexicon, max_length)
-                for k in range(start, end)
-            }
-        )
-        for forms in sentences
-    )
-    share = covered / max(1, sum(bool(form) for forms in sentences for form in forms))
+    covered = 0
+    for forms in sentences:
+        matches = find_ngrams(forms, lexicon, max_length)
+        covered += len({word for _, start, end in matches for word in range(start, end)})
+    word_count = sum(len(forms) - forms.count(DELIMITER) for forms in sentences)
+    share = covered / max(1, word_count)
     logger.info(
         "The lexicon has %d n-grams (by length: %s), and covers %.1f%% of the words",
-        *(len(lexicon), dict(sorted(by_length.items())), 100 * share),
+        len(lexicon),
+        dict(sorted(by_length.items())),
+        100 * share,
     )
     return share

@@ -1,4 +1,4 @@
-"""AllenNLP readers over the treebanks of `sapar_allen.trees`."""
+"""AllenNLP readers over the treebanks of `sapar_allen.corpora`."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -49,7 +49,10 @@ _GOLD_TAGS = (
 
 @lru_cache(maxsize=2**15)
 def _token(form: str, tag: str | None) -> Token:
-    """Sentences share their tokens, which saves time in parsing and memory in training."""
+    """Return the token for a word and its tag.
+
+    Sentences share their tokens, which saves time in parsing and memory in training.
+    """
     return Token(shortened(form), tag_=tag)
 
 
@@ -84,17 +87,21 @@ class TreebankReader(DatasetReader):
         )
         if spelling not in SPELLINGS:
             raise ConfigurationError(f"spelling: {spelling!r} is none of {', '.join(SPELLINGS)}")
-        self.max_words, self._spell = max_words, SPELLINGS[spelling]
-        self.language, self.needs_tokens = language, needs_tokens
+        self.max_words = max_words
+        self._spell = SPELLINGS[spelling]
+        self.language = language
+        self.needs_tokens = needs_tokens
         folder = self.serialization_dir  # an archive's is gone once it has been loaded
         self._is_of_an_archive = bool(folder) and has_weights(Path(folder))
 
     @property
     def needs_pos_tags(self) -> bool:
+        """Whether an indexer reads POS tags, which makes them an input of the model."""
         indexers = self._token_indexers.values()
         return any(getattr(indexer, "_feature_name", None) == "tag_" for indexer in indexers)
 
     def _read(self, data_path: Any) -> Iterator[Instance]:
+        """Yield an instance for each tree of this worker's share, with its number."""
         tag_file = None
         if not isinstance(data_path, (str, PathLike)):
             if set(data_path) != {"trees", "tags"}:
@@ -119,7 +126,8 @@ class TreebankReader(DatasetReader):
         first, second = tee(self._trees(data_path))
         trees = (tree for tree, _ in first)
         tagged = with_tags(trees, tag_file) if tag_file else ((tree, tree.tags) for tree in trees)
-        for number, ((tree, tags), (_, marked)) in enumerate(zip(tagged, second, strict=True), 1):
+        marks = (marked for _, marked in second)
+        for number, ((tree, tags), marked) in enumerate(zip(tagged, marks, strict=True), 1):
             if len(tree.words) <= self.max_words:
                 yield tree, tags, marked
                 continue
@@ -129,7 +137,10 @@ class TreebankReader(DatasetReader):
             logger.warning("skipping %s", problem)
 
     def _trees(self, data_path: str) -> Iterator[tuple[Tree, bool]]:
-        """A file with no function tag at all must not teach that its phrases have none."""
+        """Yield each tree, and whether its file has function tags to learn from.
+
+        A file with no function tag at all must not teach that its phrases have none.
+        """
         if not self.treebank.function_tags:
             yield from zip(self.treebank.read(data_path), repeat(False))
             return
@@ -147,7 +158,15 @@ class TreebankReader(DatasetReader):
         escaped: bool = False,
         with_functions: Tree | None = None,
     ) -> Instance:
-        """`escaped` says that the words are a tree's leaves already, as a gold tree's are."""
+        """Return a sentence as the fields that a parser's `forward` takes.
+
+        Args:
+            words: Its words.
+            tags: The POS tags to give the model.
+            gold: The tree to learn, which may be partial.
+            escaped: Says that the words are a tree's leaves already, as a gold tree's are.
+            with_functions: `gold` with its function tags, if its file has any.
+        """
         forms = list(map(self._spell, words))
         tokens = [
             SentenceEdge(START_SYMBOL, tag_=START_SYMBOL),
@@ -167,36 +186,49 @@ class TreebankReader(DatasetReader):
         return Instance({**fields, "sentences": SentenceField(sentence)})
 
     def apply_token_indexers(self, instance: Instance) -> None:
+        """Give an instance this reader's indexers, which it is made without."""
         instance["tokens"].token_indexers = self._token_indexers
 
 
 @DatasetReader.register("ptb")
 class PennTreebankReader(TreebankReader):
+    """Reads the Penn Treebank, which is the paper's English data (Section 3.1)."""
+
     treebank_class = PennTreebank
 
 
 @DatasetReader.register("masc")
 class MascReader(TreebankReader):
+    """Reads the trees of MASC, the Manually Annotated Sub-Corpus of American English."""
+
     treebank_class = Masc
 
 
 @DatasetReader.register("psd")
 class PennHistoricalReader(TreebankReader):
+    """Reads `.psd` files, the format of the Penn historical corpora."""
+
     treebank_class = PennHistorical
 
 
 @DatasetReader.register("conll2012")
 class Conll2012Reader(TreebankReader):
+    """Reads the trees in the columns of CoNLL-2012 files, such as those of OntoNotes."""
+
     treebank_class = Conll2012
 
 
 @DatasetReader.register("ctb")
 class ChineseTreebankReader(TreebankReader):
+    """Reads the Penn Chinese Treebank, which is the paper's Chinese data (Section 3.1)."""
+
     treebank_class = ChineseTreebank
 
 
 @DatasetReader.register("atb")
 class ArabicTreebankReader(TreebankReader):
+    """Reads the Penn Arabic Treebank, which is the paper's Arabic data (Section 3.1)."""
+
     treebank_class = ArabicTreebank
     treebank: ArabicTreebank
 

@@ -4,11 +4,11 @@ import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
+from allennlp.models.archival import Archive
 
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.decoding.backend import check_ensemble
@@ -20,6 +20,7 @@ _UNREGISTERED = re.compile(r"(\S+) (?:not in acceptable choices|is not a registe
 
 
 def include_packages(names: Iterable[str]) -> None:
+    """Import the modules that `--include-package` names, so that their parts are registered."""
     for name in names:
         if name.endswith(".py") or "/" in name or name.startswith("."):
             raise InputError(f"--include-package {name}: give a name to import, such as my_parts")
@@ -29,8 +30,11 @@ def include_packages(names: Iterable[str]) -> None:
             raise InputError(f"--include-package {name}: {error}") from None
 
 
-def open_archive(path: Path, cuda_device: int = -1) -> Any:
-    """Whatever model it claims to hold, the archive is checked."""
+def open_archive(path: Path, cuda_device: int = -1) -> Archive:
+    """Return AllenNLP's `Archive` for a file or a folder, or raise an `ArchiveError`.
+
+    Whatever model it claims to hold, the archive is checked first.
+    """
     try:
         check_for_gpu(cuda_device)
         if path.is_dir():
@@ -49,6 +53,7 @@ def open_archive(path: Path, cuda_device: int = -1) -> Any:
 
 
 def load_member(path: Path, cuda_device: int) -> Member:
+    """Return an archive's parser, in evaluation mode, with its reader."""
     archive = open_archive(path, cuda_device)
     if not hasattr(archive.validation_dataset_reader, "needs_pos_tags"):
         raise ArchiveError(f"{path} holds a model that is no parser of this package's")
@@ -56,11 +61,16 @@ def load_member(path: Path, cuda_device: int) -> Member:
 
 
 def torch_backend(paths: Sequence[Path], cuda_device: int) -> TorchBackend:
+    """Return a back end that runs one archive, or several as an ensemble."""
     first = load_member(paths[0], cuda_device)
     return ensemble_of(first, paths[1:], cuda_device)
 
 
 def ensemble_of(first: Member, others: Sequence[Path], cuda_device: int) -> TorchBackend:
+    """Return a back end that runs a loaded model together with the archives `others`.
+
+    They must all be of one kind, and have the same labels.
+    """
     partners = [load_member(path, cuda_device) for path in others]
     for path, partner in zip(others, partners, strict=True):
         if type(partner.model) is not type(first.model):

@@ -26,11 +26,13 @@ class Member(NamedTuple):
     reader: Any
 
     def abilities(self) -> Abilities:
+        """Return what the model can be asked for. One that is no `TreeModel` gives trees only."""
         if isinstance(self.model, TreeModel):
             return self.model.abilities(self.reader.needs_pos_tags)
         return Abilities(self.reader.needs_pos_tags)
 
     def instance(self, request: Request) -> Instance:
+        """Return a request's words and tags as an indexed instance."""
         instance = self.reader.text_to_instance(
             request.words, request.tags, escaped=request.sentence.has_leaves
         )
@@ -39,20 +41,26 @@ class Member(NamedTuple):
         return instance
 
     def tensors(self, instances: Sequence[Instance]) -> dict[str, Any]:
+        """Return the instances as one padded batch, on the model's device."""
         device = next(self.model.parameters()).device
         return move_to_device(Batch(instances).as_tensor_dict(), device)
 
     def encode(self, instances: Sequence[Instance]) -> Encoded:
+        """Return the model's vectors for a batch's words."""
         tensors = self.tensors(instances)
         return self.model.encode(tensors["tokens"], tensors["ngrams"])
 
     def forward(self, instances: Sequence[Instance]) -> list[Parse]:
+        """Return the parses that the model's own `forward` gives, with any keys that it adds."""
         output = self.model(**self.tensors(instances))
         return [_parse_in(output, row) for row in range(len(instances))]
 
 
 class TorchBackend:
-    """Several members are an ensemble. Its tags, grammar and explanations are the first one's."""
+    """Runs torch models for the engine.
+
+    Several members are an ensemble. Its tags, grammar and explanations are the first one's.
+    """
 
     threads = 1  # torch spreads each batch over the cores itself
 
@@ -63,15 +71,20 @@ class TorchBackend:
         self.batch_pieces = _CPU_PIECES if on_cpu else _GPU_PIECES
 
     def use_threads(self, count: int) -> None:
+        """Set the number of torch's threads, for the whole process."""
         torch.set_num_threads(count)
 
     def prepare(self, request: Request, encoded: None = None) -> Prepared:
+        """Index a request for each member. Its size is in the first one's word pieces."""
         instances = [member.instance(request) for member in self.members]
         return Prepared(request, piece_count(instances[0]), instances)
 
     @torch.inference_mode()
     def word_ends(self, batch: Sequence[Prepared]) -> list[WordEnds]:
-        """Parsing encodes again, since other embedders may need the words."""
+        """Say where the words end in text that has no spaces, by the first member's splitter.
+
+        Parsing encodes again, since other embedders may need the words.
+        """
         first = self.members[0]
         key, embedder = next(iter(first.model.word_splitters().items()))
         tokens = first.tensors([item.inputs[0] for item in batch])["tokens"][key]
@@ -83,7 +96,9 @@ class TorchBackend:
 
     @torch.inference_mode()
     def parse(self, batch: Sequence[Prepared]) -> list[Parse]:
-        first, requests = self.members[0], [item.request for item in batch]
+        """Return a parse for each request of a batch, by all the members together."""
+        first = self.members[0]
+        requests = [item.request for item in batch]
         by_member = list(zip(*(item.inputs for item in batch), strict=True))
         if isinstance(first.model, TreeModel):
             encoded = list(map(Member.encode, self.members, by_member))
@@ -97,7 +112,10 @@ class TorchBackend:
 
 
 def _parse_in(output: dict[str, Any], row: int) -> Parse:
-    """A `forward` of the user's own answers with a list for each key of a record."""
+    """Return one sentence's parse from the output of a model's `forward`.
+
+    A `forward` of the user's own answers with a list for each key of a record.
+    """
     record = {key: column[row] for key, column in output.items() if column[row] is not None}
     words = tuple(record["tokens"])
     phrases = (
@@ -105,6 +123,5 @@ def _parse_in(output: dict[str, Any], row: int) -> Parse:
         for phrase in record["constituents"]
     )
     tree = Tree(words, tuple(record["pos_tags"]), (Bracket(ROOT, 0, len(words)), *phrases))
-    return Parse(
-        tree, extras={key: value for key, value in record.items() if key not in _RECORD_KEYS}
-    )
+    extras = {key: value for key, value in record.items() if key not in _RECORD_KEYS}
+    return Parse(tree, extras=extras)

@@ -28,12 +28,20 @@ Json = dict[str, Any]
 
 @Predictor.register("chart_parser")
 class ChartParserPredictor(Predictor):
-    """One result for each record, in order. A record that cannot be parsed gives `error`.
+    """Parses JSON records, and gives one result for each, in order.
 
-    However many records come at once, they are sorted by length and run in batches of at most
-    `batch_pieces` word pieces. `tagger` is an archive whose POS head tags the records that bring
-    no tags of their own. `ensemble` lists further archives that parse together with this one.
-    `defaults` has keys, such as `k_best`, for the records that lack them.
+    A record that cannot be parsed gives `error`. However many records come at once, they are sorted
+    by length and run in batches.
+
+    Args:
+        max_words: A longer sentence is refused.
+        batch_pieces: The most word pieces in a batch.
+        tagger: An archive whose POS head tags the records that bring no tags of their own.
+        ensemble: Further archives that parse together with this one.
+        defaults: Keys, such as `k_best`, for the records that lack them.
+        head_rules: The rules that find each phrase's head word.
+        segmenter: What splits a sentence into words, if not the model's default.
+        any_language: Do not check that the text is in the model's language.
     """
 
     def __init__(
@@ -72,18 +80,23 @@ class ChartParserPredictor(Predictor):
         self.needs_pos_tags = self._engine.needs_tags
 
     def predict(self, sentence: str) -> Json:
+        """Return the record of one sentence, which is given as text."""
         return self.predict_json({"sentence": sentence})
 
     def predict_json(self, inputs: Json) -> Json:
+        """Return the answer to one record, such as `{"tokens": ["Go", "!"]}`."""
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Json]) -> list[Json]:
+        """Return the answer to each record, in order."""
         return self._answers(map(item_of_record, inputs))
 
     def predict_instance(self, instance: Instance) -> Json:
+        """Return the record of one of the reader's instances."""
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Json]:
+        """Return the record of each of the reader's instances, with the tags that it has."""
         examples = (instance["sentences"].metadata for instance in instances)
         return self._answers(
             Input(
@@ -95,26 +108,30 @@ class ChartParserPredictor(Predictor):
         )
 
     def load_line(self, line: str) -> Json:
+        """Return the record on a line of input, or one with `error` if it cannot be read."""
         return _as_json(record_on_any_line(line.lstrip("\ufeff"), NO_SOURCE))
 
     def predict_file(self, path: str, window_size: int | None) -> Iterator[tuple[Json, Json]]:
         """Yield each record with its answer. `allennlp predict` calls this."""
-        failures, parsed = Failures(), 0
+        failures = Failures()
+        has_parsed_any = False
         for window in windows(read_any_lines(path), window_size):
             records = [_as_json(record) for _, record in window]
             answers = self.predict_batch_json(records)  # a subclass may have its own
             for (source, _), record, answer in zip(window, records, answers, strict=True):
-                parsed += "error" not in answer
+                if "error" not in answer:
+                    has_parsed_any = True
                 if problem := answer.get("error"):
                     answer["error"] = source.message(problem)
                     if problem != NO_WORDS:
                         failures.add(answer["error"])
                 yield record, answer
-        if failures.count and not parsed:
+        if failures.count and not has_parsed_any:
             raise InputError("no sentence was parsed")
         failures.raise_if_any()
 
     def _answers(self, items: Iterable[Item]) -> list[Json]:
+        """Parse the items, and return each one's record or error."""
         requests = [self._engine.request(item, self._defaults) for item in items]
         return [result.to_json() for result in self._engine.parse(requests)]
 
@@ -122,12 +139,14 @@ class ChartParserPredictor(Predictor):
         request = self._engine.request(item_of_record(json_dict), {})
         if isinstance(request, Refusal):
             raise InputError(request.problem)
-        words = (
-            request.words if request.unsplit is None else self._engine.parse([request])[0].tokens
-        )
+        if request.unsplit is None:
+            words = request.words
+        else:  # only the model can find its words
+            words = self._engine.parse([request])[0].tokens
         check_length(len(words), self._engine.max_words)
         return self._dataset_reader.text_to_instance(words, request.tags)
 
 
 def _as_json(record: Json | Refusal) -> Json:
+    """Return a record as it is, and a refusal as a record with the key `error`."""
     return {"error": record.problem} if isinstance(record, Refusal) else record

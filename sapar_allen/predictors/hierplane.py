@@ -9,8 +9,12 @@ from sapar_allen.trees.tree import Tree
 
 
 def hierplane_tree(tree: Tree) -> dict[str, Any]:
-    """It is built by allennlp-models' own predictor, of which the method needs no other part."""
+    """Return a tree as the nested dictionaries that the Hierplane viewer draws.
+
+    It is built by allennlp-models' own predictor, of which the method needs no other part.
+    """
     check_depth(tree)
-    stock, root = object.__new__(ConstituencyParserPredictor), to_nltk(tree)
+    stock = object.__new__(ConstituencyParserPredictor)
+    root = to_nltk(tree)
     top = root[0] if len(root) == 1 else root  # its trees have no TOP
     return stock._build_hierplane_tree(top, 0, is_root=True)

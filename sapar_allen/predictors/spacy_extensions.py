@@ -1,4 +1,4 @@
-"""The import path that the manual gives for this function."""
+"""`add_extensions`, at the import path that the manual gives for it."""
 
 from sapar_allen.integrations.spacy_extensions import add_extensions
 

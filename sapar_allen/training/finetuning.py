@@ -21,7 +21,7 @@ from allennlp.models.archival import archive_model
 from allennlp.nn.util import read_state_dict
 from allennlp.training.util import evaluate
 
-from sapar_allen.archive.configs import read_config, write_config
+from sapar_allen.archive.configs import options_of, read_config, write_config
 from sapar_allen.archive.format import kept_temperature
 from sapar_allen.archive.run_files import FOLDER, START, WEIGHTS
 from sapar_allen.corpora.tagfile import GOLD
@@ -33,7 +33,7 @@ from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.growing import check_shapes
-from sapar_allen.training.runs import refuse_anothers_folder
+from sapar_allen.training.runs import clear, cleared_on_early_failure, refuse_anothers_folder
 
 logger = logging.getLogger(__name__)
 
@@ -63,22 +63,16 @@ def finetune(job: FineTuning, run: Path) -> None:
     run.mkdir(parents=True, exist_ok=True)
     with guarded_output(run / "model.tar.gz", []):
         try:
-            if not (run / _PLAN).exists():
-                _clear(run)
-                _lay_out(job, run)
-            train_model(Params.from_file(run / "config.json"), run, recover=True)
+            with cleared_on_early_failure(run):
+                if not (run / _PLAN).exists():
+                    clear(run)
+                    _lay_out(job, run)
+                train_model(Params.from_file(run / "config.json"), run, recover=True)
         except BaseException:
-            if not any(run.glob("*.th")):  # nothing to continue, so leave nothing behind
-                _clear(run)
-                if not was_there:
-                    run.rmdir()
+            if not was_there and not any(run.iterdir()):  # nothing to continue, so leave nothing
+                run.rmdir()
             raise
         _finish(run)
-
-
-def _clear(run: Path) -> None:
-    for made in run.iterdir():
-        (shutil.rmtree if made.is_dir() else Path.unlink)(made)
 
 
 def _lay_out(job: FineTuning, run: Path) -> None:
@@ -150,10 +144,15 @@ def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
     for group in (group for group in groups if "lr" in group):
         group["lr"] *= scale / earlier
     logger.info("The rates are %g times those with which the model was first trained", scale)
+    # Without `in_parts`, a model whose batches are not sorted by length has no bound on its memory.
+    callbacks = config["trainer"].get("callbacks") or []
+    in_parts = [
+        callback for callback in callbacks if options_of(callback).get("type") == "in_parts"
+    ]
     config["trainer"] |= {
         "num_epochs": job.epochs,
         "learning_rate_scheduler": {"type": "linear_with_warmup", "warmup_steps": 10},
-        "callbacks": ["calibrate", "keep_freed_memory"],
+        "callbacks": ["calibrate", "keep_freed_memory", *in_parts],
         "checkpointer": {"type": "atomic", "keep_most_recent_by_count": 1},
         "cuda_device": None,
         "patience": None,

@@ -159,6 +159,15 @@ def test_a_second_time_keeps_the_lexicons_settings_and_scales_the_first_rates(ar
     assert first == second == (settings(archive)[0] | {"max_length": 2}, 0.005)
 
 
+def test_a_model_that_was_trained_in_parts_is_fine_tuned_in_parts(tmp_path):
+    in_parts = {"type": "in_parts", "max_pieces": 60}
+    overrides = json.dumps({"trainer.callbacks": [in_parts]})
+    finetuned(FIXTURES / "archives/v1.tar.gz", tmp_path, NEW, "--epochs", "1", "-o", overrides)
+    finetuned(tmp_path / "model.tar.gz", tmp_path / "again", NEW, "--epochs", "1")
+    config = load_archive(tmp_path / "again/model.tar.gz").config.as_dict(quiet=True)
+    assert config["trainer"]["callbacks"] == ["calibrate", "keep_freed_memory", in_parts]
+
+
 def test_a_worse_model_is_not_passed_off(archive, tmp_path, capsys):
     dev = ("--dev", f"{PTB}#dev", "--dev-reader", "ptb")
     after = finetuned(archive, tmp_path, NEW, *steps(30), "--rate-scale", "20", *dev)

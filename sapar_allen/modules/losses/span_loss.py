@@ -39,6 +39,7 @@ class TreeCrfLoss(SpanLoss):
     def __call__(
         self, score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int
     ) -> Tensor:
+        """Return each sentence's loss, with this margin."""
         return losses.crf_loss(score, lengths, gold, chunk, self._margin)
 
 

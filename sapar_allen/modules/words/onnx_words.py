@@ -36,5 +36,6 @@ class OnnxWordsEmbedder(PieceEncoder):
         self._session = runtime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        """Run the graph on the CPU, and put its states on the pieces' device."""
         inputs = {"pieces": pieces.cpu().numpy(), "mask": mask.long().cpu().numpy()}
         return torch.from_numpy(self._session.run(None, inputs)[0]).to(pieces.device)

@@ -77,6 +77,7 @@ class TransformerWordsEmbedder(PieceEncoder):
         return vectors * (torch.rand_like(vectors[..., :1]) >= self._piece_dropout)
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        """Return each piece's state: the mean over the encoder's `last_layers`."""
         inputs = {"input_ids": pieces, "attention_mask": mask.long()}
         if self._last_layers == 1:
             return self.transformer(**inputs)[0]

@@ -136,6 +136,7 @@ class ChartParserPredictor(Predictor):
         return [result.to_json() for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
+        """Return a record as an instance, for those of AllenNLP's tools that ask for one."""
         request = self._engine.request(item_of_record(json_dict), {})
         if isinstance(request, Refusal):
             raise InputError(request.problem)

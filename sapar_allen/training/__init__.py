@@ -1,1 +1,1 @@
-"""Trainer callbacks, and the commands that make a new archive from an old one."""
+"""Training a parser: checks on configs, trainer callbacks, and the commands that make archives."""

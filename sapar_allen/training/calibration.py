@@ -10,7 +10,7 @@ import numpy
 import torch
 from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.nn.util import move_to_device
-from allennlp.training import TrainerCallback
+from allennlp.training import GradientDescentTrainer, TrainerCallback
 from scipy.optimize import minimize_scalar
 
 from sapar_allen.archive.format import mark_current_version, save_temperature
@@ -29,14 +29,18 @@ from sapar_allen.trees.tree import are_right
 
 logger = logging.getLogger(__name__)
 
-_RANGE = (0.05, 20.0)
+_RANGE = (0.05, 20.0)  # of the temperatures that are tried
 _FEW_BRACKETS = 500
 _SURE = 1e-6  # no bracket counts as surer than this, so that one slip in the gold is not decisive
 
 
 @torch.no_grad()
 def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> float | None:
-    """Minimise the log loss of the best trees' brackets. Without any, there is no temperature."""
+    """Return the temperature that minimises the log loss of the best trees' brackets.
+
+    Scores are divided by it before they become probabilities. If the sentences with whole gold
+    trees give no bracket, it is None.
+    """
     charts, right = [], []
     for batch in batches:
         batch = move_to_device(batch, model._get_prediction_device())
@@ -52,10 +56,13 @@ def fit_temperature(model: ChartParser, batches: Iterable[dict[str, Any]]) -> fl
         return None
 
     def log_loss(log_temperature: float) -> float:
+        """Return how badly the brackets' probabilities foretell which of them are right."""
         sure = []
         for scores, best, golds in charts:
             found = probabilities(scores.tempered(math.exp(log_temperature)), best, model.chains)
-            sure += [value for gold, row in zip(golds, found, strict=True) if gold for value in row]
+            for gold, row in zip(golds, found, strict=True):
+                if gold:
+                    sure.extend(row)
         return -numpy.log(numpy.where(right, sure, 1 - numpy.array(sure)) + _SURE).mean()
 
     bounds = tuple(map(math.log, _RANGE))
@@ -77,7 +84,10 @@ class Calibrate(TrainerCallback):
     temperature that fine-tuning started from is cleared.
     """
 
-    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """Count and save the grammar, if the model asks for one."""
         super().on_start(trainer, is_primary, **kwargs)
         model = trainer.model
         if not isinstance(model, ChartParser):
@@ -90,8 +100,16 @@ class Calibrate(TrainerCallback):
                 save_grammar(self.serialization_dir, grammar)
                 mark_current_version(Path(self.serialization_dir))  # it may come of an older model
 
-    def on_end(self, trainer: Any, metrics: Any = None, is_primary: bool = True, **_: Any) -> None:
-        batches, model = trainer._validation_data_loader, trainer.model
+    def on_end(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: Any = None,
+        is_primary: bool = True,
+        **_: Any,
+    ) -> None:
+        """Give the model its grammar, and fit and save the temperature."""
+        batches = trainer._validation_data_loader
+        model = trainer.model
         if not (metrics and isinstance(model, ChartParser)):
             return
         model.grammar = kept_grammar(self.serialization_dir)
@@ -107,7 +125,8 @@ def calibrate(model: str, dev: Examples, output: Path) -> None:
         parser, reader = archive.model, archive.validation_dataset_reader
         if not isinstance(parser, ChartParser):
             raise ArchiveError(f"{model} is no chart parser, so it gives no probabilities")
-        reader.treebank, data_path = dev.treebank, dev.data_path(dev.path)
+        reader.treebank = dev.treebank
+        data_path = dev.data_path(dev.path)
         batches = MultiProcessDataLoader(
             reader, data_path, batch_sampler=PieceBudgetSampler(1024, shuffle=False), quiet=True
         )

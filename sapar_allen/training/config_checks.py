@@ -8,6 +8,7 @@ from typing import Any
 import transformers
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
+from allennlp.training import GradientDescentTrainer
 
 from sapar_allen.archive.configs import options_of
 from sapar_allen.training.config_keys import key_mistakes, nearest
@@ -59,13 +60,16 @@ def has_lexicon(config: Config) -> bool:
     return options_of(config.get("vocabulary")).get("type") == "ngram_lexicon"
 
 
-def check_trainer(trainer: Any, config: Config) -> None:
-    """What can be told only once the model and the batches exist."""
+def check_trainer(trainer: GradientDescentTrainer, config: Config) -> None:
+    """Refuse a parameter group that matches no weight, and warn of too long a warm-up.
+
+    These can be told only once the model and the batches exist.
+    """
     names = [name for name, _ in trainer.model.named_parameters()]
     groups = options_of(config["trainer"].get("optimizer")).get("parameter_groups") or []
-    for pattern in (
-        pattern for patterns, _ in groups for pattern in patterns if pattern not in _STOCK_PATTERNS
-    ):
+    for pattern in (pattern for patterns, _ in groups for pattern in patterns):
+        if pattern in _STOCK_PATTERNS:
+            continue
         if not any(re.search(pattern, name) for name in names):
             advice = nearest(pattern, {part for name in names for part in name.split(".")})
             raise ConfigurationError(
@@ -76,11 +80,13 @@ def check_trainer(trainer: Any, config: Config) -> None:
         logger.warning(
             "trainer.learning_rate_scheduler.warmup_steps is %d, and the whole run has %d steps, "
             "so the rate never reaches its peak",
-            *(warmup, steps),
+            warmup,
+            steps,
         )
 
 
-def _steps(trainer: Any) -> int | None:
+def _steps(trainer: GradientDescentTrainer) -> int | None:
+    """Return the number of optimizer steps in the whole run, or None if it is not known."""
     if planned := getattr(trainer._learning_rate_scheduler, "total_steps", None):
         return planned
     try:
@@ -98,12 +104,13 @@ def _readers(config: Config) -> Iterator[tuple[str, Config]]:
 
 
 def _embedders(config: Config) -> Config:
-    return options_of(options_of(config.get("model")).get("text_field_embedder")).get(
-        "token_embedders", {}
-    )
+    """Return the config of each of the model's token embedders, by its key."""
+    model = options_of(config.get("model"))
+    return options_of(model.get("text_field_embedder")).get("token_embedders", {})
 
 
 def _set_encoder(config: Config, name: str) -> None:
+    """Put a pretrained encoder's name in every embedder and indexer that takes one."""
     parts = [_embedders(config), *(indexers for _, indexers in _readers(config))]
     chosen = [
         part
@@ -118,8 +125,11 @@ def _set_encoder(config: Config, name: str) -> None:
 
 
 def _input_mistakes(config: Config) -> Iterator[str]:
+    """Yield a message for each indexer that does not fit the model's embedders."""
     embedders = _embedders(config)
-    for reader, indexers in _readers(config) if embedders else ():
+    if not embedders:
+        return
+    for reader, indexers in _readers(config):
         if indexers.keys() != embedders.keys():
             yield (
                 f"{reader}.token_indexers has the keys {', '.join(indexers)}, "
@@ -127,7 +137,8 @@ def _input_mistakes(config: Config) -> Iterator[str]:
             )
             continue
         for key, part in indexers.items():
-            ours, theirs = (options_of(own).get("model_name") for own in (part, embedders[key]))
+            ours = options_of(part).get("model_name")
+            theirs = options_of(embedders[key]).get("model_name")
             if ours and theirs and ours != theirs and not _have_same_pieces(ours, theirs):
                 yield (
                     f"{reader}.token_indexers.{key}.model_name is {ours}, but "
@@ -137,6 +148,7 @@ def _input_mistakes(config: Config) -> Iterator[str]:
 
 
 def _have_same_pieces(indexers: str, embedders: str) -> bool:
+    """Say if two encoders have the same word pieces. If one cannot load, warn and say yes."""
     try:
         first, second = map(transformers.AutoTokenizer.from_pretrained, (indexers, embedders))
     except (OSError, ValueError, TypeError):  # a folder of weights alone can borrow a tokenizer
@@ -146,6 +158,10 @@ def _have_same_pieces(indexers: str, embedders: str) -> bool:
 
 
 def _tag_mistakes(config: Config) -> Iterator[str]:
+    """Yield a message for each data path whose POS tags would be ignored, or would be gold.
+
+    Training data may have the gold ones.
+    """
     indexers = [indexer for _, own in _readers(config) for indexer in own.values()]
     takes_tags = any(options_of(indexer).get("feature_name") == "tag_" for indexer in indexers)
     for key, path in config.items():
@@ -162,7 +178,10 @@ def _tag_mistakes(config: Config) -> Iterator[str]:
 
 
 def _metric_mistakes(config: Config) -> Iterator[str]:
-    """A model of the user's may have metrics of its own."""
+    """Yield a message for each validation metric that the model does not report.
+
+    A model of the user's may have metrics of its own, so it is not checked.
+    """
     model = options_of(config.get("model"))
     if model.get("type") not in ("chart_parser", "sequence_parser", "stock_parser"):
         return

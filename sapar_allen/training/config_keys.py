@@ -23,16 +23,18 @@ _OF_ANY_GROUP = ("requires_grad", "fused")
 
 
 def key_mistakes(config: Mapping[str, Any]) -> list[str]:
+    """Return a message for each key that no constructor takes, or that has the wrong type."""
     return list(_part(TrainModel, config, "", also=_TAKEN_EARLIER))
 
 
 def nearest(wrong: str, choices: Iterable[str]) -> str:
-    """Return the end of a message."""
+    """Return the end of a message, which suggests the closest choice. It is empty if none is."""
     found = get_close_matches(wrong, list(choices), n=1, cutoff=0.4)
     return f". Did you mean `{found[0]}`?" if found else ""
 
 
 def _value(kind: Any, value: Any, path: str) -> Iterator[str]:
+    """Yield the mistakes in the value at `path`, for an argument that is annotated as `kind`."""
     kind = from_params.remove_optional(kind)
     origin, arguments = get_origin(kind), get_args(kind)
     if value is None:
@@ -49,19 +51,30 @@ def _value(kind: Any, value: Any, path: str) -> Iterator[str]:
         for index, inner in enumerate(value):
             yield from _value(arguments[0], inner, f"{path}.{index}")
     elif _has_parts(kind):
-        if isinstance(value, (str, dict)):
-            yield from _part(kind, {"type": value} if isinstance(value, str) else value, f"{path}.")
+        if isinstance(value, str):
+            yield from _part(kind, {"type": value}, f"{path}.")
+        elif isinstance(value, dict):
+            yield from _part(kind, value, f"{path}.")
         else:
             yield f"{path} must be a name or an object, and is {value!r}"
 
 
 def _has_parts(kind: Any) -> bool:
+    """Say if an annotation is of something that AllenNLP builds from a config of its own."""
     return get_origin(kind) is Lazy or (isinstance(kind, type) and issubclass(kind, FromParams))
 
 
 def _part(
     base: Any, given: Mapping[str, Any], prefix: str, also: Iterable[str] = ()
 ) -> Iterator[str]:
+    """Yield the mistakes in the config of one part, such as the model or the optimizer.
+
+    Args:
+        base: The class that is asked for. The key `type` may name a subclass.
+        given: The part's config.
+        prefix: Its path in the whole config, with a full stop at the end unless it is empty.
+        also: Keys to accept, although the constructor does not take them.
+    """
     if "_pretrained" in given:
         return
     cls, constructor = base, None
@@ -69,8 +82,10 @@ def _part(
         name = given.get("type", base.default_implementation)
         if name is None:
             slips = get_close_matches("type", list(given), n=1, cutoff=0.5)
-            slip = f"{prefix}{slips[0]} is no key. Did you mean `type`?" if slips else ""
-            yield slip or f"{prefix}type is missing"
+            if slips:
+                yield f"{prefix}{slips[0]} is no key. Did you mean `type`?"
+            else:
+                yield f"{prefix}type is missing"
             return
         try:
             cls, constructor = base.resolve_class_name(str(name))
@@ -94,18 +109,18 @@ def _part(
 
 
 def _parameters(cls: Any, constructor: str | None) -> dict[str, inspect.Parameter] | None:
-    """Return None for a class that reads its own keys."""
-    if (
-        getattr(getattr(cls, "from_params", None), "__func__", None)
-        is not FromParams.from_params.__func__
-    ):
+    """Return the arguments that a config can give a class, or None if they cannot be known.
+
+    That is so for a class that reads its own keys, and for another package's that takes any.
+    """
+    reads_keys = getattr(getattr(cls, "from_params", None), "__func__", None)
+    if reads_keys is not FromParams.from_params.__func__:
         return None
     found = from_params.infer_constructor_params(cls, constructor and getattr(cls, constructor))
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in found.values())
     if cls is GradientDescentTrainer:  # it would take any key, and pass it on to be ignored
         found = from_params.infer_constructor_params(cls) | found
-    elif not cls.__module__.startswith("sapar_allen.") and any(
-        parameter.kind == parameter.VAR_KEYWORD for parameter in found.values()
-    ):
+    elif takes_any and not cls.__module__.startswith("sapar_allen."):
         return None
     return {
         name: parameter
@@ -115,7 +130,10 @@ def _parameters(cls: Any, constructor: str | None) -> dict[str, inspect.Paramete
 
 
 def _groups(optimizer: type, groups: list[Any], path: str) -> Iterator[str]:
-    """torch keeps any option that a group has, and reads only those that it knows."""
+    """Yield the mistakes in an optimizer's `parameter_groups`.
+
+    torch keeps any option that a group has, and reads only those that it knows.
+    """
     bases = (base for base in optimizer.__mro__ if "__init__" in vars(base))
     known = {name for base in bases for name in inspect.signature(base.__init__).parameters}  # type: ignore[misc]
     known = known - {"self", "args", "kwargs"} | {*_OF_ANY_GROUP}

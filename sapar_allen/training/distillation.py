@@ -36,6 +36,18 @@ _DEV_TREES, _DEV_SHARE = 500, 0.1  # held out, at most, if no gold trees are giv
 
 @dataclass(frozen=True)
 class Distillation:
+    """What `sapar distill` was asked for.
+
+    Attributes:
+        teacher: The model that parses the text.
+        text: The sentences for it to parse.
+        config: The student's.
+        gold: Treebanks that the student learns too.
+        dev: The trees to choose the epoch by. Without them, some of the teacher's are held out.
+        overrides: JSON that changes the config, as for `allennlp train`.
+        long_trees: Whether to add long trees, grown from the phrases of the others.
+    """
+
     teacher: EngineOptions
     text: Sources
     config: Path
@@ -46,11 +58,15 @@ class Distillation:
 
 
 def distill(job: Distillation, run: Path) -> None:
+    """Train the student into `run`: a new or empty folder, or one where this job was begun."""
     run = run.resolve()
     # The student's config and overrides may change from one attempt to the next.
-    command, description = run / "command.txt", repr(replace(job, config=Path(), overrides=""))
+    description = repr(replace(job, config=Path(), overrides=""))
+    command = run / "command.txt"
     refuse_anothers_folder(run, command, description)
-    labelled, data, student = run / "model-labelled.trees", run / "data", run / "student"
+    labelled = run / "model-labelled.trees"
+    data = run / "data"
+    student = run / "student"
     params = _student_config(job, data)
     for examples in filter(None, [*job.gold, job.dev]):  # meet bad paths before hours of parsing
         examples.treebank.sources(examples.path, labelled)
@@ -76,6 +92,7 @@ def distill(job: Distillation, run: Path) -> None:
 
 
 def _student_config(job: Distillation, data: Path) -> Params:
+    """Return the student's config, checked, with its data in `data` and the job's overrides."""
     try:
         config = Params.from_file(job.config).params
         config["dataset_reader"]["type"] = "treebank"
@@ -92,7 +109,10 @@ def _student_config(job: Distillation, data: Path) -> Params:
 
 
 def _label(job: Distillation, labelled: Path) -> Failures:
-    """The student learns function tags too, if the teacher has them."""
+    """Write the teacher's trees to `labelled`, and return the sentences that failed.
+
+    The student learns function tags too, if the teacher has them.
+    """
     parsing = Job.of(job.teacher, "trees", {})
     if engine_of(parsing).backend.abilities.gives_functions:
         parsing = replace(parsing, defaults=(("function_tags", True),))
@@ -100,14 +120,16 @@ def _label(job: Distillation, labelled: Path) -> Failures:
 
 
 def _gather(job: Distillation, labelled: Path, data: Path) -> None:
+    """Fill the folders `train` and `dev` of `data`, from the gold trees and the teacher's."""
     for number, examples in enumerate(job.gold, start=1):
         examples.copy_to(data / "train" / f"gold-{number}")
     trees = worth_learning(Treebank(function_tags=True).read(labelled))
     random.Random(1).shuffle(trees)
-    held = 0 if job.dev else max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
     if job.dev:
+        held = 0
         job.dev.copy_to(data / "dev")
     else:
+        held = max(1, min(_DEV_TREES, int(_DEV_SHARE * len(trees))))
         logger.warning("With no --dev, the dev scores measure agreement with the teacher")
     for part, chosen in (("dev", trees[:held]), ("train", trees[held:])):
         if chosen:

@@ -42,7 +42,8 @@ def continue_as_begun(config: dict[str, Any], run: Path) -> None:
         logger.warning(
             "An earlier release began %s, so it goes on with its own config.json, "
             "which differs from yours in: %s",
-            *(run, ", ".join(differing)),
+            run,
+            ", ".join(differing),
         )
     if earlier_defaults(run) and has_lexicon(saved):  # it is built again, and must be the same
         defaults = earlier_defaults(run)["vocabulary"]

@@ -6,7 +6,6 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.tagfile import GOLD
@@ -20,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Examples:
+    """Trees that a user named for training or dev, with the way to read them."""
+
     path: str  # a data path, or - for standard input
     treebank: Treebank
     tags: str | None = None  # a file of predicted POS tags
@@ -38,18 +39,22 @@ class Examples:
         files = groupby(treebank.read_by_file(self.path), key=lambda pair: pair[0])
         are_partial: list[bool] = []
         folder.mkdir(parents=True, exist_ok=True)
-        number, before = 0, None
-        for trees in ([tree for _, tree in pairs] for _, pairs in files):
+        number = 0
+        had_functions = None
+        for _, pairs in files:
+            trees = [tree for _, tree in pairs]
             has_functions = any(
                 functions_of(bracket.label) for tree in trees for bracket in tree.brackets
             )
-            number, before = number + (has_functions != before), has_functions
+            if has_functions != had_functions:
+                number += 1
+            had_functions = has_functions
             with (folder / f"{number:06}.trees").open("a", encoding="utf-8") as file:
                 file.writelines(f"{tree}\n" for tree in trees)
             are_partial += map(is_partial, trees)
         return are_partial
 
-    def data_path(self, trees: str | Path) -> Any:
+    def data_path(self, trees: str | Path) -> str | dict[str, str]:
         """Return what a config gives the reader for these trees, wherever they are."""
         if not self.tags:
             return str(trees)
@@ -59,7 +64,8 @@ class Examples:
 
 def add_long_trees(folder: Path) -> None:
     """Put grown trees beside each file of trees, so that a model stays sound on long sentences."""
-    chance, count = random.Random(1), 0
+    chance = random.Random(1)
+    count = 0
     for file in sorted(folder.rglob("*.trees")):
         grown = long_trees(list(Treebank(function_tags=True).read(file)), chance)
         count += len(grown)

@@ -39,13 +39,27 @@ logger = logging.getLogger(__name__)
 
 Config = dict[str, Any]
 
-_COMMAND, _PLAN = f"{START}/command.txt", f"{START}/plan.json"
+_COMMAND = f"{START}/command.txt"
+_PLAN = f"{START}/plan.json"  # the finished archive's config, and the dev F1 to beat
 _SCALE = f"{FOLDER}/rate_scale.json"  # by which a fine-tuned archive's rates are scaled already
 _OF_THE_OLD_DATA = ("test_data_path", "datasets_for_vocab_creation", "validation_dataset_reader")
 
 
 @dataclass(frozen=True)
 class FineTuning:
+    """What `sapar finetune` was asked for.
+
+    Attributes:
+        model: The name or path of the model to start from.
+        train: The trees to learn, which can be partial.
+        dev: The trees to choose the epoch by.
+        epochs: How many passes to make over `train`.
+        rate_scale: Multiplies the rates with which the model was first trained. The default is 0.5,
+            or 0.1 with partial trees.
+        overrides: JSON that changes the config, as for `allennlp train`.
+        long_trees: Whether to add long trees, grown from the phrases of the others.
+    """
+
     model: str
     train: Examples
     dev: Examples | None = None
@@ -56,7 +70,10 @@ class FineTuning:
 
 
 def finetune(job: FineTuning, run: Path) -> None:
-    """`run` is a new or empty folder, or one in which the same job was cut short."""
+    """Fine-tune a model, and write the result to `model.tar.gz` in `run`.
+
+    `run` is a new or empty folder, or one in which the same job was cut short.
+    """
     run = run.resolve()  # or `new/..` would pass for a folder that does not exist
     was_there = run.exists()
     refuse_anothers_folder(run, run / _COMMAND, repr(job))
@@ -99,7 +116,8 @@ def _lay_out(job: FineTuning, run: Path) -> None:
         )
 
     # Nothing holds what partial trees leave open, and at a high rate it drifts.
-    config = _recipe(job, run, job.rate_scale or (0.1 if has_partial else 0.5))
+    default_scale = 0.1 if has_partial else 0.5
+    config = _recipe(job, run, job.rate_scale or default_scale)
     config = _overridden(config, job.overrides, start)
     reader = DatasetReader.from_params(
         Params(config["dataset_reader"]).duplicate(), serialization_dir=str(run)
@@ -120,7 +138,10 @@ def _lay_out(job: FineTuning, run: Path) -> None:
 
 
 def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
-    """Keep the model, the optimizer and the batches. Scale the rates, and let them decay to 0."""
+    """Return the config for fine-tuning, which is made from the archive's own.
+
+    It keeps the model, the optimizer and the batches. The rates are scaled, and decay to 0.
+    """
     start = run / START
     params = Params(read_config(start))
     remove_keys_from_params(params, ["pretrained_file", "initializer"])
@@ -141,8 +162,9 @@ def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
     (run / _SCALE).write_text(json.dumps(scale))
     optimizer = config["trainer"]["optimizer"]
     groups = [optimizer, *(options for _, options in optimizer.get("parameter_groups") or [])]
-    for group in (group for group in groups if "lr" in group):
-        group["lr"] *= scale / earlier
+    for group in groups:
+        if "lr" in group:
+            group["lr"] *= scale / earlier
     logger.info("The rates are %g times those with which the model was first trained", scale)
     # Without `in_parts`, a model whose batches are not sorted by length has no bound on its memory.
     callbacks = config["trainer"].get("callbacks") or []
@@ -162,6 +184,7 @@ def _recipe(job: FineTuning, run: Path, scale: float) -> Config:
 
 
 def _overridden(config: Config, overrides: str, start: Path) -> Config:
+    """Return the config with the user's overrides, which may not change the model's parts."""
     try:
         changes = parse_overrides(overrides)
         changed = with_overrides(config, changes)
@@ -179,7 +202,10 @@ def _overridden(config: Config, overrides: str, start: Path) -> Config:
 
 
 def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
-    """Score the model as training's own validation does, which is without a grammar."""
+    """Return the F1 of the model in `start`, in percent.
+
+    It is scored as training's own validation does, which is without a grammar.
+    """
     model = open_archive(start).model
     model.grammar = None
     instances = sorted(reader.read(data_path), key=lambda instance: len(instance["tokens"]))
@@ -188,19 +214,28 @@ def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
 
 
 def _grown_vocabulary(config: Config, reader: DatasetReader, start: Path) -> dict[str, str]:
-    """The new entries come last, so that the old ones keep their rows."""
+    """Save the old vocabulary with the new data's entries, and return a config that reads it.
+
+    The new entries come last, so that the old ones keep their rows.
+    """
     vocab = Vocabulary.from_files(start / "vocabulary")
     recipe = Params(config.get("vocabulary") or {}).duplicate()
     new = Vocabulary.from_params(recipe, instances=reader.read(config["train_data_path"]))
     for namespace in vocab.get_namespaces() & new.get_namespaces():
         vocab.add_tokens_to_namespace(list(new.get_token_to_index_vocabulary(namespace)), namespace)
-    vocab.save_to_files(folder := str(start / "grown_vocabulary"))
+    folder = str(start / "grown_vocabulary")
+    vocab.save_to_files(folder)
     return {"type": "from_files", "directory": folder}
 
 
 def _finish(run: Path) -> None:
-    """Never pass off a model that is worse on dev than the one that it started from."""
-    plan, archive = json.loads((run / _PLAN).read_bytes()), run / "model.tar.gz"
+    """Write the run's archive, and remove `start/`.
+
+    A model that is worse on dev than the one that it started from is never passed off. It becomes
+    `worse.tar.gz`, and the archive is the old model.
+    """
+    plan = json.loads((run / _PLAN).read_bytes())
+    archive = run / "model.tar.gz"
     write_config(plan["config"], run)
     archive_model(run, include_in_archive=[FOLDER])
     if plan["f1"] is None:

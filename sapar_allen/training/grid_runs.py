@@ -73,6 +73,7 @@ def _refuse_another_config(cell_folder: Path, config: Config) -> None:
 
 
 def _write_cell(cell_folder: Path, cell: Cell, place: int, config: Config) -> None:
+    """Make a cell's folder, with its config and its labels in the table."""
     cell_folder.mkdir(parents=True, exist_ok=True)
     write_config(config, cell_folder)
     with written_whole(cell_folder / CELL_LABELS) as unfinished:

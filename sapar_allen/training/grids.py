@@ -89,7 +89,8 @@ def _cells_of(name: str) -> list[Cell]:
     cells = []
     for index, labels in enumerate(listed):
         row, column = labels["row"], labels["column"]
-        if not (row and isinstance(row, list) and all(isinstance(x, str) for x in (*row, column))):
+        is_list = row and isinstance(row, list)
+        if not (is_list and all(isinstance(label, str) for label in (*row, column))):
             raise InputError(f"{name}, cell {index + 1}: `row` is a list of strings, `column` one")
         cells.append(Cell(tuple(row), column, file, index))
     return cells
@@ -112,6 +113,7 @@ def _evaluate(file: str, expression: str, subject: str) -> Any:
 
 
 def _json_or_text(value: str) -> Any:
+    """Return a value of `--vary` as JSON reads it, or as a string if it is no JSON."""
     try:
         return json.loads(value)
     except ValueError:
@@ -119,6 +121,7 @@ def _json_or_text(value: str) -> Any:
 
 
 def _refuse_repeats(cells: Sequence[Cell]) -> None:
+    """Raise an error unless each cell has a name of its own, whatever the letter case."""
     seen = set()
     for cell in cells:
         if cell.name.lower() in seen or not cell.name:

@@ -30,11 +30,13 @@ class GrownInitializer(Initializer):
         self._weights = util.read_state_dict(weights_file_path)
 
     def __call__(self, tensor: Tensor, parameter_name: str, **_: Any) -> None:
+        """Copy a parameter's trained values, and fill new rows so that no parse changes."""
         name, old = parameter_name, self._weights[parameter_name]
         tensor.data[tuple(map(slice, old.shape))] = old
         if tensor.shape[:1] == old.shape[:1]:
             return
-        new, margin = tensor.data[len(old) :], _MARGIN if name.endswith("bias") else 0.0
+        new = tensor.data[len(old) :]
+        margin = _MARGIN if name.endswith("bias") else 0.0
         if _LABELS.fullmatch(name):
             new[:] = old[0] - margin
         elif _FUNCTIONS.fullmatch(name) or _SILENT.fullmatch(name):
@@ -46,7 +48,10 @@ class GrownInitializer(Initializer):
 
 
 def check_shapes(trained: Mapping[str, Tensor], changed: torch.nn.Module) -> None:
-    """`changed` has the user's overrides, and the trained model's own vocabulary."""
+    """Raise an error unless a model has the very weights, by name and shape, that were trained.
+
+    `changed` has the user's overrides, and the trained model's own vocabulary.
+    """
     shapes = {name: tuple(tensor.shape) for name, tensor in changed.state_dict().items()}
     before = {name: tuple(tensor.shape) for name, tensor in trained.items()}
     for name in sorted(shapes.keys() | before.keys()):

@@ -8,7 +8,7 @@ import platform
 from typing import Any
 
 import torch
-from allennlp.training import TrainerCallback
+from allennlp.training import GradientDescentTrainer, TrainerCallback
 from torch import Tensor
 
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
@@ -35,6 +35,7 @@ class Int8Matrix:
         self._exact: tuple[Tensor, Tensor] | None = None
 
     def __call__(self, rows: Tensor) -> Tensor:
+        """Return the product of rows, (rows, inputs), and the weight: (rows, outputs)."""
         sizes = rows.abs()
         if self._exact is None:
             largest = sizes.sum(0).topk(min(_EXACT_FEATURES, rows.size(1))).indices
@@ -44,6 +45,8 @@ class Int8Matrix:
         steps = peaks.clamp(min=1e-30) / LARGEST_INPUT
         shifted = torch.addcmul(rows.new_tensor(ZERO + 0.5), rows, 1 / steps, out=sizes)
         whole = shifted.index_fill_(1, largest, ZERO).to(torch.uint8)
+        # oneDNN takes these by position: the weight with its scales and zero points, no bias, and
+        # an output in fp32 that is not scaled, shifted or put through any activation.
         weight = (self._packed, self._steps, self._zeros)
         as_floats: Any = (1.0, 0, torch.float32, "none", [], "")
         product = torch.ops.onednn.qlinear_pointwise(whole, 1.0, ZERO, *weight, None, *as_floats)
@@ -51,20 +54,29 @@ class Int8Matrix:
 
 
 class _Product(torch.autograd.Function):
+    """A product with a frozen matrix, whose backward pass is in 8 bits too."""
+
     @staticmethod
     def forward(context: Any, rows: Tensor, matrix: Int8Matrix, transposed: Int8Matrix) -> Tensor:
+        """Multiply by the matrix."""
         context.transposed = transposed
         return matrix(rows)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        """Multiply by its transpose. The matrix itself gets no gradient."""
         return context.transposed(gradient), None, None
 
 
 def train_in_int8(layer: Any) -> None:
-    """Take one of peft's adapted layers. Its weights stay as they are, and so does validation."""
-    frozen, in_fp32 = layer.base_layer, layer.forward
-    matrix, transposed = Int8Matrix(frozen.weight.detach()), Int8Matrix(frozen.weight.detach().T)
+    """Have one of peft's adapted layers multiply by its frozen matrix in 8 bits, in training.
+
+    Its weights stay as they are, and so does validation.
+    """
+    frozen = layer.base_layer
+    in_fp32 = layer.forward
+    matrix = Int8Matrix(frozen.weight.detach())
+    transposed = Int8Matrix(frozen.weight.detach().T)
     down, up = layer.lora_A["default"], layer.lora_B["default"]
 
     def forward(states: Tensor) -> Tensor:
@@ -82,9 +94,12 @@ def train_in_int8(layer: Any) -> None:
 
 @TrainerCallback.register("cpu_int8")
 class CpuInt8(TrainerCallback):
-    """Acts on an encoder with adapters, on an x86 CPU. Elsewhere, training stays in fp32."""
+    """Trains an encoder with adapters in 8 bits, on an x86 CPU. Elsewhere it stays in fp32."""
 
-    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """Switch each adapted layer to 8 bits, if the device suits."""
         is_x86 = platform.machine().lower() in ("x86_64", "amd64")
         if trainer.cuda_device.type != "cpu" or not is_x86:
             return

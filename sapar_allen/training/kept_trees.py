@@ -21,12 +21,15 @@ class KeepTrees(TrainerCallback):
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        self._model, self._is_primary = trainer.model, is_primary
+        """Have the model collect the trees that it scores."""
+        self._model = trainer.model
+        self._is_primary = is_primary
         self._model.scored_trees = []
 
     def on_epoch(
         self, trainer: GradientDescentTrainer, metrics: dict[str, Any], epoch: int, **kwargs: Any
     ) -> None:
+        """Write the dev trees if this epoch is the best so far, and collect anew."""
         if metrics.get("best_epoch") == epoch:
             self.write("dev")
         self._model.scored_trees = []

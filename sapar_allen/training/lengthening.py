@@ -25,7 +25,10 @@ _FEWEST_WORDS = 4  # of a phrase that may give way
 
 
 def worth_learning(trees: Iterable[Tree]) -> list[Tree]:
-    """Leave out repeats, and trees so long that they are seldom one sentence and cost the most."""
+    """Return the trees without repeated sentences, and without the very long ones.
+
+    Those are seldom one sentence, and cost the most.
+    """
     return list({tree.words: tree for tree in trees if len(tree.words) <= LONGEST}.values())
 
 
@@ -46,6 +49,7 @@ def long_trees(trees: Sequence[Tree], chance: random.Random) -> list[Tree]:
 
 
 def _is_source(tree: Tree) -> bool:
+    """Say if a tree may lend its phrases: it is whole, of a modest length, and not too deep."""
     is_small = _FEWEST_WORDS <= len(tree.words) <= _LONGEST_SOURCE and depth(tree) <= _DEEPEST
     return is_small and not is_partial(tree)
 
@@ -107,6 +111,7 @@ class _Stock:
         top.children += [*deepcopy(joint), other, *stop]
 
     def _add_member(self, top: Node) -> None:
+        """Lengthen one of the tree's lists, by a member of the same shape from another list."""
         lists = [(phrase, joint) for phrase in top.phrases() if (joint := _joint(phrase))]
         if lists:
             phrase, joint = self._chance.choice(lists)
@@ -115,6 +120,7 @@ class _Stock:
                 phrase.children[joint.start : joint.start] = deepcopy(added)
 
     def _swap_phrase(self, top: Node) -> None:
+        """Replace a phrase by the longest of a few that fit its place, if that is longer."""
         places = [(parent, child) for parent in top.phrases() for child in _inner_phrases(parent)]
         places = [
             (parent, child) for parent, child in places if len(child.leaves()) >= _FEWEST_WORDS
@@ -127,15 +133,20 @@ class _Stock:
 
 
 def _inner_phrases(parent: Node) -> list[Node]:
-    """A first child may begin its sentence, and so have a capital letter."""
+    """Return the children that are phrases, but for the first child.
+
+    A first child may begin its sentence, and so have a capital letter.
+    """
     return [child for child in parent.children[1:] if child.children]
 
 
 def _place(parent: Node, child: Node) -> tuple[str, ...]:
+    """Return what two phrases share if they may be swapped: parent, label and first word."""
     return parent.kind, child.label, child.leaves()[0].word
 
 
 def _shape(member: Node) -> tuple[str, ...]:
+    """Return what the members of a list should share: their label, and their first child's."""
     return member.label, member.children[0].label
 
 
@@ -159,4 +170,5 @@ def _take_stop(phrase: Node) -> list[Node]:
 
 
 def _is_mark(node: Node) -> bool:
+    """Say if a node is a word with no letter or digit, such as a full stop."""
     return bool(node.word) and not any(map(str.isalnum, node.word))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.commands.train import TrainModel
+from allennlp.common import Params
 
 from sapar_allen.archive.configs import is_our_config, our_config
 from sapar_allen.training.config_checks import check_trainer, prepare_config
@@ -14,7 +15,7 @@ from sapar_allen.training.earlier_runs import continue_as_begun, is_from_earlier
 
 def train_model(
     stock: Callable[..., Any],
-    params: Any,
+    params: Params,
     serialization_dir: Any,
     recover: bool = False,
     *args: Any,
@@ -37,7 +38,7 @@ def train_model(
 class NarratedTraining(TrainModel):
     """Runs AllenNLP's trainer. For anyone else's model, it does what AllenNLP's own class does."""
 
-    _keeper: Any = None
+    _keeper: Any = None  # a `KeepTrees`, in a run of ours
 
     def run(self) -> dict[str, Any]:
         """Train, and return the metrics."""

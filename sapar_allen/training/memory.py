@@ -2,15 +2,21 @@
 
 from typing import Any
 
-from allennlp.training import TrainerCallback
+from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from sapar_allen.process import tune_for_training
 
 
 @TrainerCallback.register("keep_freed_memory")
 class KeepFreedMemory(TrainerCallback):
-    """The settings last as long as the process, so only `allennlp` and `sapar` get them."""
+    """Has a run on a CPU keep the memory that it frees, for its next step.
 
-    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+    The settings last as long as the process, so only `allennlp` and `sapar` get them.
+    """
+
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """Tune the allocator, if training is on a CPU."""
         if trainer.cuda_device.type == "cpu":
             tune_for_training()

@@ -66,6 +66,7 @@ class PartsCollator:
         self._part_cost = part_cost
 
     def __call__(self, instances: list[Instance]) -> BatchWithParts:
+        """Return the whole batch, with its parts, each of which knows its `share`."""
         batch = BatchWithParts(self._collate(instances))
         batch.parts = []
         sizes = [piece_count(instance) for instance in instances]
@@ -90,6 +91,7 @@ class InParts(TrainerCallback):
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
+        """Have the loader cut each batch into parts, and the trainer run those."""
         part_cost = self._max_pieces  # a GPU would be idle on a small part, so it gets few
         if trainer.cuda_device.type == "cpu":
             part_cost = _PART_COST_ON_A_CPU
@@ -121,6 +123,7 @@ class InParts(TrainerCallback):
         return totals
 
     def _backward(self, loss: Tensor) -> None:
+        """Add one part's gradients, scaled as the trainer would scale them."""
         loss = loss / self.trainer._num_gradient_accumulation_steps
         if self.trainer._scaler is not None:
             loss = self.trainer._scaler.scale(loss)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
-from allennlp.training import TrainerCallback
+from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,10 @@ def multiplies_bfloat16() -> bool:
 
 @contextmanager
 def in_bfloat16(device: str, *, enabled: bool = True) -> Iterator[None]:
-    """Autocast would give an LSTM to oneDNN even on a CPU where that has no bfloat16, and fail."""
+    """Run the code within under autocast to bfloat16, on `cpu` or `cuda`.
+
+    Autocast would give an LSTM to oneDNN even on a CPU where that has no bfloat16, and fail.
+    """
     with ExitStack() as stack:
         if enabled and device == "cpu" and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
             stack.enter_context(torch.backends.mkldnn.flags(enabled=False))
@@ -33,7 +36,10 @@ def in_bfloat16(device: str, *, enabled: bool = True) -> Iterator[None]:
 class Bfloat16(TrainerCallback):
     """Training batches multiply in bfloat16, on any device. Weights and validation stay fp32."""
 
-    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """Wrap the trainer's forward pass in autocast."""
         logger.info("Training batches run in bfloat16")
         in_fp32 = trainer.batch_outputs
 
@@ -46,9 +52,12 @@ class Bfloat16(TrainerCallback):
 
 @TrainerCallback.register("cpu_bfloat16")
 class CpuBfloat16(Bfloat16):
-    """The same, but only on a CPU where it pays."""
+    """Like `bfloat16`, but only on a CPU that is faster for it."""
 
-    def on_start(self, trainer: Any, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """Switch to bfloat16 if the CPU gains by it, or else log why not."""
         if trainer.cuda_device.type != "cpu":
             return
         if not hasattr(torch.cpu, "get_capabilities"):

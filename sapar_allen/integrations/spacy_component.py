@@ -10,9 +10,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Optional, Union
+from typing import TYPE_CHECKING, Any, Optional, Union
 
 from spacy.language import Language
+from spacy.tokens import Doc, Span
 from spacy.util import load_config, minibatch
 
 from sapar_allen.archive.named import DEFAULT_MODEL
@@ -28,6 +29,10 @@ from sapar_allen.integrations.spacy_words import (
     with_characters_joined,
 )
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG
+
+if TYPE_CHECKING:
+    from sapar_allen.parsing.parser import Parser
+    from sapar_allen.parsing.result import Result
 
 _OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]
 _HEAD_RULES = "head_rules.txt"
@@ -45,16 +50,23 @@ def make_component(
     any_language: bool = False,
     **asked: bool,
 ) -> "SaparComponent":
+    """Build the component, for `nlp.add_pipe("sapar")`.
+
+    `model` is one model, or a list for an ensemble. `asked` has the switches for further output,
+    such as `confidence`.
+    """
     from sapar_allen.integrations.spacy_dependencies import offer_noun_chunks
 
     offer_noun_chunks(nlp.vocab)  # here, since docs come back from other processes as bytes
     loading = {"cuda_device": cuda_device, "max_words": max_words, "head_rules": head_rules}
-    if not (any_language or name in nlp._config["components"]):  # a saved pipeline always opens
+    is_saved = name in nlp._config["components"]  # a saved pipeline always opens
+    if not (any_language or is_saved):
         _check_language(nlp.lang, _listed(model)[0])
     return SaparComponent(_listed(model), asked, **loading, any_language=any_language)
 
 
 def _check_language(of_pipeline: str, model: str) -> None:
+    """Raise an error if a model is for another language than the pipeline is."""
     from sapar_allen.archive.configs import reader_of
     from sapar_allen.store.finding import model_config
     from sapar_allen.text.language import language_name
@@ -69,7 +81,10 @@ def _check_language(of_pipeline: str, model: str) -> None:
 
 
 def _register(factory: Any) -> None:
-    """spaCy checks a config against the signature, so that must name each option."""
+    """Make a function spaCy's factory `sapar`, with a keyword for each switch.
+
+    spaCy checks a config against the signature, so that must name each option.
+    """
     *parameters, _ = inspect.signature(factory).parameters.values()
     switch = inspect.Parameter("switch", inspect.Parameter.KEYWORD_ONLY, annotation=bool)
     parameters += [switch.replace(name=name, default=False) for name in _OPTIONS]
@@ -91,24 +106,30 @@ class SaparComponent:
     def __init__(self, models: list[str], asked: dict[str, bool], **options: Any) -> None:
         self._models = list(map(_anchored, models))
         self._configured = {"model": models, "head_rules": options["head_rules"]}
-        self._asked = asked
+        self._asked: dict[str, Any] = asked
         self._options = options
         if options["head_rules"]:
             self._options["head_rules"] = _anchored(options["head_rules"])
-        self._loaded: tuple[int, Any] | None = None
+        self._loaded: tuple[int, Parser] | None = None  # with the id of its process
         add_extensions()
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the loaded model out of a pickle."""
         return vars(self) | {"_loaded": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle of release 0.2.0 has each option as an attribute of its own."""
+        """Restore a pickled component.
+
+        A pickle of release 0.2.0 has each option as an attribute of its own.
+        """
         vars(self).update({"_asked": {name: state.get(f"_{name}") for name in _OPTIONS}} | state)
 
-    def __call__(self, doc: Any) -> Any:
+    def __call__(self, doc: Doc) -> Doc:
+        """Parse one doc, and return it."""
         return next(self.pipe([doc]))
 
-    def pipe(self, docs: Iterable[Any], batch_size: int = 128) -> Iterator[Any]:
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        """Yield each doc with its parse, parsing the sentences of `batch_size` docs together."""
         from sapar_allen.integrations.spacy_dependencies import fill
         from sapar_allen.integrations.spacy_sentences import sentences_of
 
@@ -126,7 +147,8 @@ class SaparComponent:
             results = parser.parse_many(records, **self._asked)
             for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True):
                 parsed = [(span, words, next(results)) for span, words in rows]
-                parsed = with_characters_joined(doc, parsed) if is_raw else parsed
+                if is_raw:
+                    parsed = with_characters_joined(doc, parsed)
                 store(doc, [_annotated(*sentence) for sentence in parsed])
                 fill(doc, [(words, result) for _, words, result in parsed])
                 yield doc
@@ -152,15 +174,18 @@ class SaparComponent:
         if config.is_file():
             saved = saved | load_config(config, interpolate=True)["components"].get(path.name, {})
         if (path / "model-0").exists() and _listed(saved["model"]) == self._configured["model"]:
-            self._models = [str(path / f"model-{k}") for k in range(len(self._models))]
+            self._models = [str(path / f"model-{number}") for number in range(len(self._models))]
         if (path / _HEAD_RULES).exists() and saved["head_rules"] == self._configured["head_rules"]:
             self._options["head_rules"] = str(path / _HEAD_RULES)
         self._loaded = None
         self._parser()
         return self
 
-    def _parser(self) -> Any:
-        """Load once in each process. A forked one would hang on its parent's thread pools."""
+    def _parser(self) -> "Parser":
+        """Return the parser, which is loaded once in each process.
+
+        A forked process would hang on its parent's thread pools.
+        """
         from sapar_allen.parsing.loading import EngineOptions
         from sapar_allen.parsing.parser import Parser
 
@@ -173,11 +198,15 @@ class SaparComponent:
 
 
 def _listed(model: str | list[str]) -> list[str]:
+    """Return one model's name, or several, as a list."""
     return [model] if isinstance(model, str) else list(model)
 
 
 def _anchored(name: str) -> str:
-    """The working folder may change before the file is read."""
+    """Return the absolute path of a model's or a file's name. Any other name stays as it is.
+
+    The working folder may change before the file is read.
+    """
     is_path = (
         Path(name).is_file() or Path(name, "model.tar.gz").is_file() or has_weights(Path(name))
     )
@@ -185,11 +214,14 @@ def _anchored(name: str) -> str:
 
 
 def _record(words: list[Word], *, with_tags: bool) -> dict[str, list[str]]:
+    """Return the parser's input for one sentence. A word has the tag of its last token."""
     record = {"tokens": ["".join(token.text for token in word) for word in words]}
-    return record | {"pos_tags": [word[-1].tag_ for word in words]} if with_tags else record
+    if with_tags:
+        record["pos_tags"] = [word[-1].tag_ for word in words]
+    return record
 
 
-def _annotated(span: Any, words: list[Word], result: Any) -> dict[str, Any]:
+def _annotated(span: Span, words: list[Word], result: "Result") -> dict[str, Any]:
     """Tag the tokens that have no tag. Return the parse, in types that `DocBin` can save."""
     tokens = [token for word in words for token in word]
     saved = {

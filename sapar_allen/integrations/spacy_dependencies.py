@@ -1,7 +1,7 @@
 """Fill a doc's dependencies, universal POS tags and noun chunks, where no component has."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
@@ -9,15 +9,24 @@ from sapar_allen.errors import SaparError
 from sapar_allen.grammar.universal.arcs import NO_HEAD
 from sapar_allen.integrations.spacy_words import LINKS, Word
 
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span
+
+    from sapar_allen.parsing.result import Result
+
 _CHUNKS = "sapar_noun_chunks"  # in `doc.user_data`
 
 
 class NounChunks(NamedTuple):
-    """spaCy's own function knows only its own relations, and answers for the other docs."""
+    """What `doc.noun_chunks` calls: it gives the base noun phrases of a doc that we filled.
+
+    spaCy's own function, `earlier`, knows only its own relations, and answers for the other docs.
+    """
 
     earlier: Callable[[Any], Iterator[tuple[int, int, int]]] | None
 
-    def __call__(self, part: Any) -> Iterator[tuple[int, int, int]]:
+    def __call__(self, part: "Doc | Span") -> Iterator[tuple[int, int, int]]:
+        """Return the start, end and label of each of the whole doc's noun chunks."""
         doc = part.doc
         saved = doc.user_data.get(_CHUNKS)
         if saved is not None and saved["length"] == len(doc):
@@ -29,12 +38,17 @@ class NounChunks(NamedTuple):
 
 
 def offer_noun_chunks(vocab: Any) -> None:
+    """Put our noun chunks in front of the language's own, unless they are there already."""
     if not isinstance(vocab.get_noun_chunks, NounChunks):
         vocab.get_noun_chunks = NounChunks(vocab.get_noun_chunks)
 
 
-def fill(doc: Any, sentences: Sequence[tuple[list[Word], Any]]) -> None:
-    """Take each sentence's words and its result. A doc with no English tree is left as it is."""
+def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
+    """Give a doc the arcs, universal POS tags and noun chunks that its trees imply.
+
+    `sentences` has each sentence's words and its result. A doc with no English tree is left as it
+    is.
+    """
     arcs: dict[int, tuple[int, str]] = {}
     chunks = []
     for words, result in sentences:
@@ -44,7 +58,10 @@ def fill(doc: Any, sentences: Sequence[tuple[list[Word], Any]]) -> None:
             continue
         for word, (head, relation, upos) in zip(words, dependencies, strict=True):
             last = word[-1]
-            arcs[last.i] = (last.i, "ROOT") if head == NO_HEAD else (words[head][-1].i, relation)
+            if head == NO_HEAD:
+                arcs[last.i] = (last.i, "ROOT")
+            else:
+                arcs[last.i] = (words[head][-1].i, relation)
             for token in word:  # `well-known` is three tokens and one word
                 is_link = token is not last and token.text in LINKS
                 arcs.setdefault(token.i, (last.i, "punct" if is_link else "compound"))
@@ -52,15 +69,19 @@ def fill(doc: Any, sentences: Sequence[tuple[list[Word], Any]]) -> None:
         for phrase in result.base_noun_phrases:
             chunks.append([words[phrase.start][0].i, words[phrase.end - 1][-1].i + 1])
     is_blank = len(doc) > 0 and not sentences
-    if (arcs or is_blank) and (_CHUNKS in doc.user_data or not doc.has_annotation("DEP")):
+    has_others_arcs = _CHUNKS not in doc.user_data and doc.has_annotation("DEP")
+    if (arcs or is_blank) and not has_others_arcs:
         _set_arcs(doc, arcs)
         doc.user_data[_CHUNKS] = {"length": len(doc), "chunks": chunks}
         offer_noun_chunks(doc.vocab)
         doc.noun_chunks_iterator = doc.vocab.get_noun_chunks
 
 
-def _set_arcs(doc: Any, arcs: dict[int, tuple[int, str]]) -> None:
-    """spaCy finds sentences by their arcs, so white space and unparsed words need some too."""
+def _set_arcs(doc: "Doc", arcs: dict[int, tuple[int, str]]) -> None:
+    """Set each token's head and relation, from `arcs` or else to its sentence's root.
+
+    spaCy finds sentences by their arcs, so white space and unparsed words need some too.
+    """
     rows = []
     for sentence in doc.sents:
         inside = range(sentence.start, sentence.end)

@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
 from sapar_allen.errors import InputError, NonConstituentError
 from sapar_allen.trees.heads import head_words
@@ -21,17 +21,22 @@ _NO_PARSE = (
 )
 
 
-def store(doc: Any, sentences: list[dict[str, Any]]) -> None:
+def store(doc: Doc, sentences: list[dict[str, Any]]) -> None:
+    """Keep the parses of a doc's sentences in it, with its length, to detect retokenising."""
     doc.user_data[_KEY] = {"length": len(doc), "sentences": sentences}
 
 
 def add_extensions() -> None:
-    """The component calls this. Call it yourself to read saved docs without a model."""
+    """Give spaCy's spans and tokens the attributes of a parse, such as `._.labels`.
+
+    The component calls this. Call it yourself to read saved docs without a model.
+    """
     if not any(isinstance(finder, _RoomForBenepar) for finder in sys.meta_path):
         sys.meta_path.insert(0, _RoomForBenepar())
     taken = []
     for name in _GETTERS:
-        for kind in (Span,) if name in ("constituents", "children") else (Span, Token):
+        kinds = (Span,) if name in ("constituents", "children") else (Span, Token)
+        for kind in kinds:
             earlier = kind.get_extension(name)
             their_getter = earlier[2] if earlier else None
             if isinstance(their_getter, _Getter):
@@ -48,9 +53,13 @@ def add_extensions() -> None:
 
 
 class _RoomForBenepar:
-    """benepar sets the same attributes as it is imported, and fails if they are taken."""
+    """An import hook that lets benepar be imported after our attributes are set.
+
+    benepar sets the same attributes as it is imported, and fails if they are taken.
+    """
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """Give benepar a loader that makes room for it. Other modules are left alone."""
         spec = PathFinder.find_spec(name, path) if name == "benepar" else None
         if spec and spec.origin:
             spec.loader = _WithoutOurAttributes(name, spec.origin)
@@ -58,7 +67,10 @@ class _RoomForBenepar:
 
 
 class _WithoutOurAttributes(SourceFileLoader):
+    """Loads a module while our attributes are out of its way."""
+
     def exec_module(self, module: ModuleType) -> None:
+        """Remove our attributes, run the module, and set them again."""
         for kind in (Span, Token):
             for name in _GETTERS:
                 if (found := kind.get_extension(name)) and isinstance(found[2], _Getter):
@@ -75,7 +87,8 @@ class _Getter(NamedTuple):
     name: str
     earlier: Callable[[Any], Any] | None
 
-    def __call__(self, item: Any) -> Any:
+    def __call__(self, item: Span | Token) -> Any:
+        """Return the attribute's value for a span or a token."""
         if self.earlier is not None and _KEY not in item.doc.user_data:
             return self.earlier(item)
         node = _node(item.doc[item.i : item.i + 1] if isinstance(item, Token) else item)
@@ -86,12 +99,13 @@ class _Getter(NamedTuple):
 class _Node(NamedTuple):
     """A word, a phrase or a whole sentence. `start` and `end` count the sentence's words."""
 
-    doc: Any
+    doc: Doc
     sentence: dict[str, Any]
     start: int
     end: int
 
-    def span(self) -> Any:
+    def span(self) -> Span:
+        """Return the node as a span of its doc."""
         tokens = self.sentence["tokens"]
         if self.end - self.start == len(tokens):  # spaCy's own sentence, with its white space
             return self.doc[slice(*self.sentence["bounds"])]
@@ -107,6 +121,7 @@ class _Node(NamedTuple):
         ]
 
     def own(self) -> list[dict[str, Any]]:
+        """Return the phrases over exactly this node's words, outermost first."""
         return [phrase for phrase in self.phrases() if (phrase["start"], phrase["end"]) == self[2:]]
 
     def all_bounds(self) -> list[tuple[int, int]]:
@@ -117,9 +132,11 @@ class _Node(NamedTuple):
         return sorted(found, key=lambda bounds: (bounds[0], -bounds[1]))
 
     def at(self, start: int, end: int) -> "_Node":
+        """Return another node of the same sentence."""
         return self._replace(start=start, end=end)
 
     def descendants(self) -> Iterator["_Node"]:
+        """Return this node and all that are within it, parents first."""
         return (
             self.at(*bounds)
             for bounds in self.all_bounds()
@@ -127,8 +144,11 @@ class _Node(NamedTuple):
         )
 
 
-def _node(span: Any) -> _Node | None:
-    """White space at the ends is no part of a node, and a span of it alone is none."""
+def _node(span: Span) -> _Node | None:
+    """Return the node that a span is, or raise an error if it is no constituent.
+
+    White space at the ends is no part of a node, and a span of it alone is none.
+    """
     saved = span.doc.user_data.get(_KEY)
     if saved is None or saved["length"] != len(span.doc):
         raise InputError(_NO_PARSE)
@@ -136,9 +156,8 @@ def _node(span: Any) -> _Node | None:
     if not words:
         return None
     sentences = saved["sentences"]
-    sentence = sentences[
-        bisect_right(sentences, words[0], key=lambda sentence: sentence["tokens"][0]) - 1
-    ]
+    following = bisect_right(sentences, words[0], key=lambda sentence: sentence["tokens"][0])
+    sentence = sentences[following - 1]
     if [span.doc[index].idx for index in sentence["tokens"]] != list(sentence["offsets"]):
         raise InputError(_NO_PARSE)
     if sentence["error"]:
@@ -151,9 +170,11 @@ def _node(span: Any) -> _Node | None:
 
 
 def _subtree(node: _Node, *, rooted: bool = False) -> Tree:
+    """Return the tree under a node. With `rooted`, it has the root above it."""
     _, sentence, start, end = node
     tokens = [node.doc[index] for index in sentence["tokens"][start:end]]
-    words, tags = tuple(token.text for token in tokens), tuple(sentence["pos_tags"][start:end])
+    words = tuple(token.text for token in tokens)
+    tags = tuple(sentence["pos_tags"][start:end])
     if sentence.get("follows_tokens"):
         tags = tuple(token.tag_ or ours for token, ours in zip(tokens, tags, strict=True))
     brackets = [
@@ -166,27 +187,34 @@ def _subtree(node: _Node, *, rooted: bool = False) -> Tree:
 
 
 def _label(phrase: dict[str, Any]) -> str:
+    """Return a phrase's label with its function tags, as in NP-SBJ."""
     return "-".join([phrase["label"], *phrase.get("functions", ())])
 
 
-def _head(node: _Node) -> Any:
-    """A word, a sentence of several parts, and a doc of release 0.1.0 have no head stored."""
+def _head(node: _Node) -> Token:
+    """Return the token that is a node's head word.
+
+    A word, a sentence of several parts, and a doc of release 0.1.0 have no head stored.
+    """
     sentence, own = node.sentence, node.own()
     if own and "head" in own[0]:
         return node.doc[sentence["tokens"][own[0]["head"]]]
     if node.end - node.start == 1:
         return node.doc[sentence["tokens"][node.start]]
-    return node.doc[sentence["tokens"][node.start + head_words(_subtree(node, rooted=True))[0]]]
+    head = head_words(_subtree(node, rooted=True))[0]
+    return node.doc[sentence["tokens"][node.start + head]]
 
 
-def _parent(node: _Node) -> Any:
+def _parent(node: _Node) -> Span | None:
+    """Return the smallest larger node around this one, or None for a whole sentence."""
     around = [
         bounds for bounds in node.all_bounds() if bounds[0] <= node.start and node.end <= bounds[1]
     ]
     return node.at(*around[-2]).span() if len(around) > 1 else None
 
 
-def _children(node: _Node) -> Iterator[Any]:
+def _children(node: _Node) -> Iterator[Span]:
+    """Yield the phrases and words just below a node, from left to right."""
     position = node.start
     for other in node.descendants():
         if other.start == position and other[2:] != node[2:]:

@@ -2,11 +2,11 @@
 
 import io
 from bisect import bisect_left
-from typing import Any
 
 import numpy
 from spacy.attrs import SENT_START
 from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Span
 
 from sapar_allen.integrations.spacy_words import Word, words_of
 from sapar_allen.parsing.engine import Engine
@@ -14,9 +14,10 @@ from sapar_allen.text.sentences import Cut, split_sentences
 from sapar_allen.text.words import Segmenter
 
 
-def sentences_of(doc: Any, engine: Engine) -> list[tuple[Any, list[Word]]]:
+def sentences_of(doc: Doc, engine: Engine) -> list[tuple[Span, list[Word]]]:
     """Return each sentence that has words, with them. Only English rules join hyphens."""
-    segmenter, abilities = engine.request.segmenter, engine.backend.abilities
+    segmenter = engine.request.segmenter
+    abilities = engine.backend.abilities
     if not doc.has_annotation("SENT_START"):
         if segmenter is None or abilities.splits_words:
             _mark_sentences(doc, segmenter)
@@ -29,8 +30,11 @@ def sentences_of(doc: Any, engine: Engine) -> list[tuple[Any, list[Word]]]:
     ]
 
 
-def _mark_sentences(doc: Any, segmenter: Segmenter | None) -> None:
-    """spaCy's own sentencizer would give an opening quote or parenthesis to the sentence before."""
+def _mark_sentences(doc: Doc, segmenter: Segmenter | None) -> None:
+    """Mark the first token of each of a doc's sentences, by our own rules.
+
+    spaCy's own sentencizer would give an opening quote or parenthesis to the sentence before.
+    """
     sentences = split_sentences(io.StringIO(doc.text, newline=""), segmenter)
     starts = [sentence.start for sentence in sentences if isinstance(sentence, Cut)]
     offsets = [token.idx for token in doc]

@@ -1,15 +1,24 @@
 """spaCy's tokens as the words that a model learned, and that model's parse over the tokens."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-Word = list[Any]  # the tokens that make one word
-Parsed = tuple[Any, list[Word], Any]  # a sentence, its words, and its result
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
+
+    from sapar_allen.parsing.engine import Engine
+    from sapar_allen.parsing.result import Result
+
+Word = list["Token"]  # the tokens that make one word
+Parsed = tuple["Span", list[Word], "Result"]  # a sentence, its words, and its result
 
 LINKS = ("-", "‐", "‑", "/")
 
 
-def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
-    """spaCy makes three tokens of `well-known`, which is one word in the Penn Treebank's style."""
+def words_of(tokens: list["Token"], *, splits_hyphens: bool) -> list[Word]:
+    """Group a sentence's tokens into the words that the model knows.
+
+    spaCy makes three tokens of `well-known`, which is one word in the Penn Treebank's style.
+    """
     words: list[Word] = []
     for place, token in enumerate(tokens):
         if not splits_hyphens and (_is_link(tokens, place) or _is_link(tokens, place - 1)):
@@ -19,32 +28,37 @@ def words_of(tokens: list[Any], *, splits_hyphens: bool) -> list[Word]:
     return words
 
 
-def needs_splitting(doc: Any, engine: Any) -> bool:
-    """Unless it is given a segmenter, spaCy makes a token of each character of Chinese text."""
+def needs_splitting(doc: "Doc", engine: "Engine") -> bool:
+    """Say if a doc's tokens are mere characters, among which the model can find the words.
+
+    Unless it is given a segmenter, spaCy makes a token of each character of Chinese text.
+    """
     if not engine.backend.abilities.splits_words:
         return False
     return all(len(token) == 1 or token.is_space for token in doc)
 
 
-def with_characters_joined(doc: Any, parsed: list[Parsed]) -> list[Parsed]:
+def with_characters_joined(doc: "Doc", parsed: list[Parsed]) -> list[Parsed]:
     """Merge the tokens into the model's words, and return the same sentences over those."""
     sentences = []
     for span, words, result in parsed:
         places = [(word[0].idx, word[0].idx + 1) for word in words]
         if not result.error:
-            places = [(span.start_char + a, span.start_char + b) for a, b in result.offsets]
+            shift = span.start_char
+            places = [(shift + start, shift + end) for start, end in result.offsets]
         sentences.append(((span.start_char, span.end_char), places, result))
     with doc.retokenize() as retokenizer:
-        for place in (place for _, places, _ in sentences for place in places):
-            if place[1] - place[0] > 1:
-                retokenizer.merge(doc.char_span(*place))
+        for _, places, _ in sentences:
+            for start, end in places:
+                if end - start > 1:
+                    retokenizer.merge(doc.char_span(start, end))
     return [
         (doc.char_span(*bounds), [list(doc.char_span(*place)) for place in places], result)
         for bounds, places, result in sentences
     ]
 
 
-def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:
+def over_tokens(result: "Result", words: list[Word]) -> dict[str, Any]:
     """Return the tags and phrases by token. A joined word's parts share its tag."""
     fences = [0]
     for word in words:
@@ -62,7 +76,8 @@ def over_tokens(result: Any, words: list[Word]) -> dict[str, Any]:
     return {"pos_tags": tags, "constituents": phrases}
 
 
-def _is_link(tokens: list[Any], place: int) -> bool:
+def _is_link(tokens: list["Token"], place: int) -> bool:
+    """Say if a token is a hyphen or a slash that touches a letter or digit on each side."""
     if not 0 < place < len(tokens) - 1 or tokens[place].text not in LINKS:
         return False
     before, link, after = tokens[place - 1 : place + 2]

@@ -10,7 +10,10 @@ from sapar_allen.process import claim_process
 
 
 def parse_args(stock: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """AllenNLP loads plugins only after it has chosen the subcommand, so ours register here."""
+    """Register our subcommands, and then parse the command line by AllenNLP's `stock`.
+
+    AllenNLP loads plugins only after it has chosen the subcommand, so ours register here.
+    """
     claim_process(sys.argv[0])
     logging.getLogger("allennlp.common.registrable").setLevel(logging.WARNING)  # it would say so
     for name in ("train", "predict", "evaluate"):

@@ -1,6 +1,7 @@
 """`allennlp evaluate`: for our models, it guards its files and prints its scores."""
 
 import json
+from argparse import Namespace
 from typing import Any
 
 from allennlp.commands import evaluate
@@ -12,7 +13,8 @@ from sapar_allen.store.allennlp_io import is_our_archive
 
 
 @runs_command("evaluate")
-def run(args: Any) -> Any:
+def run(args: Namespace) -> Any:
+    """Score an archive on a treebank, and return the metrics. Others' archives run as usual."""
     if not is_our_archive(args.archive_file):
         return evaluate.evaluate_from_args(args)
     if args.batch_size:  # AllenNLP would give it to a loader that has a batch sampler too
@@ -26,6 +28,7 @@ def run(args: Any) -> Any:
 
 
 def _data_paths(argument: str) -> list[str]:
+    """Return every path in the command's input, which is JSON or names parted by commas."""
     try:
         items = json.loads(f"[{argument}]")
     except ValueError:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,12 +18,24 @@ from sapar_allen.training.console import asked_for_more
 
 @contextmanager
 def guarded(
-    args: Any, options: list[str], inputs: list[str], models: list[Any], separator: str = "\0"
+    args: Namespace, options: list[str], inputs: list[str], models: list[Any], separator: str = "\0"
 ) -> Iterator[None]:
-    """Where an output exists, its option names a stand-in until the command has ended well."""
+    """Run a command so that it overwrites nothing that it reads, and no output if it fails.
+
+    Where an output exists, its option names a stand-in until the command has ended well. An error
+    of ours ends the program with its message.
+
+    Args:
+        args: The command's arguments, in which the stand-ins are put.
+        options: The names of the arguments that are outputs.
+        inputs: The data paths that the command reads.
+        models: The files that it reads beside its archive and weights. Any may be None.
+        separator: What parts several files in one argument.
+    """
     if is_own_command() and not asked_for_more():  # AllenNLP would list every option of the model
         logging.getLogger("allennlp").setLevel(logging.WARNING)
-    incomplete, stand_ins = None, {}
+    incomplete = None
+    stand_ins = {}
     try:
         with ExitStack() as stack:
             local = [path for path in inputs if "://" not in path and path != GOLD]
@@ -34,11 +47,8 @@ def guarded(
                     stack.enter_context(guarded_output(output, reads))
                     if output.exists():
                         stand_ins[output] = stack.enter_context(written_whole(output))
-                setattr(
-                    args,
-                    option,
-                    separator.join(str(stand_ins.get(output, output)) for output in outputs),
-                )
+                names = [str(stand_ins.get(output, output)) for output in outputs]
+                setattr(args, option, separator.join(names))
             try:
                 yield
             except IncompleteError as error:

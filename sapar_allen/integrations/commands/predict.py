@@ -6,8 +6,8 @@ one line at a time by default, several times slower than need be.
 """
 
 import json
+from argparse import Namespace
 from contextlib import nullcontext
-from typing import Any
 
 from allennlp.commands import predict
 from allennlp.common.file_utils import cached_path
@@ -19,18 +19,23 @@ from sapar_allen.store.allennlp_io import is_our_archive
 
 
 @runs_command("predict")
-def run(args: Any) -> None:
+def run(args: Namespace) -> None:
+    """Parse a file with an archive, and write a line for each record. Others' run as usual."""
     if not is_our_archive(args.archive_file) or (args.silent and not args.output_file):
         predict._predict(args)
         return
     options = json.loads(args.predictor_args.strip() or "{}")
     models = [options.get("tagger"), options.get("head_rules"), *options.get("ensemble", ())]
     with guarded(args, ["output_file"], [args.input_file], models):
-        predictor, path, size = predict._get_predictor(args), args.input_file, args.batch_size
+        predictor = predict._get_predictor(args)
+        path = args.input_file
+        size = args.batch_size
         # On standard input, someone may wait for each answer before sending more.
-        size = WINDOW if size == 1 and path != "-" else size
-        settings = (args.output_file, size, not args.silent, args.use_dataset_reader)
-        manager = predict._PredictManager(predictor, path, *settings)
+        if size == 1 and path != "-":
+            size = WINDOW
+        manager = predict._PredictManager(
+            predictor, path, args.output_file, size, not args.silent, args.use_dataset_reader
+        )
         if args.use_dataset_reader or not hasattr(predictor, "predict_file"):
             manager.run()
             return

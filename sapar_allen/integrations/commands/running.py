@@ -18,11 +18,15 @@ def runs_command(
     """
 
     def register(run: Run) -> Run:
+        """Register a subclass of AllenNLP's subcommand, which calls `run`."""
         stock: Any = Subcommand.by_name(name)
 
         @Subcommand.register(name, exist_ok=True)
         class Ours(stock):
+            """AllenNLP's subcommand, with our function behind it."""
+
             def add_subparser(self, parser: Any) -> ArgumentParser:
+                """Add AllenNLP's own flags, and then our function and changes."""
                 subparser = super().add_subparser(parser)
                 subparser.set_defaults(func=run)
                 if change_flags:

@@ -20,6 +20,7 @@ _RUNS = Path("runs")
 
 
 def _make_folder_optional(parser: ArgumentParser) -> None:
+    """Let `-s` be left out. `run` still demands it for a config that is not ours."""
     (flag,) = (action for action in parser._actions if action.dest == "serialization_dir")
     flag.required = False
     flag.help = f"{flag.help} (default, for sapar_allen's configs: a new one in {_RUNS}/)"
@@ -65,6 +66,7 @@ def _train(args: Namespace) -> None:
 
 
 def _is_our_command(args: Namespace) -> bool:
+    """Say if the config is one of ours, or seems to be where it cannot be read."""
     try:
         return is_our_config(Params.from_file(args.param_path).params)
     except (RuntimeError, OSError) as error:  # jsonnet's trace names the files that it was in

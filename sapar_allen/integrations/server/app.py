@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -38,21 +38,32 @@ _INPUTS = ("text", "sentence", "tokens", "records")
 
 
 class _RefusedError(Exception):
-    """Takes an HTTP status and a message."""
+    """A request that gets no parse. Its arguments are an HTTP status and a message."""
 
 
 def make_app(
     engine: Engine, model: str, limits: Limits, host: str, allowed_hosts: Collection[str] = ()
 ) -> Any:
-    """`host` is the address that the server listens on."""
+    """Return the FastAPI application that serves an engine's parses.
+
+    Args:
+        engine: The loaded parser.
+        model: Its name, for `/health`.
+        limits: How large a request may be, and how many may wait.
+        host: The address that the server listens on.
+        allowed_hosts: Further names that requests may use or come from, such as a proxy's.
+    """
     fastapi = require("fastapi", extra="serve")
     app = fastapi.FastAPI(title="sapar", description="Phrase-structure trees.", redoc_url=None)
     app.add_middleware(OwnPagesOnly, host=host, allowed=allowed_hosts)
-    batcher, waiting = Batcher(engine), 0
+    batcher = Batcher(engine)
+    waiting = 0  # requests to parse that have been read and not yet answered
 
     def reply(status: int, content: Any) -> Any:
+        """Return a response with this status, whose body is JSON."""
         return fastapi.Response(json.dumps(content), status, media_type="application/json")
 
+    # The routes have no docstrings, since FastAPI would put those on the OpenAPI page.
     @app.post("/parse", summary="Parse text, a sentence, tokens or records", **PARSE_ROUTE)
     async def parse(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
         nonlocal waiting
@@ -120,11 +131,13 @@ def make_app(
     return app
 
 
-async def _at_once(function: Any, *arguments: Any) -> Any:
+async def _at_once(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function on the event loop itself, in the form of `asyncio.to_thread`."""
     return function(*arguments)
 
 
 async def _body_in_time(request: Any, limit: int) -> bytes:
+    """Return a request's body, or refuse it if it is too slow in coming."""
     try:
         return await asyncio.wait_for(_body(request, limit), _BODY_SECONDS)
     except asyncio.TimeoutError:
@@ -132,6 +145,7 @@ async def _body_in_time(request: Any, limit: int) -> bytes:
 
 
 async def _body(request: Any, limit: int) -> bytes:
+    """Return a request's body, or refuse it as soon as it is over `limit` bytes."""
     too_large = _RefusedError(413, f"the request is over the limit of {limit:,} bytes")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
@@ -148,7 +162,10 @@ async def _body(request: Any, limit: int) -> bytes:
 
 
 async def _while_connected(request: Any, work: Any) -> Any:
-    """Once its body is read, a request's only further message is that its client has gone."""
+    """Return the result of `work`, but cancel it if the client goes first.
+
+    Once its body is read, a request's only further message is that its client has gone.
+    """
     tasks = [asyncio.ensure_future(work), asyncio.ensure_future(request.receive())]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -182,10 +199,12 @@ def _requests(engine: Engine, body: bytes, limits: Limits) -> tuple[list[Request
 
 
 def _record_in(body: bytes) -> Record | Refusal:
+    """Return the JSON object in a request's body, or why it has none."""
     return record_on_line(body.decode("utf-8-sig", "surrogateescape"), NO_SOURCE)
 
 
 def _within_limit(items: Iterable[Item], limits: Limits) -> list[Item]:
+    """Return a request's sentences, or refuse it, without reading on, if they are too many."""
     first = list(islice(items, limits.max_sentences + 1))
     if len(first) > limits.max_sentences:
         raise _RefusedError(413, f"the request has over {limits.max_sentences:,} sentences")
@@ -193,6 +212,7 @@ def _within_limit(items: Iterable[Item], limits: Limits) -> list[Item]:
 
 
 def _other_trees(request: Request) -> int:
+    """Return how many trees a request asks for beside the best one."""
     return (request.options.get("k_best") or 0) + (request.options.get("readings") or 0)
 
 
@@ -224,11 +244,15 @@ def _items(engine: Engine, keys: Record) -> Iterable[Item]:
         return read_text(keys["text"], source, engine.request.segmenter)
     if isinstance(keys.get("records"), list):
         numbered = enumerate(keys["records"], start=1)
-        return (item_of_record(record, Source(unit="record", number=k)) for k, record in numbered)
+        return (
+            item_of_record(record, Source(unit="record", number=number))
+            for number, record in numbered
+        )
     raise InputError("`text` must be a string, and `records` a list")
 
 
 def _record(result: Result, with_svg: bool) -> dict[str, Any]:
+    """Return one sentence's part of the answer, with its drawing if that is wanted."""
     if result.error or not with_svg:
         return result.to_json()
     return result.record | {"svg": svg_document([result.drawing()], percentages=True)}

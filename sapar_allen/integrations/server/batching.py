@@ -23,16 +23,22 @@ Item = tuple[Request | Refusal, "asyncio.Future[Result]"]
 
 
 def cost_of(request: Request | Refusal) -> int:
+    """Estimate the time that a sentence takes, where a word of a short sentence takes 1."""
     if isinstance(request, Refusal):
         return 1
-    words, options = len(request.words), request.options
-    trees = (options.get("k_best") or 0) + MOST_TRIED * bool(options.get("readings"))
-    charts = 1 + 3 * bool(options.get("confidence")) + trees / 10
+    words = len(request.words)
+    trees = request.options.get("k_best") or 0
+    if request.options.get("readings"):
+        trees += MOST_TRIED
+    passes = 4 if request.options.get("confidence") else 1  # over the chart
+    charts = passes + trees / 10
     return round(words * (1 + charts * words / _CHART_CATCHES_UP))
 
 
 class Batcher:
-    """Each of the back end's threads takes its share of whatever has arrived while it was busy.
+    """Queues the sentences of all requests, and hands them to the engine in batches.
+
+    Each of the back end's threads takes its share of whatever has arrived while it was busy.
 
     So a lone request waits for nothing, and batches grow with the load. A sentence that costs more
     than a turn is parsed alone, and such sentences leave a thread free if there are several.
@@ -48,8 +54,12 @@ class Batcher:
         self._last_was_costly = False
 
     async def parse(self, requests: list[Request | Refusal]) -> list[Result]:
-        """If this is cancelled, its sentences leave the queue."""
-        loop, results = asyncio.get_running_loop(), []
+        """Return a result for each sentence of one request, which queues a turn at a time.
+
+        If this is cancelled, its sentences leave the queue.
+        """
+        loop = asyncio.get_running_loop()
+        results = []
         for turn in constrained_batches(requests, _TURN, get_len=cost_of, strict=False):
             answers = [loop.create_future() for _ in turn]
             queue = self._costly if cost_of(turn[0]) > _TURN else self._cheap
@@ -59,8 +69,10 @@ class Batcher:
         return results
 
     def _dispatch(self) -> None:
+        """Give each free thread some work. Costly sentences take turns with cheap ones."""
         if self._free:
-            self._cheap, self._costly = map(_still_wanted, (self._cheap, self._costly))
+            self._cheap = _still_wanted(self._cheap)
+            self._costly = _still_wanted(self._costly)
         while self._free:
             may_be_costly = bool(self._costly and self._free_for_costly)
             is_costly = may_be_costly and not (self._cheap and self._last_was_costly)
@@ -68,7 +80,8 @@ class Batcher:
                 return
             items = [self._costly.popleft()] if is_costly else self._cheap_share()
             self._free -= 1
-            self._free_for_costly -= is_costly
+            if is_costly:
+                self._free_for_costly -= 1
             self._last_was_costly = is_costly
             work = self._pool.submit(
                 self._engine.parse, [request for request, _ in items], threads=1
@@ -76,8 +89,10 @@ class Batcher:
             asyncio.wrap_future(work).add_done_callback(partial(self._answer, items, is_costly))
 
     def _cheap_share(self) -> list[Item]:
+        """Take one free thread's share of the cheap sentences off their queue."""
         items: list[Item] = []
-        cost, share = 0, math.ceil(len(self._cheap) / self._free)
+        cost = 0
+        share = math.ceil(len(self._cheap) / self._free)
         while len(items) < share and cost < _MOST_AT_ONCE:
             items.append(self._cheap.popleft())
             cost += cost_of(items[-1][0])
@@ -86,8 +101,10 @@ class Batcher:
     def _answer(
         self, items: list[Item], was_costly: bool, work: "asyncio.Future[list[Result]]"
     ) -> None:
+        """Free the thread that has finished `work`, and pass on its results or its error."""
         self._free += 1
-        self._free_for_costly += was_costly
+        if was_costly:
+            self._free_for_costly += 1
         self._dispatch()
         for place, (_, answer) in enumerate(items):
             if answer.done():  # its client has gone
@@ -99,4 +116,5 @@ class Batcher:
 
 
 def _still_wanted(queue: deque[Item]) -> deque[Item]:
+    """Return a queue without the sentences whose clients have gone."""
     return deque(item for item in queue if not item[1].done())

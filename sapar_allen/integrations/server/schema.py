@@ -7,24 +7,30 @@ from sapar_allen.inputs.options import OPTIONS, Option
 
 
 class Limits(NamedTuple):
+    """How much the server takes on, before it answers with 413 or 503."""
+
     max_bytes: int = 1_000_000  # in one request
     max_sentences: int = 10_000
     max_waiting: int = 256  # requests, counting those being parsed
 
 
 def _of(kind: str, description: str, **more: Any) -> dict[str, Any]:
+    """Return the JSON Schema of a value of one type."""
     return {"type": kind, "description": description, **more}
 
 
 def _json(properties: dict[str, Any], **more: Any) -> dict[str, Any]:
+    """Return OpenAPI's description of a body that is a JSON object with these keys."""
     schema = {"type": "object", "properties": properties}
     return {"content": {"application/json": {"schema": schema, **more}}}
 
 
-_STRINGS, _OBJECTS = {"items": {"type": "string"}}, {"items": {"type": "object"}}
+_STRINGS = {"items": {"type": "string"}}
+_OBJECTS = {"items": {"type": "object"}}
 
 
 def _described(option: Option) -> dict[str, Any]:
+    """Return the JSON Schema of one of the parser's options."""
     if option.kind in (bool, int):
         return _of("boolean" if option.kind is bool else "integer", f"Give {option.about.help}")
     other = "null" if option.kind == Sequence[str | None] else "object"

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the two files of trees, and the options for sampling."""
     add = parser.add_argument
     add("first", metavar="A")
     add("second", metavar="B")
@@ -32,13 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print the trees that both files have, or with `--like` a sample of them."""
     if args.size and not args.like:
         raise InputError("--size goes with --like")
-    like = args.like and [
-        len(tree.words) for tree in chosen_treebank(args, args.like).read(args.like)
-    ]
+    like = []
+    if args.like:
+        like = [len(tree.words) for tree in chosen_treebank(args, args.like).read(args.like)]
     outputs = Treebank(skip_bad_trees=True)
-    count, lengths, lines = 0, [], []
+    count = 0
+    lengths, lines = [], []
     for tree in agreed(outputs.read(args.first), outputs.read(args.second)):
         count += 1
         if like:

@@ -13,12 +13,14 @@ from sapar_allen.parsing.loading import load_engine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the sentence, and the options of a report."""
     add_engine_options(parser)
     parser.add_argument("sentence", metavar="SENTENCE")
     add_report_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print each symbol's weights over the words, and with `-o` plot them."""
     engine = load_engine(engine_options(args))
     words, symbols, weights = decoder_attention(engine, args.sentence, args.model)
     table = [

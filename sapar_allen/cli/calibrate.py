@@ -16,6 +16,7 @@ from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treeba
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the trees to fit it to, and the archive to write."""
     add_model_options(parser)
     parser.add_argument("dev", metavar="DEV")
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Fit the model's temperature to the trees, and write the copy."""
     with training_code(args):
         from sapar_allen.training.calibration import calibrate
         from sapar_allen.training.examples import Examples

@@ -22,6 +22,7 @@ from sapar_allen.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the gold trees, the systems' trees, and the options of the comparison."""
     add = parser.add_argument
     add("gold", metavar="GOLD")
     add("predicted", metavar="PREDICTED", nargs="*")
@@ -42,11 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Score each file, print the tables, and with `-o` plot those that have a picture."""
     from sapar_allen.scoring import comparison
 
     scorer = chosen_scorer(args)
     paths = args.predicted or [path for _, *own in args.system for path in own]
-    if bool(args.predicted) == bool(args.system) or any(len(system) < 2 for system in args.system):
+    has_both_or_neither = bool(args.predicted) == bool(args.system)
+    if has_both_or_neither or any(len(system) < 2 for system in args.system):
         raise InputError("give files of trees, or else --system NAME RUN... for each system")
     reports = dict(zip(short_names(paths), map(scorer.score, paths), strict=True))
     names = iter(reports)
@@ -62,7 +65,6 @@ def run(args: argparse.Namespace) -> None:
     if args.output:
         from sapar_allen.analysis import plots
 
-        for name in (
-            name for name, table in tables.items() if table and name not in ("scores", "over_seeds")
-        ):
-            getattr(plots, name)(tables[name], args.output / name)
+        for name, table in tables.items():
+            if table and name not in ("scores", "over_seeds"):
+                getattr(plots, name)(table, args.output / name)

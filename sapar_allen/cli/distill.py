@@ -23,6 +23,7 @@ from sapar_allen.training.shipped_configs import config_folder, find_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the teacher, its text, the run's folder, and the student's trees and config."""
     add = parser.add_argument
     add_engine_options(parser)
     add("text", metavar="TEXT", nargs="+", help="files or folders, in UTF-8")
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Train the student, or go on with a run that was cut short."""
     with training_code(args):
         from sapar_allen.training.distillation import Distillation, distill
         from sapar_allen.training.examples import Examples

@@ -15,10 +15,12 @@ from sapar_allen.store.preparing import path_for_onnx_runtime
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model's name, which is the only argument."""
     parser.add_argument(
         "model", metavar="NAME", type=model_name, help="en, en_fast, or hf://USER/REPO"
     )
 
 
 def run(args: argparse.Namespace) -> None:
+    """Fetch and prepare the model if need be, and print where it is."""
     print(path_for_onnx_runtime(args.model))

@@ -44,6 +44,7 @@ _NAMES = ".svg, .png, .pdf, .html, .tex or .txt"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the input, the output, the style, and a model to parse text with."""
     add = parser.add_argument
     add("input", metavar="INPUT", nargs="?", default=STANDARD_INPUT, help="default: standard input")
     add("-o", "--output", type=Path, help=f"{_NAMES} (default: standard output)")
@@ -60,8 +61,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    args.output = None if args.output == Path("-") else args.output
-    kind = args.format or (_SUFFIXES.get(args.output.suffix.lower()) if args.output else "text")
+    """Choose the format, refuse options that conflict, and write the drawings."""
+    if args.output == Path("-"):
+        args.output = None
+    by_suffix = _SUFFIXES.get(args.output.suffix.lower()) if args.output else "text"
+    kind = args.format or by_suffix
     if kind is None:
         raise InputError(f"{args.output}: end the name in {_NAMES}, or give --format")
     if kind in PICTURES and args.output is None:
@@ -83,28 +87,35 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _reads(args: argparse.Namespace) -> list[Path]:
+    """Return the files that the command reads, which its output may not overwrite."""
     reads = engine_options(args).files() if args.model else []
     for source in filter(None, (args.input, args.gold)):
         reads += chosen_treebank(args, source).sources(source, args.output)
-    return reads + chosen_sources(args, [args.input]).files if args.model else reads
+    if args.model:
+        return reads + chosen_sources(args, [args.input]).files
+    return reads
 
 
 def _document(args: argparse.Namespace, kind: str, failures: Failures) -> Iterable[Any]:
+    """Return the output in pieces, which are bytes for a picture and otherwise text."""
     drawings = _drawings(args, failures)
     if args.style == "textbook":
         drawings = map(Drawing.as_textbook, drawings)
     if args.gold:
         treebank = chosen_treebank(args, args.gold)
-        treebank.skip_bad_trees, treebank.function_tags = True, args.function_tags
+        treebank.skip_bad_trees = True
+        treebank.function_tags = args.function_tags
         drawings = with_gold(drawings, treebank.read(args.gold))
     return document(drawings, kind, failures, gold=bool(args.gold), notes=bool(args.model))
 
 
 def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]:
+    """Return a drawing of each chosen sentence: of its stored tree, or of the model's."""
     only = args.only or ()
     if not args.model:
         treebank = chosen_treebank(args, args.input)
-        treebank.function_tags, treebank.traces = args.function_tags or args.traces, args.traces
+        treebank.function_tags = args.function_tags or args.traces
+        treebank.traces = args.traces
         treebank.as_typed = True
         return drawings_of(chosen(stored_trees(args.input, treebank), only, failures), failures)
     items = chosen(chosen_sources(args, [args.input]).items(), only, failures)

@@ -19,12 +19,14 @@ from sapar_allen.cli.options.model import add_model_options, training_code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the archive to write, and its precision."""
     add_model_options(parser)
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
     parser.add_argument("--precision", choices=PRECISIONS, default="int8", help="default: int8")
 
 
 def run(args: argparse.Namespace) -> None:
+    """Write the exported copy, without the quantiser's log."""
     with training_code(args):
         from sapar_allen.exporting.export import export
 

@@ -22,6 +22,7 @@ from sapar_allen.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the trees, the run's folder, and the settings of training."""
     add = parser.add_argument
     add_model_options(parser)
     add("train", metavar="TRAIN", help="trees, or - for standard input")
@@ -38,18 +39,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Fine-tune the model, or go on with a run that was cut short."""
     if args.rate_scale is not None and not args.rate_scale > 0:
         raise InputError("--rate-scale must be above 0")
     with training_code(args):
         from sapar_allen.training.examples import Examples
         from sapar_allen.training.finetuning import FineTuning, finetune
 
-        train, dev = Examples(args.train, chosen_treebank(args, args.train), args.tags), None
+        train = Examples(args.train, chosen_treebank(args, args.train), args.tags)
+        dev = None
         if args.dev:
             treebank = chosen_treebank(args, args.dev)
             if args.dev_reader:
                 treebank = treebank_for(args.dev, reader=args.dev_reader)
             dev = Examples(args.dev, treebank, args.dev_tags)
-        settings = (args.epochs, args.rate_scale, args.overrides, args.long_trees)
-        job = FineTuning(args.model, train, dev, *settings)
+        job = FineTuning(
+            model=args.model,
+            train=train,
+            dev=dev,
+            epochs=args.epochs,
+            rate_scale=args.rate_scale,
+            overrides=args.overrides,
+            long_trees=args.long_trees,
+        )
         finetune(job, args.folder)

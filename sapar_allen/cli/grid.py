@@ -20,6 +20,7 @@ from sapar_allen.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the configs, the grid's folder, and what is varied or chosen."""
     add = parser.add_argument
     add("configs", metavar="CONFIG", nargs="+", help="a path, or the name of a shipped one")
     add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="FOLDER")
@@ -39,12 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _seed(text: str) -> int:
+    """Read an argument that must be a whole number, which may be 0."""
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
     return int(text)
 
 
 def run(args: argparse.Namespace) -> None:
+    """Train the chosen cells and print their dev scores, or with `--list` only name them."""
     for key, *values in args.vary:
         if not values:
             raise InputError(f"--vary {key}: give the key, and then its values")

@@ -21,7 +21,14 @@ _GROUPS = {
     "working with trees": ("search", "measure", "draw", "trees"),
     "scoring and analysis": ("score", "compare", "table", "agree", "ngrams", "attention"),
     "making a model, with the extra `train`": (
-        *("train", "grid", "finetune", "distill", "calibrate", "export", "pack", "configs"),
+        "train",
+        "grid",
+        "finetune",
+        "distill",
+        "calibrate",
+        "export",
+        "pack",
+        "configs",
     ),
 }
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
@@ -34,13 +41,16 @@ class _Closed(io.TextIOBase):
         self._problem = f"standard {name} is closed"
 
     def fileno(self) -> int:
+        """Raise an error that names the closed stream."""
         raise InputError(self._problem)
 
     def write(self, text: str) -> int:
+        """Raise an error that names the closed stream."""
         raise InputError(self._problem)
 
 
 def _stand_in_for_closed_streams() -> None:
+    """Make a closed input or output give a message when used, and a closed stderr silent."""
     stand_ins = {"stdin": _Closed("input"), "stdout": _Closed("output"), "stderr": io.StringIO()}
     for name, stand_in in stand_ins.items():
         if getattr(sys, name) is None:
@@ -48,7 +58,10 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def _chosen_command(argv: list[str]) -> tuple[Callable[..., None], argparse.Namespace]:
-    """Only the command that is chosen is imported."""
+    """Return the `run` function of the subcommand that `argv` names, and its arguments.
+
+    Only the command that is chosen is imported.
+    """
     plain: Any = {"formatter_class": argparse.RawDescriptionHelpFormatter}
     if not (argv and argv[0] in _COMMANDS):
         parser = argparse.ArgumentParser("sapar", description=_overview(), **plain)
@@ -64,11 +77,13 @@ def _chosen_command(argv: list[str]) -> tuple[Callable[..., None], argparse.Name
     )
     module.add_arguments(parser)
     args, left_over = parser.parse_known_args(argv[1:])
-    # An option may stand between two paths.
-    return module.run, parser.parse_intermixed_args(argv[1:]) if left_over else args
+    if left_over:  # an option may stand between two paths
+        args = parser.parse_intermixed_args(argv[1:])
+    return module.run, args
 
 
 def _overview() -> str:
+    """Return the text of `sapar --help`, with the first line of each subcommand's docstring."""
     lines = ["Work with phrase-structure trees. `sapar COMMAND --help` gives examples."]
     for title, names in _GROUPS.items():
         lines += ["", f"{title}:"]

@@ -36,13 +36,16 @@ _PARSED = {"trees", "jsonl"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `search` has too, and `--ratio` and `--matches`."""
     add_question_options(parser)
-    add, ratio = parser.add_argument, "one count over another; can be repeated"
+    add = parser.add_argument
+    ratio = "one count over another; can be repeated"
     add("--ratio", nargs=3, action="append", default=[], metavar=("NAME", "A", "B"), help=ratio)
     add("--matches", metavar="NAME", help="list what this count counts, with a row for each")
 
 
 def run(args: argparse.Namespace) -> None:
+    """Write the table of measures or, with `--matches`, that of one count's matches."""
     ratios: dict[str, tuple[str, str]] = {}
     counts = named_patterns(args, ratios)
     measurer = Measurer(counts, ratios | {name: (top, bottom) for name, top, bottom in args.ratio})
@@ -63,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _default_model(args: argparse.Namespace) -> str | None:
-    """Return None if the input has been parsed already."""
+    """Return the model that parses text if none is given, or None if the input is trees."""
     formats = chosen_sources(args, args.paths).formats
     if args.text_column or formats.isdisjoint(_PARSED):
         return model_name(DEFAULT_MODEL)
@@ -73,6 +76,6 @@ def _default_model(args: argparse.Namespace) -> str | None:
 
 
 def _as_counted(document: Document) -> Document:
-    """A count's NP finds NP-SBJ, in a treebank too."""
+    """Return a document in whose trees a count's NP finds NP-SBJ, though it is a treebank."""
     subjects = (subject and subject._replace(is_parsed=True) for subject in document.trees)
     return document._replace(trees=subjects)

@@ -14,10 +14,11 @@ from sapar_allen.archive.named import named_models
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    """Add none, since this command has none."""
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print three lines for each named model: what it is, its size and its scores."""
     for model in named_models().values():
         megabytes = model.file.stat().st_size / 1e6
         scores = ", ".join(f"{name} {f1:.2f}" for name, f1 in model.scores.items())

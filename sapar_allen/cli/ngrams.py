@@ -27,6 +27,7 @@ from sapar_allen.scoring.table import Table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the models, the corpus, and how many n-grams to list."""
     add = parser.add_argument
     add_engine_options(parser)
     add("corpus", metavar="CORPUS")
@@ -39,19 +40,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Parse the corpus with each model, and report the n-grams' weights."""
     models = [args.model, *args.beside]
     if args.beside and args.corpus == STANDARD_INPUT:
         raise InputError("standard input can be read for one model only. Give a file")
     tables: dict[str, Table] = {"weight_by_length": [], "top_ngrams": []}
-    sources, failures = chosen_sources(args, [args.corpus]), Failures()
+    sources = chosen_sources(args, [args.corpus])
+    failures = Failures()
     for name, model in zip(short_names(models), models, strict=True):
         engine = load_engine(replace(engine_options(args), model=model))
         weights = ngram_weights(engine, sources.items(), model, failures)
-        found = weights.by_length(), weights.top(args.top, args.min_sentences)
-        if not found[0]:
+        by_length = weights.by_length()
+        heaviest = weights.top(args.top, args.min_sentences)
+        if not by_length:
             raise InputError(f"{args.corpus}: no phrase has an n-gram of the lexicon of {model}")
-        for table, rows in zip(tables.values(), found, strict=True):
-            table += [{"model": name, **row} for row in rows]
+        tables["weight_by_length"] += [{"model": name, **row} for row in by_length]
+        tables["top_ngrams"] += [{"model": name, **row} for row in heaviest]
     report(args, tables, decimals=3, reads=[args.corpus])
     if args.output:
         from sapar_allen.analysis import plots

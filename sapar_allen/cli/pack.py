@@ -14,11 +14,13 @@ from sapar_allen.cli.options.model import add_model_options, training_code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, and the archive to write."""
     add_model_options(parser)
     parser.add_argument("output", metavar="OUTPUT", type=Path, help="the archive to write")
 
 
 def run(args: argparse.Namespace) -> None:
+    """Write the small copy, which takes AllenNLP."""
     with training_code(args):
         from sapar_allen.exporting.packing import pack
 

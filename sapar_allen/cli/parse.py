@@ -34,7 +34,6 @@ examples:
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
@@ -52,6 +51,7 @@ from sapar_allen.parsing.rows import COLUMNS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the inputs, the output with its further parts, and Dask's options."""
     add = parser.add_argument
     add_engine_options(parser)
     kinds = "files or folders (default: standard input)"
@@ -64,10 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     in_records = parser.add_argument_group("further output, with --output-format jsonl")
     for option in OF_MANY_SENTENCES:
         group = parser if option.about.in_brackets else in_records
-        kind: Any = (
-            {"action": "store_true"} if option.kind is bool else {"type": positive, "metavar": "N"}
-        )
-        group.add_argument(option.flag, help=f"give {option.about.help}", **kind)
+        help_text = f"give {option.about.help}"
+        if option.kind is bool:
+            group.add_argument(option.flag, action="store_true", help=help_text)
+        else:
+            group.add_argument(option.flag, type=positive, metavar="N", help=help_text)
     cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
     cluster.add_argument("--workers", type=positive, metavar="N", help="start N local workers")
     cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running cluster")
@@ -75,6 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Choose the output's format, refuse what that cannot show, and parse the inputs."""
     sources = chosen_sources(args, args.inputs or [STANDARD_INPUT])
     output = None if args.output in (None, "-") else Path(args.output)
     named_format = args.output_format or (output and output_format_of(output))

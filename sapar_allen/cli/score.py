@@ -31,12 +31,19 @@ from sapar_allen.scoring.report import Report
 from sapar_allen.scoring.totals import Totals
 
 _SCORE_NAMES = (
-    *("Bracketing Recall", "Bracketing Precision", "Bracketing FMeasure", "Complete match"),
-    *("Average crossing", "No crossing", "2 or less crossing", "Tagging accuracy"),
+    "Bracketing Recall",
+    "Bracketing Precision",
+    "Bracketing FMeasure",
+    "Complete match",
+    "Average crossing",
+    "No crossing",
+    "2 or less crossing",
+    "Tagging accuracy",
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the two files of trees, the rules, and the form of the report."""
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument(
         "predicted", metavar="PREDICTED", help="in UTF-8 or UTF-16; - for standard input"
@@ -48,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print the scores. With the default rules, then fail if a gold tree could not be read."""
     scorer = chosen_scorer(args)
     report = scorer.score(args.predicted, align=args.align)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
@@ -55,6 +63,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _counts(totals: Totals) -> dict[str, int]:
+    """Return the numbers of sentences, in the order in which EVALB prints them."""
     return {
         "sentences": totals.sentences,
         "error_sentences": totals.errors,
@@ -64,6 +73,8 @@ def _counts(totals: Totals) -> dict[str, int]:
 
 
 def _as_json(report: Report, by_label: bool) -> str:
+    """Return a report as JSON, with the short sentences' scores under `within_cutoff`."""
+
     def block(totals: Totals) -> dict[str, Any]:
         brackets = {f"{k}_brackets": getattr(totals, k) for k in ("matched", "gold", "predicted")}
         return {**totals.scores(), **_counts(totals), **brackets}
@@ -76,15 +87,13 @@ def _as_json(report: Report, by_label: bool) -> str:
 
 
 def _as_text(report: Report, by_label: bool) -> str:
+    """Return a report in the layout of EVALB's summary."""
     lines = ["=== Summary ==="]
-    for title, totals in (
-        ("All", report.everything),
-        (f"len<={report.rules.cutoff}", report.short),
-    ):
+    blocks = {"All": report.everything, f"len<={report.rules.cutoff}": report.short}
+    for title, totals in blocks.items():
         lines += ["", f"-- {title} --"]
-        for kind, count in zip(
-            ("", "Error ", "Skip  ", "Valid "), _counts(totals).values(), strict=True
-        ):
+        kinds = ("", "Error ", "Skip  ", "Valid ")
+        for kind, count in zip(kinds, _counts(totals).values(), strict=True):
             lines.append(f"{f'Number of {kind}sentence':26}= {count:6}")
         for name, score in zip(_SCORE_NAMES, totals.scores().values(), strict=True):
             lines.append(f"{name:26}= {score:6.2f}")

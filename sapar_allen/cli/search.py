@@ -40,6 +40,7 @@ from sapar_allen.trees.heads import load_head_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the pattern, what to show of a match, and the options that `measure` has too."""
     add = parser.add_argument
     add("pattern", metavar="PATTERN", nargs="?", help="left out with --patterns or --named")
     add("--count", action="store_true", help="give CSV, with a row for each file or table row")
@@ -50,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Write the counts, a table of the matches, or a line for each match."""
     patterns = _patterns(args)
     args.paths = args.paths or [STANDARD_INPUT]
     refuse_text_without_model(args)
@@ -70,11 +72,16 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _patterns(args: argparse.Namespace) -> dict[str, Pattern]:
+    """Return the patterns by name. A lone PATTERN is called `count`.
+
+    With named patterns, what argparse took for PATTERN is the first path, and joins `args.paths`.
+    """
     patterns = named_patterns(args)
     if patterns and not args.count:
         raise InputError("--patterns and --named go with --count")
     if patterns:
-        args.paths = [args.pattern, *args.paths] if args.pattern else args.paths
+        if args.pattern:
+            args.paths = [args.pattern, *args.paths]
     elif args.pattern is None:
         raise InputError("give a PATTERN, such as 'VP < PP'")
     else:
@@ -88,6 +95,7 @@ def _patterns(args: argparse.Namespace) -> dict[str, Pattern]:
 def _lines(
     pattern: Pattern, documents: Iterable[Document], args: argparse.Namespace
 ) -> Iterator[str]:
+    """Yield each match's file, sentence number and shown nodes, parted by tabs."""
     for document in documents:
         for match in matches_in(pattern, document):
             file = match.file if match.row is None else f"{match.file}, row {match.row}"
@@ -97,6 +105,7 @@ def _lines(
 
 
 def _text(match: Match | None, as_words: bool) -> str:
+    """Return a node's words or its brackets, or nothing for a name that matched no node."""
     if match is None:
         return ""
     return " ".join(match.words) if as_words else match.brackets

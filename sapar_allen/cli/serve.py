@@ -24,6 +24,7 @@ _SECONDS_TO_FINISH = 5  # for the requests in hand, once the server is told to s
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the model, the address, and a flag for each of the server's limits."""
     add = parser.add_argument
     add_engine_options(parser)
     add("--host", default="127.0.0.1", help="default: %(default)s, which is this machine alone")
@@ -36,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Load the model, and serve it until the process is told to stop."""
     uvicorn = require("uvicorn", extra="serve")
     limits = Limits(args.max_bytes, args.max_sentences, args.max_waiting)
     engine = load_engine(engine_options(args))

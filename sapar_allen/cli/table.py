@@ -17,6 +17,7 @@ from sapar_allen.analysis.run_table import FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the runs' folders, the split, and the table's format."""
     add = parser.add_argument
     add("folders", metavar="FOLDER", type=Path, nargs="+", help="a run, or a folder of runs")
     add("--split", type=str.lower, choices=SPLITS, default="dev", help="default: %(default)s")
@@ -24,4 +25,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Read the runs' scores, and print their table."""
     print(FORMATS[args.format](read_systems(args.folders, args.split)))

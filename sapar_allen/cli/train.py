@@ -23,6 +23,7 @@ from sapar_allen.corpora.choosing import reader_by_file_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the treebank, the run's folder, and the few choices that a recipe leaves open."""
     add = parser.add_argument
     add("treebank", metavar="TREEBANK", help="a file or a folder of trees")
     add("-s", "--serialization-dir", dest="folder", type=Path, required=True, metavar="RUN")
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Train, and then print the scores and the command that parses with the result."""
     args.reader = args.reader or reader_by_file_names(args.treebank)
     with training_code(args):
         from sapar_allen.training.console import scores_line

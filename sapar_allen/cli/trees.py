@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the paths, how they are read, and what is printed of them."""
     parser.add_argument("paths", nargs="+", metavar="PATH")
     parser.add_argument(
         "--stats", action="store_true", help="print counts instead, as in the paper's Table 1"
@@ -44,12 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print each tree in the chosen format or, with `--stats`, a row of counts for each path."""
     check_listed(",".join(args.keep or ()))
     if args.keep and args.output_format != "trees":
         raise InputError("partial trees have no heads, so --keep goes with --output-format trees")
     check_rules_suit(args.output_format, args.head_rules)
     rules = load_head_rules(args.head_rules) if args.head_rules else None
-    rows, unseen = [], set(args.keep or ())
+    rows = []
+    unseen = set(args.keep or ())  # the labels that no tree has had so far
     failures = Failures()
     for path in args.paths:
         treebank = chosen_treebank(args, path)

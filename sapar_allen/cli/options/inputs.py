@@ -11,7 +11,10 @@ from sapar_allen.inputs.sources import Sources
 
 
 def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> None:
-    """`plain_format` is for a file whose suffix names no format."""
+    """Add the options that say how the sentences are read.
+
+    `plain_format` is for a file whose suffix names no format.
+    """
     add = parser.add_argument
     add("--input-format", choices=FORMATS, help=f"default: by the suffix, or else {plain_format}")
     add("--text-column", metavar="NAME", help="of a table (default: text or sentence)")
@@ -20,6 +23,7 @@ def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> Non
 
 
 def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
+    """Return the inputs at `paths`, to be read as the options say, unless those conflict."""
     if args.text_column and args.input_format not in (None, *TABLES, "jsonl"):
         raise InputError("--text-column goes with --input-format csv, xlsx, parquet or jsonl")
     sources = Sources(
@@ -37,5 +41,6 @@ def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
 
 
 def refuse_text_without_model(args: argparse.Namespace) -> None:
+    """Raise an error if the options say that the input is text, and no model is given."""
     if not args.model and (args.input_format not in (None, "trees", "jsonl") or args.text_column):
         raise InputError(f"--input-format {args.input_format or 'csv'} needs --model")

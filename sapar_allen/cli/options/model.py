@@ -12,6 +12,7 @@ from sapar_allen.trees.tree import MAX_WORDS
 
 
 def model_name(text: str) -> str:
+    """Check an argument that names a model, so that argparse reports one that is not found."""
     try:
         return checked_model_name(text)
     except ModelNotFoundError as error:
@@ -19,6 +20,7 @@ def model_name(text: str) -> str:
 
 
 def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
+    """Add the model, as `name`, and `--include-package`. With `--model` it is optional."""
     add = parser.add_argument
     kinds = "a name such as en_fast, an archive, a run's folder, hf://USER/REPO, or benepar's"
     add(name, metavar="MODEL", type=model_name, help=kinds)
@@ -26,7 +28,7 @@ def add_model_options(parser: argparse.ArgumentParser, name: str = "model") -> N
 
 
 def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> None:
-    """For the subcommands that parse."""
+    """Add the model and all that says how it runs, for the subcommands that parse."""
     add_model_options(parser, name)
     add_head_option(parser)
     add = parser.add_argument
@@ -46,6 +48,7 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
 
 
 def engine_options(args: argparse.Namespace) -> EngineOptions:
+    """Return what the arguments of `add_engine_options` ask for."""
     return EngineOptions(
         model=args.model,
         ensemble=tuple(args.ensemble),
@@ -61,7 +64,10 @@ def engine_options(args: argparse.Namespace) -> EngineOptions:
 
 @contextmanager
 def training_code(args: argparse.Namespace) -> Iterator[None]:
-    """Import anything of `training` within this, since AllenNLP may be absent."""
+    """Get AllenNLP ready for the code within, and report its config errors as ours.
+
+    Import anything of `training` within this, since AllenNLP may be absent.
+    """
     prepare_allennlp(tuple(args.include_package))
     from allennlp.common.checks import ConfigurationError
 

@@ -20,6 +20,7 @@ from sapar_allen.trees.heads import load_head_rules
 
 
 def add_question_options(parser: argparse.ArgumentParser) -> None:
+    """Add the inputs, the output, the named patterns, and a model to parse text with."""
     add = parser.add_argument
     add("paths", metavar="PATH", nargs="*", help="files or folders (default: standard input)")
     add("-o", "--output", type=_output, help=".csv, .tsv or .parquet (default: standard output)")
@@ -35,6 +36,10 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
 def named_patterns(
     args: argparse.Namespace, ratios: dict[str, tuple[str, str]] | None = None
 ) -> dict[str, Pattern]:
+    """Return the patterns of `--patterns` and `--named`, by name.
+
+    Any ratios that the file defines are added to `ratios`.
+    """
     rules = load_head_rules(args.head_rules) if args.head_rules else None
     patterns = read_patterns(args.patterns, rules, ratios) if args.patterns else {}
     for name, text in args.named:
@@ -47,26 +52,35 @@ def named_patterns(
 def chosen_documents(
     args: argparse.Namespace, failures: Failures, *, traces: bool = False, as_typed: bool = False
 ) -> Iterator[Document]:
+    """Yield the trees at the paths, by document: as a model parses them, or as they are stored.
+
+    `traces` and `as_typed` are for stored trees, and mean what they do in a `Treebank`.
+    """
     if args.model:
-        sources, engine = chosen_sources(args, args.paths), load_engine(engine_options(args))
+        sources = chosen_sources(args, args.paths)
+        engine = load_engine(engine_options(args))
         yield from parsed_documents(engine, sources, failures, function_tags=args.function_tags)
         return
     for path in args.paths:
         treebank = chosen_treebank(args, path)
-        treebank.function_tags, treebank.traces, treebank.as_typed = True, traces, as_typed
+        treebank.function_tags = True
+        treebank.traces = traces
+        treebank.as_typed = as_typed
         yield from documents_at(path, treebank, failures)
 
 
 def guarded(args: argparse.Namespace) -> AbstractContextManager[None]:
+    """Return a guard that refuses an output which the command reads, or another run writes."""
     if args.output is None:
         return nullcontext()
     sources = chosen_sources(args, args.paths)
     sources.check_apart(args.output)
     reads: list[Source] = [*sources.files, *filter(None, [args.patterns, args.head_rules])]
-    return guarded_output(
-        args.output, [*reads, *(engine_options(args).files() if args.model else ())]
-    )
+    if args.model:
+        reads += engine_options(args).files()
+    return guarded_output(args.output, reads)
 
 
 def _output(name: str) -> Path | None:
+    """Return the file that `-o` names, or None for `-`, which is standard output."""
     return None if name == "-" else Path(name)

@@ -14,6 +14,7 @@ from sapar_allen.scoring.table import Table
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--json`, and `-o` for a folder of tables and pictures."""
     parser.add_argument("--json", action="store_true", help="print the tables as JSON")
     parser.add_argument(
         "-o",
@@ -27,6 +28,10 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 def report(
     args: argparse.Namespace, tables: dict[str, Table], decimals: int = 2, reads: Sequence[str] = ()
 ) -> None:
+    """Print some named tables and, with `-o`, write each as CSV too.
+
+    `reads` has the command's inputs, which no table may overwrite.
+    """
     texts = (f"{name}\n{as_text(table, decimals)}" for name, table in tables.items())
     print(json.dumps(tables, indent=2) if args.json else "\n\n".join(texts))
     if args.output:

@@ -7,6 +7,7 @@ from sapar_allen.scoring.files import Scorer
 
 
 def add_scoring_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that choose the rules, and say how the gold trees are read."""
     add = parser.add_argument
     add("--rules", help="score exactly as EVALB does: a name, or a .prm file")
     add("--spmrl", action="store_true", help="apply a .prm file as EVALB_SPMRL does")
@@ -15,6 +16,7 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_scorer(args: argparse.Namespace) -> Scorer:
+    """Return a scorer against `args.gold`, as the options of `add_scoring_options` ask."""
     return Scorer(
         args.gold,
         rules=args.rules,

@@ -13,6 +13,14 @@ def add_treebank_options(
     can_skip: bool = False,
     default: str = "treebank",
 ) -> None:
+    """Add the options that say how a treebank is read, as a group of the help.
+
+    Args:
+        parser: The subcommand's.
+        title: The group's heading.
+        can_skip: Whether to offer `--skip-bad-trees`.
+        default: What the help gives as the default reader.
+    """
     group = parser.add_argument_group(title)
     group.add_argument(
         "--reader",
@@ -29,6 +37,7 @@ def add_treebank_options(
 
 
 def chosen_treebank(args: argparse.Namespace, data_path: str) -> Treebank:
+    """Return the reader for a data path that the options of `add_treebank_options` ask for."""
     return treebank_for(
         data_path,
         reader=args.reader,

@@ -11,7 +11,10 @@ from sapar_allen.modules.words.piece_encoder import PieceEncoder
 
 @TokenEmbedder.register("onnx_words")
 class OnnxWordsEmbedder(PieceEncoder):
-    """Runs the archive's graph on the CPU, with as many threads as torch has."""
+    """Embeds words by the archive's ONNX graph, on the CPU, with as many threads as torch has.
+
+    `name` and `precision` say which of the archive's graphs that is.
+    """
 
     def __init__(
         self,
@@ -33,5 +36,6 @@ class OnnxWordsEmbedder(PieceEncoder):
         self._session = runtime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
 
     def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
+        """Run the graph on the CPU, and put its states on the pieces' device."""
         inputs = {"pieces": pieces.cpu().numpy(), "mask": mask.long().cpu().numpy()}
         return torch.from_numpy(self._session.run(None, inputs)[0]).to(pieces.device)

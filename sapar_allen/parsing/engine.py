@@ -173,7 +173,7 @@ class Engine:
             return list(pool.map(self._parsed, batches))
 
     def _parsed(self, batch: Sequence[Prepared]) -> list[Result]:
-        """Parse one batch. If it fails, as for want of memory, halve it until the cause is alone."""
+        """Parse one batch. If it fails, as for want of memory, halve it to find the cause."""
         try:
             if any(item.request.unsplit is not None for item in batch):
                 return self._split_and_parsed(batch)

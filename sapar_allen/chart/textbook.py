@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-Chart = Sequence[Sequence[float]]  # chart[start][end] is the score of words[start:end]
+# chart[start][end] is the score of the best label of words[start:end]. A span's label does not
+# depend on any other's, so it is chosen before the search.
+Chart = Sequence[Sequence[float]]
 
 
 def cyk(chart: Chart, length: int) -> tuple[float, list[tuple[int, int]]]:

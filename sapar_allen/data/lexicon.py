@@ -1,8 +1,8 @@
 """The lexicon of n-grams that spans attend to: Section 3.2 and Appendix A of the paper.
 
 The training sentences are cut wherever two neighbours have a low pointwise mutual information
-(PMI), and the short, repeated segments are kept. They live in the vocabulary, so that they travel
-in the archive.
+(PMI, Eq. 10, in `_joined_pairs`), and the short, repeated segments are kept. They live in the
+vocabulary, so that they travel in the archive.
 """
 
 import logging

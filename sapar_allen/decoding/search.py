@@ -31,7 +31,12 @@ class Problem(Protocol[Decision]):
     def outcome(
         self, decision: Decision, choice: int
     ) -> tuple[float, Phrase | None, Sequence[Decision]]:
-        """Return a choice's further cost, the phrase that it makes, and what is left to decide."""
+        """Say what follows from taking one of the values that `choices` lists.
+
+        Returns:
+            What it costs beyond the loss that is listed, which is infinite if it is forbidden; the
+            phrase that it makes, if it makes one; and the decisions that it leads to.
+        """
 
     def free_phrases(self, decision: Decision) -> Sequence[Phrase] | None:
         """Return the phrases of a decision's first choices, if those are known to cost nothing."""

@@ -170,9 +170,10 @@ class ChartParser(TreeModel):
         return {key: head for key, head in ours.items() if head is not None} | dict(self.heads)
 
     def span_scores(self, encoded: Encoded) -> SpanScores:
-        """Return s(i, j, l) of Eq. 2 in the form that decoding takes, which has no torch.
+        """Return a function that gives decoding the s(i, j, l) of Eq. 2, as numpy arrays.
 
         No span is scored yet. Decoding asks for them a chunk at a time, which bounds the memory.
+        With `force_root`, the whole sentence cannot take the empty label.
         """
         with torch.no_grad():
             score, chunk = self.span_scorer(encoded.states, encoded.mask, encoded.ngrams)

@@ -1,6 +1,7 @@
 """Span attention (Tian et al. 2020): a span attends to the lexicon's n-grams inside it.
 
-A span starts with its boundary vector r. Each n-gram v of the lexicon has an embedding e(v).
+A span starts with its boundary vector r, which `spans/boundary_difference.py` makes from the words
+at its two ends. Each n-gram v of the lexicon has an embedding e(v), and ⊕ joins two vectors.
 
     Eq. 5   the weight of v    = softmax of r · e(v), over the span's n-grams
     Eq. 6   the attended a     = the sum of each weight times its e(v)
@@ -8,8 +9,10 @@ A span starts with its boundary vector r. Each n-gram v of the lexicon has an em
 
 The span's vector is then r ⊕ a, and `spans/scorer.py` turns that into scores by Eq. 8 and 9.
 
-This file has the equations as the paper writes them. Training and parsing get the same numbers
-from `fast_span_attention.py`, which builds no span's vector.
+Eq. 5 and 6 are in `attend`. Eq. 7 is the loop in `SpanAttentionExtractor.forward`, to which
+`CategoricalSpanAttention` gives its categories and their δ. They stand here as the paper writes
+them. Training and parsing get the same numbers from `fast_span_attention.py`, which builds no
+span's vector.
 """
 
 import warnings

@@ -204,7 +204,10 @@ class Result:
 
     @cached_property
     def universal_dependencies(self) -> list[Dependency]:
-        """For each token of an English sentence, its head, relation and universal POS tag."""
+        """For each token of an English sentence, its head, relation and universal POS tag.
+
+        A tree whose labels are not the Penn Treebank's raises an `InputError`.
+        """
         return universal_dependencies(self.flat_tree())
 
     def written_as(self, form: str) -> str:

@@ -35,7 +35,8 @@ def search(
     Args:
         pattern: A pattern in Tregex's language, such as `NP < PP` for a noun phrase with a
             prepositional phrase just below it.
-        trees: A data path, brackets, or trees, results, records or spaCy's sentences.
+        trees: A file or a folder, a string of bracketed trees, or else trees, results, records or
+            spaCy's sentences.
         reader: The reader for a treebank with a layout of its own, such as `ptb` or `masc`.
         encoding: The encoding of the files at a data path, if it is not the reader's usual one.
         traces: Whether to keep a treebank's empty elements and indices.

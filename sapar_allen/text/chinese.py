@@ -39,7 +39,10 @@ _TITLE_OR_ASIDE = regex.compile(r"《[^《》]{0,60}》|（[^（）]{0,60}）|\(
 
 
 def atoms(text: str) -> list[str]:
-    """Split a text into atoms: single characters, numbers, runs of letters, ellipses and dashes."""
+    """Split a text into atoms: single characters, numbers, runs of letters, ellipses and dashes.
+
+    White space, and characters that cannot be seen, are in no atom.
+    """
     return _ATOM.findall(text)
 
 

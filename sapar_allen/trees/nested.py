@@ -93,9 +93,10 @@ def _nltk_label(node: Any) -> str:
 
 
 def base_noun_phrases(tree: Tree) -> list[int]:
-    """Return the numbers of the noun phrases that hold no other, but for a possessor.
+    """Return the places in `tree.brackets` of each NP or WHNP that has no other inside it.
 
-    So "the man 's hat" is one, and "the man in a hat" is two.
+    "The man in a hat" gives "the man" and "a hat". A possessor does not count, so "the man 's hat"
+    stays whole.
     """
     above = parents(tree)[0]
     found = []

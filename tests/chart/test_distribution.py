@@ -14,7 +14,7 @@ from sapar_allen.chart.marginals import label_marginals, phrase_marginals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import EMPTY, averaged
 from sapar_allen.modules.losses.charts import LabelledSpans
-from sapar_allen.modules.losses.functions import crf_loss, partial_loss, span_loss
+from sapar_allen.modules.losses.functions import crf_loss, partial_loss, per_span_loss
 from sapar_allen.modules.losses.partition import log_partition
 from tests.chart.test_decoding import all_labelled_trees, in_numpy, phrases, random_scores
 
@@ -162,7 +162,7 @@ def test_the_crf_and_span_losses_and_their_gradients_equal_brute_force(seed, chu
         )
         for chart, length, gold in each
     ]
-    assert_same_losses(scores, span_loss(score, SIZES, spans, chunk), by_span)
+    assert_same_losses(scores, per_span_loss(score, SIZES, spans, chunk), by_span)
     by_tree = [
         totals(scores[row], distinct_trees(length)).logsumexp(0) - totals(scores[row], [gold])[0]
         for row, (_, length, gold) in enumerate(each)

@@ -23,7 +23,10 @@ Item = tuple[Request | Refusal, "asyncio.Future[Result]"]
 
 
 def cost_of(request: Request | Refusal) -> int:
-    """Estimate the time that a sentence takes, where a word of a short sentence takes 1."""
+    """Estimate the time that a sentence takes, where a word of a short sentence takes 1.
+
+    It grows with the square of the length, and with `k_best`, `readings` and `confidence`.
+    """
     if isinstance(request, Refusal):
         return 1
     words = len(request.words)

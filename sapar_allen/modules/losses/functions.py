@@ -1,7 +1,8 @@
 """The losses of a chart parser. Each gives one number a sentence, with the shape (batch,).
 
 In all of them, `score` gives the label scores of some spans, `lengths` has the number of words in
-each sentence, and `chunk` is about how many spans to score at a time.
+each sentence, and `chunk` is about how many spans to score at a time. `span_loss.py` registers
+them under the names that a config uses, such as `hinge`.
 """
 
 from collections.abc import Sequence
@@ -28,7 +29,9 @@ def hinge_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk
 
     This is the paper's loss (Section 3.3): the structured hinge loss of Stern et al. (2017), with a
     margin of 1 for each wrong span. Only the spans of the gold tree and of its best rival are
-    scored with gradients.
+    scored with gradients. If s is a tree's score, and Δ counts its wrong spans, then
+
+        loss = max(0, max over trees T of [s(T) + Δ(T, gold)] − s(gold))
     """
     chart = label_chart(gold, int(lengths.max()) + 1)
 
@@ -66,7 +69,7 @@ def partial_loss(
     return (log_partition(score, lengths, chunk) - completions).float()
 
 
-def span_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
+def per_span_loss(score: ScoreFunction, lengths: Tensor, gold: LabelledSpans, chunk: int) -> Tensor:
     """Return the cross-entropy of each span's label on its own, summed over spans."""
     (totals,) = fill_charts(score, lengths, chunk, lambda scores: [scores.logsumexp(-1)])
     ends = torch.arange(totals.size(1), device=lengths.device)

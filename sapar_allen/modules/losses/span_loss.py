@@ -47,4 +47,4 @@ class TreeCrfLoss(SpanLoss):
 class SpanCrossEntropyLoss(SpanLoss):
     """Classifies each span on its own, with no regard to the tree."""
 
-    __call__ = staticmethod(losses.span_loss)
+    __call__ = staticmethod(losses.per_span_loss)

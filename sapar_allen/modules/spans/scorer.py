@@ -1,4 +1,4 @@
-"""Label scores for spans: Eq. 8 and 9 of the paper."""
+"""Label scores for spans: Eq. 8 and 9 of the paper, which are in `SpanScorer.scores`."""
 
 import inspect
 from functools import partial
@@ -28,8 +28,8 @@ class SpanScorer(nn.Module):
     """Scores each label on each span, by two layers over the span's vector (Eq. 8 and 9).
 
     It takes any span extractor, and uses its fast form if it has one. `tables` does the work that
-    is linear in a sentence's length, and `scores` the rest, for some of its spans. An export traces
-    each into a graph.
+    is linear in a sentence's length, and `scores` the rest, for some of its spans. A model that is
+    exported to ONNX has a graph for each of the two.
 
     Args:
         extractor: Gives each span its vector.
@@ -96,7 +96,8 @@ class SpanScorer(nn.Module):
             hidden = self._literal_projection(tables, starts, ends)
         if self.product:
             hidden = self.product(tables, starts, ends).add_(hidden)
-        return self._label_scores(self.norm(hidden).relu_())
+        hidden = self.norm(hidden).relu_()  # o of Eq. 8
+        return self._label_scores(hidden)  # Eq. 9
 
     def _label_scores(self, hidden: Tensor) -> Tensor:
         """Apply `output`, the W₂ and b₂ of Eq. 9, and put the empty label's score of 0 first."""

@@ -15,7 +15,7 @@ import numpy
 from sapar_allen.chart.scores import EMPTY, SpanScores
 from sapar_allen.cli.main import main
 from sapar_allen.decoding.backend import Abilities, Prepared
-from sapar_allen.decoding.requests import decode_requests
+from sapar_allen.decoding.decoder import decode_requests
 from sapar_allen.decoding.tags import TagScores
 from sapar_allen.parsing import loading
 from sapar_allen.trees.tree import Span, Tree

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sapar_allen.errors import InputError
-from sapar_allen.training.runs import CELL_LABELS, SEEDS
+from sapar_allen.training.runs import CELL_LABELS, CHECKSUM, SEEDS
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ SCORES = {
 
 
 @dataclass(frozen=True)
-class Run:
+class FinishedRun:
     """What a table needs of one finished run."""
 
     folder: Path
@@ -48,7 +48,7 @@ class System:
 
     row: tuple[str, ...]
     column: str
-    runs: Sequence[Run]
+    runs: Sequence[FinishedRun]
     place: int = 0
 
 
@@ -58,7 +58,7 @@ def read_systems(folders: Sequence[Path], split: str) -> list[System]:
     `split` is `dev` or `test`, and says whose scores to read.
     """
     systems = []
-    groups: dict[tuple[Path | None, str], list[Run]] = defaultdict(list)
+    groups: dict[tuple[Path | None, str], list[FinishedRun]] = defaultdict(list)
     found = (run.resolve() for folder in folders for run in _run_folders(folder))
     for folder in dict.fromkeys(found):
         if run := _read_run(folder, split):
@@ -81,14 +81,14 @@ def _run_folders(folder: Path) -> Iterator[Path]:
     """Yield the folder itself if it is a run's, or else the runs' folders below it."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, followlinks=True):
         folders.sort()
         if "config.json" in files and ("metrics.json" in files or "out.log" in files):
             folders.clear()
             yield Path(parent)
 
 
-def _read_run(folder: Path, split: str) -> Run | None:
+def _read_run(folder: Path, split: str) -> FinishedRun | None:
     """Read a run's folder. Return None, with a warning, if it has no scores for this split."""
     if not (folder / "metrics.json").is_file():
         logger.warning("%s is not finished, so it is left out", folder)
@@ -105,7 +105,11 @@ def _read_run(folder: Path, split: str) -> Run | None:
     scores = {title: 100 * metrics[name] for title, name in names.items()}
     seeds = tuple(config.pop(key, None) for key in SEEDS)
     config.get("trainer", {}).pop("cuda_device", None)
-    return Run(folder, json.dumps(config, sort_keys=True), seeds, metrics.get("parameters"), scores)
+    # `sapar train` keeps a copy of the trees in each run, so their checksum stands for that folder.
+    setting = json.dumps(config, sort_keys=True)
+    if (checksum := folder / CHECKSUM).is_file():
+        setting = setting.replace(json.dumps(str(folder)).strip('"'), checksum.read_text("utf-8"))
+    return FinishedRun(folder, setting, seeds, metrics.get("parameters"), scores)
 
 
 def _read_json(file: Path) -> dict[str, Any]:
@@ -115,7 +119,7 @@ def _read_json(file: Path) -> dict[str, Any]:
         raise InputError(f"{file} is damaged ({error})") from None
 
 
-def _warn_of_repeated_seeds(runs: Sequence[Run]) -> None:
+def _warn_of_repeated_seeds(runs: Sequence[FinishedRun]) -> None:
     first_with: dict[tuple[int | None, ...], Path] = {}
     for run in runs:
         first = first_with.setdefault(run.seeds, run.folder)
@@ -123,7 +127,7 @@ def _warn_of_repeated_seeds(runs: Sequence[Run]) -> None:
             logger.warning("%s and %s have one seed, which hides the spread", first, run.folder)
 
 
-def _shared_name(runs: Sequence[Run]) -> str:
+def _shared_name(runs: Sequence[FinishedRun]) -> str:
     """Name a system after its first run's folder, less a last number if there are several runs."""
     folder = runs[0].folder
     if len(runs) == 1:

@@ -12,7 +12,7 @@ from sapar_allen.drawing.letters import columns, inert
 _TITLES = ("runs", "parameters", *SCORES)  # of the figures that each system has
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     """What stands in one place of the table."""
 
     text: str
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
 
     label_count: int  # how many entries of each row are labels
     column_names: list[str]  # each stands over one set of _TITLES
-    rows: list[list[Entry]]
+    rows: list[list[TableEntry]]
 
     def titles(self) -> list[str]:
         """Return the title over each entry of a row."""
@@ -55,7 +55,7 @@ def as_markdown(systems: Sequence[System]) -> str:
     layout = _lay_out(systems)
     names = [""] * layout.label_count + [name for name in layout.column_names for _ in _TITLES]
     pairs = zip(names, layout.titles(), strict=True)
-    titles = [_markdown(Entry(": ".join(filter(None, pair)))) for pair in pairs]
+    titles = [_markdown(TableEntry(": ".join(filter(None, pair)))) for pair in pairs]
     alignments = ["---"] * layout.label_count + ["---:"] * (len(titles) - layout.label_count)
     lines = [titles, alignments, *(list(map(_markdown, row)) for row in layout.rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
@@ -80,13 +80,13 @@ def as_latex(systems: Sequence[System]) -> str:
 FORMATS = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
 
 
-def _markdown(entry: Entry) -> str:
+def _markdown(entry: TableEntry) -> str:
     """Return an entry escaped for a Markdown table, and in bold if it is the best."""
     text = re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", inert(entry.text))
     return f"**{text}**" if entry.is_best else text
 
 
-def _latex(entry: Entry) -> str:
+def _latex(entry: TableEntry) -> str:
     """Return an entry escaped for a `tabular`, and in bold if it is the best."""
     text = escaped(entry.text).replace("±", r"$\pm$")
     if text.startswith(("[", "*")):  # the `\\` before it would take this for its own
@@ -102,40 +102,40 @@ def _lay_out(systems: Sequence[System]) -> Layout:
     label_count = max(map(len, row_names))
     rows = []
     for name, name_above in zip(row_names, [(), *row_names], strict=False):
-        row = _labels(name, name_above) + [Entry("")] * (label_count - len(name))
+        row = _labels(name, name_above) + [TableEntry("")] * (label_count - len(name))
         for column in column_names:
             if system := by_labels.get((name, column)):
                 row += _figures(system, systems)
             else:
-                row += [Entry("")] * len(_TITLES)
+                row += [TableEntry("")] * len(_TITLES)
         rows.append(row)
     return Layout(label_count, column_names, rows)
 
 
-def _labels(name: tuple[str, ...], name_above: tuple[str, ...]) -> list[Entry]:
+def _labels(name: tuple[str, ...], name_above: tuple[str, ...]) -> list[TableEntry]:
     """Return a row's labels. That of a group stands in its first row alone."""
     labels = []
     for depth, label in enumerate(name, start=1):
         is_repeated = name[:depth] == name_above[:depth]
-        labels.append(Entry("" if is_repeated else label))
+        labels.append(TableEntry("" if is_repeated else label))
     return labels
 
 
-def _figures(system: System, systems: Sequence[System]) -> list[Entry]:
+def _figures(system: System, systems: Sequence[System]) -> list[TableEntry]:
     """Return a system's figures. Its group is those whose labels differ in the last one alone."""
     group = [
         other
         for other in systems
         if other.row[:-1] == system.row[:-1] and other.column == system.column
     ]
-    entries = [Entry(str(len(system.runs))), Entry(_parameters(system))]
+    entries = [TableEntry(str(len(system.runs))), TableEntry(_parameters(system))]
     for score in SCORES:
         mean = _mean(system, score)
         text = f"{mean:.2f}"
         if len(system.runs) > 1:
             text += f" ± {stdev(run.scores[score] for run in system.runs):.2f}"
         is_best = len(group) > 1 and mean == max(_mean(other, score) for other in group)
-        entries.append(Entry(text, is_best))
+        entries.append(TableEntry(text, is_best))
     return entries
 
 

@@ -13,15 +13,19 @@ examples:
 
 import argparse
 import logging
+from dataclasses import replace
 
 from sapar_allen.cli.options.simple import add_head_option
 from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treebank
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit, written_as
+from sapar_allen.inputs.saved import saved_tree
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.trees.heads import load_head_rules
+from sapar_allen.trees.syntax import Entry
+from sapar_allen.trees.tree import Tree
 
 logger = logging.getLogger(__name__)
 
@@ -63,11 +67,11 @@ def run(args: argparse.Namespace) -> None:
             mean = sum(lengths) / len(lengths)
             rows.append(f"{len(lengths):9} {sum(lengths):9} {mean:11.1f} {max(lengths):7}  {path}")
         else:
-            for number, tree in enumerate(treebank.read(path), start=1):
+            for number, (entry, tree) in enumerate(treebank.read_with_entries(path), start=1):
                 kept = keep_labels(tree, args.keep) if args.keep else tree
                 source = Source(path, "tree", number)
                 try:
-                    sentence = Sentence(tree.words, source=source, has_leaves=True)
+                    sentence = _sentence_of(entry, tree, source)
                     print(written_as(args.output_format, kept, sentence, rules))
                 except InputError as error:
                     failures.add(source.message(str(error)))
@@ -77,3 +81,12 @@ def run(args: argparse.Namespace) -> None:
     if rows:
         print("sentences    tokens mean length longest  path", *rows, sep="\n")
     failures.raise_if_any()
+
+
+def _sentence_of(entry: Entry, tree: Tree, source: Source) -> Sentence:
+    """Return a tree's sentence: as it was typed, if a saved record has that, or else its leaves."""
+    if entry.record is not None:
+        saved = saved_tree(entry.record).sentence
+        if saved.text is not None and len(saved.words) == len(tree.words):
+            return replace(saved, source=source)
+    return Sentence(tree.words, source=source, has_leaves=True)

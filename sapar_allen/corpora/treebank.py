@@ -60,6 +60,10 @@ class Treebank:
 
     def read_by_file(self, data_path: str | Path) -> Iterator[tuple[str | Path, Tree]]:
         """Yield each sentence's file and tree, then log how many were read and skipped."""
+        return ((entry.file, tree) for entry, tree in self.read_with_entries(data_path))
+
+    def read_with_entries(self, data_path: str | Path) -> Iterator[tuple[Entry, Tree]]:
+        """Yield each sentence's entry and tree, then log how many were read and skipped."""
         path = DataPath.parse(data_path)
         files = self.some_files(path)
         skipped: Counter[str] = Counter()
@@ -67,7 +71,7 @@ class Treebank:
         for entry in self._entries(files, path.split):
             if entry.tree is not None:
                 count += 1
-                yield entry.file, entry.tree
+                yield entry, entry.tree
             elif not entry.malformed:
                 skipped[entry.problem] += 1
             elif self.skip_bad_trees:

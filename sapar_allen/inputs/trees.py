@@ -23,7 +23,7 @@ from sapar_allen.process import option_name
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.cleaning import clean
 from sapar_allen.trees.nested import from_nltk
-from sapar_allen.trees.syntax import Entry
+from sapar_allen.trees.syntax import Entry, holds_records
 from sapar_allen.trees.tree import Tree
 
 Trees = str | os.PathLike[str] | Tree | Iterable[Any] | Any  # any of those that are listed above
@@ -133,7 +133,12 @@ def one_by_one(trees: Trees) -> Iterator[TreeItem | Tree | str]:
     elif hasattr(trees, "sents"):  # spaCy's doc or span
         yield from _of_spacy(trees)
     elif isinstance(trees, Mapping):
-        yield saved_tree(trees)
+        found = saved_tree(trees)
+        if isinstance(found, Refusal) and "error" not in trees:
+            raise InputError(found.problem)
+        yield found
+    elif isinstance(trees, os.PathLike):
+        raise InputError(f"{trees}: a path cannot stand in a list. Give one file, or their folder")
     elif isinstance(trees, Iterable) and not isinstance(trees, bytes):
         for item in trees:
             yield from one_by_one(item)
@@ -159,7 +164,7 @@ def _open(file: Path, split: str, treebank: Treebank) -> tuple[bool, Iterator[Tr
     """Say if a file holds saved records and not brackets, and return its trees."""
     try:
         lines, ahead = tee(treebank.lines(file, split))
-        has_records = next(filter(str.strip, ahead), "").lstrip().startswith("{")
+        has_records = holds_records(ahead)
     except InputError as error:
         return False, iter([Refusal(str(error))])
     if has_records:

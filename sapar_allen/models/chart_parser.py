@@ -42,10 +42,10 @@ from sapar_allen.chart.masks import Mask, rooted
 from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Example
 from sapar_allen.decoding.backend import Abilities
+from sapar_allen.decoding.decoder import annotate, decode_requests
 from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
-from sapar_allen.decoding.requests import annotate, decode_requests
 from sapar_allen.decoding.stored_grammar import kept_grammar
 from sapar_allen.decoding.tags import TagScores
 from sapar_allen.features.ngrams import NAMESPACE

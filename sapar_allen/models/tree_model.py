@@ -15,9 +15,9 @@ from sapar_allen.archive.format import check_version, kept_rules
 from sapar_allen.archive.vocabulary import LABELS, TAGS
 from sapar_allen.data.fields import Example
 from sapar_allen.decoding.backend import Abilities
+from sapar_allen.decoding.decoder import with_tags
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
-from sapar_allen.decoding.requests import with_tags
 from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
@@ -53,7 +53,7 @@ class Encoded(NamedTuple):
         return self.states[row, None, :tokens], self.mask[row, None, :tokens]
 
 
-class ScoredTree(NamedTuple):
+class GoldAndGuess(NamedTuple):
     """A gold tree, and the model's tree for the same words."""
 
     number: int  # in its treebank
@@ -76,7 +76,7 @@ class TreeModel(Model):
 
     default_predictor = "chart_parser"
     sums_metrics_on_reset = True  # see compat/distributed.py
-    scored_trees: list[ScoredTree] | None = None  # a list that is put here collects them
+    scored_trees: list[GoldAndGuess] | None = None  # a list that is put here collects them
 
     def __init__(self, vocab: Vocabulary, evalb_rules: str = "nk", **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
@@ -238,7 +238,7 @@ class TreeModel(Model):
                 continue
             self._metric(sentence.gold, parse.tree, tags)
             if self.scored_trees is not None:
-                self.scored_trees.append(ScoredTree(sentence.number, sentence.gold, parse.tree))
+                self.scored_trees.append(GoldAndGuess(sentence.number, sentence.gold, parse.tree))
         return [
             parse.record(has_leaves=sentence.escaped)
             for sentence, parse in zip(sentences, parses, strict=True)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from sapar_allen.compat.launcher import ensure_allennlp
 from sapar_allen.decoding.backend import Backend, Prepared
+from sapar_allen.decoding.decoder import with_tags
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request, check_length
-from sapar_allen.decoding.requests import with_tags
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.features.batches import batches_within
 from sapar_allen.inputs.items import Item, Refusal

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sapar_allen.archive.runtime import TAKEN_NAMES
 from sapar_allen.chart.scores import averaged
 from sapar_allen.decoding.backend import Prepared, WordEnds, joint_abilities
+from sapar_allen.decoding.decoder import annotate, decode_requests
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
-from sapar_allen.decoding.requests import annotate, decode_requests
 from sapar_allen.runtime.encoded_batch import EncodedBatch
 from sapar_allen.runtime.exported_model import ExportedModel, Inputs
 from sapar_allen.runtime.session import thread_count

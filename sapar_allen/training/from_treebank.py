@@ -4,6 +4,7 @@ The run's folder is an ordinary run of AllenNLP's. It also has the clean trees i
 config in its readable form, `config.jsonnet`.
 """
 
+import hashlib
 import logging
 import random
 from dataclasses import dataclass, replace
@@ -22,10 +23,11 @@ from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples
 from sapar_allen.training.recipe import config_for
 from sapar_allen.training.runs import (
+    CHECKSUM,
     clear,
     cleared_on_early_failure,
     has_checkpoint,
-    is_trained,
+    has_scores_to_keep,
     refuse_anothers_folder,
 )
 from sapar_allen.trees.constraints import is_partial
@@ -34,6 +36,7 @@ from sapar_allen.trees.tree import Tree
 logger = logging.getLogger(__name__)
 
 _DEV_SHARE, _MOST_DEV_SENTENCES = 0.1, 1000  # held out, where there is no dev split
+_MOST_SEEN = 0.25  # of a split's sentences may be in train too, since real corpora have repeats
 _COMMAND = "command.txt"
 
 
@@ -52,19 +55,32 @@ def train_from_treebank(job: Training, run: Path) -> None:
     """Train into `run`: a new or empty folder, or one in which the same job was begun."""
     run = run.resolve()
     refuse_anothers_folder(run, run / _COMMAND, repr(job))
-    if is_trained(run):
+    job.treebank.treebank.sources(job.treebank.path, run / "data" / "train.trees")
+    checksum = _checksum(job)
+    if (run / CHECKSUM).exists() and (run / CHECKSUM).read_text("utf-8") != checksum:
+        raise InputError(f"the trees have changed since {run} was trained. Name a new folder")
+    if has_scores_to_keep(run):
         logger.info("%s is trained already", run)
         return
-    job.treebank.treebank.sources(job.treebank.path, run / "data" / "train.trees")
     run.mkdir(parents=True, exist_ok=True)
     with guarded_output(run / "model.tar.gz", []), cleared_on_early_failure(run):
         if not has_checkpoint(run):
             clear(run)
             (run / _COMMAND).write_text(repr(job), "utf-8")
+            (run / CHECKSUM).write_text(checksum, "utf-8")
             _write_data(job, run / "data")
             _write_configs(job, run)
         # AllenNLP starts only in an empty folder, but can recover a run that has taken no step.
         train_model(Params.from_file(run / "config.json"), run, recover=True)
+
+
+def _checksum(job: Training) -> str:
+    """Return a checksum of the files that hold the job's trees."""
+    digest = hashlib.sha256()
+    for source in filter(None, (job.treebank, job.dev)):
+        for file in filter(Path.is_file, source.files()):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 def _write_data(job: Training, data: Path) -> None:
@@ -75,21 +91,24 @@ def _write_data(job: Training, data: Path) -> None:
     }
     if job.dev:
         splits["dev"] = [job.dev]
-        _refuse_overlap(splits["train"], job.dev)
     for split, sources in splits.items():
         for number, source in enumerate(sources, start=1):
             source.copy_to(data / split / f"{number:05}")
+    _refuse_overlap(data)
     if not splits["dev"]:
         _hold_out_dev(data)
 
 
-def _refuse_overlap(train: list[Examples], dev: Examples) -> None:
-    """Raise an error if the dev trees would be learned too, as a file of the treebank's folder."""
-    dev_files = {file.resolve() for file in dev.files()}
-    for source in train:
-        for file in source.files():
-            if file.resolve() in dev_files and "#" not in dev.path:
-                raise InputError(f"{file} is among both the training and the dev trees")
+def _refuse_overlap(data: Path) -> None:
+    """Raise an error if many sentences of dev or test would be learned, which voids their score."""
+    learned = {tree.words for tree in _trees_in(data / "train")}
+    for split in filter(Path.exists, (data / "dev", data / "test")):
+        scored = {tree.words for tree in _trees_in(split)}
+        if len(scored & learned) > _MOST_SEEN * len(scored):
+            raise InputError(
+                f"{len(scored & learned)} of the {len(scored)} {split.name} sentences are among "
+                f"both the training and the {split.name} trees. Name training trees without them"
+            )
 
 
 def _hold_out_dev(data: Path) -> None:

@@ -18,7 +18,7 @@ from sapar_allen.errors import IncompleteError, InputError
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.training.config_checks import Config, differing_keys
 from sapar_allen.training.grids import Cell
-from sapar_allen.training.runs import CELL_LABELS, has_checkpoint, is_trained
+from sapar_allen.training.runs import CELL_LABELS, has_checkpoint, has_scores_to_keep
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def train_grid(
         title = f"Run {number} of {len(runs)}, {run}"
         try:
             with FileLock(cell_folder / f".{run.name}.lock", timeout=0):
-                if is_trained(run):
+                if has_scores_to_keep(run):
                     logger.info("%s, is done", title)
                     continue
                 logger.info("%s", title)
@@ -63,7 +63,9 @@ def train_grid(
 
 def _refuse_another_config(cell_folder: Path, config: Config) -> None:
     """Raise an error if the cell's runs were trained otherwise, since their mean would mislead."""
-    if not any(is_trained(run) or has_checkpoint(run) for run in cell_folder.glob("seed-*")):
+    if not any(
+        has_scores_to_keep(run) or has_checkpoint(run) for run in cell_folder.glob("seed-*")
+    ):
         return
     if differing := differing_keys(config, read_config(cell_folder)):
         raise InputError(

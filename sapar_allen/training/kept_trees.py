@@ -9,7 +9,7 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from more_itertools import flatten
 
 from sapar_allen.files.outputs import written_whole
-from sapar_allen.models.tree_model import ScoredTree
+from sapar_allen.models.tree_model import GoldAndGuess
 
 
 class KeepTrees(TrainerCallback):
@@ -39,7 +39,7 @@ class KeepTrees(TrainerCallback):
 
         In a distributed run, all the workers must call this together.
         """
-        scored: list[ScoredTree] = self._model.scored_trees
+        scored: list[GoldAndGuess] = self._model.scored_trees
         if is_distributed():
             by_worker: list[Any] = [None] * torch.distributed.get_world_size()
             torch.distributed.all_gather_object(by_worker, scored)

@@ -11,6 +11,7 @@ from sapar_allen.errors import InputError
 
 SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")  # the keys of a config
 CELL_LABELS = "cell.json"  # beside the runs of one cell of a grid
+CHECKSUM = "checksum.txt"  # of the treebank, in a run of `sapar train`
 
 
 @contextmanager
@@ -77,6 +78,11 @@ def clear(run: Path) -> None:
 def is_trained(run: Path) -> bool:
     """Say if a run is finished. Ctrl-C leaves an archive too, but no metrics."""
     return (run / "metrics.json").exists() and (run / "model.tar.gz").exists()
+
+
+def has_scores_to_keep(run: Path) -> bool:
+    """Say if a run was finished, though its user may since have removed its weights."""
+    return is_trained(run) or ((run / "metrics.json").exists() and not has_checkpoint(run))
 
 
 def has_checkpoint(run: Path) -> bool:

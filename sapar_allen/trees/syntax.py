@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import tee
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
@@ -30,6 +30,7 @@ class Entry(NamedTuple):
         tree: The tree, or None if there is none.
         problem: Why there is no tree.
         malformed: Whether that is a fault in the file, as opposed to a tree left out by design.
+        record: The saved record that held the tree, if one did.
     """
 
     file: str | Path
@@ -37,6 +38,7 @@ class Entry(NamedTuple):
     tree: Tree | None
     problem: str = ""
     malformed: bool = False
+    record: Mapping[str, Any] | None = None
 
     @property
     def where(self) -> str:
@@ -61,7 +63,7 @@ def raw_entries(
         bare_words: Lets a phrase hold words with no tags.
     """
     lines, ahead = tee(lines)
-    is_json = next(filter(str.strip, ahead), "").lstrip().startswith('{"')
+    is_json = holds_records(ahead)
     del ahead  # or it would keep every line
     if is_json:
         yield from _saved_entries(file, lines)
@@ -79,6 +81,11 @@ def raw_entries(
                 yield Entry(file, chunk.line, tree)
 
 
+def holds_records(lines: Iterable[str]) -> bool:
+    """Say if a file's lines are JSON records and not brackets, by the first that is not blank."""
+    return next(filter(str.strip, lines), "").lstrip().startswith("{")
+
+
 def _saved_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
     """Yield the tree of each record that `sapar parse` wrote. One with an `error` has none."""
     for number, line in enumerate(lines, start=1):
@@ -94,7 +101,7 @@ def _saved_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
             problem = "this is JSON, but no record with `trees`, as `sapar parse` writes them"
             yield Entry(file, number, None, problem, malformed=True)
         else:
-            yield Entry(file, number, tree)
+            yield Entry(file, number, tree, record=record)
 
 
 def _plain_spaces(line: str) -> str:

@@ -14,10 +14,10 @@ from sapar_allen.chart.alternatives import Alternatives
 from sapar_allen.chart.scores import EMPTY, SpanScores
 from sapar_allen.decoding.counts import Counts, pairs_in
 from sapar_allen.decoding.decisions import Judge
+from sapar_allen.decoding.decoder import decode_requests
 from sapar_allen.decoding.families import families_of
 from sapar_allen.decoding.grammar import Costs, Grammar
 from sapar_allen.decoding.request import Request
-from sapar_allen.decoding.requests import decode_requests
 from sapar_allen.decoding.tags import TagScores, WordTags
 from sapar_allen.decoding.well_formed import WellFormedTrees
 from sapar_allen.text.sentence import Sentence
@@ -256,7 +256,7 @@ def test_a_rare_chain_of_the_plain_parse_outlasts_a_correction_elsewhere():
 
 
 def test_a_model_with_no_grammar_keeps_its_brackets_and_borrows_one_for_its_tags(monkeypatch):
-    monkeypatch.setattr("sapar_allen.decoding.requests.borrowed_grammar", lambda tags: GRAMMAR)
+    monkeypatch.setattr("sapar_allen.decoding.decoder.borrowed_grammar", lambda tags: GRAMMAR)
     assert "(S (NN cats)" in str(parsed(*NO_SUBJECT, grammar=None, k_best=2).k_best[0][0])
     corrected = parsed(*HER_DUCK, grammar=None, constraints=requiring("VP", 3, 4))
     assert "(NP (PRP$ her) (VP (VB duck)))" in str(corrected.tree)

@@ -7,6 +7,7 @@ import pytest
 
 from sapar_allen import Parser, draw, measure, search
 from sapar_allen.cli.main import main
+from sapar_allen.errors import InputError
 from tests.support import RESAVED, losing
 
 TEXT = "We didn't go.  The old\ndog ate (all) the bread."
@@ -98,3 +99,18 @@ def test_bare_words_are_searched_and_drawn(tmp_path, capsys):
     main(["draw", str(tmp_path / "bare.txt")])
     assert capsys.readouterr().out.split()[-4:] == ["the", "dog", "barks", "loudly"]
     assert "[{NP} [{the}]" in draw([BARE], "latex") and ">barks<" in draw([BARE])
+
+
+def test_sapar_trees_keeps_a_records_text_as_it_was_typed(saved, capsys):
+    saved.write_text(saved.read_text().replace('{"trees"', '{ "trees"'))
+    main(["trees", str(saved), "--output-format", "conllu"])
+    assert "# text = We didn't go.\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("use", [draw, measure, lambda trees: list(search("NP", trees))])
+def test_a_damaged_record_in_memory_is_never_dropped(use, tmp_path):
+    good = {"trees": "(TOP (S (NP (PRP We)) (VP (VBD won))))"}
+    with pytest.raises(InputError, match="not a record as"):
+        use([good, {"trees": "(TOP (S (NP (NN a)"}])
+    with pytest.raises(InputError, match="a path cannot stand in a list"):
+        use([good, tmp_path])

@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 
 from sapar_allen import Parser
+from sapar_allen.decoding.decoder import decode_requests
 from sapar_allen.decoding.differences import Shape, difference
 from sapar_allen.decoding.readings import LEAST_SHARE
 from sapar_allen.decoding.request import Request
-from sapar_allen.decoding.requests import decode_requests
 from sapar_allen.errors import ParseError
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.syntax import parse_trees

@@ -58,6 +58,9 @@ def test_one_file_of_trees_leads_to_a_parse(train, tmp_path, capsys, monkeypatch
     assert (run / "metrics_epoch_0.json").read_text() == first_epoch
     with pytest.raises(SystemExit, match="is not this command's"):
         train("mine.mrg", "--epochs", 2)
+    (tmp_path / "mine.mrg").write_text(TEXT)
+    with pytest.raises(SystemExit, match="the trees have changed"):
+        train("mine.mrg")
 
 
 def test_a_known_corpus_keeps_its_standard_split(train, capsys):
@@ -86,6 +89,14 @@ def test_a_false_start_is_explained_and_leaves_nothing(
     with pytest.raises(SystemExit, match=message):
         train("trees.txt", *flags)
     assert not list((tmp_path / "my run").iterdir())
+
+
+def test_a_file_with_all_the_trees_is_not_learned_beside_its_splits(train, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus/all.mrg").write_text(TEXT)
+    (tmp_path / "corpus/test.mrg").write_text(f"{TREES[0]}\n")
+    with pytest.raises(SystemExit, match="both the training and the test trees"):
+        train(tmp_path / "corpus")
 
 
 @pytest.mark.parametrize(

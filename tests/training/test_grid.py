@@ -66,6 +66,7 @@ def test_only_unfinished_runs_are_trained_and_one_failure_costs_no_other(
     grid, tmp_path, tiny_bert, started
 ):
     folder = shutil.copytree(grid[0], tmp_path / "copy")
+    next(folder.glob("*/seed-1/model.tar.gz")).unlink()  # to save room: its scores must stay
     main(grid_command(folder, tiny_bert))
     assert not started
     cut_short, absent = (folder / f"demo_type={kind}/seed-2" for kind in TYPES)
@@ -134,6 +135,16 @@ def test_runs_are_averaged_only_if_they_differ_in_the_seed_alone(tmp_path, capsy
     assert "sa-4 is not finished" in caplog.text
     with pytest.raises(SystemExit, match="no finished run with test scores"):
         main(["table", str(tmp_path), "--split", "test"])
+
+
+def test_runs_that_each_hold_a_copy_of_one_treebank_are_averaged(tmp_path, capsys):
+    for seed, checksum in enumerate(["same", "same", "other"], start=1):
+        run = tmp_path.resolve() / f"mine-{seed}"
+        write_run(run, 0.9, seed, train_data_path=str(run / "data/train"))
+        (run / "checksum.txt").write_text(checksum)
+    main(["table", str(tmp_path)])
+    rows = capsys.readouterr().out.splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [["mine", "2"], ["mine-3", "1"]]
 
 
 def test_each_groups_best_is_bold_and_labels_stay_text(tmp_path, capsys):

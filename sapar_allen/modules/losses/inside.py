@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 
-class Subtrees(NamedTuple):
+class SubtreeSums(NamedTuple):
     """Totals over each span's subtrees, laid out so that children are plain slices."""
 
     left: Tensor  # of the span as a left child, by (start, width)
@@ -30,13 +30,17 @@ class Subtrees(NamedTuple):
         return self.right[torch.arange(len(lengths), device=lengths.device), lengths, -1 - lengths]
 
 
-def inside(as_left: Tensor, as_right: Tensor, reduce: Callable[[Tensor, int], Tensor]) -> Subtrees:
+def inside(
+    as_left: Tensor, as_right: Tensor, reduce: Callable[[Tensor, int], Tensor]
+) -> SubtreeSums:
     """Total the binary trees over every span, with `reduce` as the semiring's sum over splits.
 
     A span scores `as_left` where it is a left child, and `as_right` elsewhere. This is Eq. 3 and 4
     of the paper: O(n^3) time in n batched steps, and O(n^2) memory. It takes no gradients.
     """
-    totals = Subtrees(*torch.zeros(2, *as_left.shape, dtype=as_left.dtype, device=as_left.device))
+    totals = SubtreeSums(
+        *torch.zeros(2, *as_left.shape, dtype=as_left.dtype, device=as_left.device)
+    )
     below = as_left.new_zeros(())
     for width in range(1, as_left.size(1)):
         if width > 1:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from sapar_allen.chart.scores import EMPTY
 from sapar_allen.modules.losses.charts import ScoreFunction, fill_charts
-from sapar_allen.modules.losses.inside import Subtrees, inside, one_binarisation
+from sapar_allen.modules.losses.inside import SubtreeSums, inside, one_binarisation
 
 
 def log_partition(score: ScoreFunction, lengths: Tensor, chunk: int) -> Tensor:
@@ -46,7 +46,7 @@ class _InsideOutside(torch.autograd.Function):
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         """Pass the gradient down from each root, sharing a span's among its splits."""
         totals, lengths = context.totals, context.lengths
-        flow = Subtrees(*map(torch.zeros_like, totals))
+        flow = SubtreeSums(*map(torch.zeros_like, totals))
         flow.right[torch.arange(len(lengths)), lengths, -1 - lengths] = gradient
         as_left, as_right = map(torch.zeros_like, totals)
         for width in range(as_left.size(1) - 1, 0, -1):

@@ -72,7 +72,7 @@ def _unzipped(path: str) -> tempfile.TemporaryDirectory[str]:
 
 
 def files_below(folder: Path) -> list[Path]:
-    """Return the files below a folder in order, without hidden ones."""
+    """Return the files below a folder in order, without hidden ones and Office's lock files."""
     files = []
     visited = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
@@ -81,13 +81,18 @@ def files_below(folder: Path) -> list[Path]:
             continue
         visited.add(os.path.realpath(parent))
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += [Path(parent, name) for name in names if not name.startswith(".")]
+        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     return sorted(files)
 
 
 def all_files(folder: Path) -> list[Path]:
     """Return the files below a folder in order, without hidden ones, READMEs and licences."""
-    return [file for file in files_below(folder) if not _NOT_DATA.search(file.name)]
+    return list(filter(is_data, files_below(folder)))
+
+
+def is_data(file: Path) -> bool:
+    """Say if a file's name is not that of a README, a licence or such."""
+    return not _NOT_DATA.search(file.name)
 
 
 def tree_files(location: Path) -> list[Path]:

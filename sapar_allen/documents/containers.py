@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,15 +14,21 @@ from sapar_allen.errors import InputError, SaparError
 from sapar_allen.files.lines import STANDARD_INPUT
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office's older formats, and the wrapping of encrypted ones
-MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".emf", ".wmf", ".mp4")
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".emf", ".wmf", ".mp4")
 _MOST_MEMBERS = 100_000
+# A `SyntaxError` is that of XML, and a `KeyError` is a part that is missing.
+_SIGNS_OF_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, KeyError)
 
 
 @contextmanager
-def reading(path: str, kind: str) -> Iterator[BinaryIO]:
+def reading(path: str, kind: str, *signs_of_damage: type[Exception]) -> Iterator[BinaryIO]:
     """Open a file for a library to read, and turn any failure of that into an `InputError`.
 
-    A library may fail in any way on a damaged file. `kind` is the format's name in the message.
+    Args:
+        path: The file.
+        kind: The format's name, for the message.
+        signs_of_damage: The errors by which the library says that the file is at fault, beside
+            those of zip files and XML. After any other, the file may well be sound.
     """
     try:
         if path == STANDARD_INPUT:
@@ -37,7 +44,12 @@ def reading(path: str, kind: str) -> Iterator[BinaryIO]:
             raise
         except Exception as error:
             reason = str(error).partition("\n")[0][:200] or type(error).__name__
-            raise InputError(f"{path} is damaged, or is no {kind} file ({reason})") from None
+            if isinstance(error, (*_SIGNS_OF_DAMAGE, *signs_of_damage)):
+                raise InputError(f"{path} is damaged, or is no {kind} file ({reason})") from None
+            raise InputError(
+                f"{path} could not be read, though it may be sound: the reader of {kind} files "
+                f"failed with {type(error).__name__} ({reason})"
+            ) from None
 
 
 @contextmanager
@@ -61,7 +73,7 @@ def check_zip(file: BinaryIO, path: str, megabytes: int) -> None:
         )
     with zipfile.ZipFile(file) as archive:
         members = archive.infolist()
-        size = sum(one.file_size for one in members if not one.filename.lower().endswith(MEDIA))
+        size = sum(one.file_size for one in members if not one.filename.lower().endswith(_MEDIA))
         if size > megabytes * 10**6 or len(members) > _MOST_MEMBERS:
             raise InputError(
                 f"{path} is over the limit of {megabytes:,} MB unpacked, less pictures, and "

@@ -6,9 +6,11 @@ from functools import cached_property
 from html.parser import HTMLParser
 from itertools import accumulate
 
+from sapar_allen.documents.article import Outline
 from sapar_allen.documents.marked_text import MarkedText
-from sapar_allen.documents.notes import NUMBERS, is_note_mark
+from sapar_allen.documents.notes import NUMBERS, as_raised, is_note_mark
 from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import AROUND_THE_ARTICLE, HIDDEN, NOTE_MARKS, Sieve, count_words
 
 
 def _set(names: str) -> frozenset[str]:
@@ -16,61 +18,85 @@ def _set(names: str) -> frozenset[str]:
 
 
 _BLOCKS = _set("""
-address article aside blockquote body button caption center dd details div dl dt fieldset figcaption
-figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main ol p pre nav section summary
-table tbody td tfoot th thead tr ul
+address article aside blockquote body button caption center dd details dialog div dl dt fieldset
+figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main ol p pre nav
+section summary table tbody td tfoot th thead tr ul
 """)
-_NO_PROSE = _set("""
-annotation del iframe nav noscript object pre rp rt script select style svg template textarea title
-""")
+_NO_TEXT = _set("script style svg template title")  # no reader sees it, so it is not counted
+_NO_PROSE = _NO_TEXT | _set("annotation del iframe noscript object rp rt select textarea")
 _CODE = _set("code kbd samp tt")
 _RUBY_NOTES = _set("rp rt")  # they never nest, and the end of their `ruby` closes them
 _INLINE = _set("a abbr b big br cite em font i img ins mark q s small span strong sub sup u wbr")
+_APART = _set("img input label output")  # each is a box of its own, which no word enters
 _KNOWN = _BLOCKS | _NO_PROSE | _CODE | _INLINE
 # Any other element may lack its end tag, so to pass over it could lose all that follows.
 _CAN_BE_HIDDEN = _set("a aside div p section span sup table ul ol")
-_HIDING = re.compile(
-    r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection"
-    r"|(id|class|role|href)=.*((foot|end)note-?(ref|back|anc|sym)|doc-(noteref|backlink)|headerlink)"
+_HIDING = re.compile(r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection")
+_NOTE_LINK = re.compile(
+    r"(id|class|role|href)=.*((foot|end)note-?(ref|back|anc|sym)|doc-(noteref|backlink)|headerlink)"
     r"|href=#cite_(note|ref)"
+)
+_CODE_CLASS = re.compile(
+    r"class=.*(code|lang|highlight|brush|prettyprint|hljs|syntax|chroma)", re.I
 )
 _NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _RAISED = re.compile(rf"<sup[^<>]*>\s*(?:<a [^<>]*>)?({NUMBERS})(?:</a>)?\s*</sup>", re.IGNORECASE)
 _ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
 _PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
-_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}>", re.IGNORECASE)
+_TAG = re.compile(rf"<(?P<end>/?)(?P<name>{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}>", re.IGNORECASE)
+_SPOKEN_OF = re.compile(r"(?<=`)<[^<>]*>`|(?<= )<\w+> (?:tag|element)s?\b|(?<= )<(\w+)> and </\1>")
+_NEED_NO_PARTNER = _set("br hr li p wbr")
 
 
 def has_markup(text: str) -> bool:
-    """Say if a text has a tag or an entity that HTML knows."""
-    if _TAG.search(text):
+    """Say if a text that people typed has a tag or an entity that is meant as HTML."""
+    if _tags_in_use(text):
         return True
     return any(html.unescape(entity) != entity for entity in re.findall(_ENTITY, text))
 
 
-def read_html(saved: str) -> list[Passage]:
+def read_html(saved: str, sieve: Sieve) -> list[Passage]:
     """Return the prose of a page of HTML, with each character's place in the page's text."""
-    prose = MarkedText(saved)
-    reader = HtmlReader(prose)
+    reader = HtmlReader(MarkedText(saved, sieve))
     reader.read(0, len(saved))
-    return reader.finish()
+    passages = reader.finish()
+    around = set() if sieve.whole_page else reader.outline.around_the_article()
+    kept = []
+    for number, passage in enumerate(passages):
+        if number in around and not passage.problem:
+            sieve.leave_out(AROUND_THE_ARTICLE, passage.text)
+        else:
+            kept.append(passage)
+    return kept
 
 
-def read_cell(saved: str) -> list[Passage]:
+def read_cell(saved: str, sieve: Sieve) -> list[Passage]:
     """Return the prose of a table's cell that has some HTML in it.
 
     People typed most of a cell, so its lines stay lines, and `a <b and c> d` stays text.
     """
-    prose = MarkedText(saved)
     position = 0
-    reader = HtmlReader(prose, keeps_lines=True)
-    for tag in _TAG.finditer(saved):
+    reader = HtmlReader(MarkedText(saved, sieve), keeps_lines=True)
+    for tag in _tags_in_use(saved):
         reader.add_text(position, tag.start())
-        reader.read_tag(*tag.span())
+        reader.read(*tag.span())
         position = tag.end()
     reader.add_text(position, len(saved))
     return reader.finish()
+
+
+def _tags_in_use(typed: str) -> list[re.Match[str]]:
+    """Return the tags of a typed text, less those that it only speaks of.
+
+    A tag is spoken of if it is quoted, if it is followed by "tag", or if it has no partner that it
+    needs: "Use <b> for bold."
+    """
+    tags = [tag for tag in _TAG.finditer(typed) if not _SPOKEN_OF.match(typed, tag.start())]
+    opened = {tag["name"].lower() for tag in tags if not tag["end"]}
+    closed = {tag["name"].lower() for tag in tags if tag["end"]}
+    in_use = (opened & closed) | _NEED_NO_PARTNER
+    return [tag for tag in tags if tag["name"].lower() in in_use or "=" in tag[0]]
 
 
 class HtmlReader(HTMLParser):
@@ -79,6 +105,9 @@ class HtmlReader(HTMLParser):
     Args:
         prose: It has the saved text, and gathers what is found.
         keeps_lines: Whether a line's end stays one. Otherwise it is a space, as in a browser.
+
+    Attributes:
+        outline: The elements that were met, by which a page's article can be found.
     """
 
     def __init__(self, prose: MarkedText, *, keeps_lines: bool = False) -> None:
@@ -86,9 +115,12 @@ class HtmlReader(HTMLParser):
         self._prose = prose
         self._keeps_lines = keeps_lines
         self._hidden_by = ""  # the name of the element that is being passed over
+        self._hidden_kind: str | None = None  # what its text is counted as
         self._hidden_at = 0  # its offset
         self._depth = 0  # how many elements of that name are open
-        self._in_code = False
+        self._in_code = self._in_pre = self._is_raised = False
+        self._last_link: list[str] = []  # its attributes
+        self.outline = Outline(_BLOCKS)
         self._line_starts = [0]
         self._text_start: int | None = None  # of text that is not yet added
 
@@ -140,12 +172,19 @@ class HtmlReader(HTMLParser):
     def add_text(self, start: int, end: int) -> None:
         """Add saved[start:end] as prose, with its entities replaced, unless it is hidden."""
         if self.is_hiding:
+            if self._hidden_kind:
+                self._prose.sieve.leave_out(self._hidden_kind, self._prose.saved[start:end])
             return
+        words = count_words(self._prose.saved[start:end])
+        if words and not self._in_code:
+            self.outline.add_words(len(self._prose.passages), words)
         for piece in _PIECE.finditer(self._prose.saved, start, end):
-            text = piece[0]
-            if text[0] in "\r\n" and not self._keeps_lines:
+            text = html.unescape(piece[0])
+            if piece[0][0] in "\r\n" and not (self._keeps_lines or self._in_pre):
                 text = " "
-            self._prose.add(html.unescape(text), piece.start(), piece.end(), is_code=self._in_code)
+            elif self._is_raised:
+                text = as_raised(text)
+            self._prose.add(text, piece.start(), piece.end(), is_code=self._in_code)
 
     def handle_data(self, data: str) -> None:
         """Note where text starts. `data` has lost its entities, so the saved text is used."""
@@ -162,34 +201,42 @@ class HtmlReader(HTMLParser):
             if tag == self._hidden_by and tag not in _RUBY_NOTES:
                 self._depth += 1
             return
-        settings = (f"{name}={value or ''}"[:200] for name, value in attrs)
-        raised = _RAISED.match(self._prose.saved, offset) if tag == "sup" else None
-        is_note = raised and is_note_mark(self._prose.last_words(), raised[1])
-        is_hidden = tag in _CAN_BE_HIDDEN and any(map(_HIDING.match, settings))
-        if tag in _NO_PROSE or is_note or is_hidden:
-            self._hidden_by = tag
-            self._hidden_at = offset
-            self._depth = 1
+        settings = [f"{name}={value or ''}"[:200] for name, value in attrs]
+        self._hide_if_no_prose(tag, settings, offset)
+        if not self.is_hiding:
+            self.outline.start(tag, dict(attrs))
         if tag in _BLOCKS:
             self._prose.end_passage()
         elif tag == "br":
             self._prose.add("\n", offset, offset + 1)
-        elif tag == "img" or (tag == "a" and self._prose.saved.endswith("</a>", 0, offset)):
+        elif tag in _APART or (tag == "a" and self._is_another_link(settings, offset)):
             self._prose.add(" ", offset, offset + 1)
-        if tag in _CODE:
+        self._is_raised = tag == "sup" and not self.is_hiding
+        if tag == "pre":
+            self._in_pre = True
+            self._in_code = any(map(_CODE_CLASS.match, settings))
+        elif tag in _CODE:
             self._in_code = True
-        elif tag in _BLOCKS:
+        elif tag in _BLOCKS and not self._in_pre:
             self._in_code = False
 
     def handle_endtag(self, tag: str) -> None:
         """Close a hidden element, a block or a piece of code."""
-        self._end_text(self._offset())
+        offset = self._offset()
+        self._end_text(offset)
         if self.is_hiding:
             if self._closes_hidden_element(tag):
                 self._depth -= 1
-        elif tag in _BLOCKS:
+            return
+        self.outline.end(tag)
+        if tag in _BLOCKS:
             self._prose.end_passage()
-        if tag in _CODE:
+        elif tag == "label":
+            self._prose.add(" ", offset, offset + 1)
+        self._is_raised = False
+        if tag == "pre":
+            self._in_pre = False
+        if tag in _CODE or tag == "pre":
             self._in_code = False
 
     def handle_comment(self, data: str) -> None:
@@ -207,6 +254,25 @@ class HtmlReader(HTMLParser):
     def unknown_decl(self, data: str) -> None:
         """End the text before any other declaration."""
         self._end_text(self._offset())
+
+    def _is_another_link(self, settings: list[str], offset: int) -> bool:
+        """Say if a link directly follows one that leads elsewhere, as in a menu."""
+        last_link, self._last_link = self._last_link, settings
+        is_the_same = bool(settings) and settings == last_link
+        return self._prose.saved.endswith("</a>", 0, offset) and not is_the_same
+
+    def _hide_if_no_prose(self, tag: str, settings: list[str], offset: int) -> None:
+        """Begin to pass over an element, if its name or its attributes say that it is no prose."""
+        can_be_hidden = tag in _CAN_BE_HIDDEN
+        raised = _RAISED.match(self._prose.saved, offset) if tag == "sup" else None
+        is_note = raised and is_note_mark(self._prose.last_words(), raised[1])
+        if is_note or (can_be_hidden and any(map(_NOTE_LINK.match, settings))):
+            self._hidden_kind = NOTE_MARKS
+        elif tag in _NO_PROSE or (can_be_hidden and any(map(_HIDING.match, settings))):
+            self._hidden_kind = None if tag in _NO_TEXT else HIDDEN
+        else:
+            return
+        self._hidden_by, self._hidden_at, self._depth = tag, offset, 1
 
     def _closes_hidden_element(self, tag: str) -> bool:
         return tag == self._hidden_by or (tag == "ruby" and self._hidden_by in _RUBY_NOTES)

@@ -10,11 +10,18 @@ from sapar_allen.documents.markdown import read_markdown
 from sapar_allen.documents.open_document import read_open_document
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.pdf import read_pdf
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.documents.word import read_word
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import LongLine, is_undecodable, saved_lines
 
 MAX_MARKUP = 50_000_000  # characters in a file of HTML or Markdown
+# Memory grows with the markup more than with the text. So each format has its characters that
+# start markup, the most of them that a text can have, and what a message calls them.
+MARKUP = {
+    "html": ("<", 2_000_000, "tags"),
+    "markdown": ("\n*_[<>|`&\\~$", 1_000_000, "lines and marks"),
+}
 _AS_IN_BROWSERS = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030"}
 _CHARSET = re.compile(
     r"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)=["']?([\w-]+)""", re.I
@@ -26,7 +33,7 @@ class Format(NamedTuple):
 
     suffixes: tuple[str, ...]
     unit: str  # what the numbers of its passages count
-    read: Callable[[str], list[Passage]]  # takes the text if the unit is `line`, or else the path
+    read: Callable[[str, Sieve], list[Passage]]  # takes markup's text, and any other's path
 
 
 DOCUMENTS = {
@@ -38,17 +45,30 @@ DOCUMENTS = {
 }
 
 
-def passages_in(path: str, name: str, encoding: str) -> list[Passage]:
+def passages_in(path: str, name: str, encoding: str, sieve: Sieve) -> list[Passage]:
     """Return the prose of a file, in the format that has this `name` in `DOCUMENTS`.
 
     A page that is not in `encoding` is read in the one that it names.
     """
-    _, unit, read = DOCUMENTS[name]
-    saved = _markup(path, encoding) if unit == "line" else path
-    passages = read(saved)
+    if name in MARKUP:
+        saved = _markup(path, encoding)
+        passages = passages_in_markup(saved, name, sieve, path)
+    else:
+        saved = path
+        passages = DOCUMENTS[name].read(path, sieve)
     if saved.strip() and not passages and name != "markdown":
         raise InputError(f"{path} has no prose. It is empty, or has only pictures, code or scripts")
     return passages
+
+
+def passages_in_markup(saved: str, name: str, sieve: Sieve, called: str) -> list[Passage]:
+    """Return the prose of a text in `html` or `markdown`. Messages name the text as `called`."""
+    marks, most, what = MARKUP[name]
+    if len(saved) > MAX_MARKUP:
+        raise InputError(f"{called} is over the limit of {MAX_MARKUP:,} characters. Split it")
+    if sum(map(saved.count, marks)) > most:
+        raise InputError(f"{called} is over the limit of {most:,} {what}. Split it")
+    return DOCUMENTS[name].read(saved, sieve)
 
 
 def _markup(path: str, encoding: str) -> str:

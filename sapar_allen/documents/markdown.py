@@ -1,14 +1,14 @@
 """The prose of Markdown, with GitHub's tables, footnotes and front matter."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
 from sapar_allen.documents.html import HtmlReader
 from sapar_allen.documents.marked_text import MarkedText
 from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import CODE, HIDDEN, SETTINGS, Sieve
 from sapar_allen.extras import require
 from sapar_allen.files.lines import is_undecodable
 
@@ -22,61 +22,144 @@ _EXTENSIONS = (
     "DEFINITION_LIST",
     "MATH",
 )
-_NO_PROSE = ("CodeBlock", "Image", "Strikethrough", "HtmlBlock")
 _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link", "Image")
 # The library would find front matter below any rule, and knows no directives of site generators.
+_KEY = r"(?:[a-z_\"'][\w\"'. -]{0,40}|(?i:title|authors?|date|tags|category|slug|status)) *[:=]"
+_SETTING = r"(?:[\w\"'. -]{1,40}[:=]|[ \t#\[\]-]|(?=\r*\n))"  # how each line of it starts
 _FRONT_MATTER = (
-    r"\A\s*(?:---|\+\+\+) *\r*\n(?:#.*\n)*[\w\"'-]+ *[:=](?s:.*?)\n(?:---|\+\+\+|\.\.\.) *\r*$"
+    rf"\A\s*(?:---|\+\+\+) *\r*\n(?:#.*\n)*{_KEY}.*\n(?:(?={_SETTING}).*\n)*?"
+    r"(?:---|\+\+\+|\.\.\.) *\r*$"
 )
 _NO_MARKDOWN = re.compile(
     rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{.*\}}\}})\s*?$", re.MULTILINE
 )
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w[^\r\n]*", re.MULTILINE)
+# `[Ann]: Hello.` has the shape of a link's definition, but no address.
+_SPEAKER = re.compile(r"^( {0,3}\[[^\]^\n][^\]\n]{0,99}\]):(?![ \t]*\S*(?:[/#<]|\w[.:]\w))", re.M)
+_INDENT = re.compile(r"(?:\A|(?<=\n)\r*\n)[ \t]+")  # of a paragraph's first line
+_CLOSING_FENCE = re.compile(r"\n[ \t>]*(?:```|~~~)+[`~]*\s*$")
 
 
-def read_markdown(saved: str) -> list[Passage]:
+class _Event(NamedTuple):
+    """What the library has found at some characters of a text."""
+
+    kind: str  # such as `Text`, or the `Start` or the `End` of an element
+    value: Any  # the text, or else the element's name, alone or as the key to its details
+    start: int
+    end: int
+
+    @property
+    def element(self) -> str:
+        """The name of the element that starts or ends."""
+        return self.value if isinstance(self.value, str) else next(iter(self.value))
+
+
+def read_markdown(saved: str, sieve: Sieve) -> list[Passage]:
     """Return the prose of a text in Markdown, with each character's place in that text."""
-    prose = MarkedText(saved)
-    hidden = 0  # how many open elements hold no prose
+    prose = MarkedText(saved, sieve)
     tags = HtmlReader(prose)
-    for event, value, start, end in _events(saved):
-        if event in ("Start", "End"):
-            name = value if isinstance(value, str) else next(iter(value))
-            if name not in _INLINE:
-                prose.end_passage()
-            if (event, name) == ("Start", "HtmlBlock"):
-                tags.read(start, end)
-            if name in _NO_PROSE:
-                hidden += 1 if event == "Start" else -1
-        elif event == "InlineHtml" and not hidden:
-            tags.read_tag(start, end)
-        elif hidden or tags.is_hiding:
+    skipped_to = 0  # the end of the last element that holds no prose
+    for event in _events_of_prose(saved, sieve):
+        kind, _, start, end = event
+        if start < skipped_to:
             continue
-        elif event in ("Text", "Code"):
-            if (inner := saved.find(value, start, end)) >= 0 and event == "Code":
-                start, end = inner, inner + len(value)
-            text = saved[start:end] if is_undecodable(saved[start:end]) else value
-            prose.add(text, start, end, is_code=event == "Code")
-        elif event == "InlineMath":  # or two prices
-            prose.add(saved[start:end], start, end, is_code=True)
-        elif event in ("SoftBreak", "HardBreak"):
-            prose.add(" " if event == "SoftBreak" else "\n", start, end)
+        if kind in ("Start", "End") and event.element not in _INLINE:
+            prose.end_passage()
+        if kind == "Start" and event.element == "HtmlBlock":
+            tags.read(start, end)
+            skipped_to = end
+        elif left_out := _why_left_out(event, saved):
+            sieve.leave_out(left_out, saved[start:end].strip("`~$\r\n"))
+            skipped_to = end
+        elif kind == "InlineHtml":
+            tags.read_tag(start, end)
+        elif not tags.is_hiding:
+            _add(event, prose)
     return tags.finish()
 
 
-def _events(saved: str) -> Iterator[tuple[str, Any, int, int]]:
-    """Yield each event with its value, and its start and end in characters."""
-    library = require("pyromark", extra="documents")
-    options = library.Options(sum(library.Options[f"ENABLE_{name}"] for name in _EXTENSIONS))
-    skipped = len(saved) - len(saved.lstrip("\ufeff"))
+def _why_left_out(event: _Event, saved: str) -> str | None:
+    """Return the kind of text that begins with an event, if it is no prose."""
+    if event.kind == "DisplayMath":  # unless it is within a line, as between two prices
+        before = saved[saved.rfind("\n", 0, event.start) + 1 : event.start]
+        return None if before.strip(" \t>") or saved[event.end : event.end + 1] == "$" else CODE
+    if event.kind != "Start":
+        return None
+    if event.element == "CodeBlock":
+        return CODE
+    is_struck = event.element == "Strikethrough" and saved.startswith("~~", event.start)
+    return HIDDEN if is_struck or event.element == "Image" else None
+
+
+def _add(event: _Event, prose: MarkedText) -> None:
+    """Add an event's text, if it has any."""
+    kind, value, start, end = event
+    saved = prose.saved[start:end]
+    if kind == "Text":  # as it was saved, unless an entity or an escape was replaced
+        prose.add(saved if len(saved) == len(value) else value, start, end)
+    elif kind == "Code":
+        if (inner := saved.find(value)) >= 0:
+            start, end = start + inner, start + inner + len(value)
+        prose.add(saved if is_undecodable(saved) else value, start, end, is_code=True)
+    elif kind in ("InlineMath", "DisplayMath"):
+        prose.add(saved, start, end, is_code=True)
+    elif kind in ("SoftBreak", "HardBreak"):
+        prose.add(" " if kind == "SoftBreak" else "\n", start, end)
+
+
+def _events_of_prose(saved: str, sieve: Sieve) -> list[_Event]:
+    """Return a text's events, once the marks that would hide its prose are disarmed.
+
+    Each change to the text keeps its length, so that the offsets still hold in `saved`.
+    """
+
+    def blanked(found: re.Match[str]) -> str:
+        sieve.leave_out(SETTINGS, found[0].strip("-+.\r\n"))
+        return re.sub(r"[^\r\n]", " ", found[0])
+
     # Bytes that were not UTF-8 are reported later, with their sentence.
-    text = re.sub(r"\r(?!\r*\n)", "\n", saved[skipped:].encode(errors="replace").decode())
-    text = _NO_MARKDOWN.sub(lambda found: re.sub(r"[^\r\n]", " ", found[0]), text)
+    text = saved.replace("\ufeff", "\n", saved.startswith("\ufeff"))
+    text = re.sub(r"\r(?!\r*\n)", "\n", text.encode(errors="replace").decode())
+    text = _NO_MARKDOWN.sub(blanked, text)
     # The indented text below an admonition is prose, as that below a footnote's mark is.
     text = _ADMONITION.sub(lambda found: "[^_]:".ljust(len(found[0])), text)
-    # The library counts bytes of UTF-8. `characters` has the offset in `saved` for each byte.
+    text = _SPEAKER.sub(r"\1;", text)
+    for _ in range(2):  # what an unclosed fence hid may in turn be indented
+        events = _events(text)
+        if (opened := _without_false_code(text, events)) == text:
+            return events
+        text = opened
+    return _events(text)
+
+
+def _without_false_code(text: str, events: list[_Event]) -> str:
+    """Return a text in which only closed fences make code. An indent does not say that it is."""
+    pieces, position = [], 0
+    for event in events:
+        if event.kind != "Start" or event.element != "CodeBlock":
+            continue
+        start, block = event.start, text[event.start : event.end]
+        if event.value["CodeBlock"] == "Indented":
+            while start > position and text[start - 1] in " \t":
+                start -= 1
+            block = _INDENT.sub(lambda found: "\n" * len(found[0]), text[start : event.end])
+        elif not _CLOSING_FENCE.search(block[-200:]):
+            block = re.sub(r"\A[`~]+[\w+-]*", lambda found: "\n" * len(found[0]), block)
+        pieces += [text[position:start], block]
+        position = event.end
+    return "".join([*pieces, text[position:]])
+
+
+def _events(text: str) -> list[_Event]:
+    """Return what the library finds in a text, with offsets in characters."""
+    library = require("pyromark", extra="documents")
+    options = library.Options(sum(library.Options[f"ENABLE_{name}"] for name in _EXTENSIONS))
+    # The library counts bytes of UTF-8. `characters` has the offset in `text` for each byte.
     is_first_byte = numpy.frombuffer(text.encode() + b" ", numpy.uint8) & 0xC0 != 0x80
-    characters = is_first_byte.cumsum(dtype=numpy.int32) + (skipped - 1)
+    characters = is_first_byte.cumsum(dtype=numpy.int32) - 1
+    events = []
     for event, bounds in library.events_with_range(text, options=options):
-        name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
-        yield name, value, characters.item(bounds["start"]), characters.item(bounds["end"])
+        kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+        start, end = characters.item(bounds["start"]), characters.item(bounds["end"])
+        events.append(_Event(kind, value, start, end))
+    return events

@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 
 from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import CODE, Sieve
 
 _LINE_END = re.compile(r"\r*\n|\r")
 
@@ -14,11 +15,13 @@ class MarkedText:
 
     Attributes:
         saved: The whole text as it was saved, with its markup.
+        sieve: Counts what is left out.
         passages: The passages that have been ended so far.
     """
 
-    def __init__(self, saved: str) -> None:
+    def __init__(self, saved: str, sieve: Sieve) -> None:
         self.saved = saved
+        self.sieve = sieve
         self.passages: list[Passage] = []
         self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(saved))]
         self._begin()
@@ -54,6 +57,8 @@ class MarkedText:
         if self._has_prose:
             text = "".join(self._parts)
             self.passages.append(Passage(text, self._numbers, self._starts, self._ends))
+        else:
+            self.sieve.leave_out(CODE, "".join(self._parts))
         if self._parts:
             self._begin()
 

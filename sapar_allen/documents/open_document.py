@@ -1,93 +1,102 @@
 """The paragraphs of an OpenDocument text, with tracked changes accepted. Its notes come last."""
 
-import io
+import zipfile
 from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from sapar_allen.documents.containers import check_zip, reading
-from sapar_allen.documents.notes import is_note_mark
+from sapar_allen.documents.notes import read_raised
+from sapar_allen.documents.office import (
+    CODE_STYLES,
+    MAX_MEGABYTES,
+    attribute,
+    child,
+    name_of,
+    numbered,
+)
 from sapar_allen.documents.passage import Passage
-from sapar_allen.documents.word import CODE_STYLES, MAX_MEGABYTES
-from sapar_allen.extras import require
+from sapar_allen.documents.sieve import CODE, CONTENTS, HIDDEN, NOTE_MARKS, Sieve
 
-_NO_PROSE = ("tracked-changes", "annotation", "note-citation", "table-of-content", "desc", "title")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+_LEFT_OUT = {
+    **dict.fromkeys(["tracked-changes", "annotation", "placeholder", "ruby-text"], HIDDEN),
+    "hidden-text": HIDDEN,
+    "note-citation": NOTE_MARKS,
+    "table-of-content": CONTENTS,
+}
 
 
-def read_open_document(path: str) -> list[Passage]:
+def read_open_document(path: str, sieve: Sieve) -> list[Passage]:
     """Return an `.odt` file's paragraphs, numbered from 1, less code and tables of contents."""
-    odfdo = require("odfdo", extra="documents")
     with reading(path, "OpenDocument") as file:
         check_zip(file, path, MAX_MEGABYTES)
-        content = odfdo.Document(io.BytesIO(file.read())).get_part("content.xml")
-        root = ElementTree.fromstring(content.serialize())
-        code = {name.replace(" ", "_20_") for name in CODE_STYLES}
-        code |= {_key(one, "name") for one in root.iter() if _key(one, "parent-style-name") in code}
-        _drop_note_marks(root)
-        notes: list[Element] = []
-        texts = list(_paragraphs(root, code, notes))
-        texts += [text for note in notes for text in _paragraphs(note, code, [])]
-    paragraphs = enumerate(filter(str.strip, texts), start=1)
-    return [Passage(text, [(0, number)]) for number, text in paragraphs]
+        with zipfile.ZipFile(file) as archive:
+            root = ElementTree.parse(archive.open("content.xml")).getroot()
+        reader = _OpenDocumentReader(root, sieve)
+        texts = list(reader.paragraphs(root))
+        for note in reader.notes:
+            texts += reader.paragraphs(note)
+    return numbered(texts)
 
 
-def _drop_note_marks(root: Element) -> None:
-    """Blank the numbers of notes that someone typed, and raised by hand."""
-    raised = {
-        _key(style, "name")
-        for style in root.iter()
-        if any(_key(part, "text-position").startswith(("super", "33%")) for part in style)
-    }
-    if not raised:
-        return
-    for parent in root.iter():
-        before = parent.text or ""
-        for child in parent:
-            if _key(child, "style-name") in raised and is_note_mark(before, child.text or ""):
-                child.text = ""
-            before = (child.text or "") + (child.tail or "")
+class _OpenDocumentReader:
+    """Walks the XML of an OpenDocument text.
 
-
-def _paragraphs(element: Element, code: set[str], notes: list[Element]) -> Iterator[str]:
-    """Yield the text of each paragraph or heading in an element. A frame follows its paragraph.
-
-    Args:
-        element: Any part of the document.
-        code: The names of the styles of code. A paragraph in one of them gives an empty text.
-        notes: The notes that are met are added to it, and not read.
+    Attributes:
+        notes: The notes that were met. They are put by, and not read where they stand.
     """
-    children: Iterable[Element] = element
-    if _name(element) in ("p", "h"):
-        frames: list[Element] = []
-        text = "".join(_text(element, frames, notes))
-        yield "" if _key(element, "style-name") in code else text
-        children = frames
-    for child in children:
-        if _name(child) not in _NO_PROSE:
-            yield from _paragraphs(child, code, notes)
 
+    def __init__(self, root: Element, sieve: Sieve) -> None:
+        styles = (one for one in root.iter() if name_of(one) == "style")
+        self._styles = {attribute(style, "name"): style for style in styles}
+        self._sieve = sieve
+        self.notes: list[Element] = []
 
-def _text(element: Element, frames: list[Element], notes: list[Element]) -> Iterator[str]:
-    """Yield the pieces of a paragraph's own text, and put its frames and notes by in the lists."""
-    yield (element.text or "").replace("\n", " ")
-    for child in element:
-        if _name(child) in _SPACES:
-            yield _SPACES[_name(child)]
-        elif _name(child) == "note":
-            notes.append(child)
-        elif ":drawing:" in child.tag:
-            frames.append(child)
-        elif _name(child) not in _NO_PROSE or _name(child) == "title":  # the field, here
-            yield from _text(child, frames, notes)
-        yield (child.tail or "").replace("\n", " ")
+    def paragraphs(self, element: Element) -> Iterator[str]:
+        """Yield the text of each paragraph or heading in an element. A frame follows its own."""
+        parts: Iterable[Element] = element
+        if name_of(element) in ("p", "h"):
+            pieces: list[str] = []
+            frames: list[Element] = []
+            self._gather(element, pieces, frames)
+            yield "".join(pieces)
+            parts = frames
+        for part in filter(self._is_kept, parts):
+            yield from self.paragraphs(part)
 
+    def _gather(self, element: Element, pieces: list[str], frames: list[Element]) -> None:
+        """Add the text in a part of a paragraph to `pieces`, and its frames to `frames`."""
+        text = (element.text or "").replace("\n", " ")
+        if self._setting(element, "text-position").startswith(("super", "33%")):
+            text = read_raised("".join(pieces[-5:]), text, self._sieve)
+        pieces.append(text)
+        for part in element:
+            if name_of(part) in _SPACES:
+                pieces.append(_SPACES[name_of(part)])
+            elif name_of(part) == "note":
+                self.notes.append(part)
+            elif ":drawing:" in part.tag:
+                frames.append(part)
+            elif self._is_kept(part):
+                self._gather(part, pieces, frames)
+            pieces.append((part.tail or "").replace("\n", " "))
 
-def _name(element: Element) -> str:
-    """Return an element's name without its namespace."""
-    return element.tag.rpartition("}")[2]
+    def _is_kept(self, element: Element) -> bool:
+        """Say if an element is to be read. One that the file marks as no prose is counted."""
+        kind = _LEFT_OUT.get(name_of(element))
+        if name_of(element) == "p":
+            style = attribute(element, "style-name")
+            names = (style, attribute(self._styles.get(style), "parent-style-name"))
+            if any(name.replace("_20_", " ").lower() in CODE_STYLES for name in names):
+                kind = CODE
+        if "none" in (attribute(element, "display"), self._setting(element, "display")):
+            kind = HIDDEN
+        if kind:
+            self._sieve.leave_out(kind, " ".join(element.itertext()))
+        return not kind
 
-
-def _key(element: Element, name: str) -> str:
-    """Return the value of an element's attribute, in whatever namespace, or else nothing."""
-    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
+    def _setting(self, element: Element, name: str) -> str:
+        """Return a setting of the text in an element, as its style gives it."""
+        style = self._styles.get(attribute(element, "style-name"))
+        return attribute(child(style, "text-properties"), name)

@@ -1,137 +1,211 @@
-"""The lines of a PDF, with their places on the page."""
+"""The lines of a PDF. Their text and their order are PDFium's, and each gains its place."""
 
 import ctypes
+import math
 import re
+import threading
+import unicodedata
 from collections.abc import Iterator
-from types import ModuleType
-from typing import TYPE_CHECKING
+from contextlib import closing
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import regex
 
 from sapar_allen.documents.containers import reading
-from sapar_allen.documents.notes import is_note_mark
-from sapar_allen.documents.page_layout import PrintedLine, paragraphs_of
+from sapar_allen.documents.notes import read_raised
+from sapar_allen.documents.page_margins import without_margins
+from sapar_allen.documents.paragraphs import PrintedLine, paragraphs_of
 from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import NOTE_MARKS, Sieve
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfDocument, PdfTextPage
+    from pypdfium2 import PdfDocument, PdfPage
 
 MAX_PAGES = 20_000
+_ONE_AT_A_TIME = threading.Lock()  # PDFium must never run in two threads at once
 _BREAKING_HYPHENS = "\x02\ufffe"  # how the library marks a hyphen at a line's end
-_LINE = re.compile(rf"[^\r\n{_BREAKING_HYPHENS}]+[{_BREAKING_HYPHENS}]?")
+_LINE = re.compile(rf"(?=\S)[^\r\n{_BREAKING_HYPHENS}]*\S")
 _WORD = re.compile(r"\S+")
-_NUMBER = re.compile(r"\d{1,3}$")
-_NOTES_NUMBER = re.compile(r"\d{1,3}")
-_RAISED = 0.38  # of a line's height. Other digits stand about a fifth above its foot
+_ACCENTS = {  # each as it stands alone, and as it joins a letter
+    **{"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306"},
+    **{"˙": "\u0307", "¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327"},
+}
+# What the plain text can get wrong: an accent before its letter, or a number that may be raised.
+_DOUBTFUL = re.compile(rf"(?P<accent>[{''.join(_ACCENTS)}]) ?[^\W\d]|\d+(?:[,–]\d+)*")
+_SMALL, _RAISED = 0.58, 0.17  # of the print's size. A plain digit is 0.7 high, and stands at 0
 _STAMP, _FILLED = 100, 0.8  # a scanner's stamp has fewer characters, and its picture fills more
 _MEANINGLESS = regex.compile(r"[\p{Co}\ufffd\x00\x01\x03-\x08\x0e-\x1f]")
-_TYPEWRITER = re.compile(rb"Mono|Courier|Consolas|Menlo|CMTT|SFTT")
-_CELL_GAP = 1.6  # heights of a line. Justified text has narrower spaces
 _SCANNED = "has no text to speak of, only pictures. If it was scanned, run it through OCR first"
 
 
-def read_pdf(path: str) -> list[Passage]:
+def read_pdf(path: str, sieve: Sieve) -> list[Passage]:
     """Return a PDF's paragraphs, numbered by page, and a problem for each unreadable page."""
     pdfium = require("pypdfium2", extra="documents")
-    with reading(path, "PDF") as file:
-        try:
-            document = pdfium.PdfDocument(file)
-        except pdfium.PdfiumError as error:
-            if "password" in str(error).lower() or "security" in str(error).lower():
-                raise InputError(f"{path} is encrypted. Save a copy with no password") from None
-            raise
-        try:
-            if len(document) > MAX_PAGES:
-                raise InputError(f"{path} is over the limit of {MAX_PAGES:,} pages. Split it")
-            pages = [_page(pdfium, document, index) for index in range(len(document))]
-        finally:
-            document.close()
-    problems = [
-        Passage("", [(0, number)], problem=f"this page {problem}")
-        for number, (_, problem) in enumerate(pages, start=1)
-        if problem
-    ]
+    with (
+        _ONE_AT_A_TIME,
+        reading(path, "PDF", pdfium.PdfiumError) as file,
+        closing(_opened(pdfium, file, path)) as document,
+    ):
+        if len(document) > MAX_PAGES:
+            raise InputError(f"{path} is over the limit of {MAX_PAGES:,} pages. Split it")
+        pages = [_page(pdfium, document, index, sieve) for index in range(len(document))]
+    problems = {number: why for number, (_, why) in enumerate(pages, start=1) if why}
     if not any(lines for lines, _ in pages):
-        reason = next((why for _, why in pages if why), _SCANNED)
-        raise InputError(f"{path} {reason}")
-    passages = paragraphs_of([lines for lines, _ in pages]) + problems
+        raise InputError(f"{path} {next(iter(problems.values()), _SCANNED)}")
+    # A few pictures are a text's figures. If most pages are, the text itself was scanned.
+    pictures = [number for number, why in problems.items() if why == _SCANNED]
+    if 2 * len(pictures) <= len(pages):
+        sieve.picture_pages += len(pictures)
+        problems = {number: why for number, why in problems.items() if why != _SCANNED}
+
+    passages = paragraphs_of(without_margins([lines for lines, _ in pages], sieve))
+    for number, why in problems.items():
+        passages.append(Passage("", [(0, number)], problem=f"this page {why}"))
     return sorted(passages, key=lambda passage: passage.number_at(0))
 
 
-def _page(pdfium: ModuleType, document: "PdfDocument", index: int) -> tuple[list[PrintedLine], str]:
+def _opened(pdfium: Any, file: BinaryIO, path: str) -> "PdfDocument":
+    try:
+        return pdfium.PdfDocument(file)
+    except pdfium.PdfiumError as error:
+        if "password" in str(error).lower() or "security" in str(error).lower():
+            raise InputError(f"{path} is encrypted. Save a copy with no password") from None
+        raise
+
+
+def _page(
+    pdfium: Any, document: "PdfDocument", index: int, sieve: Sieve
+) -> tuple[list[PrintedLine], str]:
     """Return a page's lines, and why its text cannot be read, which is empty if it can."""
     try:
-        page = document[index]
-        letters = page.get_textpage()
+        with closing(document[index]) as page:
+            letters = _Letters(pdfium.raw, page)
+            if 3 * len(_MEANINGLESS.findall(letters.text)) > len(letters.text):
+                return [], "has text whose font does not say which letters it shows"
+            lines = list(letters.lines(index + 1, sieve))
+            if len(letters.text) < _STAMP:
+                pictures = page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
+                boxes = [picture.get_bounds() for picture in pictures]
+                area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+                if boxes and (not lines or area > _FILLED * math.prod(page.get_size())):
+                    return lines, _SCANNED
+            return lines, ""
     except pdfium.PdfiumError:
         return [], "is damaged"
-    codes = (pdfium.raw.FPDFText_GetUnicode(letters, k) for k in range(letters.count_chars()))
-    text = "".join(map(chr, codes))
-    lines = list(_lines(pdfium, letters, text, index + 1))
-    problem = ""
-    if 3 * len(_MEANINGLESS.findall(text)) > len(text):
-        lines = []
-        problem = "has text whose font does not say which letters it shows"
-    elif len(text) < _STAMP:
-        pictures = [one.get_bounds() for one in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
-        area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-        if pictures and (not lines or area > _FILLED * page.get_width() * page.get_height()):
-            problem = _SCANNED
-    page.close()
-    return lines, problem
 
 
-def _lines(
-    pdfium: ModuleType, letters: "PdfTextPage", text: str, page: int
-) -> Iterator[PrintedLine]:
-    """Yield the lines of a page, whose `letters` spell `text`, each with its place.
+class _Place(NamedTuple):
+    """Where a letter stands, measured along its own line and across it, however that is turned."""
 
-    A wide gap parts the cells of a table's row, and each cell is a line of its own.
-    """
+    along: float
+    level: float
+    size: float
+    angle: float  # of its line, anticlockwise, in degrees
 
-    def box(index: int) -> tuple[float, float, float, float]:
-        """Return a letter's left, bottom, right and top, at the full height of its font."""
-        return letters.get_charbox(index, loose=True)
 
-    def is_typed(index: int) -> bool:
-        """Say if a letter is in a typewriter's font."""
-        name = ctypes.create_string_buffer(200)
-        pdfium.raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
-        return bool(_TYPEWRITER.search(name.value))
+class _Letters:
+    """The text of one page, and the place of each of its letters."""
 
-    def without_notes(word: re.Match[str], foot: float, height: float, *, is_first: bool) -> str:
-        """Return a word less a note's raised number, which ends a word or starts a line."""
-        number = _NUMBER.search(word[0]) or (is_first and _NOTES_NUMBER.match(word[0]))
-        if not number:
-            return word[0]
-        _, bottom, _, _ = letters.get_charbox(word.start() + number.start())
-        before, after = word[0][: number.start()], word[0][number.end() :]
-        is_mark = is_note_mark(before, number[0]) or not before
-        is_raised = bottom > foot + _RAISED * height
-        return before + after if is_mark and is_raised else word[0]
+    def __init__(self, library: Any, page: "PdfPage") -> None:
+        self._library = library
+        self._load(page)
+        # The library puts text in order only if it stands upright, so the page is turned to it.
+        angles = [self._place(word.start()).angle for word in _LINE.finditer(self.text)]
+        turn = round(max(angles, key=angles.count, default=0) / 90) * 90 % 360
+        if turn != page.get_rotation():
+            page.set_rotation(turn)
+            self._load(page)
 
-    for line in _LINE.finditer(text):
-        cells: list[list[re.Match[str]]] = []
-        for word in _WORD.finditer(text, *line.span()):
-            left, bottom, _, top = box(word.start())
-            if not cells or left - box(cells[-1][-1].end() - 1)[2] > _CELL_GAP * (top - bottom):
-                cells.append([])
-            cells[-1].append(word)
-        for words in cells:
-            start, end = words[0].start(), words[-1].end()
-            longest = max(words, key=lambda word: len(word[0]))
-            _, bottom, _, top = box((longest.start() + longest.end()) // 2)
-            kept = (
-                without_notes(word, bottom, top - bottom, is_first=word is words[0])
-                for word in words
-            )
-            own = re.sub(f"[{_BREAKING_HYPHENS}]", "-", " ".join(filter(None, kept)))
-            if not own:
-                continue
-            own = own.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            is_code = all(is_typed(word.start()) for word in words)
-            left, right = box(start)[0], box(end - 1)[2]
-            is_cell = len(cells) > 1
-            yield PrintedLine(own, page, left, right, bottom, top - bottom, is_code, is_cell)
+    def lines(self, page_number: int, sieve: Sieve) -> Iterator[PrintedLine]:
+        """Yield the lines in the library's order."""
+        for start, end in self._line_spans():
+            longest = max(_WORD.finditer(self.text, start, end), key=lambda word: len(word[0]))
+            first, last = self._place(start), self._place(end - 1)
+            usual = self._place((longest.start() + longest.end()) // 2)
+            text = self._mended(start, end, usual, sieve)
+            text = re.sub(f"[{_BREAKING_HYPHENS}]", "-", " ".join(text.split()))
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            if text:
+                yield PrintedLine(
+                    text, page_number, first.along, last.along, usual.level, usual.size, first.size
+                )
+
+    def _line_spans(self) -> list[tuple[int, int]]:
+        """Return each line's start and end. The library also breaks one beside raised text."""
+        spans: list[tuple[int, int]] = []
+        for line in _LINE.finditer(self.text):
+            start, end = line.span()
+            if spans:
+                last, first = self._place(spans[-1][1] - 1), self._place(start)
+                size = max(last.size, first.size)
+                is_level = abs(first.level - last.level) < 0.6 * size
+                if is_level and 0 < first.along - last.along < 2 * size:
+                    start, _ = spans.pop()
+            spans.append((start, end))
+        return spans
+
+    def _mended(self, start: int, end: int, usual: _Place, sieve: Sieve) -> str:
+        """Return a line's text with each accent on its letter, and with raised numbers read."""
+
+        def is_raised(index: int) -> bool:
+            """Say if a digit is small, and stands above the line."""
+            foot, head = self._extent(index, usual.angle)
+            return head - foot < _SMALL * usual.size and foot > usual.level + _RAISED * usual.size
+
+        text, position = "", start
+        for found in _DOUBTFUL.finditer(self.text, start, end):
+            text += self.text[position : found.start()]
+            position = found.end()
+            if found["accent"]:
+                text += self._accented(found, usual.size)
+            elif not (is_raised(found.start()) or is_raised(found.end() - 1)):
+                text += found[0]
+            else:
+                for raised, indices in groupby(range(*found.span()), is_raised):
+                    digits = "".join(self.text[index] for index in indices)
+                    if not raised:
+                        text += digits
+                    elif text:
+                        text = text.rstrip("\r\n")
+                        text += read_raised(text.rstrip(), digits, sieve)
+                    else:  # it opens a footnote
+                        sieve.leave_out(NOTE_MARKS, digits)
+        return text + self.text[position:end]
+
+    def _accented(self, found: re.Match[str], size: float) -> str:
+        """Return an accent and the next letter as one, unless the accent only stands beside it."""
+        accent, letter = self._place(found.start()), self._place(found.end() - 1)
+        if abs(letter.along - accent.along) > size / 4:
+            return found[0]
+        plain = found[0][-1].replace("ı", "i")
+        return unicodedata.normalize("NFC", plain + _ACCENTS[found["accent"]])
+
+    def _load(self, page: "PdfPage") -> None:
+        self._letters = page.get_textpage()
+        indices = range(self._letters.count_chars())
+        codes = (self._library.FPDFText_GetUnicode(self._letters.raw, index) for index in indices)
+        self.text = "".join(map(chr, codes))
+
+    def _extent(self, index: int, angle: float) -> tuple[float, float]:
+        """Return the levels of a letter's foot and head, in a line that runs at this angle."""
+        left, bottom, right, top = self._letters.get_charbox(index)
+        cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        levels = [y * cosine - x * sine for x in (left, right) for y in (bottom, top)]
+        return min(levels), max(levels)
+
+    def _place(self, index: int) -> _Place:
+        x, y, matrix = ctypes.c_double(), ctypes.c_double(), self._library.FS_MATRIX()
+        self._library.FPDFText_GetCharOrigin(self._letters.raw, index, x, y)
+        self._library.FPDFText_GetMatrix(self._letters.raw, index, matrix)
+        size = self._library.FPDFText_GetFontSize(self._letters.raw, index)
+        angle = math.atan2(matrix.b, matrix.a)
+        cosine, sine = math.cos(angle), math.sin(angle)
+        return _Place(
+            along=x.value * cosine + y.value * sine,
+            level=y.value * cosine - x.value * sine,
+            size=abs(size * (matrix.d * cosine - matrix.c * sine)),
+            angle=round(math.degrees(angle)),
+        )

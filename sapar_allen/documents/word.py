@@ -1,68 +1,178 @@
 """The paragraphs of a Word file, with tracked changes accepted. Its notes come last."""
 
-import io
-import re
+import posixpath
 import zipfile
-from typing import BinaryIO
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
-from sapar_allen.documents.containers import MEDIA, check_zip, reading
-from sapar_allen.documents.html import read_html
-from sapar_allen.documents.passage import Passage
-from sapar_allen.extras import require
-
-MAX_MEGABYTES = 100  # unpacked. A long novel takes a tenth of that
-CODE_STYLES = ("Source Code", "Preformatted Text", "HTML Preformatted", "Code")
-_STYLE_MAP = "\n".join(
-    [
-        *(f"p[style-name='{name}'] => !" for name in CODE_STYLES),
-        "p[style-name^='toc '] => !",
-        "br[type='page'] => br",
-        "br[type='column'] => br",
-    ]
+from sapar_allen.documents.containers import check_zip, reading
+from sapar_allen.documents.notes import as_raised, read_raised
+from sapar_allen.documents.office import (
+    CODE_STYLES,
+    MAX_MEGABYTES,
+    attribute,
+    child,
+    name_of,
+    numbered,
 )
-# The library would drop the text of these, or show what is hidden.
-_REWRITES = {
-    rb"</?w:(?:fldSimple|dir|bdo)\b[^>]*>": b"",
-    rb"<w:(?:cr|ptab)\b[^>]*/>": b"<w:tab/>",
-    rb"<w:r(?: [^>]*)?><w:rPr>(?:<w:\w+[^<>]*/>)*?<w:vanish/>.*?</w:r>": b"",
-    rb"<m:oMathPara\b.*?</m:oMathPara>": b"",
+from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import CODE, CONTENTS, HIDDEN, Sieve
+
+_CHARACTERS = {
+    **dict.fromkeys(["tab", "ptab"], "\t"),
+    **dict.fromkeys(["br", "cr"], "\n"),
+    "noBreakHyphen": "-",
+    "softHyphen": "\u00ad",
 }
-_FORMULA = re.compile(rb"<m:oMath[ >].*?</m:oMath>", re.DOTALL)
+_LEFT_OUT = {"del": HIDDEN, "moveFrom": HIDDEN, "rt": HIDDEN, "oMathPara": CODE}  # rt: pinyin
 _PASTED = "a part of this file is another document, pasted in whole. Open it in Word and save it"
 
 
-def read_word(path: str) -> list[Passage]:
+def read_word(path: str, sieve: Sieve) -> list[Passage]:
     """Return a `.docx` file's paragraphs, numbered from 1, less code and tables of contents."""
-    mammoth = require("mammoth", extra="documents")
     with reading(path, "Word") as file:
         check_zip(file, path, MAX_MEGABYTES)
-        page = mammoth.convert_to_html(
-            _simplified(file),
-            style_map=_STYLE_MAP,
-            include_embedded_style_map=False,
-            convert_image=lambda _: [],
-        )
-    paragraphs = enumerate(read_html(page.value), start=1)
-    passages = [Passage(passage.text, [(0, number)]) for number, passage in paragraphs]
-    if any("altChunk" in message.message for message in page.messages):
+        with zipfile.ZipFile(file) as archive:
+            main = _related_parts(archive, "")["officeDocument"]
+            parts = _related_parts(archive, main)
+            styles = archive.read(parts["styles"]) if "styles" in parts else "<styles/>"
+            reader = _WordReader(ElementTree.fromstring(styles), sieve)
+            texts = []
+            for name in filter(None, [main, parts.get("footnotes"), parts.get("endnotes")]):
+                texts += reader.paragraphs(ElementTree.parse(archive.open(name)).getroot())
+    passages = numbered(texts)
+    if "aFChunk" in parts:
         passages.append(Passage("", [(0, len(passages) + 1)], problem=_PASTED))
     return passages
 
 
-def _simplified(file: BinaryIO) -> io.BytesIO:
-    """Return a copy of a Word file, with no pictures and no markup that the library gets wrong."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(file) as saved, zipfile.ZipFile(copy, "w") as written:
-        for name in saved.namelist():
-            if name.lower().endswith(MEDIA):
+def _related_parts(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """Return the names of the parts that a part refers to, by their kinds, such as `styles`."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    if part and listing not in archive.namelist():
+        return {}
+    related = {}
+    for relation in ElementTree.fromstring(archive.read(listing)):
+        kind = posixpath.basename(attribute(relation, "Type"))
+        target = posixpath.join(folder, attribute(relation, "Target"))
+        related[kind] = posixpath.normpath(target).lstrip("/")
+    return related
+
+
+class _WordReader:
+    """Walks the XML of a Word file, in which all text stands in `t` elements, within runs."""
+
+    def __init__(self, styles: Element, sieve: Sieve) -> None:
+        self._styles = {attribute(style, "styleId"): style for style in styles}
+        self._sieve = sieve
+
+    def paragraphs(self, element: Element) -> Iterator[str]:
+        """Yield the text of each paragraph in an element. A text box follows its paragraph."""
+        pieces: list[str] = []
+        boxes: list[Element] = []
+        for paragraph in self._paragraphs_in(element):
+            self._gather(paragraph, pieces, boxes)
+            settings = child(paragraph, "pPr")
+            is_drop_cap = attribute(child(settings, "framePr"), "dropCap") in ("drop", "margin")
+            if is_drop_cap or child(settings, "rPr", "del") is not None:  # or its end was deleted
                 continue
-            content = saved.read(name)
-            for pattern, replacement in _REWRITES.items():
-                content = re.sub(pattern, replacement, content)
-            written.writestr(name, _FORMULA.sub(_as_a_run, content))
-    return copy
+            yield "".join(pieces)
+            for box in boxes:
+                yield from self.paragraphs(box)
+            pieces, boxes = [], []
+        yield "".join(pieces)
+
+    def _paragraphs_in(self, element: Element) -> Iterator[Element]:
+        for part in self._parts_to_read(element):
+            if name_of(part) == "p":
+                yield part
+            else:
+                yield from self._paragraphs_in(part)
+
+    def _gather(self, element: Element, pieces: list[str], boxes: list[Element]) -> None:
+        """Add the text in a part of a paragraph to `pieces`, and its text boxes to `boxes`."""
+        for part in self._parts_to_read(element):
+            name = name_of(part)
+            if name == "t":
+                text = (part.text or "").replace("\n", " ")
+                if attribute(self._setting(element, "vertAlign"), "val") == "superscript":
+                    text = read_raised("".join(pieces[-5:]), text, self._sieve)
+                pieces.append(text)
+            elif name in _CHARACTERS:
+                pieces.append(_CHARACTERS[name])
+            elif name == "txbxContent":
+                boxes.append(part)
+            elif name == "oMath":
+                pieces.append(_formula(part))
+            else:
+                self._gather(part, pieces, boxes)
+
+    def _parts_to_read(self, element: Element) -> Iterator[Element]:
+        """Yield an element's children, less settings and what the file marks as no prose."""
+        if name_of(element) == "AlternateContent" and len(element):  # each child says the same
+            yield max(element, key=lambda choice: len(_all_text(choice)))
+            return
+        for part in element:
+            if name_of(part).endswith("Pr"):
+                continue
+            if kind := self._why_left_out(part):
+                self._sieve.leave_out(kind, _all_text(part))
+            else:
+                yield part
+
+    def _why_left_out(self, element: Element) -> str | None:
+        """Return the kind of text that an element is, if it is no prose."""
+        name = name_of(element)
+        if name == "p":
+            style = self._styles.get(attribute(child(element, "pPr", "pStyle"), "val"))
+            style_name = attribute(child(style, "name"), "val").lower()
+            if style_name in CODE_STYLES:
+                return CODE
+            if style_name[:4] == "toc " and style_name[4:].isdigit():
+                return CONTENTS
+            is_hidden = _is_on(child(style, "rPr", "vanish"))
+        elif name == "r":
+            is_hidden = _is_on(self._setting(element, "vanish"))
+        else:
+            is_hidden = name == "sdt" and _is_on(child(element, "sdtPr", "showingPlcHdr"))
+        return HIDDEN if is_hidden else _LEFT_OUT.get(name)
+
+    def _setting(self, run: Element, name: str) -> Element | None:
+        """Return a setting of a run, which is its own or else its style's."""
+        if (settings := child(run, "rPr")) is None:
+            return None
+        if (own := child(settings, name)) is not None:
+            return own
+        style_id = attribute(child(settings, "rStyle"), "val")
+        return child(self._styles.get(style_id), "rPr", name) if style_id else None
 
 
-def _as_a_run(formula: re.Match[bytes]) -> bytes:
-    """Return a formula as plain text in Word's markup. In a sentence, it is one of the words."""
-    return b"<w:r><w:t>%s</w:t></w:r>" % re.sub(rb"<[^>]*>", b"", formula[0])
+def _is_on(switch: Element | None) -> bool:
+    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
+
+
+def _all_text(element: Element) -> str:
+    """Return all the text below an element, for counting it."""
+    texts = {"t": "", "delText": "", "p": " "}
+    parts = (part for part in element.iter() if name_of(part) in texts)
+    return "".join(part.text or texts[name_of(part)] for part in parts)
+
+
+def _formula(element: Element) -> str:
+    """Return a formula as one would type it, such as 1/2 or x². It is a word of its sentence."""
+    name = name_of(element)
+    if name == "t":
+        return element.text or ""
+    parts = [_formula(part) for part in element if not name_of(part).endswith("Pr")]
+    text = "".join(parts)
+    if name == "f":
+        return "/".join(part if part.isalnum() else f"({part})" for part in parts)
+    if name == "sup" and text:
+        return as_raised(text) if text.isdigit() else f"^{text}"
+    if name == "rad":
+        return f"{as_raised(''.join(parts[:-1]))}√{''.join(parts[-1:])}"
+    if name == "d":
+        return f"({','.join(parts)})"
+    return text

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from sapar_allen.documents.kinds import DOCUMENTS
+from sapar_allen.corpora.datapath import is_data
+from sapar_allen.documents.kinds import DOCUMENTS, MARKUP
 from sapar_allen.errors import InputError
 from sapar_allen.files.tables import TABLE_SUFFIXES
 
@@ -18,7 +19,6 @@ TABLES = ("csv", "xlsx", "parquet")
 _PLAIN_SUFFIXES = (".txt", ".text", "")
 _OWN_FORMATS = {suffix: name for name, kind in DOCUMENTS.items() for suffix in kind.suffixes}
 _OWN_FORMATS |= {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet"}
-_MARKUP = ("html", "markdown")
 _SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 _MISNAMED = {
     rb"%PDF-\d": "a PDF file. End its name in .pdf",
@@ -35,17 +35,22 @@ _OUTPUT_SUFFIXES = {
 
 
 def suffix_of(file: Path) -> str:
-    """Return a file's suffix in lower case, looking past a last `.gz`."""
-    return Path(file.name.lower().removesuffix(".gz")).suffix
+    """Return a file's suffix in lower case, looking past a last `.gz`.
+
+    What follows the last dot of `Essay by J. Smith` or `Draft 1.2` is no suffix.
+    """
+    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+    return suffix if re.fullmatch(r"\.(?!\d+$)\w+", suffix) else ""
 
 
 def format_among(files: Iterable[Path], *, is_table: bool) -> str | None:
     """Return the format that the files' suffixes name, or None for plain text.
 
     In a folder, plain text wins over tables, and those over all else. `is_table` says that the
-    user has named a text column.
+    user has named a text column. A README or a licence has no say.
     """
-    found = set(map(suffix_of, files))
+    files = list(files)
+    found = set(map(suffix_of, list(filter(is_data, files)) or files))
     if is_table:
         return "csv" if found & {*SUFFIXES["csv"]} or not found & {*SUFFIXES["jsonl"]} else "jsonl"
     if found & {".txt", ".text"}:
@@ -63,7 +68,7 @@ def is_read_with(file: Path, input_format: str, *, among_documents: bool) -> boo
     suffix = suffix_of(file)
     if input_format in _OWN_FORMATS.values():
         return _OWN_FORMATS.get(suffix) == input_format
-    if suffix in _PLAIN_SUFFIXES or _OWN_FORMATS.get(suffix) in _MARKUP:
+    if suffix in _PLAIN_SUFFIXES or _OWN_FORMATS.get(suffix) in MARKUP:
         return among_documents or input_format not in SUFFIXES
     return suffix in (*SUFFIXES.get(input_format, ()), *_OWN_FORMATS, *_SAVE_AS)
 
@@ -74,7 +79,7 @@ def format_of(file: Path, usual: str, *, is_asked: bool) -> str:
     A document's suffix wins, unless markup was asked to be read as lines, records or such.
     """
     own = _OWN_FORMATS.get(suffix_of(file))
-    if own is None or (is_asked and usual != "text" and (own in _MARKUP or usual in DOCUMENTS)):
+    if own is None or (is_asked and usual != "text" and (own in MARKUP or usual in DOCUMENTS)):
         return usual
     return own
 

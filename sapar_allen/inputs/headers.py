@@ -1,5 +1,6 @@
 """A table's rows, and how its header and its column of text are found, in CSV and Excel alike."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -17,6 +18,13 @@ class TableRow(NamedTuple):
     source: Source
     cells: Mapping[str, Any] = {}
     problem: str = ""  # why it could not be read
+
+
+def as_json(cell: Any) -> Any:
+    """Return a cell as JSON can hold it. A date, for one, becomes text."""
+    if isinstance(cell, str | int | float | None):
+        return cell
+    return json.loads(json.dumps(cell, default=str), parse_constant=lambda _: None)
 
 
 def text_column(names: Collection[str], wanted: str | None) -> str | None:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sapar_allen.documents.html import has_markup, read_cell
-from sapar_allen.documents.kinds import DOCUMENTS, passages_in
+from sapar_allen.documents.kinds import DOCUMENTS, passages_in, passages_in_markup
 from sapar_allen.documents.passage import Passage
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.inputs.items import Input, Item, Refusal
+from sapar_allen.process import option_name
 from sapar_allen.text.sentence import Offsets, Sentence, Source
 from sapar_allen.text.sentences import Cut, Unread, split_sentences
 from sapar_allen.text.words import Segmenter
@@ -26,19 +28,34 @@ def read_text(text: str, source: Source, segmenter: Segmenter | None) -> Iterato
     return _items(_in_plain_text(io.StringIO(text, newline=""), segmenter), source)
 
 
-def read_cell_text(text: str, source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
+def read_markup(
+    text: str, input_format: str, source: Source, segmenter: Segmenter | None, sieve: Sieve
+) -> Iterator[Item]:
+    """Yield the sentences of a string of `html` or `markdown`."""
+    passages = passages_in_markup(text, input_format, sieve, "the text")
+    return _items(_in_passages(passages, segmenter), source)
+
+
+def read_cell_text(
+    text: str, source: Source, segmenter: Segmenter | None, sieve: Sieve
+) -> Iterator[Item]:
     """Yield the sentences of a table's cell, which can hold HTML."""
     if not has_markup(text):
         return read_text(text, source, segmenter)
-    return _items(_in_passages(read_cell(text), segmenter), source)
+    return _items(_in_passages(read_cell(text, sieve), segmenter), source)
 
 
 def read_document(
-    path: str, input_format: str, encoding: str, segmenter: Segmenter | None
+    path: str, input_format: str, encoding: str, segmenter: Segmenter | None, sieve: Sieve
 ) -> Iterator[Item]:
     """Yield the sentences of a file in one of the formats of `DOCUMENTS`, such as PDF."""
-    found = _in_passages(passages_in(path, input_format, encoding), segmenter)
+    found = _in_passages(passages_in(path, input_format, encoding, sieve), segmenter)
     yield from _items(found, Source(path), DOCUMENTS[input_format].unit)
+
+
+def report_left_out(sieve: Sieve) -> None:
+    """Log one line on the text that was left out of documents, if any was."""
+    sieve.report(option_name("whole_page"))
 
 
 def _in_plain_text(lines: Iterable[str], segmenter: Segmenter | None) -> Iterator[_Placed]:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from sapar_allen.corpora.tagfile import with_tags
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.documents.kinds import DOCUMENTS
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.files.lines import MAX_LINE, TOO_LONG, LongLine, read_lines, saved_lines
 from sapar_allen.inputs.items import Input, Item, Refusal
+from sapar_allen.inputs.json_files import records_in
 from sapar_allen.inputs.prose import read_document, read_plain
 from sapar_allen.inputs.records import Record, item_of_record, record_on_line
 from sapar_allen.process import option_name
@@ -20,7 +22,7 @@ _LOOKS_LIKE_A_TREE = re.compile(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
 
 
 def read_input(
-    path: str, input_format: str, treebank: Treebank, segmenter: Segmenter | None = None
+    path: str, input_format: str, treebank: Treebank, segmenter: Segmenter | None, sieve: Sieve
 ) -> Iterator[Item]:
     """Yield the sentences of a file in any format but a table's.
 
@@ -29,10 +31,13 @@ def read_input(
     if input_format == "trees":
         yield from _read_trees(path, treebank)
     elif input_format in DOCUMENTS:
-        yield from read_document(path, input_format, treebank.encoding, segmenter)
+        yield from read_document(path, input_format, treebank.encoding, segmenter, sieve)
     elif input_format == "text":
         lines = saved_lines(path, treebank.encoding, MAX_LINE)
         yield from map(_unless_another_format, read_plain(lines, Source(path), segmenter))
+    elif input_format == "jsonl":
+        for source, record in records_in(path, treebank.encoding):
+            yield record if isinstance(record, Refusal) else item_of_record(record, source)
     else:
         read_line = _LINE_READERS[input_format]
         for number, line in enumerate(read_lines(path, treebank.encoding, MAX_LINE), start=1):
@@ -91,14 +96,7 @@ def _line_of_tokens(line: str, source: Source) -> Item:
     return Input(Sentence(line.split(), source=source))
 
 
-def _line_of_json(line: str, source: Source) -> Item:
-    record = record_on_line(line, source)
-    if isinstance(record, Refusal):
-        return record
-    return item_of_record(record, source)
-
-
-_LINE_READERS = {"lines": _typed_line, "tokens": _line_of_tokens, "jsonl": _line_of_json}
+_LINE_READERS = {"lines": _typed_line, "tokens": _line_of_tokens}
 
 
 def _unless_another_format(item: Item) -> Item:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sapar_allen.corpora.datapath import DataPath, files_below, prefer_suffixes
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.inputs.formats import (
@@ -22,6 +23,7 @@ from sapar_allen.inputs.formats import (
     is_read_with,
 )
 from sapar_allen.inputs.items import Input, Item, Refusal, with_source
+from sapar_allen.inputs.prose import report_left_out
 from sapar_allen.inputs.readers import read_input, read_with_tags
 from sapar_allen.inputs.tables import read_table
 from sapar_allen.process import option_name
@@ -48,6 +50,7 @@ class Sources:
     segmenter: Segmenter | None = field(default=None, repr=False)
     tag_file: str | None = None  # predicted POS tags, for one treebank
     plain_format: str = field(default="lines", repr=False)  # where the suffix names none
+    whole_page: bool = field(default=False, repr=False)  # and not only a web page's article
 
     @property
     def formats(self) -> set[str]:
@@ -80,8 +83,9 @@ class Sources:
         """
         is_one = len(self.paths) == 1 and not Path(self.paths[0]).is_dir()
         self._check_files()
+        sieve = Sieve(whole_page=self.whole_page)
         for part in self._parts:
-            items = self._read(part) if is_one else self._read_or_failed(part)
+            items = self._read(part, sieve) if is_one else self._read_or_failed(part, sieve)
             if not (answers_at_once or _is_file(part.path)):
                 items = self._checked(part, items)
             if is_one:
@@ -89,12 +93,15 @@ class Sources:
                 continue
             for item in items:
                 yield with_source(item, replace(item.sentence.source, input_path=part.path))
+        report_left_out(sieve)
 
     def by_file(self) -> Iterator[tuple[str, Iterator[Item]]]:
         """Yield each path with its sentences. One that cannot be read gives one refusal."""
         self._check_files()
+        sieve = Sieve(whole_page=self.whole_page)
         for part in self._parts:
-            yield part.path, self._read_or_failed(part)
+            yield part.path, self._read_or_failed(part, sieve)
+        report_left_out(sieve)
 
     def refuse_running_text(self, first: Sequence[Item]) -> None:
         """Raise an error if the first lines are running text, and nobody has asked for `lines`."""
@@ -119,7 +126,7 @@ class Sources:
         """Meet running text in any file before the first gives output."""
         for part in self._parts if self.input_format is None else ():
             if part.input_format == "lines" and _is_file(part.path):
-                self._checked(part, self._read_or_failed(part))
+                self._checked(part, self._read_or_failed(part, Sieve()))
 
     def _checked(self, part: _Part, items: Iterator[Item]) -> Iterator[Item]:
         """Return the same items, once the first are known not to be running text."""
@@ -175,14 +182,14 @@ class Sources:
         files = files_below(location) if location.is_dir() else [location]
         return format_among(files, is_table=self.text_column is not None) or self.plain_format
 
-    def _read_or_failed(self, part: _Part) -> Iterator[Item]:
+    def _read_or_failed(self, part: _Part, sieve: Sieve) -> Iterator[Item]:
         """Yield a part's items, and a refusal in the place of its rest if that cannot be read."""
         try:
-            yield from self._read(part)
+            yield from self._read(part, sieve)
         except InputError as error:
             yield Refusal(str(error))
 
-    def _read(self, part: _Part) -> Iterator[Item]:
+    def _read(self, part: _Part, sieve: Sieve) -> Iterator[Item]:
         path, input_format, _ = part
         check_readable(Path(path), as_text=input_format in ("text", "lines", "tokens", "csv"))
         if self.tag_file:
@@ -190,8 +197,8 @@ class Sources:
         segmenter = self.segmenter
         if input_format in TABLES or (input_format == "jsonl" and self.text_column is not None):
             encoding = self.treebank.encoding
-            return read_table(path, input_format, self.text_column, encoding, segmenter)
-        return read_input(path, input_format, self.treebank, segmenter)
+            return read_table(path, input_format, self.text_column, encoding, segmenter, sieve)
+        return read_input(path, input_format, self.treebank, segmenter, sieve)
 
 
 def _is_file(path: str) -> bool:

@@ -1,32 +1,36 @@
 """Tables with a column of running text. Each sentence keeps the other columns."""
 
+import json
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.files.lines import (
-    MAX_LINE,
-    TOO_LONG,
-    LongLine,
     is_undecodable,
-    read_lines,
     wrong_encoding,
 )
 from sapar_allen.inputs.delimited import csv_rows
 from sapar_allen.inputs.headers import TableRow, free_name, text_column
 from sapar_allen.inputs.items import Item, Refusal
+from sapar_allen.inputs.json_files import records_in
+from sapar_allen.inputs.parquet import parquet_rows
 from sapar_allen.inputs.prose import read_cell_text
-from sapar_allen.inputs.records import ANSWER_KEYS, record_on_line, refusal_if_unwritable
-from sapar_allen.inputs.sheets import excel_rows, parquet_rows
-from sapar_allen.text.sentence import Source
+from sapar_allen.inputs.records import ANSWER_KEYS, refusal_if_unwritable
+from sapar_allen.inputs.sheets import excel_rows
 from sapar_allen.text.words import Segmenter
 
 _OUR_KEYS = {*ANSWER_KEYS, "file", "row", "sentence_number", "offsets"}
 
 
 def read_table(
-    path: str, input_format: str, column: str | None, encoding: str, segmenter: Segmenter | None
+    path: str,
+    input_format: str,
+    column: str | None,
+    encoding: str,
+    segmenter: Segmenter | None,
+    sieve: Sieve,
 ) -> Iterator[Item]:
     """Yield the sentences of each row's text. A row with none gives a refusal, so none is lost."""
     for number, row in enumerate(_rows(path, input_format, column, encoding), start=1):
@@ -40,9 +44,8 @@ def read_table(
         elif not (name and isinstance(text, str | None)):
             yield Refusal.at(source, f"there is no text under {column!r}")
         else:
-            yield from list(read_cell_text(text or "", source, segmenter)) or [
-                Refusal.blank(source)
-            ]
+            items = list(read_cell_text(text or "", source, segmenter, sieve))
+            yield from items or [Refusal.blank(source)]
 
 
 def _other_cells(row: TableRow, text_name: str | None) -> dict[str, Any]:
@@ -71,15 +74,11 @@ def _none_for_nan(cell: Any) -> Any:
 
 
 def _json_rows(path: str, encoding: str) -> Iterator[TableRow]:
-    for number, line in enumerate(read_lines(path, encoding, MAX_LINE), start=1):
-        source = Source(path, "line", number)
-        if isinstance(line, LongLine):
-            yield TableRow(source, problem=TOO_LONG)
-        elif is_undecodable(line):
-            yield TableRow(source, problem=wrong_encoding())
-        elif line.strip():
-            record = record_on_line(line, source)
-            if isinstance(record, Refusal):
+    for source, record in records_in(path, encoding):
+        if isinstance(record, Refusal):
+            if not record.is_blank:
                 yield TableRow(source, problem=record.problem)
-            else:
-                yield TableRow(source, record)
+        elif is_undecodable(json.dumps(record, ensure_ascii=False)):
+            yield TableRow(source, problem=wrong_encoding())
+        else:
+            yield TableRow(source, record)

@@ -9,11 +9,13 @@ from typing_extensions import Unpack
 
 from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.documents.kinds import MARKUP
+from sapar_allen.documents.sieve import Sieve
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.files.tables import Row
 from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Options, options_of_call
-from sapar_allen.inputs.prose import read_cell_text, read_text
+from sapar_allen.inputs.prose import read_cell_text, read_markup, read_text, report_left_out
 from sapar_allen.inputs.readers import FORMATS
 from sapar_allen.inputs.records import item_of_record
 from sapar_allen.inputs.sources import Sources
@@ -111,12 +113,28 @@ class Parser:
         asked = options_of_call(options, OPTIONS.values())
         return self._engine.results(map(_item, sentences), asked)
 
-    def parse_text(self, text: str, **options: Unpack[Options]) -> Results:
-        """Split a document into sentences, and parse each. Their offsets count in `text`."""
+    def parse_text(
+        self,
+        text: str,
+        *,
+        input_format: str = "text",
+        whole_page: bool = False,
+        **options: Unpack[Options],
+    ) -> Results:
+        """Split a document into sentences, and parse each. Their offsets count in `text`.
+
+        Args:
+            text: The document.
+            input_format: `text` for plain text, or `markdown` or `html`.
+            whole_page: Whether to read the menus and footers of HTML too.
+        """
         if not isinstance(text, str):
             raise TypeError(f"parse_text takes a document as a string, not {type(text).__name__}")
+        _check_string_format(input_format)
         asked = options_of_call(options, OF_MANY_SENTENCES)
-        items = read_text(text, NO_SOURCE, self._engine.request.segmenter)
+        sieve = Sieve(whole_page=whole_page)
+        items = self._sentences(text, input_format, NO_SOURCE, sieve)
+        report_left_out(sieve)
         return Results(self._engine.results(items, asked))
 
     def parse_file(
@@ -126,6 +144,7 @@ class Parser:
         input_format: str | None = None,
         text_column: str | None = None,
         encoding: str = "utf-8",
+        whole_page: bool = False,
         **options: Unpack[Options],
     ) -> Iterator[Result]:
         """Yield a result for each sentence of a document, a table, or a folder of them.
@@ -135,6 +154,7 @@ class Parser:
             input_format: One of those of `sapar parse`. The default goes by the suffix.
             text_column: In a table, the column that has the text.
             encoding: That of a file of text with no byte order mark.
+            whole_page: Whether to read the menus and footers of HTML too.
         """
         if input_format not in (None, *FORMATS):
             raise InputError(f"{input_format!r} is none of {', '.join(FORMATS)}")
@@ -146,20 +166,30 @@ class Parser:
             text_column,
             self._engine.request.segmenter,
             plain_format="text",
+            whole_page=whole_page,
         )
         return self._engine.results(sources.items(), asked)
 
-    def parse_documents(self, texts: Documents, **options: Unpack[Options]) -> Iterator[Results]:
+    def parse_documents(
+        self,
+        texts: Documents,
+        *,
+        input_format: str | None = None,
+        whole_page: bool = False,
+        **options: Unpack[Options],
+    ) -> Iterator[Results]:
         """Yield each document's results, for a list, a mapping or a pandas column of texts.
 
         A result's `id` is its document's key or index, or else its position. A missing value is a
-        document with no sentences.
+        document with no sentences. `input_format` and `whole_page` are those of `parse_text`, but
+        by default each text is read as a table's cell is: as plain text that can hold some HTML.
         """
         if isinstance(texts, str) or hasattr(texts, "columns"):
             raise TypeError('give a series of documents, such as one column: table["text"]')
         asked = options_of_call(options, OF_MANY_SENTENCES)
+        _check_string_format(input_format or "text")
         labelled = texts.items() if hasattr(texts, "items") else enumerate(texts)
-        documents = (self._document(label, text) for label, text in labelled)
+        documents = self._documents(labelled, input_format, Sieve(whole_page=whole_page))
         return map(Results, results_by_document(self._engine, documents, asked))
 
     def table(self, texts: Documents, of: str = "phrases", **options: Unpack[Options]) -> list[Row]:
@@ -171,14 +201,39 @@ class Parser:
         documents = self.parse_documents(texts, **options)
         return [row for results in documents for result in results for row in rows_of(result, of)]
 
-    def _document(self, label: object, text: object) -> list[Item]:
-        """Return the sentences of one of many documents, each with `label` as its id."""
-        source = Source(id=label, has_id=True)
-        if isinstance(text, str):
-            return list(read_cell_text(text, source, self._engine.request.segmenter))
-        if str(text) in _MISSING:
-            return []
-        return [Refusal.at(source, f"a document must be a string, not {type(text).__name__}")]
+    def _documents(
+        self, labelled: Iterable[tuple[object, object]], input_format: str | None, sieve: Sieve
+    ) -> Iterator[list[Item]]:
+        """Yield the sentences of each of many documents, with its label as their id."""
+        for label, text in labelled:
+            source = Source(id=label, has_id=True)
+            if isinstance(text, str):
+                try:
+                    yield list(self._sentences(text, input_format, source, sieve))
+                except InputError as error:
+                    yield [Refusal.at(source, str(error))]
+            elif str(text) in _MISSING:
+                yield []
+            else:
+                problem = f"a document must be a string, not {type(text).__name__}"
+                yield [Refusal.at(source, problem)]
+        report_left_out(sieve)
+
+    def _sentences(
+        self, text: str, input_format: str | None, source: Source, sieve: Sieve
+    ) -> Iterator[Item]:
+        """Return the sentences of a string. With no format, it is read as a table's cell."""
+        segmenter = self._engine.request.segmenter
+        if input_format is None:
+            return read_cell_text(text, source, segmenter, sieve)
+        if input_format in MARKUP:
+            return read_markup(text, input_format, source, segmenter, sieve)
+        return read_text(text, source, segmenter)
+
+
+def _check_string_format(input_format: str) -> None:
+    if input_format not in ("text", *MARKUP):
+        raise InputError(f"{input_format!r} is none of text, {', '.join(MARKUP)}")
 
 
 @lru_cache(maxsize=4)

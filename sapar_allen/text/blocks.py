@@ -13,6 +13,10 @@ _LIST_MARK = re.compile(
     r"(?:[-*+•‣◦▪▫●○■□·–—☐☑✓✔➢→]|"
     r"\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\)|\[\d+\])\s|•"
 )
+# Chinese has no space after an item's number.
+_CHINESE_ITEM = re.compile(
+    r"[(（]?(?:\d\d?[.．、)）]|[一二三四五六七八九十]{1,2}[、)）])[\u4e00-\u9fff]"
+)
 # Outside a list, these could be an initial, a fraction, or a broken word.
 _DOUBTFUL_MARK = re.compile(r"(?:[A-Z]|[IVX]{2,4})\.\s|(?:\d+(?:\.\d+)+\s+|\d\d?[.)]|[-*])[A-Z]")
 # A speaker or a header, as in `MARY:`, `[00:12] Speaker 2:` and `Subject:`.
@@ -107,6 +111,8 @@ def _is_item(line: str, before: str, in_list: bool, width: int) -> bool:
     A mark is not enough, since wrapping can bring a dash, or a number that ends a sentence, to the
     start of a line.
     """
+    if _CHINESE_ITEM.match(line):
+        return True
     expected = in_list or before.endswith(":")
     if _DOUBTFUL_MARK.match(line):
         return expected

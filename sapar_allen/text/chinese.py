@@ -15,10 +15,10 @@ _DIGIT = "[0-9０-９]"
 _ATOM = regex.compile(
     rf"(?:{_LETTER})+"
     rf"|{_DIGIT}+(?:[,，]{_DIGIT}{{3}}(?!{_DIGIT}))*(?:[.．]{_DIGIT}+)*"
-    r"|(?:[…⋯┅]|[.．。]{3,})+|[—―─]+|[-－]{2,}"
+    r"|(?:[…⋯┅]|[.．。]{3,}|[.．]{2})+|[—―─]+|[-－]{2,}"
     r"|(?![\s\p{Default_Ignorable_Code_Point}\p{Cc}])\X"
 )
-_ELLIPSIS = regex.compile(r"[…⋯┅]|[.．。]{3}")
+_ELLIPSIS = regex.compile(r"[…⋯┅]|[.．。]{2}")
 _DASH = regex.compile(r"[—―─]|[-－]{2}")
 # The spellings that BERT has seen most. It has no curly quotes.
 _MARKS = {
@@ -30,6 +30,21 @@ _MARKS = {
 }
 # Taiwan's spellings, which the library leaves because they have other uses too.
 _VARIANTS = str.maketrans("著妳牠祂", "着你它他")
+# PDFs often have a radical in the place of the character that looks the same. Unicode's normal
+# forms mend the Kangxi radicals, and not these of the CJK Radicals Supplement.
+_RADICALS = str.maketrans(
+    "⺎⺒⺓⺝⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+    "兀巳幺月民虎西见角贝车长长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾齐齐齿齿龙龙龟龟",
+)
+_ADDRESS = regex.compile(
+    r"(?ia)(?:https?://|www\.)[\w./?=&%#~+:@-]*[\w/]"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    r"|(?<![\w.-])(?:[\w-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|io)\b"
+)
+# Who said what was quoted, as in “我们明天走。”老王说。
+_SPEAKER = regex.compile(
+    r"\s?[^“”「」\"。？！：:，,]{1,20}(?:说|說|道|问|問|答|喊|叫|表示)[着著]?(?:[。.]|[，,]\s?[“「\"]|\s*$)"
+)
 COMMON_HAN = regex.compile("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
 _HAN = regex.compile(r"\p{Han}")
 _STOP = regex.compile(r"[。｡？！?!.．]")
@@ -51,7 +66,8 @@ def word_stretches(
 ) -> Iterator[tuple[int, int]]:
     """Join atoms into words, and yield the places of each word's first and last atom.
 
-    A space beside a Chinese character means nothing, and any other ends a word.
+    A space beside a Chinese character means nothing, and any other ends a word. An address of the
+    web or of mail is one word.
 
     Args:
         text: The sentence as it was typed.
@@ -59,10 +75,16 @@ def word_stretches(
         offsets: Where each atom starts in `text`.
         ends: For each atom, whether the model ends a word after it.
     """
+    addresses = [found.span() for found in _ADDRESS.finditer(text)]
+    inside = {offset for start, end in addresses for offset in range(start + 1, end)}
+    edges = {offset for span in addresses for offset in span}
     first = 0
     for last, part in enumerate(parts[:-1]):
+        if offsets[last + 1] in inside:
+            continue
+        is_edge = offsets[last + 1] in edges or offsets[last] + len(part) in edges
         has_gap = any(map(str.isspace, text[offsets[last] + len(part) : offsets[last + 1]]))
-        if ends[last] or (has_gap and not _HAN.search(part[-1] + parts[last + 1][0])):
+        if ends[last] or is_edge or (has_gap and not _HAN.search(part[-1] + parts[last + 1][0])):
             yield first, last
             first = last + 1
     yield first, len(parts) - 1
@@ -81,7 +103,8 @@ def chinese_sentence_ends(text: str, parts: Sequence[str], offsets: Sequence[int
             has_stopped = has_stopped or _is_a_stop(parts, ends[-1], place)
         elif has_stopped and not closes:
             has_stopped = False
-            if part not in "，,、；;":
+            follows_speech = parts[place - 1] in '”」"＂' and _SPEAKER.match(text, offsets[place])
+            if part not in "，,、；;" and not follows_speech:
                 ends.append(place)
     return [*ends[1:], len(parts)] if parts else []
 
@@ -116,7 +139,7 @@ def _plain_atom(atom: str) -> str:
         return "⋯"
     if _DASH.match(atom):
         return "─"
-    atom = unicodedata.normalize("NFKC", atom).lower()
+    atom = unicodedata.normalize("NFKC", atom).lower().translate(_RADICALS)
     return _MARKS.get(atom) or _simplifier().convert(atom).translate(_VARIANTS)
 
 

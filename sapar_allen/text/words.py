@@ -19,6 +19,8 @@ _WITHIN_A_WORD = re.compile(
     r"[-‐\u00ad](?<=[^\W_].)[^\S\r\n]*(?:\r*\n|\r)[^\S\r\n]*(?=[^\W_])(?!(?:and|or|to)\s+\w+-)"
     r"| (?<=\. )\. (?=\.(?! ?\.))"
 )
+_SINGLE_QUOTES = ("'", "‘", "’", "`")
+_DROPPED_G = re.compile(r"(?i)[a-z-]{2,}(?<!a)in['’]")  # drivin'
 _NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")
 # After such a word, a single letter is a label, and no initial.
 _LABELLED = re.compile(
@@ -45,7 +47,14 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
     ]
     words: list[str] = []
     offsets: list[int] = []
+    in_single_quotes = False
     for place, (part, offset) in enumerate(parts):
+        if part in _SINGLE_QUOTES:
+            is_attached = bool(words) and offsets[-1] + len(words[-1]) == offset
+            if is_attached and not in_single_quotes and _DROPPED_G.fullmatch(words[-1] + part):
+                words[-1] += part
+                continue
+            in_single_quotes = text[offset + 1 : offset + 2].isalnum()
         if part == "." and words and offsets[-1] + len(words[-1]) == offset:
             before = words[-2] if len(words) > 1 else ""
             after = parts[place + 1][0] if place + 1 < len(parts) else ""

@@ -1,4 +1,4 @@
-"""pandoc and LibreOffice saved the fixtures. The PDFs with a harder layout are set here."""
+"""What all the formats share. pandoc and LibreOffice saved the fixtures."""
 
 import io
 import json
@@ -9,35 +9,11 @@ import pytest
 
 from sapar_allen import Parser, search
 from sapar_allen.cli.main import main
-from sapar_allen.corpora.treebank import Treebank
-from sapar_allen.inputs.sources import Sources
-from sapar_allen.trees.escapes import plain_text
+from tests.documents.support import records, sentences
 from tests.support import FIXTURES, losing
 
-for library in ("mammoth", "odfdo", "openpyxl", "pyarrow", "pypdfium2", "pyromark"):
-    pytest.importorskip(library)
 SAVED = FIXTURES / "documents"
 FORMATS = ["md", "html", "docx", "odt", "pdf"]
-
-
-def records(*paths):
-    return list(Sources(list(map(str, paths)), None, Treebank(), plain_format="text").items())
-
-
-def sentences(path):
-    return [
-        getattr(x, "problem", "") or " ".join(map(plain_text, x.sentence.words))
-        for x in records(path)
-    ]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def saved(name, content):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return saved
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +24,12 @@ def parser(fixed_model):
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_the_same_essay_gives_the_same_trees(parser, suffix):
     plain, other = (parser.parse_file(SAVED / f"essay.{end}") for end in ("txt", suffix))
-    assert [x.brackets for x in other] == (trees := [x.brackets for x in plain])
+    trees, found = ([x.brackets for x in results] for results in (plain, other))
     assert len(trees) == 18
+    if suffix in ("odt", "pdf"):  # these do not mark their line of code as such
+        assert found[:7] == trees[:7] and found[-2:] == trees[-2:]
+    else:
+        assert found == trees
     assert trees[0] == "(TOP (S (NN Why) (NN we) (NN kept) (NN the) (NN ferry)))"
 
 
@@ -82,14 +62,14 @@ def test_a_record_of_another_format_has_its_place_and_its_own_text(parser):
     "name, text, expected",
     [
         ("a.html", "<title>No</title><p>Tom<b>my</b> won<p>A<br><br>B", ["Tommy won", "A", "B"]),
-        ("a.html", "<script>a<b</script><!-- No -->1 &lt; 2&nbsp;<pre>x</pre>", ["1 < 2"]),
+        ("a.html", "<script>a<b</script><!-- No -->1 &lt; 2&nbsp;<pre><code>x</pre>", ["1 < 2"]),
         ("a.html", 'Yes<sup><a href="#cite_note-1">[1]</a></sup><div hidden>No</div>', ["Yes"]),
-        ("a.html", "In 1945.<sup>3</sup> 5 m<sup>2</sup><![ if x ]>", ["In 1945 .", "5 m2"]),
+        ("a.html", "In 1945.<sup>3</sup> 5 m<sup>2</sup><![ if x ]>", ["In 1945 .", "5 m²"]),
         ("a.html", "<p hidden>No<p><a>Home</a><a>Help</a>", ["Home Help"]),
         ("a.md", "One\n\n---\n## Two\nkey: three\n\n---\n", ["One", "Two", "key : three"]),
         ("a.md", "!!! note\n\n    Use <title>\n\n$$ x $$\n\n::: tip", ["Use < title >"]),
         ("a.html", "<p>Run <code>make</code>.<p><code>x = 1</code>", ["Run make ."]),
-        ("a.html", "Yes<pre>a", ["Yes", "<pre> is never closed, so the rest was not read"]),
+        ("a.html", "Yes<del>a", ["Yes", "<del> is never closed, so the rest was not read"]),
         ("a.html", b'<meta charset="iso-8859-1"><p>caf\xe9 \x93a\x94', ['café " a "']),
         (
             "a.md",
@@ -98,49 +78,13 @@ def test_a_record_of_another_format_has_its_place_and_its_own_text(parser):
         ),
         (
             "a.md",
-            "> Yes\n> sir\n\n    no\n\n<div>\nIn it\n</div>\n\n- [x] Done",
+            "> Yes\n> sir\n\n```\nno\n```\n\n<div>\nIn it\n</div>\n\n- [x] Done",
             ["Yes sir", "In it", "Done"],
         ),
     ],
 )
 def test_only_prose_is_read(saved, name, text, expected):
     assert sentences(saved(name, text)) == expected
-
-
-def test_a_word_files_fields_and_formulas_are_read_and_its_hidden_text_is_not(saved):
-    runs = "<w:r><w:t>See </w:t></w:r><w:fldSimple><w:r><w:t>Table 1</w:t></w:r></w:fldSimple>"
-    runs += "<w:r><w:rPr><w:vanish/></w:rPr><w:t>No</w:t></w:r><w:r><w:t> for </w:t></w:r>"
-    runs += "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>"
-    with (
-        zipfile.ZipFile(SAVED / "essay.docx") as old,
-        zipfile.ZipFile(new := io.BytesIO(), "w") as file,
-    ):
-        for name in old.namelist():
-            file.writestr(
-                name, old.read(name).replace(b"<w:body>", f"<w:body><w:p>{runs}</w:p>".encode())
-            )
-    assert sentences(saved("a.docx", new.getvalue()))[0] == "See Table 1 for x"
-
-
-def test_a_pdfs_footnotes_follow_their_page_without_their_numbers(saved):
-    typst = pytest.importorskip("typst")
-    source = b"The war ended in 1945.#footnote[Some say later.] Prices#footnote[Of bread.] rose."
-    expected = ["The war ended in 1945 .", "Prices rose .", "Some say later .", "Of bread ."]
-    assert sentences(saved("a.pdf", typst.compile(source, format="pdf"))) == expected
-
-
-@pytest.mark.parametrize("columns", [1, 2])
-def test_a_pdfs_sentences_cross_lines_columns_and_pages(saved, columns):
-    typst = pytest.importorskip("typst")
-    body = "\n\n".join((SAVED / "essay.txt").read_text("utf-8").split("\n\n")[:3] * 4)
-    look = f"width: {6.5 * columns}cm, height: 9cm, margin: (y: 2cm, x: 1cm)"
-    look += f', columns: {columns}, numbering: "1"'
-    source = f"#set page({look}, header: [The Harbour Review])\n#set par(justify: true)\n"
-    source += "#set smartquote(enabled: false)\n" + body.replace("Why we", "= Why we")
-    path = saved("a.pdf", typst.compile(source.encode(), format="pdf"))
-    assert sentences(path) == sentences(saved("a.txt", body))
-    assert records(path)[-1].sentence.source.number > 2
-    assert any("-\n" in record.sentence.text for record in records(path))
 
 
 def test_tables_keep_their_columns_and_their_cells_can_hold_html(parser, tmp_path):
@@ -199,7 +143,8 @@ def test_a_mixed_folder_is_read_whole_by_every_command(fixed_model, parser, tmp_
     with losing(1):  # the encrypted file
         main(["parse", model, folder, "-o", str(tmp_path / "out.jsonl")])
     lines = (tmp_path / "out.jsonl").read_text().splitlines()
-    assert sum("trees" in json.loads(line) for line in lines) == 6 * 18 + 3
+    with_code = len(records(SAVED / "essay.odt", SAVED / "essay.pdf"))
+    assert sum("trees" in json.loads(line) for line in lines) == 4 * 18 + with_code + 3
     main(["search", "S", f"{folder}/essay.docx", "--model", model, "--count"])
     count = len(list(search("S", parser.parse_file(SAVED / "essay.txt"))))
     assert capsys.readouterr().out.split()[-1].split(",")[-1] == str(count) == "18"

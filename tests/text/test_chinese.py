@@ -38,3 +38,30 @@ def test_other_spellings_read_alike():
 def test_only_a_space_between_latin_words_overrules_the_model():
     found = find_words(text := "渡 轮 New York", atoms)
     assert list(word_stretches(text, *found, [False] * 3)) == [(0, 2), (3, 3)]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "“船已经开了。”小李说。|大家都笑了。",
+        "“快走！”她喊道，“船要开了。”",
+        "“船已经开了。”|小李说：“我不信。”",
+        "哦..那就明天再来吧。",
+        "使用方法\n|1.打开盖子\n|2、加入清水",
+    ],
+)
+def test_speakers_short_ellipses_and_lists(marked):
+    cuts = split_sentences(io.StringIO(marked.replace("|", "")), atoms)
+    assert [cut.text for cut in cuts] == [part.strip() for part in marked.split("|")]
+
+
+@pytest.mark.parametrize("address", ["www.ferry.org", "https://a.cn/b?c=1", "ann@ferry.org"])
+@pytest.mark.parametrize("model_ends_words", [True, False])
+def test_an_address_is_one_word(address, model_ends_words):
+    parts, offsets = find_words(text := f"见{address}。", atoms)
+    stretches = word_stretches(text, parts, offsets, [model_ends_words] * len(parts))
+    assert ["".join(parts[first : last + 1]) for first, last in stretches] == ["见", address, "。"]
+
+
+def test_radicals_are_read_as_the_characters_that_they_look_like():
+    assert plain_chinese("⻓⻔⻢⻋⼈") == plain_chinese("长门马车人")

@@ -189,3 +189,18 @@ def test_a_segmenter_gives_the_words_and_may_not_lose_any():
     assert [x.found.words for x in found] == [list("他说：“好。”"), list("我走！")]
     with pytest.raises(InputError, match="dropped text"):
         find_words("我们走", lambda text: ["我", "走"])
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("If a != b or c<=d, call os.path.join().", "If a != b or c <= d , call os.path.join() ."),
+        ("Edit ~/.ssh/config or /etc/hosts.", "Edit ~/.ssh/config or /etc/hosts ."),
+        ("Pass --dry-run (--force too).", "Pass --dry-run ( --force too ) ."),
+        ("He left--quickly --and ran.", "He left -- quickly -- and ran ."),
+        ("We kept singin' and dancin’.", "We kept singin' and dancin’ ."),
+        ("Say 'come to Berlin' or 'begin'.", "Say ' come to Berlin ' or ' begin ' ."),
+    ],
+)
+def test_code_and_a_dropped_g_stay_one_word(text, words):
+    assert find_words(text).words == words.split()

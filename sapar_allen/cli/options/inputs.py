@@ -18,6 +18,7 @@ def add_input_options(parser: argparse.ArgumentParser, plain_format: str) -> Non
     add = parser.add_argument
     add("--input-format", choices=FORMATS, help=f"default: by the suffix, or else {plain_format}")
     add("--text-column", metavar="NAME", help="of a table (default: text or sentence)")
+    add("--whole-page", action="store_true", help="of HTML: read menus and footers too")
     add("--tags", metavar="FILE", help="with trees: predicted POS tags for the model, or gold")
     parser.set_defaults(plain_format=plain_format)
 
@@ -34,6 +35,7 @@ def chosen_sources(args: argparse.Namespace, paths: list[str]) -> Sources:
         segmenter=engine_options(args).word_finder() if args.model else None,
         tag_file=args.tags,
         plain_format=args.plain_format,
+        whole_page=args.whole_page,
     )
     if args.tags and (sources.formats != {"trees"} or len(paths) > 1):
         raise InputError("--tags goes with one INPUT, and --input-format trees")

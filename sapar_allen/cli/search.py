@@ -52,6 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Write the counts, a table of the matches, or a line for each match."""
+    if args.show and args.count:
+        raise InputError("--count counts matches and shows none, so it cannot go with --show")
     patterns = _patterns(args)
     args.paths = args.paths or [STANDARD_INPUT]
     refuse_text_without_model(args)

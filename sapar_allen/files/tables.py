@@ -21,6 +21,12 @@ Row = dict[str, Any]  # the cells, by their columns' names
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*([eE][-+]?\d+)?%?\Z)")  # a number is none
 _ROWS_AT_ONCE = 10_000
+_HOLDS = {  # the kinds of value that each of Parquet's types holds exactly
+    "bool": {"bool"},
+    "int64": {"small", "large", "negative", "large negative"},
+    "uint64": {"small", "large", "largest"},
+    "float64": {"float", "small", "negative"},
+}
 
 
 def is_table(output: Path | None) -> bool:
@@ -52,11 +58,11 @@ def write_table(
         ours: The columns that always stand last. Any others that a row has come before them.
         output: The file, or None to print.
     """
-    kinds: dict[str, set[type]] = {}
+    kinds: dict[str, set[str]] = {}
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         for row in rows:
             for name, value in row.items():
-                kinds.setdefault(name, set()).add(type(value))
+                kinds.setdefault(name, set()).add(_kind_of(value))
             waiting.write(json.dumps(row) + "\n")
         waiting.seek(0)
         columns = [*(name for name in kinds if name not in ours), *ours]
@@ -100,15 +106,27 @@ def _as_text(cell: object) -> str | None:
     return json.dumps(cell, ensure_ascii=False)
 
 
-def _write_parquet(kinds: dict[str, set[type]], rows: Iterator[list[Any]], path: Path) -> None:
-    """Write rows as Parquet, given the types of the values in each column.
+def _kind_of(value: object) -> str:
+    """Return the kind of a value, as `_HOLDS` names it."""
+    if type(value) is not int:
+        return type(value).__name__
+    if not -(2**63) <= value < 2**64:
+        return "str"
+    if value < 0:
+        return "negative" if value >= -(2**53) else "large negative"
+    if value < 2**63:
+        return "small" if value <= 2**53 else "large"
+    return "largest"
 
-    A column of anything but numbers or truth values is text.
+
+def _write_parquet(kinds: dict[str, set[str]], rows: Iterator[list[Any]], path: Path) -> None:
+    """Write rows as Parquet, given the kinds of the values in each column.
+
+    A column is text unless one of Parquet's types holds all its values exactly.
     """
     arrow, parquet = require("pyarrow"), require("pyarrow.parquet")
-    known = {(bool,): "bool", (int,): "int64", (float,): "float64", (float, int): "float64"}
-    found = (sorted(own - {type(None)}, key=str) for own in kinds.values())
-    types = [known.get(tuple(own), "string") for own in found]
+    found = [own - {"NoneType"} or {"str"} for own in kinds.values()]
+    types = [next((name for name in _HOLDS if own <= _HOLDS[name]), "string") for own in found]
     schema = arrow.schema(zip(kinds, types, strict=True))
     with parquet.ParquetWriter(path, schema) as writer:
         for chunk in chunked(rows, _ROWS_AT_ONCE):

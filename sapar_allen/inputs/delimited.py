@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -95,6 +96,17 @@ def _header(lines: Lines, column: str | None, path: str) -> tuple["_Rows", list[
     raise no_such_column(place(path, likeliest.line), column, likeliest.cells)
 
 
+@contextmanager
+def _long_cells_allowed() -> Iterator[None]:
+    """Raise the library's limit on a cell, and put it back, since it is the whole process's."""
+    before = csv.field_size_limit(MAX_LINE)
+    try:
+        yield
+    finally:
+        if before != MAX_LINE:  # or another thread has raised it, and will put it back
+            csv.field_size_limit(before)
+
+
 class _Rows:
     """Reads rows under one delimiter.
 
@@ -102,7 +114,6 @@ class _Rows:
     """
 
     def __init__(self, lines: Lines, delimiter: str) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
         self.width = 0  # of the header, once that is known
         self._lines, self._delimiter = lines, delimiter
         self._again: deque[tuple[int, str]] = deque()
@@ -115,7 +126,8 @@ class _Rows:
         self._taken.clear()
         options: Any = {"delimiter": self._delimiter, "strict": True, "skipinitialspace": True}
         try:
-            cells = next(csv.reader(self._feed(), **options))
+            with _long_cells_allowed():
+                cells = next(csv.reader(self._feed(), **options))
         except csv.Error as error:
             number, line = self._first_line_alone()
             if self._delimiter == "\t" and line.strip():  # many such files know no quoting

@@ -33,6 +33,10 @@ class Options(TypedDict, total=False):
     pos_tags: Annotated[Sequence[str | None] | None, About("a POS tag or null for each word")]
     require: Annotated[Sequence[Any] | None, About("phrases that the tree must have")]
     forbid: Annotated[Sequence[Any] | None, About("phrases that the tree must not have")]
+    corrections: Annotated[
+        bool | None,
+        About("read [NP ...] in a sentence as a required phrase", _NOT_A_SWITCH, in_brackets=True),
+    ]
     k_best: Annotated[int | None, About("so many best trees, with their scores", (list,))]
     readings: Annotated[
         int | None, About("up to so many trees that differ in structure", (list, dict, str, float))

@@ -1,5 +1,7 @@
 """The inputs of one run: files and folders, as one stream of sentences. Every command reads so."""
 
+import os
+import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -119,8 +121,7 @@ class Sources:
 
     def may_pause(self) -> bool:
         """Say if any input is a pipe or a terminal, whose writer may be waiting for an answer."""
-        files = ("/dev/stdin" if str(file) == STANDARD_INPUT else file for file in self.files)
-        return any(not Path(file).is_file() for file in files if _exists(file))
+        return any(map(_is_stream, filter(_exists, self.files)))
 
     def _check_files(self) -> None:
         """Meet running text in any file before the first gives output."""
@@ -204,6 +205,16 @@ class Sources:
 def _is_file(path: str) -> bool:
     """Say if a path is a plain file, which unlike a pipe can be read twice."""
     return path != STANDARD_INPUT and Path(path).is_file()
+
+
+def _is_stream(file: Path) -> bool:
+    """Say if an input is a pipe or a terminal. Standard input can also be a plain file."""
+    if str(file) != STANDARD_INPUT:
+        return not file.is_file()
+    try:
+        return not stat.S_ISREG(os.fstat(0).st_mode)
+    except OSError:  # it is closed
+        return False
 
 
 def _exists(path: str | Path) -> bool:

@@ -89,7 +89,7 @@ class Job:
         return Written(text, error, result.is_blank)
 
     def _record(self, result: Result) -> dict[str, Any]:
-        record = dict(result.to_json())
+        record = dict(result.record)
         if result.error is None:
             record["sentence_text"] = result.text
         if self.output_format in COLUMNS:

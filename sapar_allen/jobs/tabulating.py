@@ -4,6 +4,7 @@ Each sentence's rows first go, with its record, to a hidden file that a killed r
 """
 
 import json
+import logging
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +22,10 @@ from sapar_allen.jobs.job import ROWS, Job
 from sapar_allen.jobs.run import parse_files
 from sapar_allen.parsing.result import Result
 from sapar_allen.parsing.rows import COLUMNS, rows_of
+from sapar_allen.process import option_name
 from sapar_allen.trees.heads import load_head_rules
+
+logger = logging.getLogger(__name__)
 
 
 def parse_to_table(
@@ -49,10 +53,21 @@ def parse_to_table(
         tally = parse_files(
             job, sources, waiting, resume=resume, workers=workers, scheduler=scheduler
         )
-        stack.callback(waiting.unlink)
         if not tally.parsed and output and output.is_file() and output.stat().st_size:
+            waiting.unlink()
             raise InputError(f"no sentence was parsed, so {output} stays as it was")
-        write_table(_rows(waiting, job, tally), COLUMNS[job.output_format], output)
+        try:
+            write_table(_rows(waiting, job, tally), COLUMNS[job.output_format], output)
+        except BaseException:
+            if output is not None and not is_stream(output):
+                logger.error(
+                    "%s was not written, but its parses are kept. To write it from them, repeat "
+                    "the command with %s",
+                    output,
+                    option_name("resume"),
+                )
+            raise
+        waiting.unlink()
     return tally
 
 

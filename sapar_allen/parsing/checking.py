@@ -52,7 +52,8 @@ class RequestMaker:
             return item
         sentence, options = item.sentence, defaults | item.options
         try:
-            if sentence.text is not None and not sentence.words:
+            has_corrections = options.pop("corrections", False)
+            if has_corrections and sentence.text is not None and not sentence.words:
                 sentence, options = with_own_brackets(sentence, options)
             self._check_text(sentence)
             if sentence.text is not None and not sentence.words:

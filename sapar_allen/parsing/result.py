@@ -239,7 +239,9 @@ class Result:
 
     @cached_property
     def record(self) -> dict[str, Any]:
-        """The parse as plain data, ready for JSON."""
+        """The parse as plain data, ready for JSON. If there is no parse, it has the key `error`."""
+        if self.error is not None:
+            return {"error": self.error, **sentence_keys(self.sentence)}
         record = self._parse.record(has_leaves=self.sentence.has_leaves)
         if self._shows_heads and self._heads:
             for phrase, head in zip(record["constituents"], self._heads, strict=True):
@@ -250,12 +252,6 @@ class Result:
     def extras(self) -> dict[str, Any]:
         """The further keys of `record` that the model gives, as for a head of your own."""
         return {} if self._found is None else self._found.extras
-
-    def to_json(self) -> dict[str, Any]:
-        """Return `record` or, if there is no parse, a record with the key `error`."""
-        if self.error is None:
-            return self.record
-        return {"error": self.error, **sentence_keys(self.sentence)}
 
     def drawing(self) -> Drawing:
         """Return the tree with what a picture of it shows, such as its confidence."""

@@ -133,7 +133,7 @@ class ChartParserPredictor(Predictor):
     def _answers(self, items: Iterable[Item]) -> list[Json]:
         """Parse the items, and return each one's record or error."""
         requests = [self._engine.request(item, self._defaults) for item in items]
-        return [result.to_json() for result in self._engine.parse(requests)]
+        return [result.record for result in self._engine.parse(requests)]
 
     def _json_to_instance(self, json_dict: Json) -> Instance:
         """Return a record as an instance, for those of AllenNLP's tools that ask for one."""

@@ -1,7 +1,9 @@
 """One graph, on ONNX Runtime."""
 
+import math
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy
@@ -19,6 +21,8 @@ _TYPES: dict[str, type[numpy.generic]] = {
     "tensor(int64)": numpy.int64,
 }
 _MOST_THREADS = 16  # with more, they would only wait for Python's lock
+_CONTROL_GROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # newer, older
 
 
 def has_cuda() -> bool:
@@ -45,7 +49,17 @@ def thread_count() -> int:
     if chosen.isdecimal() and int(chosen):
         return int(chosen)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(cores or 1, _allowed_by_container(), _MOST_THREADS)
+
+
+def _allowed_by_container() -> int:
+    """Return the cores' worth of time that a Linux container may use, or else `_MOST_THREADS`."""
+    for names in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # there is no such file, or the quota is `max`
+            quota, period = " ".join((_CONTROL_GROUP / name).read_text() for name in names).split()
+            if int(quota) > 0:
+                return math.ceil(int(quota) / int(period))
+    return _MOST_THREADS
 
 
 class Session:
@@ -65,6 +79,8 @@ class Session:
         options.enable_mem_pattern = False  # it would plan and keep memory for each shape of batch
         options.log_severity_level = 4  # an error reaches us as an exception
         providers = [(_CUDA, {"device_id": cuda_device})] if cuda_device >= 0 else []
+        if providers:
+            runtime.preload_dlls()  # or it would not find the CUDA that pip has installed
         try:
             self._session = runtime.InferenceSession(
                 str(path),

@@ -96,6 +96,8 @@ class PatternReader:
 
     def _condition(self) -> Condition:
         """Read one relation with its target, or a group of them, after any `!` or `?`."""
+        if self._sees(r"!\s*\?|\?\s*!"):
+            self._fail("a relation cannot be both negated and optional")
         if self._take("!"):
             self._negations += 1
             with self._within(""):

@@ -1,5 +1,6 @@
 import importlib
 import json
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from torch.testing import assert_close
 
 from sapar_allen.compat import launcher
 from sapar_allen.compat.registry import NAMES
+from sapar_allen.process import OWNER
 from tests.support import python
 
 
@@ -132,7 +134,7 @@ def commands(monkeypatch, tmp_path):
     monkeypatch.setattr(launcher, "find_spec", lambda x: None if x == "allennlp" else find_spec(x))
     (tmp_path / "pip.py").touch()
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["allennlp"])
+    monkeypatch.setenv(OWNER, str(os.getpid()))
     monkeypatch.setattr(sys, "base_prefix", "elsewhere")
     monkeypatch.delenv(launcher.OPT_OUT, raising=False)
     monkeypatch.setattr(

@@ -86,7 +86,7 @@ def test_words_brackets_and_numbers_say_the_same(parser):
     expected = parser.parse(SENTENCE, require=[{"start": 2, "end": 5, "label": "PP"}])
     assert expected.brackets == SAW_IN_GARDEN.replace(SAW_THE_MAN, f"(PP {SAW_THE_MAN})")
     by_text = parser.parse(SENTENCE, require=[{"text": "saw  the man", "label": "PP"}])
-    marked = parser.parse("The dog [PP saw the man] in the garden.")
+    marked = parser.parse("The dog [PP saw the man] in the garden.", corrections=True)
     assert by_text.record == expected.record == marked.record and marked.text == SENTENCE
 
 
@@ -99,9 +99,10 @@ def test_a_correction_changes_only_its_own_phrase(parser):
 
 
 def test_other_square_brackets_stay_text(parser):
-    result = parser.parse("[NP The dog [sic]] saw it [3].")
+    result = parser.parse("[NP The dog [sic]] saw it [3].", corrections=True)
     assert result.text == "The dog [sic] saw it [3]."
-    assert parser.parse("We saw [IP address].").text == "We saw [IP address]."
+    assert parser.parse("We saw [IP address].", corrections=True).text == "We saw [IP address]."
+    assert parser.parse("Read [S 12] first.").tokens == ["Read", "[", "S", "12", "]", "first", "."]
     assert [phrase.text for phrase in result.phrases("NP")] == ["The dog [sic]"]
 
 
@@ -117,4 +118,4 @@ def test_other_square_brackets_stay_text(parser):
 )
 def test_an_unclear_correction_is_refused(parser, sentence, require, cause):
     with pytest.raises(ParseError, match=cause):
-        parser.parse(sentence, require=require)
+        parser.parse(sentence, require=require, corrections=True)

@@ -11,6 +11,7 @@ from sapar_allen.cli.options.treebank import add_treebank_options, chosen_treeba
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.outputs import Source, guarded_output
+from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.inputs.trees import Document, documents_at
 from sapar_allen.parsing.documents import parsed_documents
 from sapar_allen.parsing.loading import load_engine
@@ -55,7 +56,25 @@ def chosen_documents(
     """Yield the trees at the paths, by document: as a model parses them, or as they are stored.
 
     `traces` and `as_typed` are for stored trees, and mean what they do in a `Treebank`.
+    If all the input fails, an `InputError` keeps an earlier output from being replaced.
     """
+    has_trees = False
+
+    def noted(tree: SentenceTree | None) -> SentenceTree | None:
+        nonlocal has_trees
+        has_trees = has_trees or tree is not None
+        return tree
+
+    for document in _documents(args, failures, traces=traces, as_typed=as_typed):
+        yield document._replace(trees=map(noted, document.trees))
+    has_output = args.output and args.output.is_file() and args.output.stat().st_size
+    if has_output and failures.count and not has_trees:
+        raise InputError(f"no sentence was read, so {args.output} stays as it was")
+
+
+def _documents(
+    args: argparse.Namespace, failures: Failures, *, traces: bool, as_typed: bool
+) -> Iterator[Document]:
     if args.model:
         sources = chosen_sources(args, args.paths)
         engine = load_engine(engine_options(args))

@@ -254,5 +254,5 @@ def _items(engine: Engine, keys: Record) -> Iterable[Item]:
 def _record(result: Result, with_svg: bool) -> dict[str, Any]:
     """Return one sentence's part of the answer, with its drawing if that is wanted."""
     if result.error or not with_svg:
-        return result.to_json()
+        return result.record
     return result.record | {"svg": svg_document([result.drawing()], percentages=True)}

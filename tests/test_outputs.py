@@ -89,7 +89,7 @@ def test_what_will_not_be_read_can_be_written_beside_the_input(folder):
 def test_standard_output_cannot_feed_the_input(folder, monkeypatch):
     with open("a.txt", "a") as appended:
         monkeypatch.setattr(sys, "stdout", appended)
-        with pytest.raises(SystemExit, match="standard output goes to a file that is being read"):
+        with pytest.raises(SystemExit, match="standard output goes to a.txt, which is being read"):
             main(["parse", "m", "a.txt"])
 
 

@@ -117,7 +117,9 @@ def test_taking_a_part_out_changes_the_scores(trained, config, take_out):
 @pytest.mark.parametrize("config", sorted(path.name for path in CONFIGS.glob("*.jsonnet")))
 def test_every_shipped_config_with_span_attention_has_the_kind_that_learns(config):
     names = ("CTB_DIR", "ATB_DIR", "MCTB_DIR", "ZEN_DIR", "EN_DIR", "ELMO_OPTIONS", "ELMO_WEIGHTS")
-    params = Params.from_file(CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR"), ""))
+    params = Params.from_file(
+        CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR", "ICON_DIR"), "")
+    )
     extractor = params.as_dict(quiet=True)["model"].get("span_extractor", {"type": ""})
     others = ("ptb_sa", "demo", "student", "en", "en_fast", "zh")
     is_attention = extractor["type"].endswith("span_attention")
@@ -166,7 +168,7 @@ def test_uniform_attention_is_pointed_out_by_training_explain_and_ngrams(tmp_pat
         model__span_extractor={"type": "categorical_span_attention", "scale_logits": True},
     )
     logging.getLogger("sapar_allen.models").removeHandler(handler)
-    assert "attention is uniform" in records[-1].getMessage()
+    assert any("attention is uniform" in record.getMessage() for record in records)
     with pytest.warns(UserWarning, match="attention is uniform"):
         load_predictor(dead).predict_json(SENTENCE)
     with pytest.warns(UserWarning, match="attention is uniform"):

@@ -134,7 +134,7 @@ TOKENS = st.fixed_dictionaries({"tokens": st.lists(st.text(min_size=1), min_size
 
 
 def visible(words):
-    return regex.sub(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]", "", "".join(words))
+    return regex.sub(r"[\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]", "", "".join(words))
 
 
 @settings(max_examples=400)

@@ -32,6 +32,7 @@ _AROUND_NAMES = re.compile(
 )
 _ARTICLE_NAMES = re.compile(r"(?<![a-z])(article|entry|post|story)[-_ ]*(body|content|text)\b")
 _TITLED = re.compile(r"h\d |.*\b(section|chapter)\b")  # its `id` is made from its title's words
+_TOPIC = re.compile(r" (tag|category)-\S+")  # what a post is about, as WordPress writes it
 _LONG = 8  # words that are no link, from which a block's text counts as prose
 _MOST = 0.7  # of the page's prose, which an element must have to be taken for the article
 
@@ -44,12 +45,14 @@ class _Block:
         parent: The block around it. Only the page itself has none.
         is_around: Whether it is marked as a menu or such.
         is_article: Whether it is marked as an article, or as the page's main part.
+        in_article: Whether it is such a block, or lies in one.
         words: How many words of its own it has, less links.
     """
 
     parent: "_Block | None"
     is_around: bool = False
     is_article: bool = False
+    in_article: bool = False
     words: int = 0
 
 
@@ -63,6 +66,11 @@ class Outline:
         self._open = [("", self._page)]  # each open tag, with the block that it is or lies in
         self._open_tags: Counter[str] = Counter()
         self._owners: dict[int, _Block] = {}  # by the passages' numbers
+
+    @property
+    def innermost(self) -> str:
+        """The name of the element that was opened last, of those that are still open."""
+        return self._open[-1][0]
 
     def start(self, tag: str, attributes: Mapping[str, str | None]) -> None:
         """Open an element."""
@@ -96,7 +104,8 @@ class Outline:
         prose = self._prose(without=around)
         most = _MOST * prose[self._page]
         articles = [block for block in self._blocks if block.is_article and prose[block] > most]
-        inside = {articles[-1] if articles else self._page}  # the last is the innermost
+        # The last is the innermost. An article's body leaves its headline and lead to the next.
+        inside = {articles[-2:][0] if articles else self._page}
         for block in self._blocks:
             if block.parent in inside and block not in around:
                 inside.add(block)
@@ -134,9 +143,13 @@ class Outline:
 def _marked_block(tag: str, attributes: Mapping[str, str | None], parent: _Block) -> _Block:
     """Return a new block, marked as its tag and its names say."""
     names = " ".join([tag, *(attributes.get(key) or "" for key in ("class", "role", "itemprop"))])
-    if not _TITLED.match(names):
-        names += f" {attributes.get('id') or ''}"
-    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names[len(tag) : 500]).lower()
+    names = _TOPIC.sub("", names[:500])
+    name = attributes.get("id") or ""
+    # Within an article, an `id` is mostly made from a title's words.
+    if not (_TITLED.match(names) or parent.in_article) or name.startswith("comment"):
+        names += f" {name[:100]}"
+    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names[len(tag) :]).lower()
     is_around = tag in _AROUND_TAGS or bool(_AROUND_NAMES.search(names))
     is_main = tag in ("article", "main") or attributes.get("role") == "main"
-    return _Block(parent, is_around, is_main or bool(_ARTICLE_NAMES.search(names)))
+    is_article = is_main or bool(_ARTICLE_NAMES.search(names))
+    return _Block(parent, is_around, is_article, is_article or parent.in_article)

@@ -36,6 +36,7 @@ _NOTE_LINK = re.compile(
     r"(id|class|role|href)=.*((foot|end)note-?(ref|back|anc|sym)|doc-(noteref|backlink)|headerlink)"
     r"|href=#cite_(note|ref)"
 )
+_RAISING = re.compile(r"style=.*vertical-align: *super")
 _CODE_CLASS = re.compile(
     r"class=.*(code|lang|highlight|brush|prettyprint|hljs|syntax|chroma)", re.I
 )
@@ -45,7 +46,11 @@ _ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
 _PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
 _TAG = re.compile(rf"<(?P<end>/?)(?P<name>{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}>", re.IGNORECASE)
-_SPOKEN_OF = re.compile(r"(?<=`)<[^<>]*>`|(?<= )<\w+> (?:tag|element)s?\b|(?<= )<(\w+)> and </\1>")
+_SPOKEN_OF = re.compile(
+    r"(?<=`)<[^<>]*>`|(?<= )<\w+> (?:tag|element)s?\b|(?<=\b[Tt]he )<(?:p|li|hr)> "
+    r"|(?<= )<(\w+)> and (?:then )?</\1>"
+)
+_BETWEEN_OPERANDS = {"mfrac": "/", "msup": "^", "msubsup": " ", "mroot": " "}  # of MathML
 _NEED_NO_PARTNER = _set("br hr li p wbr")
 
 
@@ -118,7 +123,9 @@ class HtmlReader(HTMLParser):
         self._hidden_kind: str | None = None  # what its text is counted as
         self._hidden_at = 0  # its offset
         self._depth = 0  # how many elements of that name are open
-        self._in_code = self._in_pre = self._is_raised = False
+        self._in_code = self._in_pre = False
+        self._raised_by = ""  # the name of the element that raises the present text
+        self._follows_an_end = False  # the last tag was an end tag
         self._last_link: list[str] = []  # its attributes
         self.outline = Outline(_BLOCKS)
         self._line_starts = [0]
@@ -128,6 +135,11 @@ class HtmlReader(HTMLParser):
     def is_hiding(self) -> bool:
         """Whether the reader is within an element that has no prose, such as a script."""
         return self._depth > 0
+
+    @property
+    def is_raised(self) -> bool:
+        """Whether the reader is within a superscript."""
+        return bool(self._raised_by)
 
     def read(self, start: int, end: int) -> None:
         """Read saved[start:end] as HTML."""
@@ -139,18 +151,24 @@ class HtmlReader(HTMLParser):
         self.close()
         self._end_text(end)
 
-    def read_tag(self, start: int, end: int) -> None:
-        """Read the one tag at saved[start:end], which stands among prose.
+    def read_among_prose(self, start: int, end: int) -> None:
+        """Read saved[start:end], which starts like a tag, but stands among typed prose.
 
-        There `<name>` is text, and so is a `<title>` that is only spoken of.
+        There `<your name>` is text, and so is a `<title>` that is only spoken of.
         """
-        found = _NAME.match(self._prose.saved, start)
+        saved = self._prose.saved
+        found = _NAME.match(saved, start)
         name = found[1].lower() if found else ""  # a comment has none
-        is_bare = found and found.end() + 1 == end and name not in self._closed
-        if is_bare and (name not in _KNOWN or name in _NO_PROSE):
-            self.add_text(start, end)
-        else:
+        tag = saved[start : saved.find(">", start) + 1]
+        stands_alone = name in _NEED_NO_PARTNER or "=" in tag or tag.endswith("/>")
+        if (
+            not name
+            or (name in self._closed or stands_alone)
+            and not _SPOKEN_OF.match(saved, start)
+        ):
             self.read(start, end)
+        else:
+            self.add_text(start, end)
 
     @cached_property
     def _closed(self) -> set[str]:
@@ -182,7 +200,7 @@ class HtmlReader(HTMLParser):
             text = html.unescape(piece[0])
             if piece[0][0] in "\r\n" and not (self._keeps_lines or self._in_pre):
                 text = " "
-            elif self._is_raised:
+            elif self.is_raised:
                 text = as_raised(text)
             self._prose.add(text, piece.start(), piece.end(), is_code=self._in_code)
 
@@ -204,14 +222,19 @@ class HtmlReader(HTMLParser):
         settings = [f"{name}={value or ''}"[:200] for name, value in attrs]
         self._hide_if_no_prose(tag, settings, offset)
         if not self.is_hiding:
+            if self._follows_an_end and self.outline.innermost in _BETWEEN_OPERANDS:
+                self._prose.add(_BETWEEN_OPERANDS[self.outline.innermost], offset, offset + 1)
             self.outline.start(tag, dict(attrs))
+            if tag == "sup" or any(map(_RAISING.match, settings)):
+                self._raised_by = tag
+        self._follows_an_end = False
         if tag in _BLOCKS:
             self._prose.end_passage()
+            self._raised_by = ""
         elif tag == "br":
             self._prose.add("\n", offset, offset + 1)
         elif tag in _APART or (tag == "a" and self._is_another_link(settings, offset)):
             self._prose.add(" ", offset, offset + 1)
-        self._is_raised = tag == "sup" and not self.is_hiding
         if tag == "pre":
             self._in_pre = True
             self._in_code = any(map(_CODE_CLASS.match, settings))
@@ -233,7 +256,9 @@ class HtmlReader(HTMLParser):
             self._prose.end_passage()
         elif tag == "label":
             self._prose.add(" ", offset, offset + 1)
-        self._is_raised = False
+        self._follows_an_end = True
+        if tag == self._raised_by:
+            self._raised_by = ""
         if tag == "pre":
             self._in_pre = False
         if tag in _CODE or tag == "pre":

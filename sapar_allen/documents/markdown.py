@@ -7,6 +7,7 @@ import numpy
 
 from sapar_allen.documents.html import HtmlReader
 from sapar_allen.documents.marked_text import MarkedText
+from sapar_allen.documents.notes import as_raised
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import CODE, HIDDEN, SETTINGS, Sieve
 from sapar_allen.extras import require
@@ -31,11 +32,16 @@ _FRONT_MATTER = (
     r"(?:---|\+\+\+|\.\.\.) *\r*$"
 )
 _NO_MARKDOWN = re.compile(
-    rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{.*\}}\}})\s*?$", re.MULTILINE
+    rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{[^{{}}\n]*\}}\}})\s*?$", re.MULTILINE
 )
-_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) \w[^\r\n]*", re.MULTILINE)
-# `[Ann]: Hello.` has the shape of a link's definition, but no address.
-_SPEAKER = re.compile(r"^( {0,3}\[[^\]^\n][^\]\n]{0,99}\]):(?![ \t]*\S*(?:[/#<]|\w[.:]\w))", re.M)
+_ADMONITION = re.compile(
+    r'^(?:!!!|\?\?\?\+?) [\w-]+(?: inline(?: end)?)?(?= *(?:".*" *)?\r*$)', re.M
+)
+_YEAR = re.compile(r"^(\d{4})[.)](?= )", re.MULTILINE)  # it would number a list's item
+# `[Ann]: Hello.` has the shape of a link's definition, but no address, and no link uses it.
+_SPEAKER = re.compile(r"^( {0,3}(\[[^\]^\n][^\]\n]{0,99}\])):(?!\s*(?:[./#<]|www\.|\w+:\S))", re.M)
+_LABEL = re.compile(r"\[[^\[\]\n]{1,100}\](?!:)")
+_SECOND_OPENING = re.compile(r"(?<=\n) {0,3}```\w+[ \r]*\n")
 _INDENT = re.compile(r"(?:\A|(?<=\n)\r*\n)[ \t]+")  # of a paragraph's first line
 _CLOSING_FENCE = re.compile(r"\n[ \t>]*(?:```|~~~)+[`~]*\s*$")
 
@@ -66,15 +72,15 @@ def read_markdown(saved: str, sieve: Sieve) -> list[Passage]:
         if kind in ("Start", "End") and event.element not in _INLINE:
             prose.end_passage()
         if kind == "Start" and event.element == "HtmlBlock":
-            tags.read(start, end)
+            tags.read_among_prose(start, end)
             skipped_to = end
         elif left_out := _why_left_out(event, saved):
             sieve.leave_out(left_out, saved[start:end].strip("`~$\r\n"))
             skipped_to = end
         elif kind == "InlineHtml":
-            tags.read_tag(start, end)
+            tags.read_among_prose(start, end)
         elif not tags.is_hiding:
-            _add(event, prose)
+            _add(event, prose, is_raised=tags.is_raised)
     return tags.finish()
 
 
@@ -82,7 +88,8 @@ def _why_left_out(event: _Event, saved: str) -> str | None:
     """Return the kind of text that begins with an event, if it is no prose."""
     if event.kind == "DisplayMath":  # unless it is within a line, as between two prices
         before = saved[saved.rfind("\n", 0, event.start) + 1 : event.start]
-        return None if before.strip(" \t>") or saved[event.end : event.end + 1] == "$" else CODE
+        after = saved[event.end : event.end + 80].partition("\n")[0]
+        return None if before.strip(" \t>") or after.strip(" \r.,") else CODE
     if event.kind != "Start":
         return None
     if event.element == "CodeBlock":
@@ -91,12 +98,13 @@ def _why_left_out(event: _Event, saved: str) -> str | None:
     return HIDDEN if is_struck or event.element == "Image" else None
 
 
-def _add(event: _Event, prose: MarkedText) -> None:
+def _add(event: _Event, prose: MarkedText, *, is_raised: bool) -> None:
     """Add an event's text, if it has any."""
     kind, value, start, end = event
     saved = prose.saved[start:end]
     if kind == "Text":  # as it was saved, unless an entity or an escape was replaced
-        prose.add(saved if len(saved) == len(value) else value, start, end)
+        text = saved if len(saved) == len(value) else value
+        prose.add(as_raised(text) if is_raised else text, start, end)
     elif kind == "Code":
         if (inner := saved.find(value)) >= 0:
             start, end = start + inner, start + inner + len(value)
@@ -123,7 +131,11 @@ def _events_of_prose(saved: str, sieve: Sieve) -> list[_Event]:
     text = _NO_MARKDOWN.sub(blanked, text)
     # The indented text below an admonition is prose, as that below a footnote's mark is.
     text = _ADMONITION.sub(lambda found: "[^_]:".ljust(len(found[0])), text)
-    text = _SPEAKER.sub(r"\1;", text)
+    used = set(_LABEL.findall(text.lower()))
+    text = _SPEAKER.sub(
+        lambda found: found[0] if found[2].lower() in used else f"{found[1]};", text
+    )
+    text = _YEAR.sub(r"\1;", text)
     for _ in range(2):  # what an unclosed fence hid may in turn be indented
         events = _events(text)
         if (opened := _without_false_code(text, events)) == text:
@@ -143,11 +155,16 @@ def _without_false_code(text: str, events: list[_Event]) -> str:
             while start > position and text[start - 1] in " \t":
                 start -= 1
             block = _INDENT.sub(lambda found: "\n" * len(found[0]), text[start : event.end])
-        elif not _CLOSING_FENCE.search(block[-200:]):
+        elif not _CLOSING_FENCE.search(block[-200:]) or _swallows_a_fence(block):
             block = re.sub(r"\A[`~]+[\w+-]*", lambda found: "\n" * len(found[0]), block)
         pieces += [text[position:start], block]
         position = event.end
     return "".join([*pieces, text[position:]])
+
+
+def _swallows_a_fence(block: str) -> bool:
+    """Say if a block of code was closed only by the fence that was meant for a later block."""
+    return bool(re.match("```(?!`)", block) and _SECOND_OPENING.search(block))
 
 
 def _events(text: str) -> list[_Event]:

@@ -6,6 +6,9 @@ from sapar_allen.documents.sieve import NOTE_MARKS, Sieve
 
 NUMBERS = r"\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?"
 _BEFORE_A_NOTE = re.compile(r"""(?:[.,;:!?"”’%。，]|[^\W\d]\)|[^\W\d]{3}|\d{4}\)?|,\d{3})$""")
+_BEFORE_A_POWER = re.compile(
+    r"(?:\b(?:sin|cos|tan|log|\w*met(?:re|er)s?|feet|inch(?:es)?|miles?|sec)|[+−*/^][^()]*\))$"
+)
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -13,8 +16,10 @@ def is_note_mark(before: str, raised: str) -> bool:
     """Say if raised text is the number of a note, by the text `before` it.
 
     It is one after punctuation, a long number, or a word of three letters or more, and so not in
-    x² or 10³.
+    x² or 10³. Nor is it one in sin², metres³ or (a+b)².
     """
+    if raised in ("2", "3") and _BEFORE_A_POWER.search(before[-12:]):
+        return False
     return bool(re.fullmatch(NUMBERS, raised.strip()) and _BEFORE_A_NOTE.search(before[-5:]))
 
 

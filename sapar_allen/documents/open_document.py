@@ -1,5 +1,6 @@
 """The paragraphs of an OpenDocument text, with tracked changes accepted. Its notes come last."""
 
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
@@ -19,6 +20,7 @@ from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import CODE, CONTENTS, HIDDEN, NOTE_MARKS, Sieve
 
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+_RAISED = re.compile(r"super|[1-9]\d")  # or by so many hundredths of the line
 _LEFT_OUT = {
     **dict.fromkeys(["tracked-changes", "annotation", "placeholder", "ruby-text"], HIDDEN),
     "hidden-text": HIDDEN,
@@ -68,7 +70,7 @@ class _OpenDocumentReader:
     def _gather(self, element: Element, pieces: list[str], frames: list[Element]) -> None:
         """Add the text in a part of a paragraph to `pieces`, and its frames to `frames`."""
         text = (element.text or "").replace("\n", " ")
-        if self._setting(element, "text-position").startswith(("super", "33%")):
+        if _RAISED.match(self._setting(element, "text-position")):
             text = read_raised("".join(pieces[-5:]), text, self._sieve)
         pieces.append(text)
         for part in element:
@@ -84,6 +86,9 @@ class _OpenDocumentReader:
 
     def _is_kept(self, element: Element) -> bool:
         """Say if an element is to be read. One that the file marks as no prose is counted."""
+        if name_of(element) == "object":  # a formula or a chart, which has a file of its own
+            self._sieve.words[CODE] += 1
+            return False
         kind = _LEFT_OUT.get(name_of(element))
         if name_of(element) == "p":
             style = attribute(element, "style-name")

@@ -6,12 +6,14 @@ cost little, and a shredded sentence costs much.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sapar_allen.documents.passage import Passage
 
 STOP = re.compile(r"""[.?!:。？！]["'”’)]*$""")
 _BULLET = re.compile(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
+_ITEM = re.compile(r"(\d\d?)[.)] [A-Z]")
 _CAPTION = re.compile(r"(?i)(fig(ure|\.)|table|[图表]) ?\d+[.: ]")
 _NUMBER = re.compile(r"(?<!\S)[-$(]?\d[\d.,]*(?<![.,])[%)]?(?!\S)")
 _NO_SPACES = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")  # Chinese and Japanese
@@ -68,11 +70,14 @@ def _with_drop_caps_joined(lines: Sequence[PrintedLine]) -> Iterator[PrintedLine
 
 def _stretches(lines: Sequence[PrintedLine]) -> Iterator[_Stretch]:
     """Cut the lines wherever a paragraph ends, or may be interrupted."""
+    numbers = {line: int(found[1]) for line in lines if (found := _ITEM.match(line.text))}
+    pairs = (pair for pair in pairwise(numbers) if numbers[pair[0]] + 1 == numbers[pair[1]])
+    items = {line for pair in pairs for line in pair}  # of lists, whose numbers count up
     start = 0
-    for place, (line, after) in enumerate(zip(lines, lines[1:], strict=False)):
+    for place, (line, after) in enumerate(pairwise(lines)):
         near = [one for one in lines[max(0, place - 3) : place + 4] if one.page == line.page]
         has_stop = bool(STOP.search(line.text))
-        steps = [above.level - below.level for above, below in zip(near, near[1:], strict=False)]
+        steps = [above.level - below.level for above, below in pairwise(near)]
         usual_step = min((step for step in steps if step > 0.9 * line.size), default=line.size)
         step = line.level - after.level
         is_next = line.page == after.page and -line.size < step < 1.4 * usual_step
@@ -82,6 +87,7 @@ def _stretches(lines: Sequence[PrintedLine]) -> Iterator[_Stretch]:
             goes_on = is_next and not (has_stop and is_short)
         else:
             is_apart = _BULLET.match(after.text) or (_is_row(line) and _is_row(after))
+            is_apart = is_apart or after in items
             goes_on = is_next and _same_size(line, after) and not (is_short or is_apart)
         if not goes_on:
             yield _Stretch(list(lines[start : place + 1]), not (has_stop or is_short))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 import regex
 
 from sapar_allen.documents.containers import reading
-from sapar_allen.documents.notes import read_raised
+from sapar_allen.documents.notes import as_raised, read_raised
 from sapar_allen.documents.page_margins import without_margins
 from sapar_allen.documents.paragraphs import PrintedLine, paragraphs_of
 from sapar_allen.documents.passage import Passage
@@ -97,6 +97,19 @@ def _page(
         return [], "is damaged"
 
 
+def _with_raised(before: str, digits: str, after: str, sieve: Sieve) -> str:
+    """Return the start of a line with some raised digits added, unless they number a note."""
+    if not before:  # they open a footnote
+        sieve.leave_out(NOTE_MARKS, digits)
+        return ""
+    if after[:1].isdigit():  # they are a fraction's upper half
+        return f"{before} {digits}/"
+    if before.rstrip("\r\n").endswith(" ") and after[:1].isalpha():  # as in ¹⁴C
+        return before + as_raised(digits)
+    before = before.rstrip("\r\n")
+    return before + read_raised(before.rstrip(), digits, sieve)
+
+
 class _Place(NamedTuple):
     """Where a letter stands, measured along its own line and across it, however that is turned."""
 
@@ -142,7 +155,10 @@ class _Letters:
                 last, first = self._place(spans[-1][1] - 1), self._place(start)
                 size = max(last.size, first.size)
                 is_level = abs(first.level - last.level) < 0.6 * size
-                if is_level and 0 < first.along - last.along < 2 * size:
+                step = first.along - last.along
+                is_small = size < 0.85 * self._place(spans[-1][0]).size
+                is_fraction = is_small and abs(step) < size and last.level - first.level < 2 * size
+                if is_fraction or (is_level and 0 < step < 2 * size):
                     start, _ = spans.pop()
             spans.append((start, end))
         return spans
@@ -164,16 +180,15 @@ class _Letters:
             elif not (is_raised(found.start()) or is_raised(found.end() - 1)):
                 text += found[0]
             else:
-                for raised, indices in groupby(range(*found.span()), is_raised):
-                    digits = "".join(self.text[index] for index in indices)
-                    if not raised:
+                for raised, group in groupby(range(*found.span()), is_raised):
+                    indices = list(group)
+                    digits = self.text[indices[0] : indices[-1] + 1]
+                    if raised:
+                        after = self.text[indices[-1] + 1 : min(end, indices[-1] + 4)]
+                        text = _with_raised(text, digits, after.lstrip("\r\n"), sieve)
+                    else:
                         text += digits
-                    elif text:
-                        text = text.rstrip("\r\n")
-                        text += read_raised(text.rstrip(), digits, sieve)
-                    else:  # it opens a footnote
-                        sieve.leave_out(NOTE_MARKS, digits)
-        return text + self.text[position:end]
+        return (text + self.text[position:end]).replace("/\r\n", "/")
 
     def _accented(self, found: re.Match[str], size: float) -> str:
         """Return an accent and the next letter as one, unless the accent only stands beside it."""

@@ -25,6 +25,8 @@ _CHARACTERS = {
     "noBreakHyphen": "-",
     "softHyphen": "\u00ad",
 }
+# By the letter that has each one's code in the font Symbol.
+_SYMBOLS = dict(zip("abgdelmpsDSW±°´£³»¹-¸", "αβγδελµπσΔΣΩ±°×≤≥≈≠−÷", strict=True))
 _LEFT_OUT = {"del": HIDDEN, "moveFrom": HIDDEN, "rt": HIDDEN, "oMathPara": CODE}  # rt: pinyin
 _PASTED = "a part of this file is another document, pasted in whole. Open it in Word and save it"
 
@@ -97,11 +99,15 @@ class _WordReader:
             name = name_of(part)
             if name == "t":
                 text = (part.text or "").replace("\n", " ")
-                if attribute(self._setting(element, "vertAlign"), "val") == "superscript":
+                if self._is_raised(element, text):
                     text = read_raised("".join(pieces[-5:]), text, self._sieve)
                 pieces.append(text)
             elif name in _CHARACTERS:
                 pieces.append(_CHARACTERS[name])
+            elif name == "sym":
+                letter = chr(int(attribute(part, "char")[-2:] or "20", 16))
+                is_known = attribute(part, "font") == "Symbol" and letter in _SYMBOLS
+                pieces.append(_SYMBOLS[letter] if is_known else "□")
             elif name == "txbxContent":
                 boxes.append(part)
             elif name == "oMath":
@@ -139,6 +145,13 @@ class _WordReader:
             is_hidden = name == "sdt" and _is_on(child(element, "sdtPr", "showingPlcHdr"))
         return HIDDEN if is_hidden else _LEFT_OUT.get(name)
 
+    def _is_raised(self, run: Element, text: str) -> bool:
+        """Say if a run is a superscript, or a short number that was moved up by hand."""
+        if attribute(self._setting(run, "vertAlign"), "val") == "superscript":
+            return True
+        half_points = attribute(self._setting(run, "position"), "val")
+        return text.isdigit() and len(text) < 3 and half_points.isdigit() and int(half_points) >= 5
+
     def _setting(self, run: Element, name: str) -> Element | None:
         """Return a setting of a run, which is its own or else its style's."""
         if (settings := child(run, "rPr")) is None:
@@ -166,13 +179,21 @@ def _formula(element: Element) -> str:
     if name == "t":
         return element.text or ""
     parts = [_formula(part) for part in element if not name_of(part).endswith("Pr")]
-    text = "".join(parts)
     if name == "f":
-        return "/".join(part if part.isalnum() else f"({part})" for part in parts)
-    if name == "sup" and text:
-        return as_raised(text) if text.isdigit() else f"^{text}"
+        return " " + "/".join(part if part.isalnum() else f"({part})" for part in parts)
     if name == "rad":
         return f"{as_raised(''.join(parts[:-1]))}√{''.join(parts[-1:])}"
+    if name == "nary":  # a sum or an integral: its limits, and then its body
+        sign = attribute(child(element, "naryPr", "chr"), "val") or "∫"
+        return f"{sign}{''.join(parts[:-1])} {''.join(parts[-1:])}"
     if name == "d":
-        return f"({','.join(parts)})"
-    return text
+        opening, closing = (child(element, "dPr", side) for side in ("begChr", "endChr"))
+        return (
+            ("(" if opening is None else attribute(opening, "val"))
+            + ",".join(parts)
+            + (")" if closing is None else attribute(closing, "val"))
+        )
+    text = "".join(parts)
+    if name == "sup" and text:
+        return as_raised(text) if text.isdigit() else f"^{text}"
+    return text.strip()

@@ -39,6 +39,8 @@ def suffix_of(file: Path) -> str:
 
     What follows the last dot of `Essay by J. Smith` or `Draft 1.2` is no suffix.
     """
+    if re.search(r"\b[A-Z]\.[A-Z][a-z]{3,}$", file.name):  # an initial and a name
+        return ""
     suffix = Path(file.name.lower().removesuffix(".gz")).suffix
     return suffix if re.fullmatch(r"\.(?!\d+$)\w+", suffix) else ""
 

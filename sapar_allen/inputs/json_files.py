@@ -39,7 +39,10 @@ def records_in(path: str, encoding: str) -> Iterator[tuple[Source, Record | Refu
 
 
 def _array_in(path: str, encoding: str) -> list[object] | None:
-    """Return the items of a `.json` file that is one array, and None for any other file."""
+    """Return the items of a `.json` file that is one array, and None for any other file.
+
+    An object that is spread over many lines is an array of one.
+    """
     if suffix_of(Path(path)) != ".json" or not Path(path).is_file():
         return None
     lines: list[str] = []
@@ -47,7 +50,7 @@ def _array_in(path: str, encoding: str) -> list[object] | None:
     has_begun = False
     for line in read_lines(path, encoding, MAX_ARRAY):
         if not has_begun and line.strip() and not isinstance(line, LongLine):
-            if not line.lstrip().startswith("["):
+            if not (line.lstrip().startswith("[") or line.strip() == "{"):
                 return None
             has_begun = True
         lines.append(line)
@@ -58,7 +61,8 @@ def _array_in(path: str, encoding: str) -> list[object] | None:
                 "Save it as JSONL, with a record on each line"
             )
     try:
-        return json.loads("".join(lines)) if has_begun else None
+        whole = json.loads("".join(lines)) if has_begun else None
+        return [whole] if isinstance(whole, dict) else whole
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":  # so it is JSONL, whose first record is a wrong one
             return None

@@ -43,7 +43,8 @@ _ADDRESS = regex.compile(
 )
 # Who said what was quoted, as in “我们明天走。”老王说。
 _SPEAKER = regex.compile(
-    r"\s?[^“”「」\"。？！：:，,]{1,20}(?:说|說|道|问|問|答|喊|叫|表示)[着著]?(?:[。.]|[，,]\s?[“「\"]|\s*$)"
+    r"\s?[^“”「」\"。？！：:，,]{1,20}(?<![小传学访])(?:[说說问問答喊叫]道?|[笑叹骂]道|表示)[着著]?"
+    r"(?:[。.，,]|\s*$)"
 )
 COMMON_HAN = regex.compile("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
 _HAN = regex.compile(r"\p{Han}")

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from sapar_allen.text.english import DANGLING, DOMAINS, FUSED, OPENERS
+from sapar_allen.text.english import DOMAINS, FUSED, OPENERS
 from sapar_allen.trees.escapes import FALSE_APOSTROPHES
 
 LONGEST_CHUNK = 300  # characters. A longer run is no prose, and stays whole
@@ -13,7 +13,8 @@ _UNSEEN = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*"
 # Within a word. The treebank writes 1/2 as 1\/2.
 _LINK = r"[-‐‑/'’´&_+@=*\\]|\\[/*]|\.(?!\p{No})|(?<=\d)[,:](?=\d)|(?<=\.\p{L})\.-"
-_AFTER_A_DASH = "|".join(sorted(OPENERS | DANGLING))  # so `--and` is no flag
+# Any other word after `--`, with no hyphen or `=` of its own, may as well follow a dash.
+_FLAGS = "help|version|verbose|force|quiet|debug|output|input|config|recursive|upgrade|global"
 _KINDS = (
     # An address, less the punctuation that follows it.
     r"""(?i:https?://|ftp://|www\.|mailto:)(?:\([^()]*\)|[^<>"“”()\[\]])+(?<![.,;:!?'’*])""",
@@ -21,7 +22,7 @@ _KINDS = (
     # Code: a path, a call, a flag, an operator.
     r"(?<![\w.])(?:~|\.\.?)?/(?:[\w.-]+/)+[\w.-]*(?<!\.)|(?<![\w.])(?:~|\.\.?)/[\w.-]*(?<!\.)",
     r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*\(\)",
-    rf"(?<![^(\[`\"“])--(?!(?:{_AFTER_A_DASH})\b(?!-))[a-z][a-z\d]+(?:-[a-z\d]+)*(?![\w'’])",
+    rf"(?<![^(\[`\"“])--(?:[a-z]+(?:-[a-z\d]+)*=[\w./-]*\w|[a-z]+(?:-[a-z\d]+)+|{_FLAGS})\b",
     r"(?<![!?])[!<>]==?(?!=)",
     r"(?:[:;=]-?[()]+|[:;]-?[DPp]|<3|\^_*\^)(?!\w)",  # a smiley
     r"(?<!\w)['’](?:\d0s|\d\d(?!['’])|(?i:em|til|cause|tis|twas|n['’]?|s|re|ve|ll|d|m))(?!\w)",

@@ -54,7 +54,10 @@ def find_words(text: str, segmenter: Segmenter | None = None) -> Words:
             if is_attached and not in_single_quotes and _DROPPED_G.fullmatch(words[-1] + part):
                 words[-1] += part
                 continue
-            in_single_quotes = text[offset + 1 : offset + 2].isalnum()
+            is_possessive = is_attached and words[-1].endswith("s")  # as in the boys' cabin
+            if not is_possessive:
+                after = text[offset + 1 : offset + 2]
+                in_single_quotes = after.isalnum() or (bool(after.strip()) and not is_attached)
         if part == "." and words and offsets[-1] + len(words[-1]) == offset:
             before = words[-2] if len(words) > 1 else ""
             after = parts[place + 1][0] if place + 1 < len(parts) else ""

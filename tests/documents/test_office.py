@@ -29,6 +29,9 @@ def styled(style, text):
         ([styled("a", "We won."), styled("b", "x = 1"), styled("d", "Ferries 3")], ["We won."]),
         ([run("See ") + f"<w:fldSimple>{run('Table 1')}</w:fldSimple>"], ["See Table 1"]),
         ([run("Add ") + f"<m:oMath>{HALF}</m:oMath>" + run(" cup.")], ["Add 1/2 cup."]),
+        ([run("Add 2") + f"<m:oMath><m:r><m:t>0</m:t></m:r>{HALF}</m:oMath>"], ["Add 20 1/2"]),
+        ([run("20") + '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>' + run("3")], ["20±3"]),
+        ([run("10") + run("6", '<w:position w:val="8"/>')], ["10⁶"]),
         ([run("In 1945") + run("2", RAISED) + run(" 10") + run("3", RAISED)], ["In 1945 10³"]),
         (
             [run("Yes") + run("No", "<w:vanish/>") + run("No", '<w:rStyle w:val="c"/>')],

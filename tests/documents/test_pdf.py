@@ -62,6 +62,12 @@ def test_a_float_does_not_interrupt_a_sentence(saved):
             ["It ended in 1945 and prices rose.", "Some say later.", "Of bread."],
         ),
         ("#set super(typographic: false)\nIt holds 10#super[3] cells.", ["It holds 10³ cells."]),
+        ("Add $1/2$ cup of milk.", ["Add 1/2 cup of milk."]),
+        ("It is (a+b)#super[2] in all.", ["It is (a+b)² in all."]),
+        (
+            "+ Pour the water in\n+ Add all the rice",
+            ["1. Pour the water in", "2. Add all the rice"],
+        ),
         ("#text(3em)[W] inter came early that year.", ["Winter came early that year."]),
         ("#text(3em)[A] ferry left early that year.", ["A ferry left early that year."]),
         ("We met in M#box(width: 0pt)[¨]unster, didn´t we?", ["We met in Münster, didn´t we?"]),
@@ -77,6 +83,40 @@ def test_a_float_does_not_interrupt_a_sentence(saved):
 )
 def test_what_is_printed_in_pieces_is_read_as_it_looks(saved, source, expected):
     assert texts(saved("a.pdf", typeset(source))) == expected
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [
+            [
+                "1 cup of flour sifted twice over",
+                "2 large eggs beaten with a fork",
+                "3 more of the same kind",
+            ]
+        ],
+        [
+            [
+                "It was heard first in",
+                "1998 and the case went on until",
+                "1999 when the judge left the bench.",
+            ]
+        ],
+        [[str(score) for score in range(70, 88)]],
+        [["The number of sheep on board was:", "#v(2em)", "1945"]],
+        [
+            [f"Sheep {n} weighed {kg} kg", "#v(2em)", f"It ate {kg} figs."]
+            for n, kg in ((1, 63), (2, 58))
+        ],
+    ],
+)
+def test_the_texts_own_numbers_are_not_taken_for_a_margins(saved, pages):
+    source = "#pagebreak()".join("\\\n".join(lines) for lines in pages)
+    expected = [
+        word for lines in pages for line in lines for word in line.split() if "#" not in word
+    ]
+    found = " ".join(texts(saved("a.pdf", typeset(source)))).split()
+    assert found == expected
 
 
 def test_chinese_lines_are_joined_with_no_space():

@@ -198,6 +198,8 @@ def test_a_segmenter_gives_the_words_and_may_not_lose_any():
         ("Edit ~/.ssh/config or /etc/hosts.", "Edit ~/.ssh/config or /etc/hosts ."),
         ("Pass --dry-run (--force too).", "Pass --dry-run ( --force too ) ."),
         ("He left--quickly --and ran.", "He left -- quickly -- and ran ."),
+        ("Good --really good --out=a.txt", "Good -- really good --out=a.txt"),
+        ("‘The boys’ cabin’ and '$5 a coin'", "‘ The boys ’ cabin ’ and ' $ 5 a coin '"),
         ("We kept singin' and dancin’.", "We kept singin' and dancin’ ."),
         ("Say 'come to Berlin' or 'begin'.", "Say ' come to Berlin ' or ' begin ' ."),
     ],

@@ -40,7 +40,7 @@ def read_word(path: str, sieve: Sieve) -> list[Passage]:
             parts = _related_parts(archive, main)
             styles = archive.read(parts["styles"]) if "styles" in parts else "<styles/>"
             reader = _WordReader(ElementTree.fromstring(styles), sieve)
-            texts = []
+            texts: list[str] = []
             for name in filter(None, [main, parts.get("footnotes"), parts.get("endnotes")]):
                 texts += reader.paragraphs(ElementTree.parse(archive.open(name)).getroot())
     passages = numbered(texts)

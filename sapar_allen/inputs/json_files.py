@@ -22,6 +22,7 @@ MAX_ARRAY = 100_000_000  # characters. An array is held in memory whole, as line
 
 def records_in(path: str, encoding: str) -> Iterator[tuple[Source, Record | Refusal]]:
     """Yield each record of a file with its place, or the refusal of one that cannot be read."""
+    lines: Iterator[str]
     if (items := _array_in(path, encoding)) is not None:
         lines = (
             json.dumps({"sentence": one} if isinstance(one, str) else one, ensure_ascii=False)

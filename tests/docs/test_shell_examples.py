@@ -91,4 +91,4 @@ def test_the_others_are_valid_shell_and_have_flags_that_exist(page, monkeypatch)
     script = "".join(blocks(page, are_run=False))
     run("bash", "-n", "-c", script)
     for arguments in re.findall(r"(?:^|\| ) *sapar ([^|>\n]+)", script.replace("\\\n", ""), re.M):
-        _chosen_command(shlex.split(arguments, comments=True))
+        _chosen_command(shlex.split(arguments.partition(" #")[0]))

@@ -1,21 +1,20 @@
 """From a chart parser's span scores to its parses, for any back end."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import compress, islice, repeat
 
 import numpy
 
-from sapar_allen.archive.runtime import FUNCTIONS_HEAD
 from sapar_allen.chart.alternatives import Alternatives
 from sapar_allen.chart.cyk import BestTrees, decode
 from sapar_allen.chart.k_best import RankedTree, ranked_trees
-from sapar_allen.chart.marginals import label_marginals, log_totals
+from sapar_allen.chart.marginals import log_totals
 from sapar_allen.chart.masks import Mask, masked
 from sapar_allen.chart.scores import SpanScores
+from sapar_allen.decoding.confidence import probabilities
 from sapar_allen.decoding.decisions import Judge
-from sapar_allen.decoding.explanations import Attention, warn_if_uniform
 from sapar_allen.decoding.grammar import Costs, Grammar
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.phrases import Phrase, tree_of
@@ -26,7 +25,7 @@ from sapar_allen.decoding.tags import TagScores, WordTags
 from sapar_allen.decoding.well_formed import WellFormedTrees
 from sapar_allen.errors import InputError
 from sapar_allen.trees.constraints import Chain
-from sapar_allen.trees.tree import UNKNOWN_TAG, Bracket, Tree
+from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 # How heavily a tree pays for what is odd in it, where it departs from the sentence's plain parse.
 _CORRECTING_WEIGHT = 0.5  # in choosing a correction's brackets
@@ -273,63 +272,6 @@ def with_tags(request: Request, predicted: Sequence[str] | None) -> Request:
     own = request.tags or repeat(None)
     others = predicted or [UNKNOWN_TAG] * len(request.words)
     return replace(request, tags=[tag or other for tag, other in zip(own, others, strict=False)])
-
-
-def annotate(
-    parses: Sequence[Parse],
-    requests: Sequence[Request],
-    attention: Callable[[int, Sequence[Bracket]], Attention],
-    labels: Callable[[str, int, Sequence[Bracket]], list],
-    own_heads: Sequence[str],
-) -> None:
-    """Add the n-grams and function tags that were asked for, and what a user's own heads give.
-
-    The parses are changed in place.
-
-    Args:
-        attention: Takes a row of the batch and its phrases, and gives their weights for n-grams.
-        labels: Takes the key of a head, a row and its phrases, and gives that head's labels.
-        own_heads: The keys of the heads that a user has added to the model.
-    """
-    explained = []
-    for row, (parse, request) in enumerate(zip(parses, requests, strict=True)):
-        if request.options.get("explain"):
-            parse.ngrams = []
-            if own := parse.tree.brackets[1:]:
-                explained.append(attention(row, own))
-                parse.ngrams = explained[-1].listed()
-        if request.options.get("function_tags"):
-            phrases = parse.all_phrases()
-            found = map(tuple, labels(FUNCTIONS_HEAD, row, phrases))
-            parse.functions = dict(zip(phrases, found, strict=True))
-        parse.extras |= {key: labels(key, row, parse.tree.brackets[1:]) for key in own_heads}
-    warn_if_uniform(explained)
-
-
-def probabilities(
-    scores: SpanScores, trees: BestTrees, chains: Sequence[Chain]
-) -> list[list[float]]:
-    """Return the probability of each bracket of each tree, in order of opening.
-
-    A bracket is there in every chain that has its label. X over X needs the label twice.
-    """
-
-    @cache
-    def having(label: str, times: int) -> numpy.ndarray:
-        """Return a mask of the chains that have a label at least so many times."""
-        return numpy.array([chain.count(label) >= times for chain in chains])
-
-    found = []
-    marginals = label_marginals(scores, trees.starts, trees.ends)
-    for labels, by_span in zip(trees.labels.tolist(), marginals, strict=True):
-        column = []
-        for label_id, by_label in zip(labels, by_span, strict=True):
-            chain = chains[label_id]
-            for depth, label in enumerate(chain):
-                times = chain[: depth + 1].count(label)
-                column.append(min(1.0, float(by_label @ having(label, times))))
-        found.append(column)
-    return found
 
 
 def _mean_temperature(temperatures: Sequence[float | None]) -> float:

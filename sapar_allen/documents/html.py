@@ -1,4 +1,4 @@
-"""The prose of a page of HTML, or of a table's cell that has some."""
+"""The prose of HTML, with each character's place in the saved text."""
 
 import html
 import re
@@ -28,7 +28,7 @@ _CODE = _set("code kbd samp tt")
 _RUBY_NOTES = _set("rp rt")  # they never nest, and the end of their `ruby` closes them
 _INLINE = _set("a abbr b big br cite em font i img ins mark q s small span strong sub sup u wbr")
 _APART = _set("img input label output")  # each is a box of its own, which no word enters
-_KNOWN = _BLOCKS | _NO_PROSE | _CODE | _INLINE
+KNOWN_TAGS = _BLOCKS | _NO_PROSE | _CODE | _INLINE
 # Any other element may lack its end tag, so to pass over it could lose all that follows.
 _CAN_BE_HIDDEN = _set("a aside div p section span sup table ul ol")
 _HIDING = re.compile(r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection")
@@ -42,23 +42,14 @@ _CODE_CLASS = re.compile(
 )
 _NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _RAISED = re.compile(rf"<sup[^<>]*>\s*(?:<a [^<>]*>)?({NUMBERS})(?:</a>)?\s*</sup>", re.IGNORECASE)
-_ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
-_PIECE = re.compile(rf"{_ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
-_TAG = re.compile(rf"<(?P<end>/?)(?P<name>{'|'.join(sorted(_KNOWN))}){_ATTRIBUTES}>", re.IGNORECASE)
-_SPOKEN_OF = re.compile(
+ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
+_PIECE = re.compile(rf"{ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
+SPOKEN_OF = re.compile(
     r"(?<=`)<[^<>]*>`|(?<= )<\w+> (?:tag|element)s?\b|(?<=\b[Tt]he )<(?:p|li|hr)> "
     r"|(?<= )<(\w+)> and (?:then )?</\1>"
 )
 _BETWEEN_OPERANDS = {"mfrac": "/", "msup": "^", "msubsup": " ", "mroot": " "}  # of MathML
-_NEED_NO_PARTNER = _set("br hr li p wbr")
-
-
-def has_markup(text: str) -> bool:
-    """Say if a text that people typed has a tag or an entity that is meant as HTML."""
-    if _tags_in_use(text):
-        return True
-    return any(html.unescape(entity) != entity for entity in re.findall(_ENTITY, text))
+NEED_NO_PARTNER = _set("br hr li p wbr")
 
 
 def read_html(saved: str, sieve: Sieve) -> list[Passage]:
@@ -74,34 +65,6 @@ def read_html(saved: str, sieve: Sieve) -> list[Passage]:
         else:
             kept.append(passage)
     return kept
-
-
-def read_cell(saved: str, sieve: Sieve) -> list[Passage]:
-    """Return the prose of a table's cell that has some HTML in it.
-
-    People typed most of a cell, so its lines stay lines, and `a <b and c> d` stays text.
-    """
-    position = 0
-    reader = HtmlReader(MarkedText(saved, sieve), keeps_lines=True)
-    for tag in _tags_in_use(saved):
-        reader.add_text(position, tag.start())
-        reader.read(*tag.span())
-        position = tag.end()
-    reader.add_text(position, len(saved))
-    return reader.finish()
-
-
-def _tags_in_use(typed: str) -> list[re.Match[str]]:
-    """Return the tags of a typed text, less those that it only speaks of.
-
-    A tag is spoken of if it is quoted, if it is followed by "tag", or if it has no partner that it
-    needs: "Use <b> for bold."
-    """
-    tags = [tag for tag in _TAG.finditer(typed) if not _SPOKEN_OF.match(typed, tag.start())]
-    opened = {tag["name"].lower() for tag in tags if not tag["end"]}
-    closed = {tag["name"].lower() for tag in tags if tag["end"]}
-    in_use = (opened & closed) | _NEED_NO_PARTNER
-    return [tag for tag in tags if tag["name"].lower() in in_use or "=" in tag[0]]
 
 
 class HtmlReader(HTMLParser):
@@ -160,12 +123,8 @@ class HtmlReader(HTMLParser):
         found = _NAME.match(saved, start)
         name = found[1].lower() if found else ""  # a comment has none
         tag = saved[start : saved.find(">", start) + 1]
-        stands_alone = name in _NEED_NO_PARTNER or "=" in tag or tag.endswith("/>")
-        if (
-            not name
-            or (name in self._closed or stands_alone)
-            and not _SPOKEN_OF.match(saved, start)
-        ):
+        stands_alone = name in NEED_NO_PARTNER or "=" in tag or tag.endswith("/>")
+        if not name or (name in self._closed or stands_alone) and not SPOKEN_OF.match(saved, start):
             self.read(start, end)
         else:
             self.add_text(start, end)

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
+from statistics import mode
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import regex
@@ -126,8 +127,8 @@ class _Letters:
         self._library = library
         self._load(page)
         # The library puts text in order only if it stands upright, so the page is turned to it.
-        angles = [self._place(word.start()).angle for word in _LINE.finditer(self.text)]
-        turn = round(max(angles, key=angles.count, default=0) / 90) * 90 % 360
+        angles = [self._place(line.start()).angle for line in _LINE.finditer(self.text)]
+        turn = round(mode(angles or [0]) / 90) * 90 % 360
         if turn != page.get_rotation():
             page.set_rotation(turn)
             self._load(page)

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sapar_allen.documents.html import has_markup, read_cell
+from sapar_allen.documents.cells import has_markup, read_cell
 from sapar_allen.documents.kinds import DOCUMENTS, passages_in, passages_in_markup
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import Sieve

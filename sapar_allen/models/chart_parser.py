@@ -41,8 +41,9 @@ from sapar_allen.archive.vocabulary import FUNCTIONS
 from sapar_allen.chart.masks import Mask, rooted
 from sapar_allen.chart.scores import SpanScores, averaged
 from sapar_allen.data.fields import Example
+from sapar_allen.decoding.annotations import annotate
 from sapar_allen.decoding.backend import Abilities
-from sapar_allen.decoding.decoder import annotate, decode_requests
+from sapar_allen.decoding.decoder import decode_requests
 from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, Attention
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from sapar_allen.archive.runtime import TAKEN_NAMES
 from sapar_allen.chart.scores import averaged
+from sapar_allen.decoding.annotations import annotate
 from sapar_allen.decoding.backend import Prepared, WordEnds, joint_abilities
-from sapar_allen.decoding.decoder import annotate, decode_requests
+from sapar_allen.decoding.decoder import decode_requests
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
 from sapar_allen.runtime.encoded_batch import EncodedBatch

@@ -16,7 +16,7 @@ from scipy.optimize import minimize_scalar
 from sapar_allen.archive.format import mark_current_version, save_temperature
 from sapar_allen.chart.cyk import decode
 from sapar_allen.data.batching import PieceBudgetSampler
-from sapar_allen.decoding.decoder import probabilities
+from sapar_allen.decoding.confidence import probabilities
 from sapar_allen.decoding.phrases import tree_of
 from sapar_allen.decoding.stored_grammar import kept_grammar, save_grammar
 from sapar_allen.errors import ArchiveError, InputError

@@ -9,6 +9,7 @@ from pathlib import Path
 from en_data import GoldTrees, english_benchmarks
 from recipe import Recipe, Stage
 from student_data import TaughtTrees
+from xx_data import UniversalTrees, universal_benchmarks
 from zh_data import ChineseTrees, chinese_benchmarks
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
@@ -18,7 +19,7 @@ _WITH_WRITTEN = GoldTrees(learns_written=True)
 _LESS_MASC = GoldTrees(masc_share=0.75, learns_written=True)
 _LAST = GoldTrees(masc_share=0.4, learns_written=True, learns_mctb_dev=True)
 
-_LATER_ENGLISH = {
+_LATER_STAGES = {
     "trainer.learning_rate_scheduler.warmup_steps": 60,
     "vocabulary.min_ngram_count": 20,  # the grown trees repeat phrases
 }
@@ -39,7 +40,7 @@ RECIPES = {
             Stage(_LESS_MASC, rate_scale=0.6, averaged=True),
             Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
-        later_overrides=_LATER_ENGLISH,
+        later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,
     ),
     "en_fast": Recipe(
@@ -53,7 +54,7 @@ RECIPES = {
             Stage(_LESS_MASC, rate_scale=0.5, averaged=True),
             Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
-        later_overrides=_LATER_ENGLISH,
+        later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,
     ),
     "zh": Recipe(
@@ -65,5 +66,15 @@ RECIPES = {
         ],
         later_overrides=_LATER_CHINESE,
         benchmarks=chinese_benchmarks,
+    ),
+    "xx": Recipe(
+        config=CONFIGS / "xx.jsonnet",
+        data_variable="XX_DIR",
+        stages=[
+            Stage(UniversalTrees(words=30_000)),
+            Stage(UniversalTrees(words=9_000, favoured_times=5), rate_scale=0.5, averaged=True),
+        ],
+        later_overrides=_LATER_STAGES,
+        benchmarks=universal_benchmarks,
     ),
 }

@@ -13,7 +13,8 @@ NAMES = {
     "BatchSampler": dict.fromkeys(("piece_budget", "epoch_parts"), "data.batching"),
     "Checkpointer": {"atomic": "training.checkpointer"},
     "DatasetReader": dict.fromkeys(
-        ("treebank", "ptb", "ctb", "atb", "masc", "psd", "conll2012"), "data.readers"
+        ("treebank", "ptb", "ctb", "atb", "masc", "psd", "conll2012", "conllu", "negra", "alpino"),
+        "data.readers",
     ),
     "DecoderNet": {"stacked_lstm": "modules.sequence.stacked_lstm_decoder"},
     "Initializer": {"grown": "training.growing"},

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
+from sapar_allen.corpora.converted import Alpino, NegraExport, UniversalDependencies
 from sapar_allen.corpora.ctb import ChineseTreebank
-from sapar_allen.corpora.datapath import DataPath, all_files
+from sapar_allen.corpora.datapath import DataPath, all_files, unpacked_name
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.psd import PennHistorical
 from sapar_allen.corpora.ptb import PennTreebank
@@ -23,6 +24,9 @@ READERS = {
     "masc": Masc,
     "psd": PennHistorical,
     "conll2012": Conll2012,
+    "conllu": UniversalDependencies,
+    "negra": NegraExport,
+    "alpino": Alpino,
 }
 
 
@@ -45,9 +49,9 @@ def read_trees(
         path: A file, a folder, or a folder with a split, as in `corpus#dev`. `nltk:treebank` is
             NLTK's sample of the Penn Treebank, and `-` is standard input.
         reader: The corpus whose file names, splits and quirks to expect: `ptb`, `ctb` or `atb` (the
-            Penn, Chinese or Arabic Treebank), `masc`, `psd` (the Penn historical corpora) or
-            `conll2012`. The default is `treebank`, which reads any bracketed files, or `ptb` for
-            NLTK's sample.
+            Penn, Chinese or Arabic Treebank), `masc`, `psd` (the Penn historical corpora),
+            `conll2012`, `conllu` (Universal Dependencies), `negra` or `alpino`. The default is
+            `treebank`, which reads brackets and the last three formats, or `ptb` for NLTK's sample.
         encoding: The files' encoding. The default is UTF-8, or GB18030 for `ctb`.
         skip_bad_trees: Whether to warn of a tree that cannot be read, and go on without it.
         drop_spare_s: Whether to remove an S that stands just below the root and over one other
@@ -104,7 +108,7 @@ def reader_by_file_names(data_path: str) -> str:
     """
     location = DataPath.parse(data_path).location
     files = all_files(location) if location.is_dir() else [location]
-    names = [file.name.lower().removesuffix(".gz") for file in files]
+    names = [unpacked_name(file) for file in files]
     for reader, kind in READERS.items():
         own = [name for name in names if kind.file_name and kind.file_name.fullmatch(name)]
         suffixes = tuple({os.path.splitext(name)[1] for name in own})

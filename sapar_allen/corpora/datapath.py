@@ -18,7 +18,10 @@ from sapar_allen.files.lines import STANDARD_INPUT
 logger = logging.getLogger(__name__)
 
 _NLTK_SAMPLE = "nltk:treebank"
-_TREE_FILE = re.compile(r"\.(mrg|trees?|parse|ptb|penn|fid|txt)(\.gz)?$", re.IGNORECASE)
+_TREE_FILE = re.compile(
+    r"\.(mrg|trees?|parse|ptb|penn|fid|txt|conllu|export)(\.gz|\.xz)?$", re.IGNORECASE
+)
+_UD_SPLIT = re.compile(r".*-ud-(train|dev|test)(-\w+)?$")  # as in ru_x-ud-train-a.conllu
 _NOT_DATA = re.compile(
     r"^\.|^(\w+_)?(readme|licen[cs]e|copying)($|\.(?!mrg|tree|parse|ptb|penn|fid))", re.IGNORECASE
 )
@@ -102,7 +105,20 @@ def tree_files(location: Path) -> list[Path]:
     for file in files_below(location):
         if _NOT_DATA.search(file.name) and _TREE_FILE.search(file.name):
             logger.warning("ignoring %s, whose name is a README's or a licence's", file)
-    return prefer_suffixes(all_files(location), lambda file: bool(_TREE_FILE.search(file.name)))
+    files = all_files(location)
+    # A treebank of UD has each split's plain text beside its CoNLL-U.
+    converted = {_stem(file) for file in files if unpacked_name(file).endswith(".conllu")}
+    files = [file for file in files if file.suffix != ".txt" or _stem(file) not in converted]
+    return prefer_suffixes(files, lambda file: bool(_TREE_FILE.search(file.name)))
+
+
+def unpacked_name(file: Path) -> str:
+    """Return a file's name in lower case, and without the suffix of its compression."""
+    return file.name.lower().removesuffix(".gz").removesuffix(".xz")
+
+
+def _stem(file: Path) -> Path:
+    return file.with_name(unpacked_name(file)).with_suffix("")
 
 
 def prefer_suffixes(files: list[Path], is_known: Callable[[Path], bool]) -> list[Path]:
@@ -135,8 +151,8 @@ def would_hold_trees(file: Path, path: DataPath) -> bool:
 def named_part(files: list[Path], path: DataPath) -> list[Path]:
     """Return the files that are named for the path's split, or lie in a folder that is.
 
-    So `#dev` finds `dev.mrg` and `dev/a.mrg`. If the name occurs at several depths, the highest
-    wins, and a tie is an error.
+    So `#dev` finds `dev.mrg`, `dev/a.mrg` and `en_x-ud-dev.conllu`. If the name occurs at several
+    depths, the highest wins, and a tie is an error.
     """
     by_folder = defaultdict(list)
     for file in files:
@@ -153,14 +169,12 @@ def named_part(files: list[Path], path: DataPath) -> list[Path]:
 
 def _stems(names: tuple[str, ...]) -> list[str]:
     """Return the names in a path, in lower case and without suffixes, as a split names them."""
-    return [name.lower().partition(".")[0] for name in names]
+    return [_UD_SPLIT.sub(r"\1", name.lower().partition(".")[0]) for name in names]
 
 
 def corpus_files(folder: Path, name: re.Pattern[str]) -> list[tuple[re.Match[str], Path]]:
     """Return the files below a folder whose names, less `.gz`, match, each with its match."""
-    found = (
-        (name.fullmatch(file.name.lower().removesuffix(".gz")), file) for file in all_files(folder)
-    )
+    found = ((name.fullmatch(unpacked_name(file)), file) for file in all_files(folder))
     return [(match, file) for match, file in found if match]
 
 
@@ -168,7 +182,7 @@ def refuse_copies(files: list[Path]) -> list[Path]:
     """Return the files, unless one is there twice, which would count its trees twice."""
     seen: dict[str, Path] = {}
     for file in files:
-        first = seen.setdefault(file.name.lower().removesuffix(".gz"), file)
+        first = seen.setdefault(unpacked_name(file), file)
         if first != file:
             raise InputError(f"{first} and {file} have the same name. Point at one copy's folder")
     return files

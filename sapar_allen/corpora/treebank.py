@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import tee
 from pathlib import Path
 from typing import ClassVar
 
 from sapar_allen.corpora.datapath import DataPath, named_part, tree_files, would_hold_trees
+from sapar_allen.corpora.notations import converter_for
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import read_lines
 from sapar_allen.process import option_name
@@ -25,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Treebank:
-    """Reads any bracketed files. A subclass knows one corpus's file names, splits and quirks.
+    """Reads any treebank files. A subclass knows one corpus's file names, splits and quirks.
 
     The steps that a subclass can change are, in order: `files`, `lines`, `prepare`, `mend`, and
     after the standard clean-up, `reason_to_skip` and `adapt`.
@@ -105,11 +107,7 @@ class Treebank:
         self, file: str | Path, lines: Iterable[str], split: str = ""
     ) -> Iterator[Entry]:
         """Yield the entries of one file's lines, each with a clean tree or why it has none."""
-        if self.as_typed:
-            lines = with_round_brackets(lines)
-        lines = map(self.prepare, lines)
-        entries = raw_entries(file, lines, loose_lines=self.loose_lines, bare_words=self.as_typed)
-        for entry in entries:
+        for entry in self._raw_entries(file, lines):
             yield self._read_entry(entry, split)
 
     def cleaned(self, entry: Entry) -> Entry:
@@ -169,6 +167,16 @@ class Treebank:
     def _entries(self, files: list[Path], split: str) -> Iterator[Entry]:
         for file in files:
             yield from self.entries_in(file, self.lines(file, split), split)
+
+    def _raw_entries(self, file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
+        """Return a file's trees as they are written or, from another notation, converted."""
+        lines, ahead = tee(lines)
+        if convert := converter_for(ahead):
+            return convert(file, lines)
+        if self.as_typed:
+            lines = with_round_brackets(lines)
+        lines = map(self.prepare, lines)
+        return raw_entries(file, lines, loose_lines=self.loose_lines, bare_words=self.as_typed)
 
     def _read_entry(self, entry: Entry, split: str) -> Entry:
         """Return a raw entry cleaned. Markup that this reader does not know stops the reading."""

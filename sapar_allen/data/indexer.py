@@ -16,6 +16,8 @@ from sapar_allen.data.fields import SentenceEdge
 from sapar_allen.features.letter_case import EDGE, case_of
 from sapar_allen.features.sentence_pieces import load_pieces
 
+_SPACE_PIECE = "▁"
+
 
 @TokenIndexer.register("transformer_words")
 class TransformerWordsIndexer(TokenIndexer):
@@ -23,17 +25,26 @@ class TransformerWordsIndexer(TokenIndexer):
 
     A `SentenceEdge` gets the encoder's start or end piece. The tokenizer is saved in the run, and
     read from there when an archive loads.
+
+    Args:
+        model_name: The encoder's name at Hugging Face, or its folder.
+        serialization_dir: The run, which keeps the tokenizer. AllenNLP gives it.
+        lone_spaces: Turning it off drops SentencePiece's piece for a bare space. That piece opens
+            most punctuation and most words of Chinese, Japanese and Thai, where text has no space.
     """
 
-    def __init__(self, model_name: str, serialization_dir: str | None = None) -> None:
+    def __init__(
+        self, model_name: str, serialization_dir: str | None = None, lone_spaces: bool = True
+    ) -> None:
         super().__init__()
+        self._lone_spaces = lone_spaces
         description = kept_text(serialization_dir, model_name, "pieces.json", self._describe)
         self._pieces = load_pieces(description)
 
     def _describe(self, model_name: str) -> str:
         """Load the encoder's tokenizer, and return the JSON that the run keeps of it."""
         source = transformers.AutoTokenizer.from_pretrained(model_name, trust_remote_code=False)
-        return describe_tokenizer(source)
+        return describe_tokenizer(source, lone_spaces=self._lone_spaces)
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """Count nothing: the pieces have the encoder's vocabulary, not the model's."""
@@ -104,7 +115,7 @@ class LetterCaseIndexer(TokenIndexer):
         return {"tokens": []}
 
 
-def describe_tokenizer(source: Any) -> str:
+def describe_tokenizer(source: Any, *, lone_spaces: bool = True) -> str:
     """Return, as JSON, all that `WordPieces` needs of a Hugging Face tokenizer."""
     if not source.is_fast:
         raise ConfigurationError(
@@ -125,8 +136,10 @@ def describe_tokenizer(source: Any) -> str:
     tokenizer = portable_tokenizer(source.backend_tokenizer.to_str())
     tokenizer.update(truncation=None, padding=None, post_processor=None, decoder=None)
     special = sorted(set(source.all_special_ids) - {unknown})
+    space = source.backend_tokenizer.token_to_id(_SPACE_PIECE)
     return json.dumps(
         {
+            "left_out": [] if lone_spaces or space is None else [space],
             "prefix": prefix,
             "suffix": suffix,
             "unknown": unknown,

@@ -18,6 +18,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from sapar_allen.archive.run_files import has_weights
 from sapar_allen.corpora.atb import ArabicTreebank
 from sapar_allen.corpora.conll2012 import Conll2012
+from sapar_allen.corpora.converted import Alpino, NegraExport, UniversalDependencies
 from sapar_allen.corpora.ctb import ChineseTreebank
 from sapar_allen.corpora.masc import Masc
 from sapar_allen.corpora.psd import PennHistorical
@@ -216,6 +217,27 @@ class Conll2012Reader(TreebankReader):
     """Reads the trees in the columns of CoNLL-2012 files, such as those of OntoNotes."""
 
     treebank_class = Conll2012
+
+
+@DatasetReader.register("conllu")
+class ConlluReader(TreebankReader):
+    """Reads a treebank of Universal Dependencies, and converts it to phrases."""
+
+    treebank_class = UniversalDependencies
+
+
+@DatasetReader.register("negra")
+class NegraReader(TreebankReader):
+    """Reads Negra's export format, with its crossing branches raised."""
+
+    treebank_class = NegraExport
+
+
+@DatasetReader.register("alpino")
+class AlpinoReader(TreebankReader):
+    """Reads Alpino's XML, with its crossing branches raised."""
+
+    treebank_class = Alpino
 
 
 @DatasetReader.register("ctb")

@@ -46,6 +46,7 @@ class WordPieces:
     Args:
         saved: The `tokenizer` in its JSON form, the ids of the `prefix` and `suffix` that go around
             a sentence, the id for an `unknown` word, and the `special` ids, which no text may give.
+            If it has `left_out`, those ids are dropped from each word.
     """
 
     def __init__(self, saved: dict) -> None:
@@ -53,6 +54,7 @@ class WordPieces:
         self.suffix: list[int] = saved["suffix"]
         self._unknown: int = saved["unknown"]
         self._special = frozenset(saved["special"])
+        self._left_out = frozenset(saved.get("left_out", ()))
         self._tokenizer = tokenizers.Tokenizer.from_str(json.dumps(saved["tokenizer"]))
         self._cache: dict[str, list[int]] = {}
 
@@ -88,7 +90,8 @@ class WordPieces:
 
     def _encode(self, text: str) -> list[int]:
         # Byte-level tokenizers, such as RoBERTa's, know the start of a word by its space.
-        return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        pieces = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+        return [piece for piece in pieces if piece not in self._left_out]
 
 
 def overlapping_windows(length: int, room: int) -> list[Window]:

@@ -1,9 +1,10 @@
-"""Lines of text from a file, a gzip file or standard input."""
+"""Lines of text from a file, a compressed file or standard input."""
 
 import codecs
 import gzip
 import io
 import logging
+import lzma
 import os
 import re
 import stat
@@ -92,7 +93,7 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
     Bytes that do not fit the encoding are kept, for `is_undecodable` to find.
 
     Args:
-        path: A file, a `.gz` file, or `-` for standard input.
+        path: A file, a `.gz` or `.xz` file, or `-` for standard input.
         encoding: That of the file. A byte order mark wins over it.
         limit: The most characters in a line, or -1 for no limit. A longer line gives a `LongLine`.
     """
@@ -110,7 +111,7 @@ def saved_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> I
                 yield line
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{path}: {error}. Check {option_name('encoding')}") from None
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
@@ -161,12 +162,14 @@ def wrong_encoding() -> str:
     )
 
 
-def _opened(path: str | Path) -> io.BufferedReader | gzip.GzipFile:
-    """Open a file, a gzip file or standard input, for bytes."""
+def _opened(path: str | Path) -> io.BufferedReader | gzip.GzipFile | lzma.LZMAFile:
+    """Open a file, a compressed file or standard input, for bytes."""
     if str(path) == STANDARD_INPUT:
         return open(sys.stdin.fileno(), "rb", closefd=False)
     if str(path).lower().endswith(".gz"):
         return gzip.open(path)
+    if str(path).lower().endswith(".xz"):
+        return lzma.open(path)
     return open(path, "rb")
 
 

@@ -11,13 +11,8 @@ from sapar_allen.trees.tree import Tree
 
 _CONVERT = "which sapar cannot read. Convert it to brackets with no crossing branches"
 _OPENINGS = {
-    r"<(alpino_ds|alpino)\b": f"Alpino XML, {_CONVERT}",
     r"<(graph|terminals)\b": f"TIGER XML, {_CONVERT}",
-    r"#(BOS|FORMAT|BOT)\s|%%\s*word": f"the Negra export format, {_CONVERT}",
     r"(#\S* )?[\w‧]+\([A-Za-z]+:.*\)#": f"the Sinica Treebank's format, {_CONVERT}",
-    r"# ?(sent_id|text|newdoc|global\.columns)\b|1(-\d+)?(\t[^\t]+){9}$": (
-        "CoNLL-U, which has dependencies and no phrases"
-    ),
     r"#begin document|\S+\s+\d+\s+0\s+\S+\s+\S+\s+\(TOP[(*]": (
         "the CoNLL-2012 format. Give {reader}"
     ),

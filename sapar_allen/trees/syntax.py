@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +21,13 @@ UNTAGGED_WORD = "a word is not alone in a leaf, as in (TAG word)"
 _NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
 
 
+class Typed(NamedTuple):
+    """A sentence as it was typed, and its words with no escapes. Each is a cut of the text."""
+
+    text: str
+    words: Sequence[str]
+
+
 class Entry(NamedTuple):
     """One place in a file where a tree stands or should stand.
 
@@ -31,6 +38,7 @@ class Entry(NamedTuple):
         problem: Why there is no tree.
         malformed: Whether that is a fault in the file, as opposed to a tree left out by design.
         record: The saved record that held the tree, if one did.
+        typed: The sentence as it was typed, if the treebank has that.
     """
 
     file: str | Path
@@ -39,6 +47,7 @@ class Entry(NamedTuple):
     problem: str = ""
     malformed: bool = False
     record: Mapping[str, Any] | None = None
+    typed: Typed | None = None
 
     @property
     def where(self) -> str:

@@ -57,7 +57,11 @@ def is_english(tree: Tree) -> bool:
 
 def universal_dependencies(tree: Tree) -> list[Dependency]:
     """Return each word's head, relation and universal POS tag, for an English tree."""
-    arcs = arcs_of(tree)
+    return dependencies_in(arcs_of(tree))
+
+
+def dependencies_in(arcs: Arcs) -> list[Dependency]:
+    """Return each word's head, relation and universal POS tag, once the arcs are complete."""
     upos = map(upos_of, arcs.words, arcs.relations)
     return list(map(Dependency, arcs.heads, arcs.relations, upos))
 

@@ -48,7 +48,7 @@ def build(args: argparse.Namespace) -> None:
                 print(f"Its trees are in {stage.data}")
                 return
             stage.train()
-            stage.finish()
+            stage.finish(inputs)
             print(f"Stage {number} is {archive_of(folder, number)}", flush=True)
         if last == count and not args.data_only:
             _deliver(recipe, inputs.corpora, model)

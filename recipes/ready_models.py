@@ -9,7 +9,7 @@ from pathlib import Path
 from en_data import GoldTrees, english_benchmarks
 from recipe import Recipe, Stage
 from student_data import TaughtTrees
-from xx_data import UniversalTrees, universal_benchmarks
+from xx_data import UniversalTrees, typed_sentences, universal_benchmarks
 from zh_data import ChineseTrees, chinese_benchmarks
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
@@ -76,5 +76,6 @@ RECIPES = {
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=universal_benchmarks,
+        typed_text=typed_sentences,
     ),
 }

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from sapar_allen.trees.syntax import Typed
+
 
 class Inputs(NamedTuple):
     """What a model's data is made from."""
@@ -59,6 +61,8 @@ class Recipe:
         later_overrides: Changes to the config for every stage but the first.
         benchmarks: Given the corpora and an empty folder for test sets, it says what to score.
         teacher: For a student, the name of the recipe whose model labels its text.
+        typed_text: For a model with a splitter, it gives the sentences of each of the corpora's
+            treebanks, from which that is learned after the last stage.
     """
 
     config: Path
@@ -67,3 +71,4 @@ class Recipe:
     later_overrides: Mapping[str, object]
     benchmarks: Callable[[Path, Path], Sequence[Benchmark]]
     teacher: str | None = None
+    typed_text: Callable[[Path], Sequence[Sequence[Typed]]] | None = None

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from commands import call
 from recipe import Inputs, Recipe, Stage
 
 from sapar_allen.archive.run_files import START
-from sapar_allen.exporting.packing import pack
+from sapar_allen.exporting.packing import pack, unpack_for_training
 from sapar_allen.files.outputs import written_whole
 from sapar_allen.store.finding import model_config
 from sapar_allen.training.examples import add_long_trees
 from sapar_allen.training.runs import has_checkpoint, is_trained
+from sapar_allen.training.splitting import add_splitter
+from sapar_allen.trees.syntax import Typed
 
 
 def archive_of(folder: Path, stage: int) -> Path:
@@ -69,19 +72,29 @@ class StageRun:
         else:
             self._finetune()
 
-    def finish(self) -> None:
+    def finish(self, inputs: Inputs) -> None:
         """Leave the stage's archive and its metrics, and delete its large working folder."""
         shutil.copy(self.run / "metrics.json", self.folder / f"stage-{self.number}.metrics.json")
         # Weights that are a little worse on dev than their start are kept too: they still help.
         worse = self.run / "worse.tar.gz"
         trained = str(worse if worse.exists() else self.run)
         archive = archive_of(self.folder, self.number)
+        if self.recipe.typed_text and self.number == len(self.recipe.stages):
+            trained = self._with_splitter(trained, self.recipe.typed_text(inputs.corpora))
         if self.stage.averaged:
             pack(trained, packed := self.work / "trained.tar.gz")
             average([str(self.start), str(packed)], str(self.data / "dev"), archive)
         else:
             pack(trained, archive)
         shutil.rmtree(self.work)
+
+    def _with_splitter(self, model: str, treebanks: Sequence[Sequence[Typed]]) -> str:
+        """Return the folder of a copy of a model, to which a splitter has been added."""
+        folder = self.work / "with-splitter"
+        shutil.rmtree(folder, ignore_errors=True)
+        unpack_for_training(model, folder)
+        add_splitter(folder, treebanks)
+        return str(folder)
 
     def _train_config(self) -> None:
         overrides = {"trainer.num_epochs": self.stage.epochs, **self.stage.overrides}

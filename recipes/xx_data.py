@@ -9,7 +9,7 @@ from recipe import Benchmark, Inputs
 
 from sapar_allen.corpora.converted import UniversalDependencies
 from sapar_allen.corpora.datapath import DataPath
-from sapar_allen.trees.syntax import Entry
+from sapar_allen.trees.syntax import Entry, Typed
 from sapar_allen.trees.tree import Tree
 
 _FAVOURED = "ar_"  # the names of its files begin so
@@ -66,6 +66,12 @@ def _drawn(trees: Sequence[Tree], words: int, chance: random.Random) -> list[Tre
 def _write(file: Path, trees: Sequence[Tree]) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("".join(f"{tree}\n" for tree in trees), encoding="utf-8")
+
+
+def typed_sentences(corpora: Path) -> list[list[Typed]]:
+    """Return each treebank's training sentences as they were typed, for the splitter."""
+    treebanks = split_treebanks(corpora)
+    return [[entry.typed for entry in train if entry.typed] for _, train, _ in treebanks]
 
 
 def universal_benchmarks(corpora: Path, folder: Path) -> list[Benchmark]:

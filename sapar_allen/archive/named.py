@@ -17,6 +17,7 @@ class NamedModel(NamedTuple):
     encoder_megabytes: int
     scores: dict[str, float]  # F1, by test set
     precision: str = "int8"  # in which it runs on a CPU
+    licence: str = "MIT"  # of its weights
 
     @property
     def file(self) -> Path:

@@ -18,10 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Print three lines for each named model: what it is, its size and its scores."""
+    """Print four lines for each named model: what it is, its size, its scores and its licence."""
     for model in named_models().values():
         megabytes = model.file.stat().st_size / 1e6
         scores = ", ".join(f"{name} {f1:.2f}" for name, f1 in model.scores.items())
         print(f"{model.name}  {model.summary}")
         print(f"    size: {megabytes:.1f} MB, and {model.encoder_megabytes} MB for {model.encoder}")
         print(f"    F1:   {scores}")
+        print(f"    licence of its weights: {model.licence}")

@@ -2,7 +2,8 @@
 
 Cleaning removes empty elements and function tags, and roots each tree at TOP.
 A PATH is a file (- for standard input), a folder, or a folder with a split.
-A file can also hold the JSONL that `sapar parse` wrote.
+A file can also hold the JSONL that `sapar parse` wrote, Universal Dependencies in CoNLL-U,
+Negra's export format or Alpino's XML.
 
 examples:
   sapar trees my_trees.mrg
@@ -21,6 +22,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit, written_as
 from sapar_allen.inputs.saved import saved_tree
+from sapar_allen.inputs.trees import sentence_of
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.constraints import check_listed, keep_labels
 from sapar_allen.trees.heads import load_head_rules
@@ -89,4 +91,4 @@ def _sentence_of(entry: Entry, tree: Tree, source: Source) -> Sentence:
         saved = saved_tree(entry.record).sentence
         if saved.text is not None and len(saved.words) == len(tree.words):
             return replace(saved, source=source)
-    return Sentence(tree.words, source=source, has_leaves=True)
+    return sentence_of(entry, tree, source)

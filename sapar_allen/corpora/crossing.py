@@ -31,7 +31,7 @@ def with_branches_raised(root: Branch, words: Sequence[str]) -> tuple[Tree, int]
     """Return a root's tree with no crossing branches, and how many were raised for that.
 
     A phrase keeps the children that stand in one row with its head, and the others move up. The
-    root's own words are mostly punctuation. They interrupt nothing, and sink into the phrase around.
+    root's own words are mostly punctuation. They interrupt nothing, and sink into their phrase.
     """
     branches = [root]
     for branch in branches:
@@ -59,7 +59,8 @@ def with_branches_raised(root: Branch, words: Sequence[str]) -> tuple[Tree, int]
         first, last = bounds[phrase]
         label = "-".join(filter(None, [phrase.label, phrase.function]))
         brackets.append(Bracket(label, content[first].position, content[last].position + 1))
-    brackets = sorted(reversed(brackets), key=lambda bracket: (bracket.start, -bracket.end))
+    brackets.reverse()  # so that of two over the same words, the outer one is first
+    brackets.sort(key=lambda bracket: (bracket.start, -bracket.end))
     tags = tuple(leaf.label.replace("(", "[").replace(")", "]") for leaf in leaves)
     return Tree(tuple(words), tags, (Bracket(ROOT, 0, len(words)), *brackets)).escaped(), len(
         raised

@@ -36,6 +36,7 @@ from sapar_allen.data.fields import (
 from sapar_allen.errors import InputError
 from sapar_allen.features.pieces import shortened
 from sapar_allen.features.spelling import SPELLINGS
+from sapar_allen.features.splitting.splitter import kept_splitter
 from sapar_allen.trees.constraints import partial_marks
 from sapar_allen.trees.functions import functions_of, without_functions
 from sapar_allen.trees.tree import MAX_WORDS, UNKNOWN_TAG, Tree
@@ -94,6 +95,7 @@ class TreebankReader(DatasetReader):
         self.needs_tokens = needs_tokens
         folder = self.serialization_dir  # an archive's is gone once it has been loaded
         self._is_of_an_archive = bool(folder) and has_weights(Path(folder))
+        self.splitter = kept_splitter(Path(folder)) if self._is_of_an_archive else None
 
     @property
     def needs_pos_tags(self) -> bool:

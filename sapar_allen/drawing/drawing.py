@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sapar_allen.drawing.letters import columns, inert
+from sapar_allen.drawing.letters import columns, inert, runs_leftwards
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.broken_words import rejoined
 from sapar_allen.trees.escapes import unescaped
+from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.labels import meanings
 from sapar_allen.trees.nested import check_depth, to_nltk
 from sapar_allen.trees.tree import Bracket, Tree, are_right
@@ -49,6 +50,8 @@ class Drawing(NamedTuple):
         tree = self.tree
         is_chinese = COMMON_HAN.search("".join(tree.words))
         known = meanings("tag", "chinese_tag") if is_chinese else meanings("tag")
+        if load_head_rules("universal").knows_tags(tree):
+            known = dict.fromkeys(tree.tags, "")
         own = [
             Bracket(tag, k, k + 1) for k, tag in enumerate(tree.tags) if tag and tag not in known
         ]
@@ -107,9 +110,15 @@ def terminal_text(drawing: Drawing) -> str:
     words = list(map(inert, drawing.words()))
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
     shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
+    in_row = words
+    if runs_leftwards(words):
+        for node in list(shape.subtrees()):
+            node.reverse()
+        # The marks keep a terminal from turning the row of words around a second time.
+        in_row = [f"\u200e{word}\u200e" for word in reversed(words)]
+    remaining = iter(in_row)
     printer = require("nltk.tree").TreePrettyPrinter(shape)
     text = printer.text(unicodelines=True, nodedist=2, maxwidth=None)
-    remaining = iter(words)
     lines = [line.rstrip() for line in re.sub("\0+", lambda _: next(remaining), text).split("\n")]
     missing = [
         f"missing: {inert(label)} over {' '.join(words[start:end])}"

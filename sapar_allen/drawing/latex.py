@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sapar_allen.drawing.drawing import Drawing
-from sapar_allen.drawing.letters import inert
+from sapar_allen.drawing.letters import inert, runs_leftwards
 from sapar_allen.trees.nested import parents
 
 _ESCAPES = str.maketrans(
@@ -28,7 +28,8 @@ def latex_trees(drawings: Iterable[Drawing]) -> Iterator[str]:
         for label, start, end in drawing.missing():
             words = " ".join(drawing.tree.words[start:end])
             yield inert(f"% missing: {label} over {words}") + "\n"
-        yield f"\\begin{{forest}}\n{_forest(drawing)}\n\\end{{forest}}\n"
+        direction = "  for tree={reversed=true}\n" if runs_leftwards(drawing.tree.words) else ""
+        yield f"\\begin{{forest}}\n{direction}{_forest(drawing)}\n\\end{{forest}}\n"
 
 
 def _forest(drawing: Drawing) -> str:

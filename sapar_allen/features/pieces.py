@@ -88,6 +88,11 @@ class WordPieces:
         start = 0 if self.prefix else len(pieces) - 1
         return Framed(pieces, [start, *firsts, end], [start, *lasts, end])
 
+    def starts_in(self, text: str) -> list[int]:
+        """Return where the pieces of a whole text start, as the encoder was trained to cut it."""
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        return [start for start, end in encoded.offsets if start < end]
+
     def _encode(self, text: str) -> list[int]:
         # Byte-level tokenizers, such as RoBERTa's, know the start of a word by its space.
         pieces = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids

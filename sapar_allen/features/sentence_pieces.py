@@ -3,16 +3,25 @@
 import json
 from bisect import bisect_right
 from collections.abc import Iterable
+from weakref import WeakValueDictionary
 
 from sapar_allen.features.pieces import Framed, WordPieces, shortened
 
 _CLITICS = ("'", "'s", "'ll", "'re", "'d", "'m", "'ve", "n't")
+_in_use: WeakValueDictionary[int, WordPieces] = WeakValueDictionary()
 
 
 def load_pieces(description: str) -> WordPieces:
-    """Build a tokenizer from its saved JSON. One that has a `spacing` reads whole sentences."""
-    saved = json.loads(description)
-    return SentencePieces(saved) if "spacing" in saved else WordPieces(saved)
+    """Build a tokenizer from its saved JSON. One that has a `spacing` reads whole sentences.
+
+    A model and its splitter get the same one, since a large tokenizer takes much memory.
+    """
+    key = hash(description)
+    pieces = _in_use.get(key)
+    if pieces is None:
+        saved = json.loads(description)
+        pieces = _in_use[key] = SentencePieces(saved) if "spacing" in saved else WordPieces(saved)
+    return pieces
 
 
 class SentencePieces(WordPieces):

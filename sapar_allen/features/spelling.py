@@ -8,8 +8,8 @@ from functools import lru_cache
 from sapar_allen.text.chinese import plain_chinese
 from sapar_allen.trees.escapes import plain_text, unescaped, with_straight_quotes
 
-# Most text goes without these: the vowel signs of Arabic and Hebrew, and Arabic's lengthening stroke.
-_OPTIONAL_SIGNS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2]")
+# Most text goes without these: the vowel signs of Arabic and Hebrew, and Arabic's long stroke.
+OPTIONAL_SIGNS = re.compile("[\u064b-\u0652\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2]")
 _JOINT = re.compile(r"(?<=[^_])_(?=[^_])")  # a tree writes a space within a word so
 
 
@@ -17,7 +17,7 @@ _JOINT = re.compile(r"(?<=[^_])_(?=[^_])")  # a tree writes a space within a wor
 def universal_text(word: str) -> str:
     """Return a word in its plain form, composed, and without optional vowel signs."""
     text = unicodedata.normalize("NFC", plain_text(word))
-    return " ".join(_JOINT.sub(" ", _OPTIONAL_SIGNS.sub("", text)).split()) or word
+    return " ".join(_JOINT.sub(" ", OPTIONAL_SIGNS.sub("", text)).split()) or word
 
 
 SPELLINGS: dict[str, Callable[[str], str]] = {

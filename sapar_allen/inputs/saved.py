@@ -9,7 +9,7 @@ from sapar_allen.inputs.items import NO_WORDS, Refusal, SentenceTree
 from sapar_allen.inputs.records import ANSWER_KEYS, BLANK_LINE
 from sapar_allen.text.sentence import NO_SOURCE, Offsets, Sentence, Source
 from sapar_allen.trees.functions import bare_label, functions_of
-from sapar_allen.trees.syntax import parse_trees
+from sapar_allen.trees.syntax import Typed, parse_trees
 from sapar_allen.trees.tree import Tree
 
 _WIDEST_GAP = 10_000  # characters between two words
@@ -79,7 +79,7 @@ def _sentence(record: Mapping[str, Any], tree: Tree, source: Source) -> Sentence
             text = _text_from_offsets(words, offsets)
     if text is None:
         return Sentence(words, source=source)
-    return Sentence(words, text, _starts(words, text), offsets, source)
+    return Sentence(words, text, Typed(text, words).starts(), offsets, source)
 
 
 def _text_from_offsets(words: Sequence[str], offsets: Offsets) -> str:
@@ -91,12 +91,3 @@ def _text_from_offsets(words: Sequence[str], offsets: Offsets) -> str:
         spaced.append(" " * (start - position) + word)
         position = end
     return "".join(spaced)
-
-
-def _starts(words: Sequence[str], text: str) -> list[int]:
-    """Return where each word starts in the sentence, which a record does not keep."""
-    starts, position = [], 0
-    for word in words:
-        starts.append(text.index(word, position))
-        position = starts[-1] + len(word)
-    return starts

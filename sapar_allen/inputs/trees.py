@@ -192,7 +192,14 @@ def _until_failure(items: Iterable[TreeItem]) -> Iterator[TreeItem]:
 def _of_entry(entry: Entry, source: Source) -> TreeItem:
     if entry.tree is None:
         return Refusal(entry.problem, Sentence(source=source), is_blank=not entry.malformed)
-    return SentenceTree(entry.tree, Sentence(entry.tree.words, source=source, has_leaves=True))
+    return SentenceTree(entry.tree, sentence_of(entry, entry.tree, source))
+
+
+def sentence_of(entry: Entry, tree: Tree, source: Source) -> Sentence:
+    """Return a tree's sentence: as it was typed, if its treebank has that, or else its leaves."""
+    if entry.typed:
+        return Sentence(entry.typed.words, entry.typed.text, entry.typed.starts(), source=source)
+    return Sentence(tree.words, source=source, has_leaves=True)
 
 
 def _tree_or_none(item: TreeItem, failures: Failures | None = None) -> SentenceTree | None:

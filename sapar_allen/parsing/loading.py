@@ -14,6 +14,7 @@ from numbers import Integral
 from pathlib import Path
 
 from sapar_allen.archive.configs import part_without_graph, reader_of, splits_words
+from sapar_allen.archive.named import named_models
 from sapar_allen.archive.runtime import DESCRIPTION, Runtime, load_description
 from sapar_allen.archive.unpacking import check_unpacked, has_member, stored_config, unpack
 from sapar_allen.compat.launcher import ensure_allennlp
@@ -27,6 +28,7 @@ from sapar_allen.runtime.session import has_cuda
 from sapar_allen.runtime.version_2 import Version2Model
 from sapar_allen.store.finding import checked_model_name, model_config, path_for_torch, stored_path
 from sapar_allen.store.preparing import path_for_onnx_runtime
+from sapar_allen.store.splitters import stored_splitter
 from sapar_allen.text.segmenters import default_segmenter, load_segmenter
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.heads import load_head_rules
@@ -51,10 +53,15 @@ class EngineOptions:
 
     def word_finder(self) -> Segmenter | None:
         """Return what splits a text into words, or None for our English rules."""
+        if callable(self.segmenter):
+            return self.segmenter
         if self.segmenter:
-            return self.segmenter if callable(self.segmenter) else load_segmenter(self.segmenter)
+            lender = stored_splitter(self.segmenter) if self.segmenter in named_models() else None
+            return lender or load_segmenter(self.segmenter)
         config = model_config(self.model)
         needs_tokens = reader_of(config).get("needs_tokens", False)
+        if needs_tokens and (splitter := stored_splitter(self.model)):
+            return splitter
         return load_segmenter(
             default_segmenter(splits_words=splits_words(config), needs_tokens=needs_tokens)
         )

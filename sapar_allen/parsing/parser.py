@@ -70,7 +70,7 @@ class Parser:
             max_words: A longer sentence gets an error.
             batch_pieces: The most word pieces in a batch. The default suits the device.
             tagger: A model that gives POS tags to one that needs them as input.
-            head_rules: `english`, `chinese`, `nltk` or a file. The default goes by the tags.
+            head_rules: `english`, `chinese`, `universal`, `nltk` or a file. Or else the tags tell.
             segmenter: A function, or its name, that finds words in the place of the model's way.
             any_language: Whether to parse text that is not in the model's language.
         """

@@ -61,7 +61,7 @@ class ChartParserPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         partners = [path_for_torch(str(name)) for name in ensemble]
         backend = ensemble_of(Member(model, dataset_reader), partners, self.cuda_device)
-        segmenter = segmenter or default_segmenter(
+        usual = getattr(dataset_reader, "splitter", None) or default_segmenter(
             splits_words=backend.abilities.splits_words,
             needs_tokens=getattr(dataset_reader, "needs_tokens", False),
         )
@@ -72,7 +72,7 @@ class ChartParserPredictor(Predictor):
             max_words=max_words,
             batch_pieces=batch_pieces,
             head_rules=head_rules,
-            segmenter=segmenter,
+            segmenter=segmenter or usual,
         )
         language = None if any_language else getattr(dataset_reader, "language", None)
         self._engine = engine_around(backend, options, language)

@@ -9,7 +9,7 @@ import numpy
 from numpy import ndarray
 
 from sapar_allen.extras import require
-from sapar_allen.runtime.rounding import ZERO, Scale, fixed_scale, rounded_weight
+from sapar_allen.runtime.rounding import ZERO, Scale, fixed_scale, rounded_table, rounded_weight
 
 if TYPE_CHECKING:
     from onnx import NodeProto, TensorProto, ValueInfoProto
@@ -21,6 +21,7 @@ _OPSETS = {"": OPSET, "com.microsoft": 1}
 _FUSED = ("Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
+_FEWEST_IN_8_BITS = 100_000  # rows of a table. Only a vocabulary of many languages has so many
 _STEPS_BELOW_ZERO = 16  # of 255, for rows that hardly go there
 
 
@@ -55,7 +56,7 @@ class Graph:
 
     Args:
         data: The open file into which large constants are written.
-        int8: Whether matrices are rounded to 8 bits, and tables to 16.
+        int8: Whether matrices are rounded to 8 bits, and tables to 16 or 8.
     """
 
     def __init__(self, data: BinaryIO, *, int8: bool) -> None:
@@ -110,10 +111,17 @@ class Graph:
         return self.op("Cast", value, to=self._type(dtype))
 
     def look_up(self, table: ndarray, ids: str) -> str:
-        """Return a table's rows at some ids. An int8 model keeps its tables in half precision."""
+        """Return a table's rows at some ids.
+
+        An int8 model keeps a table in half precision or, if it is very long, in 8 bits.
+        """
         if not self.int8:
             return self.op("Gather", table, ids)
-        return self.cast(self.op("Gather", table.astype(numpy.float16), ids), numpy.float32)
+        if len(table) < _FEWEST_IN_8_BITS:
+            return self.cast(self.op("Gather", table.astype(numpy.float16), ids), numpy.float32)
+        whole, steps = rounded_table(table)
+        rows = self.cast(self.op("Gather", whole, ids), numpy.float32)
+        return self.op("Mul", rows, self.op("Gather", steps, ids))
 
     def flattened(self, value: str, width: int) -> str:
         """Return a value in the shape (rows, width).

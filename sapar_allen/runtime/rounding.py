@@ -8,6 +8,7 @@ from numpy import ndarray
 # Without VNNI, a CPU adds pairs of products in 16 bits, which weights of 8 bits could overflow.
 LARGEST_WEIGHT = 63
 LARGEST_INPUT, ZERO = 127, 128
+_ROWS_AT_ONCE = 4096  # of a table, so that rounding needs no second copy of it
 
 
 class Scale(NamedTuple):
@@ -36,3 +37,13 @@ def rounded_weight(weight: ndarray) -> tuple[ndarray, ndarray]:
     """Round a matrix of shape (outputs, inputs). Return whole numbers, and each output's step."""
     steps = abs(weight).max(axis=1).clip(min=1e-12) / LARGEST_WEIGHT
     return numpy.rint(weight / steps[:, None]).astype(numpy.int8), steps
+
+
+def rounded_table(table: ndarray) -> tuple[ndarray, ndarray]:
+    """Round a table of embeddings. Return whole numbers, and each row's step, (rows, 1)."""
+    steps = numpy.maximum(table.max(axis=1), -table.min(axis=1)).clip(min=1e-12) / LARGEST_INPUT
+    whole = numpy.empty(table.shape, numpy.int8)
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        whole[rows] = numpy.rint(table[rows] / steps[rows, None])
+    return whole, steps[:, None]

@@ -36,7 +36,7 @@ _RADICALS = str.maketrans(
     "⺎⺒⺓⺝⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
     "兀巳幺月民虎西见角贝车长长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾齐齐齿齿龙龙龟龟",
 )
-_ADDRESS = regex.compile(
+ADDRESS = regex.compile(
     r"(?ia)(?:https?://|www\.)[\w./?=&%#~+:@-]*[\w/]"
     r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
     r"|(?<![\w.-])(?:[\w-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|io)\b"
@@ -76,7 +76,7 @@ def word_stretches(
         offsets: Where each atom starts in `text`.
         ends: For each atom, whether the model ends a word after it.
     """
-    addresses = [found.span() for found in _ADDRESS.finditer(text)]
+    addresses = [found.span() for found in ADDRESS.finditer(text)]
     inside = {offset for start, end in addresses for offset in range(start + 1, end)}
     edges = {offset for span in addresses for offset in span}
     first = 0

@@ -45,7 +45,7 @@ def load_segmenter(name: str) -> Segmenter | None:
         return getattr(import_module(module), function)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
-            f"the segmenter {name!r} is not english, jieba or MODULE:FUNCTION: {error}"
+            f"the segmenter {name!r} is not english, xx, jieba or MODULE:FUNCTION: {error}"
         ) from None
 
 
@@ -54,6 +54,7 @@ def _refuse(text: str) -> Iterable[str]:
     if text.strip():
         raise InputError(
             "this model needs words that are split as its treebank's are. Give tokens, or name a "
-            f"{option_name('segmenter')}: MODULE:FUNCTION, or english for our English rules"
+            f"{option_name('segmenter')}: MODULE:FUNCTION, xx for the words of Universal "
+            "Dependencies, or english for our English rules"
         )
     return ()

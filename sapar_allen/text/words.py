@@ -4,6 +4,7 @@ Every word is a substring of the text, and comes with its offset.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -34,6 +35,18 @@ class Words(NamedTuple):
 
     words: list[str]
     offsets: list[int]  # where each starts in the text
+
+
+class SentenceFinder(ABC):
+    """A segmenter that finds sentences too, so that no English rule is needed for them."""
+
+    @abstractmethod
+    def __call__(self, text: str) -> Iterable[str]:
+        """Return a text's words in order."""
+
+    @abstractmethod
+    def sentence_ends(self, text: str, found: Words) -> list[int]:
+        """Return, for each sentence, the place of the word after its last."""
 
 
 def find_words(text: str, segmenter: Segmenter | None = None) -> Words:

@@ -4,15 +4,17 @@ import logging
 import random
 from copy import copy
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from sapar_allen.corpora.datapath import DataPath
 from sapar_allen.corpora.tagfile import GOLD
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.training.lengthening import long_trees
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.functions import functions_of
+from sapar_allen.trees.syntax import Typed
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,14 @@ class Examples:
     def files(self) -> list[Path]:
         """Return the files that hold the trees."""
         return self.treebank.files(DataPath.parse(self.path))
+
+    def typed_sentences(self) -> list[Typed]:
+        """Return the sentences as they were typed, or none if the treebank lacks their text."""
+        if self.path == STANDARD_INPUT:  # which can be read only once
+            return []
+        entries = self.treebank.entries(self.path)
+        with_trees = (entry for entry in entries if entry.tree is not None)
+        return list(takewhile(bool, (entry.typed for entry in with_trees)))  # type: ignore[arg-type]
 
     def copy_to(self, folder: Path) -> list[bool]:
         """Write the clean trees, and say which are partial.

@@ -14,7 +14,7 @@ from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
-from sapar_allen.archive.configs import write_config
+from sapar_allen.archive.configs import read_config, reader_of, write_config
 from sapar_allen.corpora.splitting import find_splits
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
@@ -30,7 +30,9 @@ from sapar_allen.training.runs import (
     has_scores_to_keep,
     refuse_anothers_folder,
 )
+from sapar_allen.training.splitting import add_splitter
 from sapar_allen.trees.constraints import is_partial
+from sapar_allen.trees.syntax import Typed
 from sapar_allen.trees.tree import Tree
 
 logger = logging.getLogger(__name__)
@@ -68,8 +70,10 @@ def train_from_treebank(job: Training, run: Path) -> None:
             clear(run)
             (run / _COMMAND).write_text(repr(job), "utf-8")
             (run / CHECKSUM).write_text(checksum, "utf-8")
-            _write_data(job, run / "data")
-            _write_configs(job, run)
+            typed = _write_data(job, run / "data")
+            _write_configs(job, run, is_typed=bool(typed))
+            if typed and reader_of(read_config(run)).get("needs_tokens"):
+                add_splitter(run, [typed])
         # AllenNLP starts only in an empty folder, but can recover a run that has taken no step.
         train_model(Params.from_file(run / "config.json"), run, recover=True)
 
@@ -83,8 +87,11 @@ def _checksum(job: Training) -> str:
     return digest.hexdigest()
 
 
-def _write_data(job: Training, data: Path) -> None:
-    """Write the clean trees to the folders `train` and `dev`, and to `test` if there are any."""
+def _write_data(job: Training, data: Path) -> list[Typed]:
+    """Write the clean trees to the folders `train` and `dev`, and to `test` if there are any.
+
+    Return the training sentences as they were typed, if the treebank has their text.
+    """
     splits = {
         split: [replace(job.treebank, path=path) for path in paths]
         for split, paths in find_splits(job.treebank.treebank, job.treebank.path).items()
@@ -97,6 +104,7 @@ def _write_data(job: Training, data: Path) -> None:
     _refuse_overlap(data)
     if not splits["dev"]:
         _hold_out_dev(data)
+    return [typed for source in splits["train"] for typed in source.typed_sentences()]
 
 
 def _refuse_overlap(data: Path) -> None:
@@ -129,9 +137,10 @@ def _hold_out_dev(data: Path) -> None:
     logger.info("There is no dev split, so %d sentences are held out to choose the epoch", count)
 
 
-def _write_configs(job: Training, run: Path) -> None:
+def _write_configs(job: Training, run: Path, *, is_typed: bool) -> None:
     """Write `config.jsonnet`, and `config.json`, which is that with the job's overrides."""
-    source = config_for(_trees_in(run / "data" / "train"), run / "data", job.encoder, job.epochs)
+    trees = _trees_in(run / "data" / "train")
+    source = config_for(trees, run / "data", job.encoder, job.epochs, is_typed=is_typed)
     (run / "config.jsonnet").write_text(source, encoding="utf-8")
     try:
         config = Params.from_file(run / "config.jsonnet", job.overrides).params

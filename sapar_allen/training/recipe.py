@@ -54,7 +54,14 @@ lib.parser(
 """
 
 
-def config_for(trees: Sequence[Tree], data: Path, encoder: str | None, epochs: int | None) -> str:
+def config_for(
+    trees: Sequence[Tree],
+    data: Path,
+    encoder: str | None,
+    epochs: int | None,
+    *,
+    is_typed: bool = False,
+) -> str:
     """Return the jsonnet of a config that suits these training trees.
 
     Args:
@@ -62,6 +69,7 @@ def config_for(trees: Sequence[Tree], data: Path, encoder: str | None, epochs: i
         data: A folder with the folders `train`, `dev` and perhaps `test`.
         encoder: The user's choice, if any.
         epochs: The user's choice, if any.
+        is_typed: Whether the treebank has its typed text, from which a splitter is learned.
     """
     words = sum(len(tree.words) for tree in trees)
     schedule = next(schedule for schedule in _SCHEDULES if words <= schedule.most_words)
@@ -75,6 +83,9 @@ def config_for(trees: Sequence[Tree], data: Path, encoder: str | None, epochs: i
     if is_chinese and encoder == _CHINESE:  # its pieces are characters, so it can learn the words
         changes = ["dataset_reader+: { function_tags: true, spelling: 'chinese' },"]
         inputs = f"lib.inputs.transformer({inputs}, {{ splits_words: true }})"
+    elif is_typed:
+        options = "function_tags: true, spelling: 'universal', needs_tokens: true"
+        changes = [f"dataset_reader+: {{ {options} }},"]
     if not (data / "test").exists():
         changes += ["test_data_path: null,", "evaluate_on_test: false,"]
     return _CONFIG.format(

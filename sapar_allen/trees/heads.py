@@ -14,9 +14,9 @@ from sapar_allen.trees.indexed import IndexedTree
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 _TABLES = Path(__file__).with_name("head_tables")
-_SHIPPED = ("english", "chinese", "nltk")
+_SHIPPED = ("english", "chinese", "universal", "nltk")
 _DIRECTIONS = ("left", "right", "left-any", "right-any")
-_DEFAULTS = ("english", "chinese")
+_DEFAULTS = ("english", "chinese", "universal")
 _LISTS = ("conjunctions", "punctuation", "tags")
 
 
@@ -94,7 +94,7 @@ def _first_match(rules: Sequence[_Rule], children: Sequence[str], places: list[i
 
 
 def load_head_rules(name: str) -> HeadRules:
-    """Return the head rules with this name (english, chinese or nltk), or at this path."""
+    """Return the head rules with this name such as `english`, or those at this path."""
     if name.lower() in _SHIPPED:
         return _shipped(name.lower())
     return _read(name)
@@ -107,8 +107,9 @@ def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
     rules = chosen or next(fitting, None)
     if rules is None:
         raise InputError(
-            "the head rules need the POS tags of the Penn or the Chinese Treebank, and this tree "
-            f"has others. Give {option} a table of your own, or english or chinese if one fits"
+            "the head rules need the POS tags of the Penn or the Chinese Treebank, or the "
+            f"universal ones, and this tree has others. Give {option} a table of your own, or "
+            "english or chinese if one fits"
         )
     if unknown := rules.unknown_labels(tree):
         raise InputError(

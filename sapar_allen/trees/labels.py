@@ -1,4 +1,4 @@
-"""What the labels of the English and Chinese treebanks mean, from `labels.txt`."""
+"""What the labels of the ready models mean, from `labels.txt`."""
 
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from sapar_allen.trees.functions import bare_label
 def meanings(*kinds: str) -> dict[str, str]:
     """Return a few words on each label of these kinds, or of all kinds if none is given.
 
-    The kinds are `phrase`, `tag`, `other`, `chinese` and `chinese_tag`.
+    The kinds are `phrase`, `tag`, `other`, `chinese`, `chinese_tag` and `universal_tag`.
     """
     lines = Path(__file__).with_name("labels.txt").read_text("utf-8").splitlines()[1:]
     rows = (line.split(" ", 2) for line in lines)

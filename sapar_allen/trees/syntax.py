@@ -27,6 +27,14 @@ class Typed(NamedTuple):
     text: str
     words: Sequence[str]
 
+    def starts(self) -> list[int]:
+        """Return where each word starts in the text."""
+        starts, position = [], 0
+        for word in self.words:
+            starts.append(self.text.index(word, position))
+            position = starts[-1] + len(word)
+        return starts
+
 
 class Entry(NamedTuple):
     """One place in a file where a tree stands or should stand.

@@ -34,7 +34,7 @@ def add_engine_options(parser: argparse.ArgumentParser, name: str = "model") -> 
     add = parser.add_argument
     add("--max-words", type=positive, default=MAX_WORDS, metavar="N", help="default: %(default)s")
     add("--tagger", type=model_name, metavar="MODEL", help="tags for a model that needs POS tags")
-    add("--segmenter", metavar="NAME", help="finds the words: english, jieba or MODULE:FUNCTION")
+    add("--segmenter", metavar="NAME", help="finds words: english, xx, jieba or MODULE:FUNCTION")
     add("--any-language", action="store_true", help="parse what is not in the model's language")
     add("--cuda-device", type=int, default=-1, metavar="N", help="default: the CPU")
     add(

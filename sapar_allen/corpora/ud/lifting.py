@@ -37,7 +37,7 @@ def without_crossings(words: Sequence[Word]) -> tuple[list[Word], int]:
 def adjoining(
     core: Bounds, parts: Sequence[Part], bounds: Mapping[Part, Bounds]
 ) -> tuple[Bounds, list[Part]]:
-    """Return the bounds of a core with the parts that stand in a row with it, and the other parts."""
+    """Return the bounds of a core with the parts that stand in a row with it, and the others."""
     starting_at = {bounds[part][0]: part for part in parts}
     ending_at = {bounds[part][1]: part for part in parts}
     first, last = core

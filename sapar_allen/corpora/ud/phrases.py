@@ -80,9 +80,9 @@ class _Builder:
         """Return a word's dependents, less the conjunction that opens a later conjunct."""
         dependents = self.source.dependents[head]
         is_conjunct = self.words[head].plain_relation == "conj" and head > self.words[head].head
-        if is_conjunct and dependents and dependents[0] < head:
-            if self.words[dependents[0]].plain_relation == "cc":
-                return dependents[1:]
+        is_opened = bool(dependents) and dependents[0] < head
+        if is_conjunct and is_opened and self.words[dependents[0]].plain_relation == "cc":
+            return dependents[1:]
         return dependents
 
     def _top(self, head: int, ranks: dict[int, Rank]) -> Layer:

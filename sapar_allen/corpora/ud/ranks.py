@@ -55,7 +55,7 @@ def ranks_of(
 
 
 def has_verb_phrase(tree: DependencyTree, head: int, ranks: Mapping[int, Rank]) -> bool:
-    """Say if a clause has a VP: it has a verb, and its subject lies outside what a VP would hold."""
+    """Say if a clause has a VP: it has a verb, and its subject lies outside the verb's objects."""
     copulas = tree.with_relation(head, "cop", "aux")
     has_near_copula = any(ranks[word].layer <= Layer.AUXILIARY for word in copulas)
     if tree.kind(head) != "verb" and not has_near_copula:
@@ -73,7 +73,7 @@ def has_verb_phrase(tree: DependencyTree, head: int, ranks: Mapping[int, Rank]) 
 
 
 def _settle_loose(side: Sequence[int], ranks: dict[int, Rank]) -> None:
-    """Give each loose dependent the rank of the next one outwards, between the VP and the clause."""
+    """Give each loose dependent the rank of the next one outwards, and at most the clause's."""
     outer = Rank(Layer.CLAUSE)
     for word in reversed(side):
         if ranks[word].layer == Layer.LOOSE:

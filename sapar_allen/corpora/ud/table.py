@@ -109,7 +109,7 @@ class DependencyTree:
         return any(min(head, part) < word < max(head, part) for part in parts)
 
     def quotes(self) -> list[tuple[int, int]]:
-        """Return the positions of each pair of quotation marks, unless one of them lacks its twin."""
+        """Return the positions of each pair of quotation marks, unless one lacks its twin."""
         found = sorted(mark for mark in self._marks if self.words[mark].form in _QUOTES)
         return [] if len(found) % 2 else list(zip(found[::2], found[1::2], strict=True))
 

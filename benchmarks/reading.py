@@ -30,7 +30,7 @@ def main() -> None:
         times = race(
             {
                 "once": lambda: sum(1 for _ in Treebank().read(once)),
-                "search": lambda: sum(1 for _ in search("VP < PP", once)),
+                "search": lambda: sum(1 for _ in search("VP < PP", once, exact_labels=True)),
                 "tenfold": lambda: sum(1 for _ in Treebank().read(tenfold)),
                 "score": lambda: subprocess.run(score, check=True, capture_output=True),
             },

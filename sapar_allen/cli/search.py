@@ -2,8 +2,8 @@
 
 Each match is a line: its file, its sentence's number, and its brackets, parted by tabs.
 With -o FILE.csv, it is a row, with its text and offsets. PATH holds trees, the JSONL of
-`sapar parse` or, with --model, text. In a treebank, NP does not find NP-SBJ, and @NP
-finds both. In a parser's results, NP finds both.
+`sapar parse` or, with --model, text. @NP finds both NP and NP-SBJ. So does NP in a
+parser's results. In brackets where that would matter, write @NP or give --exact-labels.
 
   A < B    A is the parent of B        A << B   A is above B       A <# B   B is A's head child
   A . B    A ends where B starts       A .. B   A is before B      A $ B    they are sisters
@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--words", action="store_true", help="print a match's words, not its brackets")
     add("--show", action="append", metavar="NAME", help="print this named node; can be repeated")
     add("--traces", action="store_true", help="keep empty elements and indices")
+    add("--exact-labels", action="store_true", help="NP never finds NP-SBJ, as in Tregex")
     add_question_options(parser)
 
 
@@ -66,7 +67,10 @@ def run(args: argparse.Namespace) -> None:
         elif is_table(args.output):
             write_table(match_rows(patterns["count"], documents), MATCH_COLUMNS, args.output)
         elif args.output:
-            with written_whole(args.output) as path, path.open("w", encoding="utf-8") as file:
+            with (
+                written_whole(args.output) as path,
+                path.open("w", encoding="utf-8", newline="\n") as file,
+            ):
                 file.writelines(_lines(patterns["count"], documents, args))
         else:
             sys.stdout.writelines(_lines(patterns["count"], documents, args))
@@ -78,7 +82,7 @@ def _patterns(args: argparse.Namespace) -> dict[str, Pattern]:
 
     With named patterns, what argparse took for PATTERN is the first path, and joins `args.paths`.
     """
-    patterns = named_patterns(args)
+    patterns = named_patterns(args, exact_labels=args.exact_labels)
     if patterns and not args.count:
         raise InputError("--patterns and --named go with --count")
     if patterns:
@@ -88,7 +92,7 @@ def _patterns(args: argparse.Namespace) -> dict[str, Pattern]:
         raise InputError("give a PATTERN, such as 'VP < PP'")
     else:
         rules = load_head_rules(args.head_rules) if args.head_rules else None
-        patterns = {"count": Pattern(args.pattern, rules)}
+        patterns = {"count": Pattern(args.pattern, rules, exact_labels=args.exact_labels)}
     if unknown := set(args.show or ()) - {name for one in patterns.values() for name in one.names}:
         raise InputError(f"--show: the pattern has no node called {unknown.pop()}")
     return patterns

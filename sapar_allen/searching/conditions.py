@@ -44,19 +44,24 @@ class Label:
 
     def fits(self, tree: SearchedTree, node: int) -> bool:
         """Say if a node's label passes. In a parser's tree, it may pass without function tags."""
-        if node and self._is_plain and not tree.is_parsed:
+        if node and self._is_plain and not tree.skips_functions:
             return tree.labels[node] in self.labels
         # Published patterns call the root ROOT, and our trees call it TOP.
         texts: Sequence[str] = (self._text(tree, node),)
         if node == 0 and tree.labels[0].upper() in ROOT_LABELS:
             texts = (*texts, *ROOT_LABELS[:2])
-        if tree.is_parsed and node < tree.first_tag:
+        if tree.skips_functions and node < tree.first_tag:
             texts = (*texts, bare_label(texts[0]))
+        return self._is_among(texts) != self.is_negated
+
+    def depends_on_rule(self, label: str) -> bool:
+        """Say if it finds a phrase's label only once that has lost its function tags."""
+        return not (self.is_bare or self._is_among([label])) and self._is_among([bare_label(label)])
+
+    def _is_among(self, texts: Sequence[str]) -> bool:
         if self.regex:
-            is_found = any(map(self.regex.search, texts))
-        else:
-            is_found = not self.labels or not self.labels.isdisjoint(texts)
-        return is_found != self.is_negated
+            return any(map(self.regex.search, texts))
+        return not self.labels or not self.labels.isdisjoint(texts)
 
     def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]:
         """Yield `bound` with what the variables catch, unless they hold other text already."""
@@ -107,7 +112,7 @@ class SameLabel(Condition):
 def _kind(tree: SearchedTree, node: int) -> str:
     """Return a node's label, less any function tags that a parser gave it."""
     label = tree.labels[node]
-    return bare_label(label) if tree.is_parsed and node < tree.first_tag else label
+    return bare_label(label) if tree.skips_functions and node < tree.first_tag else label
 
 
 @dataclass

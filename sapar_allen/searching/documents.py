@@ -25,6 +25,7 @@ def search(
     encoding: str | None = None,
     traces: bool = False,
     head_rules: str | None = None,
+    exact_labels: bool = False,
 ) -> Iterator[Match]:
     """Yield a `Match` for each phrase, tag or word that fits a pattern, sentence by sentence.
 
@@ -42,9 +43,11 @@ def search(
         traces: Whether to keep a treebank's empty elements and indices.
         head_rules: The table that finds heads, for relations such as `<#`: `english`, `chinese`, or
             the path of your own. By default, each tree's POS tags choose it.
+        exact_labels: Whether `NP` never finds `NP-SBJ`, as in Tregex. Otherwise it does in a
+            parser's results, and brackets in which that would matter raise an error.
     """
     rules = load_head_rules(head_rules) if head_rules else None
-    compiled = Pattern(pattern, rules)
+    compiled = Pattern(pattern, rules, exact_labels=exact_labels)
     path = data_path_of(trees) or ""
     treebank = treebank_for(path, reader=reader, encoding=encoding, function_tags=True)
     treebank.traces = traces
@@ -109,7 +112,11 @@ def count_rows(
 
 
 def read_patterns(
-    path: str, head_rules: HeadRules | None, ratios: dict[str, tuple[str, str]] | None = None
+    path: str,
+    head_rules: HeadRules | None,
+    ratios: dict[str, tuple[str, str]] | None = None,
+    *,
+    exact_labels: bool = False,
 ) -> dict[str, Pattern]:
     """Read a file of named patterns, and return them by name.
 
@@ -119,6 +126,7 @@ def read_patterns(
         path: The file.
         head_rules: The rules for relations to heads, or None to let each tree choose.
         ratios: If it is given, a line can also be NAME = COUNT / COUNT, and is then added to it.
+        exact_labels: As for a `Pattern`.
     """
     patterns: dict[str, Pattern] = {}
     for number, line in enumerate(read_lines(path), start=1):
@@ -131,7 +139,7 @@ def read_patterns(
             if ratios is not None and (ratio := _RATIO.fullmatch(text[0].strip())):
                 ratios[name] = ratio[1], ratio[2]
             else:
-                patterns[name] = Pattern(text[0].strip(), head_rules)
+                patterns[name] = Pattern(text[0].strip(), head_rules, exact_labels=exact_labels)
         except PatternError as error:
             raise PatternError(f"{place(path, number)}: {error}") from None
     if not (patterns or ratios):

@@ -34,6 +34,7 @@ class PatternReader:
     Attributes:
         names: The names that the pattern has given to nodes so far.
         mentions: How often a name or a variable has stood in it so far.
+        labels: Its tests of labels so far.
     """
 
     def __init__(self, text: str) -> None:
@@ -42,6 +43,7 @@ class PatternReader:
         self._depth = 0  # of nesting
         self._negations = 0  # how many `!` apply to what comes next
         self.mentions = 0
+        self.labels: list[Label] = []
         self.names: set[str] = set()
         self._given: set[str] = set()  # the names that are taken, in this branch of each choice
 
@@ -168,6 +170,7 @@ class PatternReader:
         """Read a test of a label: `NP|VP`, `/regex/` or `__`, after any `!` or `@`."""
         marks = self._take("!@|@!|[!@]") or ""
         label = Label(is_bare="@" in marks, is_negated="!" in marks)
+        self.labels.append(label)
         if self._take(r"__(?!\w)"):
             return label
         if self._sees("/"):

@@ -16,14 +16,16 @@ class SearchedTree(IndexedTree):
     """A tree with numbered nodes, and what a search keeps while it works on that tree.
 
     Attributes:
-        is_parsed: Whether a model gave it, so that a label is found without its function tags.
+        skips_functions: Whether a label is found without its function tags, as in a model's tree.
         steps_left: How many more nodes may be tried for a pattern's names.
         known: The answers so far, by the `id` of a part of the pattern, and a node.
     """
 
-    def __init__(self, tree: Tree, head_rules: HeadRules | None, is_parsed: bool = False) -> None:
+    def __init__(
+        self, tree: Tree, head_rules: HeadRules | None, skips_functions: bool = False
+    ) -> None:
         super().__init__(tree)
-        self.is_parsed = is_parsed
+        self.skips_functions = skips_functions
         self.steps_left = _MOST_STEPS + _STEPS_A_PAIR * len(self.labels) ** 2
         self._head_rules = head_rules
         self.known: dict[tuple[int, int], bool] = {}

@@ -185,7 +185,7 @@ TREE = """( (S (NP-SBJ-1 (PRP$ My) (JJ old) (NN dog)) (VP (VBD tried) (S (NP-SBJ
     ],
 )
 def test_the_language(pattern, expected):
-    assert [" ".join(x.words) for x in search(pattern, [TREE])] == expected
+    assert [" ".join(x.words) for x in search(pattern, [TREE], exact_labels=True)] == expected
 
 
 @pytest.mark.parametrize("name", ["root", "ROOT", "TOP"])
@@ -298,3 +298,27 @@ def test_plain_text_is_parsed_with_a_model_and_refused_without(archive, tmp_path
     with pytest.raises(SystemExit, match="failed"):
         main(["search", "NP", str(tmp_path)])
     assert "give a model" in caplog.text
+
+
+TAGGED = "(TOP (S (NP-SBJ (DT The) (NN ferry)) (VP (VBD left) (NP (NN port)))))"
+
+
+@pytest.mark.parametrize("pattern", ["S < NP", "S !< NP", "/^NP$/", "__=x .. ~x"])
+def test_a_search_stops_where_function_tags_would_change_its_matches(pattern):
+    with pytest.raises(PatternError, match="NP finds NP-SBJ. Write @NP .* `exact_labels`"):
+        list(search(pattern, [TAGGED]))
+
+
+def test_either_cure_counts_alike_in_brackets_and_in_records(tmp_path, capsys):
+    (tmp_path / "a.trees").write_text(TAGGED)
+    (tmp_path / "a.jsonl").write_text(f'{{"trees": "{TAGGED}"}}')
+    for options, count in ((["@NP"], 2), (["NP", "--exact-labels"], 1), (["VP < NP"], 1)):
+        for name in ("a.trees", "a.jsonl"):
+            main(["search", *options, str(tmp_path / name)])
+            assert len(capsys.readouterr().out.splitlines()) == count
+
+
+def test_a_chain_backwards_is_the_converse_of_one_forwards():
+    tree = "(S (NP (DT The) (NN ferry)) (ADVP (RB never)) (VP (VBD left)))"
+    assert [one.named["x"].label for one in search("VP ,+(ADVP) NN|DT=x", [tree])] == ["NN"]
+    assert [one.label for one in search("NN|DT .+(ADVP) VP", [tree])] == ["NN"]

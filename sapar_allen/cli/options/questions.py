@@ -35,18 +35,23 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
 
 
 def named_patterns(
-    args: argparse.Namespace, ratios: dict[str, tuple[str, str]] | None = None
+    args: argparse.Namespace,
+    ratios: dict[str, tuple[str, str]] | None = None,
+    *,
+    exact_labels: bool = False,
 ) -> dict[str, Pattern]:
     """Return the patterns of `--patterns` and `--named`, by name.
 
     Any ratios that the file defines are added to `ratios`.
     """
     rules = load_head_rules(args.head_rules) if args.head_rules else None
-    patterns = read_patterns(args.patterns, rules, ratios) if args.patterns else {}
+    patterns = {}
+    if args.patterns:
+        patterns = read_patterns(args.patterns, rules, ratios, exact_labels=exact_labels)
     for name, text in args.named:
         if name in patterns or name == "file":
             raise InputError(f"the name {name} is taken. Give your count another")
-        patterns[name] = Pattern(text, rules)
+        patterns[name] = Pattern(text, rules, exact_labels=exact_labels)
     return patterns
 
 

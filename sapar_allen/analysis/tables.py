@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sapar_allen.drawing.letters import columns, inert
 from sapar_allen.files.outputs import written_whole
-from sapar_allen.files.tables import write_rows
+from sapar_allen.files.tables import table_encoding, write_rows
 from sapar_allen.scoring.table import Table
 
 
@@ -31,7 +31,7 @@ def write_csv(table: Table, path: Path) -> None:
     """Write a table to a CSV file, which appears only when it is whole. No rows give no header."""
     with (
         written_whole(path) as unfinished,
-        unfinished.open("w", encoding="utf-8", newline="") as file,
+        unfinished.open("w", encoding=table_encoding(path), newline="") as file,
     ):
         if table:
             write_rows(table[0], (row.values() for row in table), file)

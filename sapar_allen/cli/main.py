@@ -1,6 +1,7 @@
 """Dispatch to a subcommand. Only those that run a model import torch, and only once they run."""
 
 import argparse
+import glob
 import io
 import logging
 import os
@@ -57,6 +58,22 @@ def _stand_in_for_closed_streams() -> None:
             setattr(sys, name, stand_in)
 
 
+def _with_wildcards_expanded(argv: list[str]) -> list[str]:
+    """Put the files that it matches in the place of an argument such as `*.txt`, on Windows.
+
+    Elsewhere the shell has done that. An argument that matches no file stays as it is.
+    """
+    if sys.platform != "win32":
+        return argv
+    expanded = []
+    for argument in argv:
+        has_wildcard = "*" in argument or "?" in argument
+        wildcards = argument.replace("[", "[[]")  # there, a square bracket is no wildcard
+        files = sorted(glob.glob(wildcards)) if has_wildcard else []
+        expanded += files or [argument]
+    return expanded
+
+
 def _chosen_command(argv: list[str]) -> tuple[Callable[..., None], argparse.Namespace]:
     """Return the `run` function of the subcommand that `argv` names, and its arguments.
 
@@ -98,9 +115,10 @@ def main(argv: list[str] | None = None) -> None:
     claim_process(sys.argv[0])
     tune_for_starting()
     _stand_in_for_closed_streams()
-    run, args = _chosen_command(sys.argv[1:] if argv is None else argv)
+    run, args = _chosen_command(_with_wildcards_expanded(sys.argv[1:] if argv is None else argv))
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
+        # The same bytes, whatever the locale and the platform.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("sapar_allen").setLevel(logging.INFO)
     logging.getLogger("allennlp").setLevel(logging.WARNING)

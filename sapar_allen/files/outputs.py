@@ -4,6 +4,7 @@ import getpass
 import hashlib
 import os
 import re
+import secrets
 import shutil
 import stat
 import sys
@@ -72,10 +73,25 @@ def written_whole(output: Path) -> Iterator[Path]:
                 shutil.copyfileobj(written, stream)
         return
     target = output.resolve()  # a symbolic link stays one
-    with tempfile.TemporaryDirectory(".unfinished", f".{target.name}.", target.parent) as folder:
-        unfinished = Path(folder, target.name)
+    with _folder_beside(target) as beside:
+        unfinished = beside / target.name
         yield unfinished
         put_in_place(unfinished, target)
+
+
+@contextmanager
+def _folder_beside(target: Path) -> Iterator[Path]:
+    """Yield a hidden temporary folder beside a target.
+
+    On Windows it is not private, as those of `tempfile` are. A file takes its permissions from the
+    folder in which it is made, and would keep them when it is moved out.
+    """
+    folder = target.with_name(f".{target.name}.{secrets.token_hex(4)}.unfinished")
+    folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def put_in_place(finished: Path, target: Path) -> None:

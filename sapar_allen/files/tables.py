@@ -75,8 +75,14 @@ def write_table(
                 _write_parquet({name: kinds.get(name, set()) for name in columns}, cells, path)
                 return
             delimiter = "\t" if output.suffix.lower() == ".tsv" else ","
-            with path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+            encoding = table_encoding(output)
+            with path.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
                 write_rows(columns, cells, file, delimiter=delimiter)
+
+
+def table_encoding(output: Path) -> str:
+    """Return the encoding of a table's file. Excel knows UTF-8 only by its byte order mark."""
+    return "utf-8-sig" if output.suffix.lower() == ".csv" else "utf-8"
 
 
 def write_rows(

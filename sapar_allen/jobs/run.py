@@ -75,7 +75,9 @@ def parse_files(
         items = sources.items(answers_at_once=sources.may_pause())
 
         if output is None or is_stream(output):
-            file = stack.enter_context(output.open("a", encoding="utf-8")) if output else sys.stdout
+            file: TextIO = sys.stdout
+            if output:
+                file = stack.enter_context(output.open("a", encoding="utf-8", newline="\n"))
             _write(run(_windows(sources, items, [])), file, tally, repeated=0)
             return tally
         in_blocks = job.output_format in IN_BLOCKS

@@ -54,7 +54,7 @@ def test_compare_gives_what_score_gives_overall_and_by_length(sapar, tmp_path):
     (gain,) = tables["differences"]
     assert gain["f1_gain"] == pytest.approx(tables["scores"][1]["f1"] - tables["scores"][0]["f1"])
     assert gain["low"] < gain["f1_gain"] < gain["high"] < 0
-    with (folder / "scores.csv").open() as file:
+    with (folder / "scores.csv").open(encoding="utf-8-sig") as file:
         assert [row["system"] for row in csv.DictReader(file)] == ["'=first", "_$second$"]
     assert "_$second$" in (folder / "f1_by_length.svg").read_text()
 

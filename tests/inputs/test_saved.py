@@ -58,7 +58,7 @@ def test_a_damaged_record_is_named_and_costs_no_other(saved, damage, capsys, cap
 
 def test_search_writes_lines_counts_and_a_table(saved, quick_model, tmp_path):
     main(["search", "__ < bread=word", "t.jsonl", "-o", "found.csv"])
-    (row,) = csv.DictReader(open("found.csv", newline=""))  # noqa: SIM115
+    (row,) = csv.DictReader(open("found.csv", encoding="utf-8-sig"))  # noqa: SIM115
     assert TEXT[int(row["start_char"]) : int(row["end_char"])] == row["named_word"] == "bread"
     assert (row["file"], row["row"], row["id"], row["sentence_number"]) == ("t.csv", "2", "b", "2")
     main(["search", "bread", "t.jsonl", "-o", "found.txt"])

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from typing_extensions import Unpack
@@ -12,7 +13,6 @@ from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.documents.kinds import MARKUP
 from sapar_allen.documents.sieve import Sieve
 from sapar_allen.errors import InputError, ParseError
-from sapar_allen.files.tables import Row
 from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.options import OF_MANY_SENTENCES, OPTIONS, Options, options_of_call
 from sapar_allen.inputs.prose import read_cell_text, read_markup, read_text, report_left_out
@@ -22,7 +22,7 @@ from sapar_allen.inputs.sources import Sources
 from sapar_allen.parsing.documents import results_by_document
 from sapar_allen.parsing.loading import EngineOptions, load_engine
 from sapar_allen.parsing.result import Result, Results
-from sapar_allen.parsing.rows import COLUMNS, rows_of
+from sapar_allen.parsing.rows import COLUMNS, Rows
 from sapar_allen.text.sentence import NO_SOURCE, Source
 from sapar_allen.text.words import Segmenter
 from sapar_allen.trees.tree import MAX_WORDS
@@ -192,14 +192,16 @@ class Parser:
         documents = self._documents(labelled, input_format, Sieve(whole_page=whole_page))
         return map(Results, results_by_document(self._engine, documents, asked))
 
-    def table(self, texts: Documents, of: str = "phrases", **options: Unpack[Options]) -> list[Row]:
-        """Return a row for each of the documents' `phrases` or `clauses`, for `DataFrame`."""
+    def table(self, texts: Documents, of: str = "phrases", **options: Unpack[Options]) -> Rows:
+        """Return a row for each of the documents' `phrases` or `clauses`, for `DataFrame`.
+
+        The rows are dictionaries with the same keys. The list's `schema` has each column's type.
+        """
         if of not in COLUMNS:
             raise InputError(f"{of!r} is none of {', '.join(COLUMNS)}")
         if of == "clauses" and self._engine.backend.abilities.gives_functions:
             options["function_tags"] = True
-        documents = self.parse_documents(texts, **options)
-        return [row for results in documents for result in results for row in rows_of(result, of)]
+        return Rows(chain.from_iterable(self.parse_documents(texts, **options)), of)
 
     def _documents(
         self, labelled: Iterable[tuple[object, object]], input_format: str | None, sieve: Sieve

@@ -40,7 +40,7 @@ def parse(fixed_model, tmp_path, monkeypatch):
 
 def test_phrases_have_their_text_offsets_and_the_other_columns(parse, tmp_path):
     parse("t.csv", "--confidence", "-o", "out.csv")
-    with open("out.csv", newline="") as file:
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [tuple(row[name] for name in PHRASE_COLUMNS) for row in rows] == PHRASES
     shares = [float(row["probability"]) for row in rows]
@@ -112,3 +112,15 @@ def test_each_document_gets_its_results_and_its_label(fixed_model, missing):
     assert second == third == [] and (fourth.id, "not int" in fourth.error) == ("d", True)
     with pytest.raises(TypeError, match="one column"):
         parser.parse_documents(column.to_frame())
+
+
+@pytest.mark.parametrize("of", ["phrases", "clauses"])
+def test_pythons_rows_all_fit_one_schema(fixed_model, of):
+    parser = Parser.load(fixed_model, max_words=8)
+    rows = parser.table([5, "The old dog ate the bread.", "a b c d e f g h i"], of)
+    assert rows.schema == parser.table([], of).schema
+    assert {row["id"] for row in rows} == {0, 1, 2}
+    for row in rows:
+        assert list(row) == list(rows.schema)
+        filled = [name for name in row if name != "id" and row[name] is not None]
+        assert [type(row[name]) for name in filled] == [rows.schema[name] for name in filled]

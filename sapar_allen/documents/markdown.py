@@ -43,6 +43,7 @@ _SPEAKER = re.compile(r"^( {0,3}(\[[^\]^\n][^\]\n]{0,99}\])):(?!\s*(?:[./#<]|www
 _LABEL = re.compile(r"\[[^\[\]\n]{1,100}\](?!:)")
 _SECOND_OPENING = re.compile(r"(?<=\n) {0,3}```\w+[ \r]*\n")
 _INDENT = re.compile(r"(?:\A|(?<=\n)\r*\n)[ \t]+")  # of a paragraph's first line
+_CELL = re.compile(r"[^|\s][^|\r\n]*")
 _CLOSING_FENCE = re.compile(r"\n[ \t>]*(?:```|~~~)+[`~]*\s*$")
 
 
@@ -65,12 +66,17 @@ def read_markdown(saved: str, sieve: Sieve) -> list[Passage]:
     prose = MarkedText(saved, sieve)
     tags = HtmlReader(prose)
     skipped_to = 0  # the end of the last element that holds no prose
+    cell_end = 0  # of the last cell of a table
     for event in _events_of_prose(saved, sieve):
         kind, _, start, end = event
         if start < skipped_to:
             continue
         if kind in ("Start", "End") and event.element not in _INLINE:
             prose.end_passage()
+        if kind == "End" and event.element == "TableCell":
+            cell_end = end
+        elif kind == "End" and event.element == "TableRow":
+            _add_surplus_cells(prose, cell_end, end)
         if kind == "Start" and event.element == "HtmlBlock":
             tags.read_among_prose(start, end)
             skipped_to = end
@@ -82,6 +88,13 @@ def read_markdown(saved: str, sieve: Sieve) -> list[Passage]:
         elif not tags.is_hiding:
             _add(event, prose, is_raised=tags.is_raised)
     return tags.finish()
+
+
+def _add_surplus_cells(prose: MarkedText, start: int, end: int) -> None:
+    """Add the cells that a row has beyond its table's header, which the library drops."""
+    for cell in _CELL.finditer(prose.saved, start, end):
+        prose.add(cell[0], *cell.span())
+        prose.end_passage()
 
 
 def _why_left_out(event: _Event, saved: str) -> str | None:

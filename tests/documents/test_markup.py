@@ -111,3 +111,11 @@ def test_a_string_can_be_markdown_or_html(parser):
 def test_too_much_markup_is_refused_and_costs_no_other_text(parser):
     (refused,), (sound,) = parser.parse_documents(["*" * 1_000_001, "Yes"], input_format="markdown")
     assert "over the limit of 1,000,000 lines and marks" in refused.error and sound.text == "Yes"
+
+
+@pytest.mark.parametrize("edge", ["|", ""])
+def test_a_cell_beyond_a_markdown_tables_header_is_read(parser, edge):
+    text = f"| Ship | News |\n|---|---|\n{edge}Ferry | It left. | Nobody came.{edge}\n| Tug |\n"
+    results = parser.parse_text(text, input_format="markdown")
+    expected = ["Ship", "News", "Ferry", "It left.", "Nobody came.", "Tug"]
+    assert [text[one.start_char : one.end_char] for one in results] == expected

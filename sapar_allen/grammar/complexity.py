@@ -1,7 +1,11 @@
 """The units and indices of syntactic complexity of Lu (2010), as patterns and ratios.
 
 Xiaofei Lu, "Automatic analysis of syntactic complexity in second language writing", International
-Journal of Corpus Linguistics 15(4). The patterns are our own reading of that paper's definitions.
+Journal of Corpus Linguistics 15(4).
+
+The patterns for verb phrases, T-units, coordinate phrases and complex nominals are Lu's, as in his
+L2 Syntactic Complexity Analyzer (L2SCA), some with small changes. So is the way in which the counts
+are put together. Those for words, finite verbs and commands are our own reading of the paper.
 """
 
 _SENTENCE = "S|SBARQ|SINV|SQ"
@@ -17,9 +21,11 @@ _WORD_TAGS = (
     "CC|CD|DT|EX|FW|IN|JJ|JJR|JJS|LS|MD|NN|NNP|NNPS|NNS|PDT|POS|PRP|PRP$|RB|RBR|RBS|RP|SYM|TO|UH|"
     "VB|VBD|VBG|VBN|VBP|VBZ|WDT|WP|WP$|WRB|ADD|AFX|GW"
 )
+_MODIFIER = "JJ|POS|PP|S|VBG"  # an adjective, a possessive, a preposition, a clause, a participle
+_APPOSITION = "NP $-- (NP !$+ CC)"  # it comes after a noun phrase that no conjunction follows
 _COMPLEX_NOMINALS = (
-    # A noun with an adjective, a possessive, a preposition's phrase, a clause or an apposition.
-    "NP !> NP [<< JJ|POS|PP|S|VBG | << (NP $++ NP !$+ CC)]",
+    # A noun phrase with a modifier or an apposition, unless it is only a part of another.
+    f"NP [<< {_MODIFIER} | << ({_APPOSITION})] !> NP",
     # A clause that is a subject or an object.
     "SBAR [< WHNP | <, (IN < that|That|for|For) | <, S] [$+ VP | > VP]",
     # A gerund or an infinitive that is a subject.

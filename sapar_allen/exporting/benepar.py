@@ -57,7 +57,9 @@ def _write_archive(source: Path, folder: Path) -> None:
     labels = _by_id(theirs["label_vocab"])[1:]  # the first is that of no phrase
     if sizes.get("use_chars_lstm") or not is_bert({"hidden_act": "gelu"} | encoder):
         kind = "a character LSTM" if sizes.get("use_chars_lstm") else encoder.get("model_type")
-        raise ArchiveError(f"its encoder is {kind}. Only BERT and XLM-R encoders can be converted")
+        raise ArchiveError(
+            f"its encoder is {kind}. Only those with the layers of BERT can be converted"
+        )
     spacing = next((kind for own, kind in _SPACING_BY_LABELS if own <= {*labels}), "guessed")
 
     (folder / FOLDER).mkdir()

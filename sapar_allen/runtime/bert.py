@@ -24,8 +24,10 @@ _ROOM_AFTER_A_NORM, _ROOM_AFTER_ATTENTION = 1.25, 2.5
 
 def is_bert(config: Config) -> bool:
     """Say if an encoder has the plain architecture of BERT, which `build_bert` can build."""
+    width = config.get("hidden_size")
     return (
-        config.get("model_type") in ("bert", *_COUNT_FROM_PADDING)
+        config.get("model_type") in ("bert", "electra", *_COUNT_FROM_PADDING)
+        and config.get("embedding_size", width) == width  # a small ELECTRA projects its embeddings
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type") in (None, "absolute")
         and not config.get("is_decoder")

@@ -42,11 +42,31 @@ small_install() {
     parses
 }
 
+# Another's libraries must still work, whichever was installed first.
+neighbours() { env/bin/pip install --quiet fasttext OpenCC; }
+
+works_beside_neighbours() {
+    parses
+    echo "Le bateau est parti très tôt ce matin." | { env/bin/sapar parse en_fast 2>&1 || true; } |
+        grep "this is French"
+    env/bin/python - <<'END'
+import fasttext, opencc
+assert fasttext.train_supervised and opencc.OpenCC("t2s.json").convert("離開") == "离开"
+END
+}
+
 git clone --quiet "$clone" source
 "${PYTHON:-python3}" -m pip wheel --quiet --no-deps --wheel-dir wheels ./source
 wheel=$(echo wheels/sapar_allen-*.whl)
 
+"${PYTHON:-python3}" -m venv env
+neighbours
+install "$wheel"
+works_beside_neighbours
+
 small_install "$wheel"
+neighbours
+works_beside_neighbours
 install "$wheel[train]"
 trains
 

@@ -1,7 +1,7 @@
 """A pretrained encoder's tokenizer, applied word by word, in a form that fits in one file."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -70,10 +70,11 @@ class WordPieces:
             self._cache[word] = pieces
         return pieces
 
-    def framed(self, words: Iterable[str]) -> Framed:
+    def framed(self, words: Iterable[str], spaces: Sequence[bool] | None = None) -> Framed:
         """Return a sentence's pieces between the prefix and the suffix, with its words' places.
 
-        A tokenizer with no prefix has its last piece stand for the opening edge.
+        A tokenizer with no prefix has its last piece stand for the opening edge. `spaces`
+        matters only to a tokenizer that reads whole sentences.
         """
         pieces = list(self.prefix)
         firsts, lasts = [], []

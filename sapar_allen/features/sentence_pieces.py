@@ -2,7 +2,8 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from sapar_allen.features.pieces import Framed, WordPieces, shortened
 
@@ -25,23 +26,30 @@ class SentencePieces(WordPieces):
         super().__init__(saved)
         self._spacing = saved["spacing"]
 
-    def framed(self, words: Iterable[str]) -> Framed:
-        """Return a sentence's pieces. Each word's one piece counts as its first and its last."""
+    def framed(self, words: Iterable[str], spaces: Sequence[bool] | None = None) -> Framed:
+        """Return a sentence's pieces. Each word's one piece counts as its first and its last.
+
+        `spaces` says if a space follows each word. Without it, the saved `spacing` decides.
+        """
         words = list(map(shortened, words))
-        body, lasts = self._pieces_of(words)
+        body, lasts = self._pieces_of(words, spaces)
         if not self._special.isdisjoint(body):  # a user's "[SEP]" is text
-            body, lasts = self._pieces_of(list(map(self._as_text, words)))
+            body, lasts = self._pieces_of(list(map(self._as_text, words)), spaces)
         places = [0, *(len(self.prefix) + last for last in lasts), len(self.prefix) + len(body)]
         return Framed([*self.prefix, *body, *self.suffix], places, places)
 
-    def _pieces_of(self, words: list[str]) -> tuple[list[int], list[int]]:
+    def _pieces_of(
+        self, words: list[str], spaces: Sequence[bool] | None
+    ) -> tuple[list[int], list[int]]:
         """Return the pieces of the joined words, and the place of the piece for each word.
 
         A word takes the last piece that ends within it, or else the one that reaches past it.
         """
+        if spaces is None:
+            spaces = [self._has_space(before, word) for before, word in pairwise(words)]
         text, bounds = "", []
-        for before, word in zip(["", *words], words, strict=False):
-            if before and self._has_space(before, word):
+        for word, follows_space in zip(words, [False, *spaces], strict=False):
+            if follows_space:
                 text += " "
             bounds.append((len(text), len(text) + len(word)))
             text += word

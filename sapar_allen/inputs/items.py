@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from sapar_allen.inputs.options import Options
+from sapar_allen.text.context import Context
 from sapar_allen.text.sentence import NO_SOURCE, Sentence, Source
 from sapar_allen.trees.tree import Tree
 
@@ -18,6 +19,7 @@ class Input(NamedTuple):
     options: Options = {}  # these win over the caller's
     gold_tags: Sequence[str] | None = None  # for the tree, where `pos_tags` are predicted ones
     is_saved_from_a_document: bool = False  # its record is one that `sapar parse` wrote
+    context: Context | None = None  # of a document's sentence, for the language check
 
 
 class Refusal(NamedTuple):

@@ -10,17 +10,23 @@ from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import Sieve
 from sapar_allen.inputs.items import Input, Item, Refusal
 from sapar_allen.process import option_name
+from sapar_allen.text.context import with_contexts
 from sapar_allen.text.sentence import Offsets, Sentence, Source
-from sapar_allen.text.sentences import Cut, Unread, split_sentences
+from sapar_allen.text.sentences import Cut, Unread, sentences_by_block
 from sapar_allen.text.words import Segmenter
 
 # A sentence or a stretch that could not be read, its offsets, and its line, paragraph or page.
 _Placed = tuple[Cut | Unread, Offsets | None, int]
 
 
-def read_plain(lines: Iterable[str], source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
-    """Yield the sentences of a file of plain text. Each one's source gains its line."""
-    return _items(_in_plain_text(lines, segmenter), source, unit="line")
+def read_plain(
+    lines: Iterable[str], source: Source, segmenter: Segmenter | None, *, reads_ahead: bool = True
+) -> Iterator[Item]:
+    """Yield the sentences of a file of plain text. Each one's source gains its line.
+
+    Without `reads_ahead`, a paragraph is yielded before any more is read.
+    """
+    return _items(_in_plain_text(lines, segmenter), source, unit="line", reads_ahead=reads_ahead)
 
 
 def read_text(text: str, source: Source, segmenter: Segmenter | None) -> Iterator[Item]:
@@ -58,29 +64,39 @@ def report_left_out(sieve: Sieve) -> None:
     sieve.report(option_name("whole_page"))
 
 
-def _in_plain_text(lines: Iterable[str], segmenter: Segmenter | None) -> Iterator[_Placed]:
-    for cut in split_sentences(lines, segmenter):
-        if isinstance(cut, Unread):
-            yield cut, None, cut.line
-        else:
-            yield cut, _offsets(cut, cut.start), cut.line
+def _in_plain_text(lines: Iterable[str], segmenter: Segmenter | None) -> Iterator[list[_Placed]]:
+    """Yield the sentences of each paragraph of plain text."""
+    for cuts in sentences_by_block(lines, segmenter):
+        yield [
+            (cut, None if isinstance(cut, Unread) else _offsets(cut, cut.start), cut.line)
+            for cut in cuts
+        ]
 
 
-def _in_passages(passages: Iterable[Passage], segmenter: Segmenter | None) -> Iterator[_Placed]:
+def _in_passages(
+    passages: Iterable[Passage], segmenter: Segmenter | None
+) -> Iterator[list[_Placed]]:
+    """Yield the sentences of each paragraph of a document."""
     for passage in passages:
         if passage.problem:
-            yield Unread(passage.problem, 0), None, passage.number_at(0)
-        for cut in split_sentences(io.StringIO(passage.text, newline=""), segmenter):
-            if isinstance(cut, Unread):
-                yield cut, None, passage.number_at(0)
-            elif passage.starts:
-                in_passage = _offsets(cut, cut.start)
-                saved = [
-                    (passage.starts[start], passage.ends[end - 1]) for start, end in in_passage
-                ]
-                yield cut, saved, passage.number_at(cut.start)
-            else:  # there is no saved text to count in, so the sentence's own serves
-                yield cut, _offsets(cut, 0), passage.number_at(cut.start)
+            yield [(Unread(passage.problem, 0), None, passage.number_at(0))]
+        for cuts in sentences_by_block(io.StringIO(passage.text, newline=""), segmenter):
+            yield [_placed_in(passage, cut) for cut in cuts]
+
+
+def _placed_in(passage: Passage, cut: Cut | Unread) -> _Placed:
+    if isinstance(cut, Unread):
+        return cut, None, passage.number_at(0)
+    if not passage.starts:  # there is no saved text to count in, so the sentence's own serves
+        return cut, _offsets(cut, 0), passage.number_at(cut.start)
+    in_passage = _offsets(cut, cut.start)
+    saved = [(passage.starts[start], passage.ends[end - 1]) for start, end in in_passage]
+    return cut, saved, passage.number_at(cut.start)
+
+
+def _text_of(placed: _Placed) -> str:
+    cut, _, _ = placed
+    return "" if isinstance(cut, Unread) else cut.text
 
 
 def _offsets(cut: Cut, first: int) -> Offsets:
@@ -89,9 +105,16 @@ def _offsets(cut: Cut, first: int) -> Offsets:
     return [(first + start, first + start + len(word)) for start, word in pairs]
 
 
-def _items(found: Iterable[_Placed], document: Source, unit: str | None = None) -> Iterator[Item]:
+def _items(
+    paragraphs: Iterable[list[_Placed]],
+    document: Source,
+    unit: str | None = None,
+    *,
+    reads_ahead: bool = True,
+) -> Iterator[Item]:
     """Number a document's sentences. With a `unit`, each also gets a place of its own."""
-    for count, (cut, offsets, number) in enumerate(found, start=1):
+    found = with_contexts(paragraphs, _text_of, reads_ahead=reads_ahead)
+    for count, ((cut, offsets, number), context) in enumerate(found, start=1):
         if unit:
             source = replace(document, sentence_number=count, unit=unit, number=number)
         else:
@@ -99,4 +122,5 @@ def _items(found: Iterable[_Placed], document: Source, unit: str | None = None) 
         if isinstance(cut, Unread):
             yield Refusal.at(source, cut.problem)
         else:
-            yield Input(Sentence(cut.found.words, cut.text, cut.found.offsets, offsets, source))
+            sentence = Sentence(cut.found.words, cut.text, cut.found.offsets, offsets, source)
+            yield Input(sentence, context=context)

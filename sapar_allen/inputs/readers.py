@@ -22,11 +22,18 @@ _LOOKS_LIKE_A_TREE = re.compile(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
 
 
 def read_input(
-    path: str, input_format: str, treebank: Treebank, segmenter: Segmenter | None, sieve: Sieve
+    path: str,
+    input_format: str,
+    treebank: Treebank,
+    segmenter: Segmenter | None,
+    sieve: Sieve,
+    *,
+    reads_ahead: bool = True,
 ) -> Iterator[Item]:
     """Yield the sentences of a file in any format but a table's.
 
-    `treebank` gives the encoding of every format, and reads the format `trees`.
+    `treebank` gives the encoding of every format, and reads the format `trees`. Without
+    `reads_ahead`, each paragraph of running text is yielded before any more is read.
     """
     if input_format == "trees":
         yield from _read_trees(path, treebank)
@@ -34,7 +41,8 @@ def read_input(
         yield from read_document(path, input_format, treebank.encoding, segmenter, sieve)
     elif input_format == "text":
         lines = saved_lines(path, treebank.encoding, MAX_LINE)
-        yield from map(_unless_another_format, read_plain(lines, Source(path), segmenter))
+        items = read_plain(lines, Source(path), segmenter, reads_ahead=reads_ahead)
+        yield from map(_unless_another_format, items)
     elif input_format == "jsonl":
         for source, record in records_in(path, treebank.encoding):
             yield record if isinstance(record, Refusal) else item_of_record(record, source)

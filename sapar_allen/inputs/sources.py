@@ -87,8 +87,10 @@ class Sources:
         self._check_files()
         sieve = Sieve(whole_page=self.whole_page)
         for part in self._parts:
-            items = self._read(part, sieve) if is_one else self._read_or_failed(part, sieve)
-            if not (answers_at_once or _is_file(part.path)):
+            is_file = _is_file(part.path)
+            read = self._read if is_one else self._read_or_failed
+            items = read(part, sieve, reads_ahead=is_file or not answers_at_once)
+            if not (answers_at_once or is_file):
                 items = self._checked(part, items)
             if is_one:
                 yield from items
@@ -183,14 +185,16 @@ class Sources:
         files = files_below(location) if location.is_dir() else [location]
         return format_among(files, is_table=self.text_column is not None) or self.plain_format
 
-    def _read_or_failed(self, part: _Part, sieve: Sieve) -> Iterator[Item]:
+    def _read_or_failed(
+        self, part: _Part, sieve: Sieve, *, reads_ahead: bool = True
+    ) -> Iterator[Item]:
         """Yield a part's items, and a refusal in the place of its rest if that cannot be read."""
         try:
-            yield from self._read(part, sieve)
+            yield from self._read(part, sieve, reads_ahead=reads_ahead)
         except InputError as error:
             yield Refusal(str(error))
 
-    def _read(self, part: _Part, sieve: Sieve) -> Iterator[Item]:
+    def _read(self, part: _Part, sieve: Sieve, *, reads_ahead: bool) -> Iterator[Item]:
         path, input_format, _ = part
         check_readable(Path(path), as_text=input_format in ("text", "lines", "tokens", "csv"))
         if self.tag_file:
@@ -199,7 +203,9 @@ class Sources:
         if input_format in TABLES or (input_format == "jsonl" and self.text_column is not None):
             encoding = self.treebank.encoding
             return read_table(path, input_format, self.text_column, encoding, segmenter, sieve)
-        return read_input(path, input_format, self.treebank, segmenter, sieve)
+        return read_input(
+            path, input_format, self.treebank, segmenter, sieve, reads_ahead=reads_ahead
+        )
 
 
 def _is_file(path: str) -> bool:

@@ -20,7 +20,7 @@ from sapar_allen.archive.named import DEFAULT_MODEL
 from sapar_allen.archive.run_files import has_weights
 from sapar_allen.errors import InputError, ModelNotFoundError
 from sapar_allen.files.outputs import written_whole
-from sapar_allen.inputs.options import OPTIONS
+from sapar_allen.inputs.options import OPTIONS, options_of_call
 from sapar_allen.integrations.spacy_extensions import add_extensions, store
 from sapar_allen.integrations.spacy_words import (
     Word,
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 
 _OPTIONS = [option.name for option in OPTIONS.values() if option.about.in_spacy]
 _HEAD_RULES = "head_rules.txt"
-_MANY_LANGUAGES = "xx"
 
 
 def make_component(
@@ -69,14 +68,15 @@ def _check_language(of_pipeline: str, model: str) -> None:
     """Raise an error if a model is for another language than the pipeline is."""
     from sapar_allen.archive.configs import reader_of
     from sapar_allen.store.finding import model_config
-    from sapar_allen.text.language import language_name
+    from sapar_allen.text.language import MANY_LANGUAGES, language_name
 
     with suppress(ModelNotFoundError):  # the first use will say so
         of_model = reader_of(model_config(model)).get("language")
-        if of_model and of_pipeline not in (of_model, _MANY_LANGUAGES):
+        if of_model and of_pipeline != of_model and MANY_LANGUAGES not in (of_pipeline, of_model):
             raise InputError(
                 f"the pipeline is for {language_name(of_pipeline)}, and the model {model} for "
-                f"{language_name(of_model)}. To use it all the same, set `any_language`"
+                f"{language_name(of_model)}. To use it all the same, set `any_language`. "
+                f"The model `{MANY_LANGUAGES}` parses many languages"
             )
 
 
@@ -131,20 +131,18 @@ class SaparComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         """Yield each doc with its parse, parsing the sentences of `batch_size` docs together."""
         from sapar_allen.integrations.spacy_dependencies import fill
-        from sapar_allen.integrations.spacy_sentences import sentences_of
+        from sapar_allen.integrations.spacy_sentences import inputs_of, sentences_of
 
         for batch in minibatch(docs, batch_size):
             parser = self._parser()
             sentences = [sentences_of(doc, parser._engine) for doc in batch]
             are_raw = [needs_splitting(doc, parser._engine) for doc in batch]
-            records = [
-                {"sentence": span.text}
-                if is_raw
-                else _record(words, with_tags=parser.needs_pos_tags and doc.has_annotation("TAG"))
+            items = [
+                item
                 for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True)
-                for span, words in rows
+                for item in inputs_of(doc, rows, is_raw=is_raw, with_tags=parser.needs_pos_tags)
             ]
-            results = parser.parse_many(records, **self._asked)
+            results = parser._engine.results(items, options_of_call(self._asked, OPTIONS.values()))
             for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True):
                 parsed = [(span, words, next(results)) for span, words in rows]
                 if is_raw:
@@ -211,14 +209,6 @@ def _anchored(name: str) -> str:
         Path(name).is_file() or Path(name, "model.tar.gz").is_file() or has_weights(Path(name))
     )
     return os.path.abspath(name) if is_path else name
-
-
-def _record(words: list[Word], *, with_tags: bool) -> dict[str, list[str]]:
-    """Return the parser's input for one sentence. A word has the tag of its last token."""
-    record = {"tokens": ["".join(token.text for token in word) for word in words]}
-    if with_tags:
-        record["pos_tags"] = [word[-1].tag_ for word in words]
-    return record
 
 
 def _annotated(span: Span, words: list[Word], result: "Result") -> dict[str, Any]:

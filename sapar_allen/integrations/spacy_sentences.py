@@ -1,20 +1,27 @@
-"""A doc's sentences, which are marked first if no component has done that."""
+"""A doc's sentences as the parser's input. They are marked first if no component has done that."""
 
 import io
 from bisect import bisect_left
+from collections.abc import Iterator
 
 import numpy
+from more_itertools import split_when
 from spacy.attrs import SENT_START
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
+from sapar_allen.inputs.items import Input
 from sapar_allen.integrations.spacy_words import Word, words_of
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.text.context import with_contexts
+from sapar_allen.text.sentence import Sentence
 from sapar_allen.text.sentences import Cut, split_sentences
 from sapar_allen.text.words import Segmenter
 
+_Row = tuple[Span, list[Word]]  # a sentence, and its words
 
-def sentences_of(doc: Doc, engine: Engine) -> list[tuple[Span, list[Word]]]:
+
+def sentences_of(doc: Doc, engine: Engine) -> list[_Row]:
     """Return each sentence that has words, with them. Only English rules join hyphens."""
     segmenter = engine.request.segmenter
     abilities = engine.backend.abilities
@@ -28,6 +35,37 @@ def sentences_of(doc: Doc, engine: Engine) -> list[tuple[Span, list[Word]]]:
     return [
         (span, words_of(tokens, splits_hyphens=splits_hyphens)) for span, tokens in rows if tokens
     ]
+
+
+def inputs_of(doc: Doc, rows: list[_Row], *, is_raw: bool, with_tags: bool) -> Iterator[Input]:
+    """Yield the parser's input for each of a doc's sentences.
+
+    Args:
+        rows: What `sentences_of` gives.
+        is_raw: Whether the model is to find the words.
+        with_tags: Whether to give it the doc's POS tags. A word has that of its last token.
+    """
+    with_tags = with_tags and not is_raw and doc.has_annotation("TAG")
+    paragraphs = split_when(rows, _are_on_different_lines)
+    for (span, words), context in with_contexts(paragraphs, lambda row: row[0].text):
+        if is_raw:
+            yield Input(Sentence(text=span.text), context=context)
+            continue
+        texts = ["".join(token.text for token in word) for word in words]
+        sentence = Sentence(texts, spaces=[_has_space_after(word[-1]) for word in words])
+        tags = [word[-1].tag_ for word in words]
+        yield Input(sentence, {"pos_tags": tags} if with_tags else {}, context=context)
+
+
+def _are_on_different_lines(before: _Row, after: _Row) -> bool:
+    last, first = before[1][-1][-1], after[1][0][0]
+    return "\n" in last.doc[last.i : first.i].text
+
+
+def _has_space_after(token: Token) -> bool:
+    """Say if white space follows a token. A line's end is a token of its own."""
+    is_last = token.i + 1 == len(token.doc)
+    return bool(token.whitespace_) or (not is_last and token.nbor().is_space)
 
 
 def _mark_sentences(doc: Doc, segmenter: Segmenter | None) -> None:

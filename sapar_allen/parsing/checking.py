@@ -60,6 +60,8 @@ class RequestMaker:
                 sentence = self._with_words(sentence)
             if not sentence.words:
                 return Refusal(NO_WORDS, sentence, is_blank=True)
+            if self.language:
+                check_language(sentence.full_text, self.language, item.context)
             return self._request(sentence, options, item.gold_tags)
         except InputError as error:
             return Refusal(str(error), sentence)
@@ -90,8 +92,6 @@ class RequestMaker:
     def _request(
         self, sentence: Sentence, options: Options, gold_tags: Sequence[str] | None
     ) -> Request:
-        if self.language:
-            check_language(sentence.words, self.language)
         if sentence.text is not None and not self.segmenter:
             _check_is_spaced(sentence.text)
         request = Request(sentence, gold_tags=gold_tags, options=asked_of_many(options))

@@ -136,7 +136,8 @@ class ExportedModel:
         if self.abilities.explanation:
             forms = list(map(lexicon_form, texts))
             matches = sorted(find_ngrams(forms, self._lexicon, self._longest_ngram))
-        return Inputs(len(words), self._pieces.framed(texts), matches or [_NO_MATCH], ids)
+        framed = self._pieces.framed(texts, request.sentence.spaces)
+        return Inputs(len(words), framed, matches or [_NO_MATCH], ids)
 
     def word_ends(self, batch: Sequence[Inputs]) -> list[WordEnds]:
         """Say after which atoms of each sentence a word ends, and keep its states for parsing."""

@@ -54,6 +54,14 @@ yelled screamed muttered murmured added continued wondered inquired enquired sna
 laughed repeated insisted protested thought wrote writes roared sobbed growled hissed begged pleaded
 barked bellowed shrieked groaned moaned stammered queried retorted echoed urged teased joked
 """)
+AUXILIARIES = _set("is are was were do does did have has had can could will would should")
+# Such a word goes on with a time of day, as in `6 p.m. Monday`.
+DAYS_AND_ZONES = _set("""
+monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
+fridays saturdays sundays mon tue tues wed thu thur thurs fri sat sun january february march april
+may june july august september october november december jan feb mar apr jun jul aug sep sept oct
+nov dec christmas easter eastern central mountain pacific atlantic greenwich
+""")
 PREPOSITIONS = _set("to in with at as from after again aloud back when while and")
 DOMAINS = _set("com org net edu gov mil int io co uk de txt pdf doc docx xls csv html js py exe")
 

@@ -85,6 +85,7 @@ class Sentence:
             A document can have markup, which `text` has not.
         source: Where it came from.
         has_leaves: Whether the words are a treebank's leaves, with escapes such as `-LRB-`.
+        spaces: Whether a space follows each word, if it came as words and that is known.
     """
 
     words: Sequence[str] = ()
@@ -93,6 +94,7 @@ class Sentence:
     in_document: Offsets | None = None
     source: Source = NO_SOURCE
     has_leaves: bool = False
+    spaces: Sequence[bool] | None = None
 
     @cached_property
     def full_text(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -10,7 +11,15 @@ from sapar_allen.errors import InputError
 from sapar_allen.files.lines import TOO_LONG
 from sapar_allen.text.blocks import Block, split_blocks
 from sapar_allen.text.chinese import COMMON_HAN, atoms, chinese_sentence_ends
-from sapar_allen.text.english import DANGLING, LEADING, OPENERS, PREPOSITIONS, SPEECH_VERBS
+from sapar_allen.text.english import (
+    AUXILIARIES,
+    DANGLING,
+    DAYS_AND_ZONES,
+    LEADING,
+    OPENERS,
+    PREPOSITIONS,
+    SPEECH_VERBS,
+)
 from sapar_allen.text.lists import list_marks
 from sapar_allen.text.mail import unmarked_ends
 from sapar_allen.text.words import Segmenter, Words, find_words
@@ -44,6 +53,10 @@ _SHORT_FORMS = {
     "ref",
 }
 _TIME_OF_DAY = ("a.m.", "p.m.")
+_INITIALS = re.compile(r"(?:[A-Z]\.){2,}")
+_PLURAL = re.compile(r"[A-Z][a-z]+[a-rt-z]s")
+_TO_A_PLACE = ("in", "to", "from", "across", "throughout", "outside", "within")
+_NO_VERBS = (DANGLING | OPENERS | PREPOSITIONS) - AUXILIARIES - SPEECH_VERBS
 _LONGEST_ASIDE = 60  # words
 _WHEN = re.compile(
     r"(?i)[\d:,]+|\w*day|tomorrow|tonight|last|next|this|that|every|morning|evening|night|then|but|and"
@@ -87,9 +100,16 @@ def split_sentences(
         lines: The document's lines as they were saved, with their ends.
         segmenter: What finds the words. With none, the English rules do.
     """
+    return chain.from_iterable(sentences_by_block(lines, segmenter))
+
+
+def sentences_by_block(
+    lines: Iterable[str], segmenter: Segmenter | None
+) -> Iterator[list[Cut | Unread]]:
+    """Yield what `split_sentences` does, in a list for each paragraph, heading or list's item."""
     for block in split_blocks(lines):
         if block.is_too_long:
-            yield Unread(TOO_LONG, block.line)
+            yield [Unread(TOO_LONG, block.line)]
             continue
         try:
             found = find_words(block.text, segmenter)
@@ -97,9 +117,9 @@ def split_sentences(
                 ends = chinese_sentence_ends(block.text, found.words, found.offsets)
             else:
                 ends = sentence_ends(block.text, found)
-            yield from _sentences_of(block, found, ends)
+            yield list(_sentences_of(block, found, ends))
         except InputError as error:
-            yield Unread(str(error), block.line)
+            yield [Unread(str(error), block.line)]
 
 
 def sentence_ends(text: str, found: Words) -> list[int]:
@@ -241,9 +261,31 @@ def _ends_with_no_stop(words: list[str], first: int, stop: int, end: int, opener
         return opener[0].isupper()
     if mark.lower() in _TIME_OF_DAY and after.removesuffix(".") in LEADING and after.istitle():
         return not all(map(_WHEN.fullmatch, words[first:stop]))  # as in `At 5 p.m. Mr. Li left`
+    if mark.lower() in _TIME_OF_DAY and _starts_after_a_time(words, first, stop, end):
+        return True
+    if _starts_after_a_country(words, stop, end):
+        return True
     is_initial = len(mark) == 2 and mark[0].isupper()
     is_opener = opener[0].isupper() and (opener.lower() in OPENERS or opener == "I")
     return is_opener and mark[:-1] not in LEADING and not is_initial and after != "("
+
+
+def _starts_after_a_time(words: list[str], first: int, stop: int, end: int) -> bool:
+    """Say if the word after `6 p.m.` starts a sentence, as `Serve` does and `Monday` does not."""
+    ahead = [word.lower() for word in words[end : end + 3]]
+    tells_the_time = ahead[0].removesuffix(".") in DAYS_AND_ZONES or "time" in ahead
+    has_only_the_time = all(map(_WHEN.fullmatch, words[first:stop]))
+    return words[end].istitle() and not (tells_the_time or has_only_the_time)
+
+
+def _starts_after_a_country(words: list[str], stop: int, end: int) -> bool:
+    """Say if a plural subject and its verb come after a place such as `in the U.K.`."""
+    if not (_INITIALS.fullmatch(words[stop]) and stop >= 2 and end + 1 < len(words)):
+        return False
+    is_a_place = words[stop - 2] in _TO_A_PLACE and words[stop - 1] == "the"
+    verb = words[end + 1]
+    could_be_a_verb = verb.isalpha() and verb.islower() and verb not in _NO_VERBS
+    return is_a_place and bool(_PLURAL.fullmatch(words[end])) and could_be_a_verb
 
 
 def _is_an_aside(words: list[str], first: int, end: int) -> bool:

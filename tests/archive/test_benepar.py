@@ -10,6 +10,7 @@ from sapar_allen import Parser
 from sapar_allen.cli.main import main
 from sapar_allen.errors import ArchiveError, ParseError
 from sapar_allen.exporting.export import export
+from sapar_allen.features.sentence_pieces import SentencePieces
 from sapar_allen.trees.syntax import parse_trees
 from tests.support import FIXTURES, python
 
@@ -84,3 +85,33 @@ def test_another_encoder_is_named_and_weights_are_never_run(tmp_path):
     with pytest.raises(ArchiveError, match="more than tensors"):
         Parser.load(folder)
     assert not (tmp_path / "made").exists()
+
+
+def test_spacys_own_spaces_stand_between_the_words(zipped, monkeypatch):
+    spacy = pytest.importorskip("spacy")
+    nlp = spacy.blank("fr")
+    nlp.add_pipe("sapar", config={"model": zipped})
+    nlp("Oui")  # loads the model
+    framed, seen = SentencePieces.framed, []
+
+    def watched(tokenizer, *arguments):
+        seen.append((tokenizer._tokenizer, framed(tokenizer, *arguments)))
+        return seen[-1][1]
+
+    monkeypatch.setattr(SentencePieces, "framed", watched)
+    text = "L'ami (d'Anne) dit : il part !"
+    nlp(text)
+    ((tokenizer, found),) = seen
+    assert found.pieces[1:-1] == tokenizer.encode(text, add_special_tokens=False).ids
+
+
+def test_an_electra_with_berts_weights_gives_berts_trees(tmp_path):
+    folder = shutil.copytree(MODELS / "bert_factored", tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    config |= {"model_type": "electra", "embedding_size": config["hidden_size"]}
+    (folder / "config.json").write_text(json.dumps(config))
+    export(str(folder), tmp_path / "model.tar.gz", "fp32")
+    text = (MODELS / "bert_factored.trees").read_text("utf-8").replace("(UNK ", "(XX ")
+    theirs = list(parse_trees(text))
+    ours = Parser.load(tmp_path / "model.tar.gz").parse_many(tree.words for tree in theirs)
+    assert [result.brackets for result in ours] == list(map(str, theirs))

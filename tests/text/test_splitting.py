@@ -206,3 +206,19 @@ def test_a_segmenter_gives_the_words_and_may_not_lose_any():
 )
 def test_code_and_a_dropped_g_stay_one_word(text, words):
     assert find_words(text).words == words.split()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Sales rose in the U.K.|Analysts expect more.",
+        "She moved to the U.S.|Friends were sad.",
+        "He served in the U.S. Marines for a year.",
+        "Members of the U.S. Marines said so.",
+        "Bake it until 6 p.m.|Serve it warm.",
+        "We open at 6 p.m. Monday and close at 9 p.m. New York time.",
+        "At 6 p.m. Ann left.",
+    ],
+)
+def test_a_sentence_can_end_with_a_country_or_a_time_of_day(marked):
+    assert [cut.text for cut in sentences(marked.replace("|", " "))] == marked.split("|")

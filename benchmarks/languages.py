@@ -57,8 +57,10 @@ def in_conllu(file: Path) -> Iterator[Example]:
         rows = [line.split("\t") for line in lines if not line.startswith("#")]
         document = comments.get("# newdoc id", document)
         paragraph += "# newpar id" in comments
-        words = sum(row[0].isdigit() and row[3] != "PUNCT" for row in rows)
-        yield Example(comments["# text"], words, document, paragraph)
+        tokens = [row for row in rows if row[0].isdigit()]
+        text = comments.get("# text") or " ".join(row[1] for row in tokens)
+        if tokens:
+            yield Example(text, sum(row[3] != "PUNCT" for row in tokens), document, paragraph)
 
 
 def refused_in_documents(examples: list[Example], language: str) -> dict[str, list[str]]:

@@ -1,8 +1,10 @@
 import pytest
 
+from sapar_allen import ParseError, Parser, measure
 from sapar_allen.documents.sieve import Sieve
 from sapar_allen.errors import InputError
 from sapar_allen.inputs.prose import read_markup, read_plain, read_text
+from sapar_allen.parsing.loading import EngineOptions
 from sapar_allen.text.language import check_language, refused_language
 from sapar_allen.text.sentence import NO_SOURCE
 
@@ -116,3 +118,27 @@ def test_looking_ahead_neither_waits_for_a_pipe_nor_loses_what_was_read():
     assert next(items).sentence.text == "We left."
     with pytest.raises(InputError, match="no more"):
         next(items)
+
+
+@pytest.fixture(scope="module")
+def english_model(fixed_model):
+    """Give the model to every door as one for English."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(EngineOptions, "language", lambda _: "en")
+        yield str(fixed_model)
+
+
+def test_an_essay_with_a_menu_is_measured_and_the_menu_alone_is_refused(english_model):
+    parser = Parser.load(english_model)
+    assert measure(parser.parse_text(f"{ENGLISH} {MENU}"))["S"] == 4
+    with pytest.raises(ParseError, match="this is Spanish"):
+        parser.parse(MENU)
+
+
+def test_a_spacy_doc_is_judged_by_its_paragraphs(english_model):
+    nlp = pytest.importorskip("spacy").blank("en")
+    nlp.add_pipe("sapar", config={"model": english_model})
+    with pytest.warns(UserWarning, match="this is German") as refusals:
+        doc = nlp(f"{MENU} {ENGLISH}\n\n{GERMAN}")
+    assert sum("has no parse" in str(one.message) for one in refusals) == 2
+    assert "tacos" in next(doc.sents)._.parse_string

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from sapar_allen.corpora.datapath import is_data
+from sapar_allen.corpora.datapath import is_data, unpacked_name
 from sapar_allen.documents.kinds import DOCUMENTS, MARKUP
 from sapar_allen.errors import InputError
 from sapar_allen.files.tables import TABLE_SUFFIXES
 
+_OF_BRACKETS = (".mrg", ".tree", ".trees", ".parse", ".ptb", ".penn", ".fid")
 SUFFIXES = {
     "csv": (".csv", ".tsv"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
-    "trees": (".mrg", ".tree", ".trees", ".parse", ".ptb", ".penn", ".fid"),
+    "trees": (*_OF_BRACKETS, ".conllu", ".export"),
 }
 TABLES = ("csv", "xlsx", "parquet")
 _PLAIN_SUFFIXES = (".txt", ".text", "")
@@ -28,20 +29,20 @@ _MISNAMED = {
 }
 _OUTPUT_SUFFIXES = {
     "jsonl": SUFFIXES["jsonl"],
-    "trees": SUFFIXES["trees"],
+    "trees": _OF_BRACKETS,
     "conllu": (".conllu", ".conll"),
     "phrases": TABLE_SUFFIXES,
 }
 
 
 def suffix_of(file: Path) -> str:
-    """Return a file's suffix in lower case, looking past a last `.gz`.
+    """Return a file's suffix in lower case, looking past a last `.gz` or `.xz`.
 
     What follows the last dot of `Essay by J. Smith` or `Draft 1.2` is no suffix.
     """
     if re.search(r"\b[A-Z]\.[A-Z][a-z]{3,}$", file.name):  # an initial and a name
         return ""
-    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+    suffix = Path(unpacked_name(file)).suffix
     return suffix if re.fullmatch(r"\.(?!\d+$)\w+", suffix) else ""
 
 

@@ -113,7 +113,7 @@ class Sources:
         if not (is_by_default and first) or first[0].sentence.in_document:
             return
         readable = (item for item in first[:SAMPLE_LINES] if isinstance(item, Input))
-        if is_running_text([item.sentence.text or "" for item in readable]):
+        if is_running_text([item.sentence.text or "" for item in readable], self.segmenter):
             problem = (
                 "this is running text, not a sentence on each line. "
                 f"Give {option_name('input_format', 'text')} to split it into sentences, "

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
 from spacy.language import Language
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span
 from spacy.util import load_config, minibatch
 
@@ -226,7 +227,10 @@ def _annotated(span: Span, words: list[Word], result: "Result") -> dict[str, Any
         warnings.warn(f"{where}: {result.error}", stacklevel=3)
         return saved
     parse = over_tokens(result, words)
+    are_universal = UNIVERSAL_TAGS.keys() >= set(parse["pos_tags"])
     for token, tag in zip(tokens, parse["pos_tags"], strict=True):
         if not token.tag_ and tag != UNKNOWN_TAG:
             token.tag_ = tag
+        if not token.pos_ and are_universal:
+            token.pos_ = tag
     return saved | parse

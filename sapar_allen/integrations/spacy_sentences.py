@@ -11,12 +11,13 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
 from sapar_allen.inputs.items import Input
+from sapar_allen.integrations.spacy_splitting import cut_into_words, has_provisional_tokens
 from sapar_allen.integrations.spacy_words import Word, words_of
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.text.context import with_contexts
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.text.sentences import Cut, split_sentences
-from sapar_allen.text.words import Segmenter
+from sapar_allen.text.words import Segmenter, SentenceFinder
 
 _Row = tuple[Span, list[Word]]  # a sentence, and its words
 
@@ -25,8 +26,12 @@ def sentences_of(doc: Doc, engine: Engine) -> list[_Row]:
     """Return each sentence that has words, with them. Only English rules join hyphens."""
     segmenter = engine.request.segmenter
     abilities = engine.backend.abilities
-    if not doc.has_annotation("SENT_START"):
-        if segmenter is None or abilities.splits_words:
+    is_learned = isinstance(segmenter, SentenceFinder)
+    needs_sentences = not doc.has_annotation("SENT_START")
+    if isinstance(segmenter, SentenceFinder) and has_provisional_tokens(doc):
+        cut_into_words(doc, segmenter)
+    if needs_sentences:
+        if segmenter is None or abilities.splits_words or is_learned:
             _mark_sentences(doc, segmenter)
         else:
             Sentencizer()(doc)

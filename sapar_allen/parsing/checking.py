@@ -78,7 +78,7 @@ class RequestMaker:
     def _with_words(self, sentence: Sentence) -> Sentence:
         text = sentence.text or ""
         found = find_words(text, self.segmenter)
-        if self._warns and is_plainly_several(text, found):
+        if self._warns and is_plainly_several(text, found, self.segmenter):
             self._warns = False
             where = sentence.source.where or repr(text[:40])
             cure = option_name("input_format", "text", in_python="`parse_text`")

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from sapar_allen.corpora.choosing import treebank_for
+from sapar_allen.corpora.notations import converter_for
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import IncompleteError, InputError
 from sapar_allen.files.lines import STANDARD_INPUT, read_lines
@@ -160,7 +161,7 @@ class Scorer:
 
     def _entries_on_lines(self, name: str, lines: Sequence[str], treebank: Treebank) -> list[Entry]:
         lines = [line.replace("\n", " ") for line in lines]  # a given string may have several
-        if self._clean:
+        if self._clean or converter_for(lines):
             return list(treebank.entries_in(name, lines))
         return list(raw_entries(name, lines))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sapar_allen.files.lines import LongLine
 from sapar_allen.text.english import DANGLING, LEADING, OPENERS
-from sapar_allen.text.words import find_words
+from sapar_allen.text.words import SentenceFinder, find_words
 
 _LONGEST_BLOCK = 1_000_000  # characters. No sentence is so long, and memory must be bounded
 _LIST_MARK = re.compile(
@@ -25,7 +25,7 @@ _LABEL = re.compile(
 )
 # A heading, a rule or a table's row, as in Markdown.
 _STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
-_STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！])$""")
+_STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！؟।])$""")
 _QUOTED = re.compile(r"\ufeff?(?: {0,3}>)+")
 _COMPARISON = re.compile(r"\s*> ?[=\d]")
 _UNBREAKABLE = re.compile(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
@@ -43,10 +43,11 @@ class Block(NamedTuple):
     is_too_long: bool = False  # it is one line, which was not read
 
 
-def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
+def split_blocks(lines: Iterable[str], finder: SentenceFinder | None = None) -> Iterator[Block]:
     """Group a document's lines, as they were saved, into blocks.
 
     A block that plainly ends with its line is yielded at once, since the next may never come.
+    With a `finder`, the English rules are not asked what an abbreviation is.
     """
     held: list[str] = []  # the lines of the block so far
     start = size = first_line = 0  # of that block
@@ -72,7 +73,7 @@ def split_blocks(lines: Iterable[str]) -> Iterator[Block]:
             first_line = number
         held.append(saved)
         size += len(saved)
-        if not line or _STANDS_ALONE.match(line) or _ends_sentence(line):
+        if not line or _STANDS_ALONE.match(line) or _ends_sentence(line, finder):
             yield Block("".join(held), start, first_line)
             start += size
             held, size = [], 0
@@ -91,18 +92,27 @@ def _unquoted(line: str, depth_before: int) -> tuple[str, int]:
     return marks[0].replace(">", " ") + line[marks.end() :], marks[0].count(">")
 
 
-def _ends_sentence(line: str) -> bool:
+def _ends_sentence(line: str, finder: SentenceFinder | None) -> bool:
     """Say if a line plainly ends a sentence, whatever follows it.
 
     After a question in quotes, or an abbreviation, it takes the next line to tell.
     """
     if not _STOP.search(line[-10:]):
         return False
+    if finder:
+        return all(_starts_sentence(finder, line[-80:], after) for after in ("12 a", "Li an"))
     # Before a number or a name, the full stop of an abbreviation stays a part of its word.
     words = (
         word for after in ("1", "Li") for word in find_words(f"{line[-40:]} {after}").words[-3:]
     )
     return not any(len(word) > 1 and word.endswith(".") for word in words)
+
+
+def _starts_sentence(finder: SentenceFinder, before: str, after: str) -> bool:
+    """Say if a finder would start a sentence with the two words `after`, if they came next."""
+    text = f"{before} {after}"
+    found = find_words(text, finder)
+    return len(found.words) - 2 in finder.sentence_ends(text, found)
 
 
 def _is_item(line: str, before: str, in_list: bool, width: int) -> bool:

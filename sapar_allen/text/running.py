@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sapar_allen.text.sentences import is_plainly_several
-from sapar_allen.text.words import find_words
+from sapar_allen.text.words import Segmenter, SentenceFinder, find_words
 
 SAMPLE_LINES = 200  # are enough to tell by
 _LONGEST_SAMPLE = 2000  # characters of a line
@@ -13,13 +13,14 @@ _STOPS = (".", "?", "!")
 _CLOSERS = "\"'”’)] "
 
 
-def is_running_text(lines: Sequence[str]) -> bool:
+def is_running_text(lines: Sequence[str], segmenter: Segmenter | None = None) -> bool:
     """Say if many lines hold several sentences, or only a part of one."""
     lines = [line.strip() for line in lines]
+    finder = segmenter if isinstance(segmenter, SentenceFinder) else None
     odd = _wrapped_lines(lines)
     for number, line in enumerate(lines):
         start = line[:_LONGEST_SAMPLE]
-        if is_plainly_several(start, find_words(start)):
+        if is_plainly_several(start, find_words(start, finder), finder):
             odd.add(number)
     return bool(odd) and len(odd) >= _SHARE * sum(map(bool, lines))
 

@@ -22,9 +22,10 @@ from sapar_allen.text.english import (
 )
 from sapar_allen.text.lists import list_marks
 from sapar_allen.text.mail import unmarked_ends
-from sapar_allen.text.words import Segmenter, Words, find_words
+from sapar_allen.text.words import Segmenter, SentenceFinder, Words, find_words
 
-_STOP = re.compile(r"[.?!…。？！ ]+")
+_STOP = re.compile(r"[.?!…。？！؟। ]+")
+_INNER_STOP = regex.compile(r"\p{Sentence_Terminal}\W*\w")
 _BETWEEN_CHINESE_SENTENCES = regex.compile(r"\p{Han}{2}\s?。\s?\p{Han}{2}")
 _RULE = re.compile(r"([-=_*~])\1{4,}")
 _CLOSERS = {*")]}”’»」』）》", "''"}
@@ -107,19 +108,25 @@ def sentences_by_block(
     lines: Iterable[str], segmenter: Segmenter | None
 ) -> Iterator[list[Cut | Unread]]:
     """Yield what `split_sentences` does, in a list for each paragraph, heading or list's item."""
-    for block in split_blocks(lines):
+    for block in split_blocks(lines, _own_finder(segmenter)):
         if block.is_too_long:
             yield [Unread(TOO_LONG, block.line)]
             continue
         try:
             found = find_words(block.text, segmenter)
-            if segmenter is atoms:
+            if isinstance(segmenter, SentenceFinder):
+                ends = segmenter.sentence_ends(block.text, found)
+            elif segmenter is atoms:
                 ends = chinese_sentence_ends(block.text, found.words, found.offsets)
             else:
                 ends = sentence_ends(block.text, found)
             yield list(_sentences_of(block, found, ends))
         except InputError as error:
             yield [Unread(str(error), block.line)]
+
+
+def _own_finder(segmenter: Segmenter | None) -> SentenceFinder | None:
+    return segmenter if isinstance(segmenter, SentenceFinder) else None
 
 
 def sentence_ends(text: str, found: Words) -> list[int]:
@@ -146,9 +153,12 @@ def sentence_ends(text: str, found: Words) -> list[int]:
     return sorted({*ends, len(words)} - {0})
 
 
-def is_plainly_several(text: str, found: Words) -> bool:
+def is_plainly_several(text: str, found: Words, segmenter: Segmenter | None = None) -> bool:
     """Say if a full stop, or the like, stands between two sentences of some length."""
     words = found.words
+    if finder := _own_finder(segmenter):
+        ends = finder.sentence_ends(text, found) if _INNER_STOP.search(text) else []
+        return any(2 < end < len(words) - 2 and _STOP.fullmatch(words[end - 1]) for end in ends)
     if not text.isascii() and _BETWEEN_CHINESE_SENTENCES.search(text):
         return True
     if not any(word in (".", "?", "!") for word in words[2:-2]):

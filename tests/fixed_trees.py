@@ -97,7 +97,9 @@ def tag_scores(tree):
 class FixedTrees:
     """A `Backend` that scores each sentence by its `fixed_tree`."""
 
-    abilities = Abilities(gives_tags=True, gives_probabilities=True, chains=CHAINS)
+    abilities = Abilities(
+        gives_tags=True, gives_probabilities=True, chains=CHAINS, tags=frozenset(TAGS)
+    )
     batch_pieces = 256
     threads = 1
 

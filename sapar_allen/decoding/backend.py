@@ -23,6 +23,7 @@ class Abilities:
     splits_words: bool = False  # it finds the words of Chinese text
     chains: Sequence[Chain] | None = None  # a chart parser's labels, by id
     explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
+    tags: frozenset[str] = frozenset()  # the POS tags that it gives
 
     def check(self, request: Request) -> None:
         """Raise an `InputError` if a request asks for something that the model cannot give."""

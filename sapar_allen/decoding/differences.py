@@ -2,10 +2,11 @@
 
 A tree that only lacks a bracket, or has a spare one, is the same reading. The treebank shows an
 attachment or a conjunction's reach by one more bracket, though, so such a bracket counts. So does
-a phrase that is two phrases in the other tree.
+a phrase that is two phrases in the other tree, and a clause with no verb after a verb.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
@@ -34,7 +35,7 @@ class Shape:
     def groupings(self) -> dict[Bracket, Bracket | None]:
         """The brackets that join a modifier to a phrase of their own kind, or are conjuncts.
 
-        The first kind come with their last child.
+        The first kind come with their last child. So do small clauses, which count among them.
         """
         brackets, tags = self.tree.brackets, self.tree.tags
         found: dict[Bracket, Bracket | None] = {}
@@ -51,7 +52,23 @@ class Shape:
             is_conjunct = {(child.start - 1, parent), (child.end, parent)} & conjunctions
             if is_conjunct and child.label == above.label and child.end - child.start > 1:
                 found.setdefault(child, None)
-        return found
+        return found | dict(_small_clauses(self.tree, of_brackets))
+
+
+def _small_clauses(tree: Tree, of_brackets: Sequence[int]) -> Iterator[tuple[Bracket, Bracket]]:
+    """Yield each verbless clause in a verb phrase, as in `saw [him with it]`, and its predicate.
+
+    Without its bracket, the predicate would belong to the verb.
+    """
+    children = defaultdict(list)
+    for child, parent in zip(tree.brackets[1:], of_brackets[1:], strict=True):
+        children[parent].append(child)
+    for number, parts in children.items():
+        clause = tree.brackets[number]
+        if clause.label != "S" or tree.brackets[of_brackets[number]].label != "VP":
+            continue
+        if len(parts) == 2 and parts[0].label == "NP" and parts[1].label != "VP":
+            yield clause, parts[1]
 
 
 def difference(new: Shape, old: Shape) -> str | None:

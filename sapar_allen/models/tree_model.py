@@ -108,6 +108,7 @@ class TreeModel(Model):
             gives_tags=self.tagger is not None,
             splits_hyphens=splits_hyphens,
             splits_words=bool(self.word_splitters()),
+            tags=frozenset(self.vocab.get_token_to_index_vocabulary(TAGS) if self.tagger else ()),
         )
 
     def word_splitters(self) -> dict[str, Any]:

@@ -113,6 +113,7 @@ class ExportedModel:
             gives_probabilities=bool(self.temperature) or learned_probabilities(folder),
             splits_hyphens="HYPH" in entries(folder, TAGS),
             splits_words=SPLITTER in self.graphs,
+            tags=frozenset(self.heads.get(TAGS_HEAD, ())),
             chains=self.chains,
             explanation="ngrams" if "ngrams" in tables.inputs else None,
         )

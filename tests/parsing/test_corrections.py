@@ -65,6 +65,9 @@ def test_an_attachment_is_a_reading_and_a_dropped_bracket_is_none():
     assert "“a cat in bed” is a noun phrase" in difference(low, high)
     assert "“in bed” belongs to a larger" in difference(high, low)
     assert difference(dropped, high) is None
+    clause = Shape(parse_trees(f"(TOP (VP (VB see) (S {noun} {place})))")[0])
+    assert "“in bed” belongs to a larger" in difference(high, clause)
+    assert "“a cat in bed” is a clause" in difference(clause, high)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Answer HTTP requests with trees, and show a page on which to try the parser.
+"""Answer HTTP requests with trees, and show a page on which to correct them.
 
 POST /parse takes JSON with `text`, `sentence`, `tokens` or `records`, and answers with
 the records of `sapar parse`. /health gives the limits, and /docs describes the routes.
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Load the model, and serve it until the process is told to stop."""
     uvicorn = require("uvicorn", extra="serve")
-    limits = Limits(args.max_bytes, args.max_sentences, args.max_waiting)
+    limits = Limits(args.max_bytes, args.max_sentences, args.max_waiting, args.max_file_bytes)
     engine = load_engine(engine_options(args))
     app = make_app(engine, Path(args.model).name, limits, args.host, args.allow_host)
     tune_for_parsing()

@@ -2,27 +2,29 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from sapar_allen.decoding.request import Request
 from sapar_allen.drawing.svg import svg_document
-from sapar_allen.errors import InputError
+from sapar_allen.errors import InputError, SaparError
 from sapar_allen.extras import require
 from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.options import OF_ONE_SENTENCE, asked_of_many, options_of_record
 from sapar_allen.inputs.prose import read_text
 from sapar_allen.inputs.records import Record, item_of_record, record_on_line, refusal_if_unwritable
 from sapar_allen.integrations.server.batching import Batcher
+from sapar_allen.integrations.server.details import details_of, vocabulary_of
+from sapar_allen.integrations.server.opening import opened
 from sapar_allen.integrations.server.origins import OwnPagesOnly
+from sapar_allen.integrations.server.page_trees import page_answer
 from sapar_allen.integrations.server.schema import PARSE_ROUTE, REQUEST, Limits
 from sapar_allen.parsing.engine import Engine
 from sapar_allen.parsing.result import Result
-from sapar_allen.text.language import language_name
 from sapar_allen.text.sentence import NO_SOURCE, Source
-from sapar_allen.trees.labels import meaning_of
 
 _PAGE = Path(__file__).with_name("page")
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -57,40 +59,50 @@ def make_app(
     app = fastapi.FastAPI(title="sapar", description="Phrase-structure trees.", redoc_url=None)
     app.add_middleware(OwnPagesOnly, host=host, allowed=allowed_hosts)
     batcher = Batcher(engine)
-    waiting = 0  # requests to parse that have been read and not yet answered
+    waiting = 0  # requests that have been read and not yet answered
 
     def reply(status: int, content: Any) -> Any:
         """Return a response with this status, whose body is JSON."""
         return fastapi.Response(json.dumps(content), status, media_type="application/json")
 
-    # The routes have no docstrings, since FastAPI would put those on the OpenAPI page.
-    @app.post("/parse", summary="Parse text, a sentence, tokens or records", **PARSE_ROUTE)
-    async def parse(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+    async def answered(request: Any, limit: int, answer: Callable[[bytes], Awaitable[Any]]) -> Any:
+        """Return the response that `answer` makes of a request's body, or why there is none."""
         nonlocal waiting
         if waiting >= limits.max_waiting:
             busy = reply(503, {"error": f"{waiting} requests are waiting, which is the limit"})
             busy.headers["Retry-After"] = "1"
             return busy
         try:
-            body = await _body_in_time(request, limits.max_bytes)
+            body = await _body_in_time(request, limit)
+            waiting += 1
+            try:
+                return await answer(body)
+            finally:
+                waiting -= 1
+        except _RefusedError as error:
+            return reply(error.args[0], {"error": error.args[1]})
         except asyncio.CancelledError:  # the server is stopping, and has waited long enough
             return reply(503, {"error": "the server is stopping"})
-        except _RefusedError as error:
-            return reply(error.args[0], {"error": error.args[1]})
+
+    async def parsed(request: Any, body: bytes, *, for_page: bool) -> Any:
+        """Return the response with a request's parses, as records or in the page's form."""
         run = _at_once if len(body) < _SMALL else asyncio.to_thread
-        waiting += 1
+        requests, with_svg = await run(_requests, engine, body, limits)
+        results = await _while_connected(request, batcher.parse(requests))
+        written = page_answer if for_page else lambda result: _record(result, with_svg)
+        return await run(lambda: reply(200, {"sentences": list(map(written, results))}))
+
+    def read(body: bytes, name: str | None) -> Any:
+        """Return the response with the trees or the sentences of a file or of a pasted text."""
         try:
-            requests, with_svg = await run(_requests, engine, body, limits)
-            results = await _while_connected(request, batcher.parse(requests))
-            return await run(
-                lambda: reply(200, {"sentences": [_record(result, with_svg) for result in results]})
-            )
-        except _RefusedError as error:
-            return reply(error.args[0], {"error": error.args[1]})
-        except asyncio.CancelledError:
-            return reply(503, {"error": "the server is stopping"})
-        finally:
-            waiting -= 1
+            return reply(200, opened(body, name, engine, limits.max_sentences))
+        except SaparError as error:
+            return reply(400, {"error": str(error)})
+
+    # The routes have no docstrings, since FastAPI would put those on the OpenAPI page.
+    @app.post("/parse", summary="Parse text, a sentence, tokens or records", **PARSE_ROUTE)
+    async def parse(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+        return await answered(request, limits.max_bytes, partial(parsed, request, for_page=False))
 
     @app.post("/split", summary="Split `text` into sentences, and parse none")
     async def split(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
@@ -103,23 +115,26 @@ def make_app(
 
     @app.get("/health", summary="Say that the model is loaded, and what it can do")
     async def health() -> dict[str, Any]:
-        abilities = engine.backend.abilities
-        labels = {label for chain in abilities.chains or () for label in chain}
-        return {
-            "status": "ok",
-            "model": model,
-            "language": language_name(code) if (code := engine.request.language) else None,
-            "waiting": waiting,
-            "limits": limits._asdict() | {"max_words": engine.max_words},
-            "confidence": abilities.gives_probabilities,
-            "function_tags": abilities.gives_functions,
-            "labels": {label: meaning_of(label) for label in sorted(labels)},
-        }
+        return {"status": "ok", "waiting": waiting, **details_of(engine, model, limits)}
 
     @app.get("/", include_in_schema=False)
     async def page() -> Any:
         headers = {"Content-Security-Policy": _POLICY}
         return fastapi.Response((_PAGE / "index.html").read_bytes(), 200, headers, "text/html")
+
+    @app.get("/page/model", include_in_schema=False)
+    async def model_for_page() -> Any:
+        return reply(200, details_of(engine, model, limits) | vocabulary_of(engine))
+
+    @app.post("/page/parse", include_in_schema=False)
+    async def parse_for_page(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+        return await answered(request, limits.max_bytes, partial(parsed, request, for_page=True))
+
+    @app.post("/page/read", include_in_schema=False)
+    async def read_for_page(request: fastapi.Request) -> Any:  # type: ignore[name-defined]
+        name = request.query_params.get("name") or None
+        limit = limits.max_file_bytes if name else limits.max_bytes
+        return await answered(request, limit, lambda body: asyncio.to_thread(read, body, name))
 
     @app.get("/page/{name}", include_in_schema=False)
     async def part_of_page(name: str) -> Any:

@@ -12,6 +12,7 @@ class Limits(NamedTuple):
     max_bytes: int = 1_000_000  # in one request
     max_sentences: int = 10_000
     max_waiting: int = 256  # requests, counting those being parsed
+    max_file_bytes: int = 20_000_000  # in a file that is opened on the page
 
 
 def _of(kind: str, description: str, **more: Any) -> dict[str, Any]:

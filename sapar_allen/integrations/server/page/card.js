@@ -1,150 +1,231 @@
-// A sentence on the page: its tree, its buttons, and the gestures that correct it.
+// A sentence on the page: its heading, its buttons, and its tree.
 
-import { forbidding, requiring } from "./corrections.js";
-import { copy, download, pngOf } from "./saving.js";
-import { plainly } from "./server.js";
+import * as backlog from "./backlog.js";
+import { bareTree } from "./edits.js";
+import { element, find } from "./elements.js";
+import { rolesOf } from "./labels.js";
+import { meaningOfRole } from "./meanings.js";
+import { ask, attempt, complain } from "./notices.js";
+import { Readings } from "./readings.js";
+import * as regrouping from "./regrouping.js";
+import { copy, download, pngOf, svgOf } from "./saving.js";
+import { corrected, hasWork, redone, stepped, undone, wordingOf } from "./sentence.js";
+import { canGive } from "./server.js";
+import { parsedAgain } from "./suggestions.js";
+import { TreeView } from "./tree-view.js";
+import { bracketPieces, brackets, shown } from "./tree.js";
+import * as work from "./work.js";
+
+function statusOf({ tree, error, isAccepted, isCorrected }) {
+  if (!tree) return error ? "Refused" : "Not parsed yet";
+  if (isAccepted) return isCorrected ? "Corrected and accepted" : "Accepted";
+  return isCorrected ? "Corrected, not accepted" : "Not checked";
+}
 
 export class Card {
-  #work = Promise.resolve();
-  #firstWord = null;
+  #queue = Promise.resolve();
+  #readings = null; // while another reading is shown
+  #drawn = []; // what the drawing was made from
 
-  constructor(sentence, model, onCorrection) {
-    Object.assign(this, { sentence, model, onCorrection });
-    this.element = document.querySelector("template").content.firstElementChild.cloneNode(true);
-    this.find("h2").textContent = `${sentence.number}. ${sentence.text}`;
-    if (sentence.record.error) {
-      for (const part of [".tools", ".tree", "details"]) this.find(part).remove();
-      this.#complain(plainly(sentence.record.error));
-      return;
-    }
-    this.#fillChoices();
+  // `list` has `goTo`, which takes a sentence's id, and `goPast`, which moves on from one.
+  constructor(list) {
+    this.list = list;
+    this.element = find("template").content.firstElementChild.cloneNode(true);
+    this.treeView = new TreeView(this.find(".tree"), {
+      change: (tree, parts) => this.#change(tree, parts),
+      splitBefore: (fence) => this.#run(async () => list.goTo(await regrouping.split(this.sentence, fence))),
+    });
     this.#listen();
-    this.#draw();
   }
 
   find(selector) {
     return this.element.querySelector(selector);
   }
 
-  #fillChoices() {
-    const labels = Object.entries(this.model.labels);
-    for (const select of [this.find(".first"), this.find(".last")]) {
-      select.append(...this.sentence.record.tokens.map((word, place) => new Option(word, place)));
+  focus() {
+    this.find(this.sentence.state.tree ? ".tree" : "h2").focus({ preventScroll: true });
+  }
+
+  // Show the sentence as it now is, under its number in the list.
+  show(sentence = this.sentence, number = this.number) {
+    const { state } = sentence;
+    if (state !== this.sentence?.state) {
+      this.#readings = null;
+      this.find(".remark").textContent = "";
     }
-    const named = ([label, meaning]) => new Option(meaning ? `${meaning} (${label})` : label, label);
-    this.find(".label").append(...labels.map(named));
-    this.find("details").hidden = this.find(".undo").hidden = labels.length === 0;
-    this.find(".readings").hidden = !this.model.confidence;
+    Object.assign(this, { sentence, number });
+    this.element.classList.toggle("accepted", Boolean(state.isAccepted));
+    this.element.classList.toggle("looking", Boolean(this.#readings));
+    this.find(".number").textContent = `${number}.`;
+    this.find(".wording").textContent = wordingOf(sentence);
+    this.find(".status").textContent = this.#readings ? "Another reading, not saved" : statusOf(state);
+    this.find(".error").textContent = state.error ?? "";
+    this.#showButtons();
+    this.#showTree(this.#readings?.tree ?? state.tree);
+  }
+
+  #showButtons() {
+    const { state, earlier, later, madeFrom } = this.sentence;
+    const shows = {
+      ".needs-tree": state.tree,
+      ".error": state.error,
+      ".readings": state.tree && canGive("readings"),
+      ".take, .back": this.#readings,
+      ".retype, .by-hand": state.error && state.text,
+      ".join": regrouping.joinableTo(this.sentence),
+    };
+    for (const [selector, isShown] of Object.entries(shows)) {
+      for (const part of this.element.querySelectorAll(selector)) part.hidden = !isShown;
+    }
+    const isAccepted = Boolean(state.isAccepted && !this.#readings);
+    Object.assign(this.find(".accept"), { textContent: isAccepted ? "✓ Accepted" : "Accept", ariaPressed: isAccepted });
+    this.find(".undo").ariaDisabled = earlier.length === 0 && !madeFrom;
+    this.find(".redo").ariaDisabled = later.length === 0;
+  }
+
+  #showTree(tree) {
+    const sources = [tree, work.settings.roles, work.settings.traces, work.settings.model];
+    if (sources.every((source, place) => source === this.#drawn[place])) return;
+    this.#drawn = sources;
+    if (!tree) {
+      this.treeView.select(null);
+      this.find("code").replaceChildren();
+      return;
+    }
+    this.treeView.show(tree);
+    const { view } = this.treeView;
+    const pieces = bracketPieces(view).flatMap(([before, leaf, after]) => [before, element("bdi", {}, leaf), after]);
+    this.find("code").replaceChildren(...pieces);
+    const roles = new Set(view.phrases.flatMap(({ label }) => rolesOf(label)));
+    this.find(".legend").textContent = [...roles].map((role) => `${role}: ${meaningOfRole(role)}`).join(" · ");
   }
 
   #listen() {
-    const name = `tree-${this.sentence.number}`;
+    const picture = () => svgOf(shown(this.#readings?.tree ?? this.sentence.state.tree, work.settings));
     const actions = {
-      ".copy": () => copy(this.find("code")).then(() => "Copied."),
-      ".svg": () => download(`${name}.svg`, this.sentence.record.svg, "image/svg+xml"),
-      ".png": async () => download(`${name}.png`, await pngOf(this.sentence.record.svg), "image/png"),
-      ".zoom": () => this.#zoom(),
+      ".accept": () => this.#accept(Boolean(this.#readings) || !this.sentence.state.isAccepted),
+      ".undo": () => this.#undo(),
+      ".redo": () => this.#redo(),
       ".readings": () => this.#nextReading(),
-      ".undo": () => this.sentence.earlier.length && this.sentence.undo().then(() => "Undone."),
-      ".require": () => this.#require(this.#chosenPhrase()),
-      ".forbid": () => this.#forbid(this.#chosenPhrase()),
+      ".take": () => this.#leaveReadings(this.#readings?.tree),
+      ".back": () => this.#leaveReadings(null),
+      ".again": () => this.#parseAgain(),
+      ".join": async () => this.list.goTo(await regrouping.joinToNext(this.sentence)),
+      ".delete": () => this.#delete(),
+      ".retype": () => this.#retype(),
+      ".by-hand": () => this.#change(bareTree(this.sentence.state.tokens ?? this.sentence.state.text.trim().split(/\s+/))),
+      ".copy": () => copy(this.find("code")).then(() => this.#remark("Copied.")),
+      ".svg": () => download(`tree-${this.number}.svg`, picture(), "image/svg+xml"),
+      ".png": async () => download(`tree-${this.number}.png`, await pngOf(picture()), "image/png"),
+      ".fit": () => (this.find(".fit").ariaPressed = this.find(".tree").classList.toggle("whole")),
     };
-    for (const [selector, action] of Object.entries(actions)) {
-      this.find(selector).onclick = () => this.#run(action);
-    }
-    if (Object.keys(this.model.labels).length) {
-      this.find(".tree").onclick = (event) => this.#onTreeClick(event.target);
-    }
+    for (const [selector, action] of Object.entries(actions)) this.find(selector).onclick = () => this.#run(action);
+    this.element.onkeydown = (event) => this.#onKey(event);
+  }
+
+  #onKey(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.target.matches("input")) return;
+    const shortcuts = {
+      z: () => (event.shiftKey ? this.#redo() : this.#undo()),
+      y: () => this.#redo(),
+      enter: () => {
+        this.#accept(true);
+        this.list.goPast(this.sentence.id);
+      },
+    };
+    const key = event.key.toLowerCase();
+    if (!Object.hasOwn(shortcuts, key)) return;
+    event.preventDefault();
+    this.#run(shortcuts[key]);
   }
 
   // Actions run one after another, so each starts from the tree that the last one left.
   #run(action) {
-    this.#work = this.#work.then(async () => {
-      const before = this.sentence.record;
-      try {
-        this.find(".remark").textContent = (await action()) || "";
-        this.#complain("");
-      } catch (error) {
-        this.#complain(error.message);
-      }
-      if (this.sentence.record !== before) {
-        this.#draw();
-        this.onCorrection();
-      }
+    this.#queue = this.#queue.then(async () => {
+      if (!this.element.isConnected) return;
+      complain("");
+      this.element.ariaBusy = true;
+      await attempt(action);
+      this.element.ariaBusy = false;
     });
   }
 
-  #complain(message) {
-    Object.assign(this.find(".error"), { textContent: message, hidden: !message });
+  #remark(text) {
+    this.find(".remark").textContent = text;
   }
 
-  #draw() {
-    const { svg, trees } = this.sentence.record;
-    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-    this.find(".tree").replaceChildren(drawing);
-    this.find("code").textContent = trees;
-    this.find(".undo").disabled = this.sentence.earlier.length === 0;
-    this.#firstWord = null;
+  // Save a person's tree. `parts` says if it has roles or traces that they must be able to see.
+  #change(tree, parts = {}) {
+    const { roles, traces } = work.settings;
+    const view = { roles: roles || Boolean(parts.roles), traces: traces || Boolean(parts.traces) };
+    complain("");
+    work.update([corrected(this.sentence, tree)], view);
+    if (view.roles !== roles) attempt(backlog.start);
   }
 
-  #zoom() {
-    const tree = this.find(".tree");
-    const isClose = tree.classList.toggle("close");
-    tree.scrollLeft = (tree.scrollWidth - tree.clientWidth) / 2;
-    this.find(".zoom").textContent = isClose ? "Zoom out" : "Zoom in";
-    this.find(".zoom").ariaPressed = isClose;
-  }
-
-  #onTreeClick(target) {
-    const [word, phrase] = [target.closest(".word"), target.closest(".phrase")];
-    if (word) this.#onWordClick(word);
-    // A label can have roles, as NP-SBJ has. The root is no label of the model's.
-    const label = phrase?.dataset.label.split("-")[0];
-    if (label in this.model.labels) {
-      const { start, end } = phrase.dataset;
-      this.#run(() => this.#forbid({ label, start: Number(start), end: Number(end) }));
+  #accept(isAccepted) {
+    const { state } = this.sentence;
+    this.treeView.select(null);
+    if (this.#readings) {
+      work.update([corrected(this.sentence, this.#readings.tree, { isAccepted })]);
+    } else if (state.tree && isAccepted !== Boolean(state.isAccepted)) {
+      work.update([stepped(this.sentence, { isAccepted })]);
     }
   }
 
-  #onWordClick(word) {
-    const place = Number(word.dataset.position);
-    word.classList.add("selected");
-    if (this.#firstWord === null) {
-      this.#firstWord = place;
-      this.find(".remark").textContent = "Now click the phrase's last word.";
-      return;
-    }
-    this.find(".first").value = Math.min(this.#firstWord, place);
-    this.find(".last").value = Math.max(this.#firstWord, place);
-    this.#firstWord = null;
-    const phrase = this.#chosenPhrase();
-    this.#run(() => this.#require(phrase));
+  #undo() {
+    const { sentence } = this;
+    this.treeView.select(null);
+    if (sentence.earlier.length > 0) work.update([undone(sentence)]);
+    else if (sentence.madeFrom) this.list.goTo(regrouping.undoRegrouping(sentence));
+    if (backlog.lackingRoles().length > 0) attempt(backlog.start);
   }
 
-  #chosenPhrase() {
-    const places = [".first", ".last"].map((select) => Number(this.find(select).value));
-    const label = this.find(".label").value || null;
-    return { label, start: Math.min(...places), end: Math.max(...places) + 1 };
-  }
-
-  async #require(phrase) {
-    await this.sentence.correct(requiring(this.sentence.corrections, phrase));
-    return `${this.#quoted(phrase)} is now a phrase.`;
-  }
-
-  async #forbid(phrase) {
-    await this.sentence.correct(forbidding(this.sentence.corrections, phrase));
-    return `${this.#quoted(phrase)} is now no ${this.model.labels[phrase.label] ?? phrase.label ?? "phrase"}.`;
+  #redo() {
+    this.treeView.select(null);
+    if (this.sentence.later.length > 0) work.update([redone(this.sentence)]);
+    if (backlog.lackingRoles().length > 0) attempt(backlog.start);
   }
 
   async #nextReading() {
-    const { place, count, probability, difference } = await this.sentence.nextReading();
-    if (count === 1) return "The parser sees only this reading.";
-    const share = probability < 0.01 ? "under 1%" : `${Math.round(100 * probability)}%`;
-    return `Reading ${place + 1} of ${count} (${share} likely). ${difference ?? ""}`;
+    const { state } = this.sentence;
+    this.#readings?.advance();
+    const readings = this.#readings ?? (await Readings.of(state.tree));
+    if (state !== this.sentence.state) return;
+    this.#readings = readings.tree ? readings : null;
+    this.treeView.select(null);
+    this.show();
+    this.#remark(readings.description);
   }
 
-  #quoted({ start, end }) {
-    return `“${this.sentence.record.tokens.slice(start, end).join(" ")}”`;
+  // Stop looking at readings, and keep this one's tree if there is one.
+  #leaveReadings(tree) {
+    this.#readings = null;
+    this.#remark("");
+    if (tree) this.#change(tree);
+    else this.show();
+    this.focus();
+  }
+
+  async #parseAgain() {
+    const old = this.sentence;
+    const tree = await parsedAgain(old.state.tree);
+    if (brackets(tree) === brackets(old.state.tree)) return this.#remark("The parser would change nothing.");
+    work.replace([old], [corrected(old, tree)]);
+    this.#remark("The parser has kept your changes, and chosen the rest anew.");
+  }
+
+  async #delete() {
+    const question = `Remove sentence ${this.number}, with your work on it? That cannot be undone.`;
+    if (hasWork(this.sentence) && !(await ask(question, ["Remove it"]))) return;
+    this.list.goPast(this.sentence.id);
+    work.replace([this.sentence], []);
+  }
+
+  async #retype() {
+    const field = element("textarea", { value: this.sentence.state.text, rows: 4, dir: "auto", ariaLabel: "The sentence" });
+    if (!(await ask("Change the sentence, and parse it again.", ["Parse it"], field))) return;
+    work.update([stepped(this.sentence, { text: field.value, tokens: null, error: null })]);
+    await backlog.start();
   }
 }

@@ -1,104 +1,167 @@
-// The form, and the list of trees that grows as they come.
+// The controls around the list: the text box, the settings, the counts and the downloads.
 
-import { Card } from "./card.js";
-import { corrected, keepText, keptText } from "./memory.js";
+import * as backlog from "./backlog.js";
+import { takeOver } from "./earlier-release.js";
+import { find } from "./elements.js";
+import * as list from "./list.js";
+import { ask, attempt, complain, counted } from "./notices.js";
+import { open } from "./opening.js";
 import { downloadTrees } from "./saving.js";
-import { Sentence } from "./sentence.js";
-import * as server from "./server.js";
+import { isWaiting, stepped } from "./sentence.js";
+import { canGive, meetModel } from "./server.js";
+import { hasRoles, hasTraces } from "./tree.js";
+import * as work from "./work.js";
 
-const AT_ONCE = 20; // sentences in a request, and further trees on the page
-const find = (selector) => document.querySelector(selector);
+const EXAMPLES = { Chinese: "渡轮在黎明时离开了。" };
+const EXAMPLE = "We saw the man with a telescope. The old ferry didn't leave until dawn.";
 
-let model = null;
-let running = new AbortController();
-let sentences = []; // those that have been parsed
-let shown = AT_ONCE;
-const cards = new WeakMap();
+let opening = null; // stops the text or the file that is on its way
 
-function complain(message) {
-  Object.assign(find("#error"), { textContent: message, hidden: !message });
-}
+const anyTree = (has) => work.sentences.some(({ state }) => state.tree && has(state.tree));
 
-async function introduce() {
-  model = await server.model();
-  find("#model").textContent = `${model.language ?? "Phrase-structure"} trees, by the model ${model.model}`;
-  find("#functions").hidden = !model.function_tags;
-  find("#doubts").hidden = find("#key").hidden = !model.confidence;
-  if (model.language === "Chinese" && keptText() === null) find("#text").value = "渡轮在黎明时离开了。";
-}
-
-function cardOf(sentence) {
-  if (!cards.has(sentence)) cards.set(sentence, new Card(sentence, model, showButtons));
-  return cards.get(sentence).element;
-}
-
-function showList() {
-  const byDoubt = (one, other) => one.sureness - other.sureness;
-  const ordered = find("#doubts input").checked ? sentences.toSorted(byDoubt) : sentences;
-  const wanted = ordered.slice(0, shown).map(cardOf);
-  const list = find("main");
-  // A card that is in its place is left alone, since someone may be working in it.
-  wanted.forEach((card, place) => list.children[place] === card || list.insertBefore(card, list.children[place] ?? null));
-  while (list.children.length > wanted.length) list.lastElementChild.remove();
-  showButtons();
-}
-
-function showButtons() {
-  find("#more").hidden = sentences.length <= shown;
-  find("#all").hidden = sentences.length === 0;
-  find("#help").hidden = sentences.length === 0 || Object.keys(model.labels).length === 0;
-  find("#corrected").hidden = corrected.size === 0;
-  find("#corrected").textContent = `Download corrected trees (${corrected.size})`;
-}
-
-async function parseText(text, signal) {
-  await introduce();
-  const options = { function_tags: find("#functions input").checked };
-  const texts = await server.split(text, signal);
-  for (let start = 0; start < texts.length; start += AT_ONCE) {
-    const some = texts.slice(start, start + AT_ONCE).map((one, k) => new Sentence(one, start + k + 1, options));
-    const records = await server.parse(some.map((sentence) => sentence.request()), options, signal);
-    signal.throwIfAborted();
-    sentences.push(...some.map((sentence, k) => Object.assign(sentence, { record: records[k] })));
-    const noun = texts.length === 1 ? "sentence" : "sentences";
-    find("#status").textContent = `${sentences.length} of ${texts.length} ${noun} parsed.`;
-    showList();
+function showSettings() {
+  const { model, text, roles, traces, byDoubt } = work.settings;
+  find("#model").textContent = model ? `${model.language ?? "Phrase-structure"} trees, by the model ${model.model}` : "";
+  const wording = text ?? EXAMPLES[model?.language] ?? EXAMPLE;
+  if (find("#text").value !== wording) find("#text").value = wording;
+  const boxes = [
+    ["#roles", roles, roles || canGive("function_tags") || anyTree(hasRoles)],
+    ["#traces", traces, traces || canGive("traces") || anyTree(hasTraces)],
+    ["#doubts", byDoubt, byDoubt || canGive("confidence")],
+  ];
+  for (const [selector, checked, isOffered] of boxes) {
+    find(selector).hidden = !isOffered;
+    find(`${selector} input`).checked = checked;
   }
-  signal.throwIfAborted();
-  if (texts.length === 0) find("#status").textContent = "There are no words to parse.";
+  find("#key").hidden = !canGive("confidence");
 }
 
-find("#input").onsubmit = async (event) => {
-  event.preventDefault();
-  running.abort();
-  const own = (running = new AbortController());
-  [sentences, shown] = [[], AT_ONCE];
-  showList();
-  complain("");
-  find("#status").textContent = "Parsing…";
-  find("#stop").hidden = false;
+function showCounts() {
+  const [accepted, refused, unaccepted] = ["accepted", "refused", "corrected"].map(list.countOf);
+  const waiting = work.sentences.filter(isWaiting).length;
+  const lacking = backlog.lackingRoles().length;
+  const counts = [
+    [work.sentences.length - refused - waiting, "parsed"],
+    [refused, "refused"],
+    [waiting, "waiting"],
+    [lacking, "waiting for roles"],
+  ];
+  const parts = counts.filter(([count]) => count > 0).map(([count, what]) => `${count.toLocaleString("en")} ${what}`);
+  find("#status").textContent = parts.join(", ");
+  find("#refused").hidden = refused === 0;
+  find("#unaccepted").hidden = unaccepted === 0;
+  find("#unaccepted").textContent = `${counted(unaccepted, "corrected tree")} to accept`;
+  find("#download").textContent = `Download accepted trees (${accepted.toLocaleString("en")})`;
+  find("#download").disabled = accepted === 0;
+  const isBusy = backlog.isRunning() || opening !== null;
+  find("#stop").hidden = !isBusy;
+  find("#resume").hidden = isBusy || waiting + lacking === 0;
+  find("#work").hidden = find("footer").hidden = work.sentences.length === 0;
+  find("#kept").textContent = work.isKept() ? "Your work is kept in this browser." : "Your last change is not kept yet.";
+}
+
+async function openAndParse(blob) {
+  opening?.abort();
+  const own = (opening = new AbortController());
+  showCounts();
   try {
-    await parseText(find("#text").value, own.signal);
-  } catch (error) {
-    if (!own.signal.aborted) complain(error.message);
-    if (!own.signal.aborted && sentences.length === 0) find("#status").textContent = "";
+    const note = await open(blob, own.signal);
+    if (note === null) return;
+    find("#note").textContent = note;
+    list.showAll();
+  } finally {
+    if (opening === own) opening = null;
+    showCounts();
   }
-  if (own === running) find("#stop").hidden = true;
-};
+  await backlog.start();
+}
 
-find("#stop").onclick = () => {
-  running.abort();
-  find("#status").textContent = `Stopped after ${sentences.length} sentences.`;
-};
-find("#more").onclick = () => {
-  shown += AT_ONCE;
-  showList();
-};
-find("#doubts input").onchange = showList;
-find("#text").oninput = () => keepText(find("#text").value);
-find("#all").onclick = () => downloadTrees("all.trees", sentences.flatMap(({ record }) => record.trees ?? []));
-find("#corrected").onclick = () => downloadTrees("corrected.trees", [...corrected.values()].map(({ tree }) => tree));
+// A file never has the roles of only some of its trees, so the download waits for the rest.
+async function download(name, isWanted) {
+  if (backlog.lackingRoles().length > 0) {
+    await backlog.start().catch((error) => {
+      throw new Error(`Some trees have no roles yet. To download without roles, untick “Show roles”. ${error.message}`);
+    });
+  }
+  downloadTrees(name, work.written(work.sentences.filter(isWanted)));
+}
 
-find("#text").value = keptText() ?? find("#text").value;
-showButtons();
-introduce().catch(() => {}); // Parse asks again, and says what is wrong
+async function acceptAll(isAccepted) {
+  const others = () => work.sentences.filter(({ state }) => state.tree && Boolean(state.isAccepted) !== isAccepted);
+  const question = `Mark ${counted(others().length, "tree")} as ${isAccepted ? "accepted" : "not accepted"}?`;
+  if (others().length === 0 || !(await ask(question, ["Mark them"]))) return;
+  work.update(others().map((sentence) => stepped(sentence, { isAccepted })));
+}
+
+async function clear() {
+  if (!(await ask("Remove the text and all the trees from this browser? That cannot be undone.", ["Clear all"]))) return;
+  backlog.stop();
+  find("#note").textContent = "";
+  work.clear();
+}
+
+function goToNumber() {
+  const sentence = work.sentences[find("#number").valueAsNumber - 1];
+  if (!sentence) throw new Error(`Give a number from 1 to ${work.sentences.length}.`);
+  list.goTo(sentence.id);
+}
+
+function on(selector, type, action) {
+  find(selector).addEventListener(type, (event) => {
+    if (type === "submit") event.preventDefault();
+    complain("");
+    attempt(() => action(event.target));
+  });
+}
+
+function listen() {
+  on("#input", "submit", () => openAndParse(new Blob([find("#text").value])));
+  on("#open", "click", () => find("#file").click());
+  on("#file", "change", (input) => {
+    const [file] = input.files;
+    return file && openAndParse(file).finally(() => (input.value = ""));
+  });
+  on("#stop", "click", () => {
+    opening?.abort();
+    backlog.stop();
+  });
+  on("#resume", "click", backlog.start);
+  on("#roles", "change", ({ checked }) => {
+    work.set({ roles: checked });
+    return backlog.lackingRoles().length > 0 && backlog.start();
+  });
+  on("#traces", "change", ({ checked }) => work.set({ traces: checked }));
+  on("#doubts", "change", ({ checked }) => work.set({ byDoubt: checked, page: 0 }));
+  on("#filter", "change", ({ value }) => list.setFilter(value));
+  on("#refused", "click", () => list.setFilter("refused"));
+  on("#unaccepted", "click", () => list.setFilter("corrected"));
+  on("#previous", "click", () => list.turnPage(-1));
+  on("#next", "click", () => list.turnPage(1));
+  on("#pages", "submit", goToNumber);
+  on("#download", "click", () => download("accepted.trees", ({ state }) => state.isAccepted));
+  on("#all", "click", () => download("all.trees", () => true));
+  on("#accept-all", "click", () => acceptAll(true));
+  on("#accept-none", "click", () => acceptAll(false));
+  on("#clear", "click", clear);
+  find("#error button").onclick = () => complain("");
+  find("#text").oninput = ({ target }) => work.set({ text: target.value });
+  addEventListener("beforeunload", (event) => {
+    if (!work.isKept() && work.sentences.length > 0) event.preventDefault();
+  });
+  addEventListener("focus", lookForModel);
+}
+
+// A failure is passed over here. Whatever needs the server asks again, and says what is wrong.
+function lookForModel() {
+  return meetModel().catch(() => {});
+}
+
+work.onChange(showSettings);
+work.onChange(showCounts);
+work.onChange(list.show);
+backlog.onRunChange(showCounts);
+await work.load();
+listen();
+document.body.inert = false;
+await attempt(takeOver);
+await lookForModel();

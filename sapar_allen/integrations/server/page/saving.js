@@ -1,5 +1,7 @@
 // Files and the clipboard.
 
+import { drawing } from "./drawing.js";
+
 const LONGEST_SIDE = 16000; // pixels, which browsers allow a canvas
 
 export function download(name, content, type) {
@@ -11,6 +13,8 @@ export function download(name, content, type) {
 export function downloadTrees(name, trees) {
   download(name, trees.map((tree) => `${tree}\n`).join(""), "text/plain;charset=utf-8");
 }
+
+export const svgOf = (tree) => new XMLSerializer().serializeToString(drawing(tree));
 
 export async function pngOf(svg) {
   const image = new Image();

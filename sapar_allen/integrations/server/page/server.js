@@ -1,51 +1,62 @@
 // Requests to the server. An error's message is written for the person at the page.
 
+import * as work from "./work.js";
+
 const PROBLEMS = {
-  413: "This text is too long to send at once. Please try a shorter part of it.",
   500: "Something went wrong in the parser. Please try again.",
   503: "The parser is busy. Please try again in a moment.",
 };
 const UNREACHABLE = "The parser does not answer. Check that it is still running, and try again.";
 
-let known = null;
-
 async function ask(route, options) {
   let answer;
   try {
-    answer = await fetch(route, options);
+    answer = await fetch(`page/${route}`, options);
   } catch (error) {
     throw options?.signal?.aborted ? error : new Error(UNREACHABLE);
   }
   const content = await answer.json().catch(() => null);
+  options?.signal?.throwIfAborted();
   if (answer.ok && content) return content;
   throw new Error(PROBLEMS[answer.status] ?? (content?.error ? plainly(content.error) : PROBLEMS[500]));
 }
 
-async function post(route, content, signal) {
-  const body = JSON.stringify(content);
-  if (new Blob([body]).size > (await model()).limits.max_bytes) throw new Error(PROBLEMS[413]);
-  return (await ask(route, { method: "POST", body, signal })).sentences;
-}
-
-// Leave out where a record stood, and advice about options that the page does not have.
+// Leave out a record's number in the request, and advice about options that the page does not have.
 export function plainly(message) {
-  const sentences = message.replace(/^(record \d+|the request): /, "").split(". ");
-  const [first, ...rest] = sentences;
-  const kept = [first, ...rest.filter((sentence) => !sentence.includes("--"))].join(". ");
-  return `${kept[0].toUpperCase()}${kept.slice(1)}.`.replaceAll("`", "");
+  const [first, ...rest] = message.replace(/^(record \d+|the request): /, "").split(". ");
+  const advice = rest.map((sentence) => sentence.replace(/, or .*--.*/, ""));
+  const kept = [first, ...advice.filter((sentence) => !sentence.includes("--"))].join(". ");
+  const startsWithFile = /^\S+\.\w/.test(kept);
+  return `${startsWithFile ? kept[0] : kept[0].toUpperCase()}${kept.slice(1)}.`.replaceAll("`", "");
 }
 
-// What the model is and can do. If asking fails, the next call asks again.
-export async function model() {
-  known ??= await ask("health");
-  return known;
+// Say if the model has an option, such as `traces`.
+export const canGive = (extra) => work.settings.model?.extras.includes(extra) ?? false;
+
+// Ask what the model is and can do, since the server may have been restarted with another.
+export async function meetModel(signal) {
+  const model = await ask("model", { signal });
+  if (JSON.stringify(model) !== JSON.stringify(work.settings.model)) work.set({ model });
+  return model;
 }
 
-export function split(text, signal) {
-  return post("split", { text }, signal);
+// Return { sentences, left_out } for a file, or for a blob of pasted text, which has no name.
+export async function read(blob, signal) {
+  const { limits } = await meetModel(signal);
+  const limit = blob.name ? limits.max_file_bytes : limits.max_bytes;
+  if (blob.size > limit) {
+    const size = `${limit.toLocaleString("en")} bytes`;
+    throw new Error(`${blob.name ?? "This text"} is too long: the limit is ${size}. Please take a part of it.`);
+  }
+  return ask(`read?name=${encodeURIComponent(blob.name ?? "")}`, { method: "POST", body: blob, signal });
 }
 
-export async function parse(records, options, signal) {
-  const { confidence } = await model();
-  return post("parse", { records, svg: true, confidence, ...options }, signal);
+// Return { tree, readings } or { error } for each record.
+// Roles and traces are always asked for, so that ticking their boxes shows them at once.
+export async function parse(records, options = {}, signal = undefined) {
+  await meetModel(signal);
+  const extras = ["confidence", "function_tags", "traces"].filter(canGive).map((name) => [name, true]);
+  const body = JSON.stringify({ records, ...Object.fromEntries(extras), ...options });
+  const { sentences } = await ask("parse", { method: "POST", body, signal });
+  return sentences.map((answer) => (answer.error ? { error: plainly(answer.error) } : answer));
 }

@@ -96,7 +96,7 @@ def test_the_page_loads_nothing_from_outside_and_text_stays_text(parser):
     with serving(parser) as client:
         page = client.get("/")
         assert "default-src 'none'" in page.headers["content-security-policy"]
-        assert "//" not in page.text and "://" not in client.get("/page.js").text
+        assert "//" not in page.text and "://" not in client.get("/page/server.js").text
         keys = {"tokens": ["<script>", "&"], "svg": True, "confidence": True}
         svg = client.post("/parse", json=keys).json()["sentences"][0]["svg"]
     texts = [node.text for node in ElementTree.fromstring(svg).iter()]

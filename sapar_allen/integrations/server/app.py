@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import uuid
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from functools import partial
 from itertools import islice
@@ -59,6 +60,7 @@ def make_app(
     app = fastapi.FastAPI(title="sapar", description="Phrase-structure trees.", redoc_url=None)
     app.add_middleware(OwnPagesOnly, host=host, allowed=allowed_hosts)
     batcher = Batcher(engine)
+    run_id = uuid.uuid4().hex  # tells the page of a restart, since two models can have one name
     waiting = 0  # requests that have been read and not yet answered
 
     def reply(status: int, content: Any) -> Any:
@@ -124,7 +126,9 @@ def make_app(
 
     @app.get("/page/model", include_in_schema=False)
     async def model_for_page() -> Any:
-        return reply(200, details_of(engine, model, limits) | vocabulary_of(engine))
+        return reply(
+            200, details_of(engine, model, limits) | vocabulary_of(engine) | {"run": run_id}
+        )
 
     @app.post("/page/parse", include_in_schema=False)
     async def parse_for_page(request: fastapi.Request) -> Any:  # type: ignore[name-defined]

@@ -55,6 +55,7 @@ export function start() {
   const stopper = new AbortController();
   const finished = (async () => {
     try {
+      await server.meetModel(stopper.signal);
       while (await advance(stopper.signal));
     } finally {
       if (run?.stopper === stopper) setRun(null);

@@ -13,7 +13,7 @@ import { corrected, hasWork, redone, stepped, undone, wordingOf } from "./senten
 import { canGive } from "./server.js";
 import { parsedAgain } from "./suggestions.js";
 import { TreeView } from "./tree-view.js";
-import { bracketPieces, brackets, shown } from "./tree.js";
+import { bracketPieces, brackets, runsLeftwards, shown } from "./tree.js";
 import * as work from "./work.js";
 
 function statusOf({ tree, error, isAccepted, isCorrected }) {
@@ -58,6 +58,7 @@ export class Card {
     this.element.classList.toggle("looking", Boolean(this.#readings));
     this.find(".number").textContent = `${number}.`;
     this.find(".wording").textContent = wordingOf(sentence);
+    this.find("h2").dir = runsLeftwards(wordingOf(sentence)) ? "rtl" : "ltr";
     this.find(".status").textContent = this.#readings ? "Another reading, not saved" : statusOf(state);
     this.find(".error").textContent = state.error ?? "";
     this.#showButtons();
@@ -70,6 +71,7 @@ export class Card {
       ".needs-tree": state.tree,
       ".error": state.error,
       ".readings": state.tree && canGive("readings"),
+      ".again": state.tree && !this.#readings,
       ".take, .back": this.#readings,
       ".retype, .by-hand": state.error && state.text,
       ".join": regrouping.joinableTo(this.sentence),
@@ -96,7 +98,7 @@ export class Card {
     const { view } = this.treeView;
     const pieces = bracketPieces(view).flatMap(([before, leaf, after]) => [before, element("bdi", {}, leaf), after]);
     this.find("code").replaceChildren(...pieces);
-    const roles = new Set(view.phrases.flatMap(({ label }) => rolesOf(label)));
+    const roles = new Set(view.phrases.flatMap(({ label }) => rolesOf(label)).filter(meaningOfRole));
     this.find(".legend").textContent = [...roles].map((role) => `${role}: ${meaningOfRole(role)}`).join(" · ");
   }
 
@@ -210,9 +212,10 @@ export class Card {
   async #parseAgain() {
     const old = this.sentence;
     const tree = await parsedAgain(old.state.tree);
-    if (brackets(tree) === brackets(old.state.tree)) return this.#remark("The parser would change nothing.");
-    work.replace([old], [corrected(old, tree)]);
-    this.#remark("The parser has kept your changes, and chosen the rest anew.");
+    const [before, after] = [old.state.tree, tree].map((one) => brackets(shown(one, work.settings)));
+    if (before === after) return this.#remark("The parser would change nothing.");
+    work.replace([old], [corrected(old, tree, { isAccepted: false })]);
+    this.#remark("The parser has kept your changes, and chosen the rest anew. Check the tree, and accept it.");
   }
 
   async #delete() {

@@ -3,7 +3,7 @@
 
 import { svgElement } from "./elements.js";
 import { meaningOfLabel, meaningOfTag } from "./meanings.js";
-import { ROOT, antecedentOf, isGap, parentsOf, runsLeftwards } from "./tree.js";
+import { ROOT, antecedentOf, isGap, parentsOf, runsLeftwards, textOf } from "./tree.js";
 
 const FAMILY = "system-ui, sans-serif";
 const FONTS = { word: [16, "normal"], tag: [13, "normal"], phrase: [14, "bold"] }; // size and weight
@@ -34,7 +34,7 @@ function edgesOf({ words, phrases }) {
   }
   const edges = [MARGIN];
   for (const width of widths) edges.push(edges.at(-1) + width);
-  return runsLeftwards(words) ? edges.map((edge) => edges.at(-1) + MARGIN - edge) : edges;
+  return runsLeftwards(textOf(words)) ? edges.map((edge) => edges.at(-1) + MARGIN - edge) : edges;
 }
 
 // Return each word, each phrase and the root as { x, level }. A phrase also has its `children`.

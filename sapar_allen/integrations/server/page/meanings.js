@@ -27,7 +27,7 @@ export function choices(kind) {
   return kind === "roles" ? [...names] : [...names].sort((one, other) => one.localeCompare(other, "en"));
 }
 
-export const meaningOfRole = (role) => lookUp(work.settings.model?.roles, role) ?? role;
+export const meaningOfRole = (role) => lookUp(work.settings.model?.roles, role) ?? "";
 export const meaningOfTag = (tag) => lookUp(work.settings.model?.meanings, tag) ?? "";
 
 // Return a label's meaning with that of its roles, such as "noun phrase, subject".

@@ -24,9 +24,18 @@ async function connect() {
   database = await answerOf(request);
 }
 
-// Return all that is kept: { sentences, settings }.
+// Return all that is kept: { sentences, settings }. What cannot be read is never written over.
 export async function recall() {
-  if (!database) await connect();
+  try {
+    if (!database) await connect();
+    return await readAll();
+  } catch (error) {
+    database = null;
+    throw error;
+  }
+}
+
+async function readAll() {
   const transaction = database.transaction([SENTENCES, SETTINGS]);
   const [sentences, settings] = [SENTENCES, SETTINGS].map((name) => transaction.objectStore(name));
   const requests = [sentences.getAll(), settings.getAllKeys(), settings.getAll()];
@@ -44,9 +53,13 @@ export function keep({ changed = [], gone = [], settings = {} }) {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
     const store = transaction.objectStore(SENTENCES);
-    for (const id of gone) store.delete(id);
-    for (const sentence of changed) store.put(sentence, sentence.id);
-    for (const [name, value] of Object.entries(settings)) transaction.objectStore(SETTINGS).put(value, name);
-    transaction.commit();
+    try {
+      for (const id of gone) store.delete(id);
+      for (const sentence of changed) store.put(sentence, sentence.id);
+      for (const [name, value] of Object.entries(settings)) transaction.objectStore(SETTINGS).put(value, name);
+      transaction.commit();
+    } catch {
+      transaction.abort();
+    }
   });
 }

@@ -5,7 +5,7 @@ import { listFor } from "./matching.js";
 import { ask, counted } from "./notices.js";
 import { answered, hasWork, isWaiting, wordingOf } from "./sentence.js";
 import * as server from "./server.js";
-import { hasRoles, hasTraces } from "./tree.js";
+import { hasRoles, hasTraces, withUnknownRoles } from "./tree.js";
 import * as work from "./work.js";
 
 const [ADD, REPLACE] = ["Add to the list", "Replace the list"];
@@ -18,8 +18,7 @@ export function statesOf(found) {
   return found.map(({ tree, error, is_parsed: isParsed, ...rest }) => {
     if (error) return { error: server.plainly(error) };
     if (!tree) return rest;
-    const phrases = areRolesGiven ? tree.phrases : tree.phrases.map((phrase) => ({ ...phrase, lacksRoles: true }));
-    return { tree: { ...tree, phrases }, isOpened: true, isAccepted: !isParsed };
+    return { tree: areRolesGiven ? tree : withUnknownRoles(tree), isOpened: true, isAccepted: !isParsed };
   });
 }
 
@@ -51,19 +50,21 @@ export async function open(blob, signal) {
   const states = statesOf(found);
   if (states.every(({ error }) => error)) throw new Error(states[0].error);
 
-  const first = listFor(states, work.sentences).filter(isWaiting).slice(0, backlog.AT_ONCE);
+  // It is asked for anew after each wait, since a person may have gone on working.
+  const newList = () => listFor(states, work.sentences, work.settings.model.run);
+  const first = newList().filter(isWaiting).slice(0, backlog.AT_ONCE);
   const records = first.map(({ state }) => backlog.recordOf(state));
   const answers = records.length > 0 ? await server.parse(records, {}, signal) : [];
   const answerTo = new Map(first.map(({ state }, number) => [state, answers[number]]));
   const withAnswer = (one) => (answerTo.has(one.state) ? answered(one, answerTo.get(one.state)) : one);
 
-  const staying = new Set(listFor(states, work.sentences));
+  const staying = new Set(newList());
   const lost = work.sentences.filter((sentence) => hasWork(sentence) && !staying.has(sentence));
   const choice = lost.length > 0 ? await ask(warningOf(lost), [ADD, REPLACE]) : REPLACE;
   if (choice === null) return null;
 
   const old = new Set(work.sentences);
-  const list = listFor(states, work.sentences).map(withAnswer);
+  const list = newList().map(withAnswer);
   const added = list.filter((sentence) => !old.has(sentence));
   const page = choice === REPLACE && added.length === list.length ? { page: 0 } : {};
   work.setSentences(choice === ADD ? [...old, ...added] : list, { ...revealing(states), ...page });

@@ -7,10 +7,10 @@ import { parsedAgain } from "./suggestions.js";
 import * as work from "./work.js";
 
 // Put sentences with these trees in the place of the old ones, and return the first one's id.
-// A person's phrases stay as they are. Where there are none, the parser starts afresh.
+// A person's phrases stay as they are. Where there are none, the parser starts afresh if it can.
 async function regroup(old, trees) {
   const isCorrected = old.some(hasWork);
-  const best = isCorrected ? trees : await Promise.all(trees.map(parsedAgain));
+  const best = isCorrected ? trees : await Promise.all(trees.map((tree) => parsedAgain(tree).catch(() => tree)));
   const made = regrouped(old, best.map((tree) => ({ tree, isCorrected })));
   work.replace(old, made);
   return made[0].id;

@@ -3,7 +3,7 @@
 // A selection is null, { kind: "words", anchor, head }, { kind: "tag", head } or
 // { kind: "phrase", number, head }. `head` is the position of the word at which the cursor stands.
 
-import { parentsOf, runsLeftwards } from "./tree.js";
+import { parentsOf, runsLeftwards, textOf } from "./tree.js";
 
 export const wordAt = (head) => ({ kind: "words", anchor: head, head });
 export const phraseAt = (tree, number) => ({ kind: "phrase", number, head: tree.phrases[number].start });
@@ -51,7 +51,7 @@ function upOrDown(tree, selection, step) {
 
 // Return the selection after a key, or undefined if that key does not move it.
 export function afterKey(tree, selection, { key, shiftKey }) {
-  const forwards = runsLeftwards(tree.words) ? -1 : 1;
+  const forwards = runsLeftwards(textOf(tree.words)) ? -1 : 1;
   const moves = {
     ArrowRight: () => sideways(tree, selection, selection.head + forwards, shiftKey),
     ArrowLeft: () => sideways(tree, selection, selection.head - forwards, shiftKey),

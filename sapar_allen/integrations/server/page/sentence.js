@@ -1,8 +1,9 @@
 // One sentence of the work, with its history. Like a tree, it is never changed in place.
 //
 // A sentence is { id, state, earlier, later, origins, sureness, madeFrom }.
-// - `state` is { text, tokens, tree, error, isAccepted, isCorrected, isOpened }. With no tree and
-//   no error, it waits for the parser. `earlier` and `later` are the states for Undo and Redo.
+// - `state` is { text, tokens, tree, error, run, isAccepted, isCorrected, isOpened }. With no tree
+//   and no error, it waits for the parser. `run` names the run of the server that parsed it.
+// - `earlier` and `later` are the states for Undo and Redo.
 // - `origins` are the sentences of the text box that it came from, each as { id, text }.
 // - `sureness` is the probability of its least sure phrase, when it was parsed.
 // - `madeFrom` is { old, ids }, if joining or splitting made the sentences `ids` from those in `old`.
@@ -29,7 +30,7 @@ export function hasWork({ state }) {
   return Boolean(state.tree && (state.isAccepted || state.isCorrected || state.isOpened));
 }
 
-// Return a waiting sentence with the parser's answer, { tree } or { error }. That is no step.
+// Return a waiting sentence with the parser's answer, { tree, run } or { error }. That is no step.
 export function answered(sentence, answer) {
   return { ...sentence, state: { ...sentence.state, ...answer }, sureness: surenessOf(answer.tree) };
 }

@@ -1,5 +1,6 @@
 // Requests to the server. An error's message is written for the person at the page.
 
+import { withUnknownRoles } from "./tree.js";
 import * as work from "./work.js";
 
 const PROBLEMS = {
@@ -51,12 +52,24 @@ export async function read(blob, signal) {
   return ask(`read?name=${encodeURIComponent(blob.name ?? "")}`, { method: "POST", body: blob, signal });
 }
 
-// Return { tree, readings } or { error } for each record.
+// Return { tree, readings, run } or { error } for each record, once `meetModel` has answered.
 // Roles and traces are always asked for, so that ticking their boxes shows them at once.
 export async function parse(records, options = {}, signal = undefined) {
-  await meetModel(signal);
+  const { run, limits } = work.settings.model;
   const extras = ["confidence", "function_tags", "traces"].filter(canGive).map((name) => [name, true]);
   const body = JSON.stringify({ records, ...Object.fromEntries(extras), ...options });
+  if (new Blob([body]).size > limits.max_bytes) return parseInHalves(records, options, signal);
   const { sentences } = await ask("parse", { method: "POST", body, signal });
-  return sentences.map((answer) => (answer.error ? { error: plainly(answer.error) } : answer));
+  return sentences.map(({ error, tree, ...rest }) => {
+    if (error) return { error: plainly(error) };
+    return { ...rest, run, tree: canGive("function_tags") ? tree : withUnknownRoles(tree) };
+  });
+}
+
+// Parse records that are too large for one request, so that a huge sentence costs no other.
+async function parseInHalves(records, options, signal) {
+  if (records.length === 1) return [{ error: "This sentence is too long to send to the parser." }];
+  const half = Math.ceil(records.length / 2);
+  const first = await parse(records.slice(0, half), options, signal);
+  return [...first, ...(await parse(records.slice(half), options, signal))];
 }

@@ -5,10 +5,10 @@ import { Editor } from "./editor.js";
 import { attempt } from "./notices.js";
 import { panelFor } from "./panel.js";
 import { afterClick, afterKey, mark } from "./selection.js";
-import { runsLeftwards, shown } from "./tree.js";
+import { runsLeftwards, shown, textOf } from "./tree.js";
 import * as work from "./work.js";
 
-const CLEARANCE = 12; // pixels between the cursor and the panel
+const CLEARANCE = 12; // pixels between the cursor and the top of the window
 
 let active = null; // the one view that has a selection
 
@@ -31,7 +31,7 @@ export class TreeView {
     const before = this.view;
     [this.#tree, this.view] = [tree, shown(tree, work.settings)];
     const { scrollLeft } = this.frame;
-    this.frame.dir = runsLeftwards(this.view.words) ? "rtl" : "ltr";
+    this.frame.dir = runsLeftwards(textOf(this.view.words)) ? "rtl" : "ltr";
     this.frame.replaceChildren(drawing(this.view));
     this.frame.scrollLeft = scrollLeft;
     const shape = (view) => JSON.stringify([view.words.length, view.phrases.map(({ start, end }) => [start, end])]);
@@ -45,8 +45,10 @@ export class TreeView {
     active = this;
     this.frame.focus({ preventScroll: true });
     cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const hidden = cursor.getBoundingClientRect().bottom + CLEARANCE - this.#panel.getBoundingClientRect().top;
-    if (hidden > 0) scrollBy(0, hidden);
+    // Bring the words out from under the panel, as far as the cursor stays in the window.
+    const covered = this.frame.getBoundingClientRect().bottom - this.#panel.getBoundingClientRect().top;
+    const room = cursor.getBoundingClientRect().top - CLEARANCE;
+    scrollBy(0, Math.max(0, Math.min(covered, room)));
   }
 
   #show(selection, remark = "") {

@@ -20,6 +20,10 @@ export function hasTraces(tree) {
   return tree.words.some(isGap) || tree.phrases.some(({ label }) => indicesOf(label).length > 0);
 }
 
+export function withUnknownRoles(tree) {
+  return { ...tree, phrases: tree.phrases.map((phrase) => ({ ...phrase, lacksRoles: true })) };
+}
+
 // Say if two spans overlap, with neither inside the other.
 export function crosses(one, other) {
   const overlap = one.start < other.end && other.start < one.end;
@@ -89,6 +93,4 @@ export function textOf(words) {
 }
 
 // Say if a sentence runs from right to left, by its first letter.
-export function runsLeftwards(words) {
-  return LEFTWARD_LETTER.test(textOf(words).match(/\p{L}/u)?.[0] ?? "");
-}
+export const runsLeftwards = (text) => LEFTWARD_LETTER.test(text.match(/\p{L}/u)?.[0] ?? "");

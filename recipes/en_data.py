@@ -100,7 +100,7 @@ def english_benchmarks(corpora: Path, folder: Path) -> list[Benchmark]:
     """
     sets: dict[str, Iterable[Tree]] = {
         "masc": map(from_revised, _masc(corpora, "test")),
-        "craft": map(from_revised, _craft(corpora, CRAFT_DEV)),
+        "craft": map(from_revised, craft_trees(corpora, CRAFT_DEV)),
         **{domain: _mctb(corpora, domain, "test") for domain in MCTB_DOMAINS},  # as published
     }
     for name, (location, split, treebank) in _ONLY_FOR_SCORING.items():
@@ -125,12 +125,12 @@ def write_trees(path: Path, trees: Iterable[Tree]) -> None:
 
 def _write_craft(folder: Path, corpora: Path, stage: int, chance: random.Random) -> None:
     """Write the stage's share of CRAFT. It has other trees than the stage before it."""
-    craft = _craft(corpora, CRAFT_TRAIN)
+    craft = craft_trees(corpora, CRAFT_TRAIN)
     random.Random(0).shuffle(craft)
     drawn = islice(cycle(craft), (stage - 1) * _CRAFT_TREES, stage * _CRAFT_TREES)
     long = [tree for tree in craft if len(tree.words) > _LONG]
     write_trees(folder / "train/craft.trees", _styled([*drawn, *long], chance))
-    _write_dev_sample(folder, "craft", _craft(corpora, CRAFT_DEV))
+    _write_dev_sample(folder, "craft", craft_trees(corpora, CRAFT_DEV))
 
 
 def _write_dev_sample(folder: Path, corpus: str, trees: list[Tree]) -> None:
@@ -170,10 +170,11 @@ def _mended_mctb(corpora: Path, domain: str, split: str) -> list[Tree]:
     return [with_regular_questions(from_mctb(tree)) for tree in _mctb(corpora, domain, split)]
 
 
-def _craft(corpora: Path, articles: str) -> list[Tree]:
+def craft_trees(corpora: Path, articles: str, *, traces: bool = False) -> list[Tree]:
+    """Return the trees of some of CRAFT's articles, given by their ids."""
     folder = corpora / "craft"
     files = {file.name: file for file in all_files(folder)}
-    treebank = Treebank(function_tags=True)
+    treebank = Treebank(function_tags=True, traces=traces)
     paths = [
         files.get(f"{article}.tree", folder / f"{article}.tree") for article in articles.split()
     ]

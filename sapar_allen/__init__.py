@@ -12,17 +12,21 @@ TYPE_CHECKING = False  # `typing` would add milliseconds to every start of Pytho
 if TYPE_CHECKING:
     from sapar_allen.corpora.choosing import read_trees
     from sapar_allen.drawing.given import draw
+    from sapar_allen.editing.chunks import Chunk
     from sapar_allen.errors import ArchiveError, InputError, ParseError, SaparError
     from sapar_allen.grammar.clauses import Clause, Part
     from sapar_allen.grammar.measuring import measure
     from sapar_allen.grammar.universal.conversion import Dependency
     from sapar_allen.inputs.options import Options
     from sapar_allen.parsing.parser import Parser
-    from sapar_allen.parsing.result import Constituent, Result, Results
+    from sapar_allen.parsing.phrases import Constituent, Trace
+    from sapar_allen.parsing.result import Result, Results
     from sapar_allen.scoring.files import score
     from sapar_allen.scoring.report import LabelScore, Report
+    from sapar_allen.scoring.traces import TraceScore
+    from sapar_allen.searching.counting import frequencies
     from sapar_allen.searching.documents import search
-    from sapar_allen.searching.pattern import Match
+    from sapar_allen.searching.match import Match
     from sapar_allen.text.sentence import Sentence, Source
     from sapar_allen.trees.tree import Bracket, Tree
     from sapar_allen.version import VERSION as __version__  # noqa: F401
@@ -44,12 +48,13 @@ else:
 _HOMES = {
     "ArchiveError": "errors",
     "Bracket": "trees.tree",
+    "Chunk": "editing.chunks",
     "Clause": "grammar.clauses",
-    "Constituent": "parsing.result",
+    "Constituent": "parsing.phrases",
     "Dependency": "grammar.universal.conversion",
     "InputError": "errors",
     "LabelScore": "scoring.report",
-    "Match": "searching.pattern",
+    "Match": "searching.match",
     "Options": "inputs.options",
     "ParseError": "errors",
     "Parser": "parsing.parser",
@@ -60,8 +65,11 @@ _HOMES = {
     "SaparError": "errors",
     "Sentence": "text.sentence",
     "Source": "text.sentence",
+    "Trace": "parsing.phrases",
+    "TraceScore": "scoring.traces",
     "Tree": "trees.tree",
     "draw": "drawing.given",
+    "frequencies": "searching.counting",
     "measure": "grammar.measuring",
     "read_trees": "corpora.choosing",
     "score": "scoring.files",
@@ -70,6 +78,7 @@ _HOMES = {
 __all__ = [
     "ArchiveError",
     "Bracket",
+    "Chunk",
     "Clause",
     "Constituent",
     "Dependency",
@@ -86,8 +95,11 @@ __all__ = [
     "SaparError",
     "Sentence",
     "Source",
+    "Trace",
+    "TraceScore",
     "Tree",
     "draw",
+    "frequencies",
     "measure",
     "read_trees",
     "score",

@@ -21,9 +21,9 @@ release. [Python and spaCy](../guides/python.md) shows them in use.
 """
 GROUPS = {
     "Parsing": ("Parser", "Options", "Result", "Results", "Constituent", "Sentence", "Source"),
-    "Grammar": ("Clause", "Part", "Dependency"),
-    "Trees": ("read_trees", "Tree", "Bracket", "search", "Match", "measure", "draw"),
-    "Scoring": ("score", "Report", "LabelScore"),
+    "Grammar": ("Clause", "Part", "Dependency", "Trace", "Chunk"),
+    "Trees": ("read_trees", "Tree", "Bracket", "search", "Match", "frequencies", "measure", "draw"),
+    "Scoring": ("score", "Report", "LabelScore", "TraceScore"),
     "Errors": ("SaparError", "InputError", "ParseError", "ArchiveError"),
 }
 # Our own modules call these. They are not for users, and may change.

@@ -15,7 +15,11 @@ from sapar_allen.text.sentence import Sentence
 
 
 def parses_to_draw(
-    engine: Engine, numbered: Iterable[tuple[int, Item]], *, function_tags: bool = False
+    engine: Engine,
+    numbered: Iterable[tuple[int, Item]],
+    *,
+    function_tags: bool = False,
+    traces: bool = False,
 ) -> Iterator[tuple[int, TreeItem]]:
     """Parse numbered sentences, with all that the model can say of each phrase."""
     abilities = engine.backend.abilities
@@ -23,6 +27,7 @@ def parses_to_draw(
         "confidence": abilities.gives_probabilities,
         "explain": abilities.explanation == "ngrams",
         "function_tags": function_tags,
+        "traces": traces,
     }
     for_numbers, for_parsing = tee(numbered)
     results = engine.results(wishing((item for _, item in for_parsing), wishes), {})

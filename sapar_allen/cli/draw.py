@@ -50,7 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, help=f"{_NAMES} (default: standard output)")
     textbook = "textbook has slanted lines, triangles, and no root or tags"
     add("--style", choices=STYLES, default=STYLES[0], help=textbook)
-    add("--traces", action="store_true", help="keep a treebank's empty elements and indices")
+    add(
+        "--traces",
+        action="store_true",
+        help="show empty elements, with arrows to their antecedents",
+    )
     add("--format", choices=KINDS, help="default: by the name of the output")
     add("--gold", metavar="GOLD", help="trees of the same sentences, in any order")
     add("--only", type=positive, nargs="+", metavar="N", help="draw these sentences, from 1")
@@ -72,8 +76,6 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--format {kind} needs a file to write: give -o OUTPUT")
     if args.gold and (args.style == "textbook" or args.traces):
         raise InputError("--gold goes with neither --style textbook nor --traces")
-    if args.traces and args.model:
-        raise InputError("--traces is for a treebank's trees, since a model gives none")
     refuse_text_without_model(args)
     failures = Failures()
     if args.output is None:
@@ -117,7 +119,11 @@ def _drawings(args: argparse.Namespace, failures: Failures) -> Iterator[Drawing]
         treebank.function_tags = args.function_tags or args.traces
         treebank.traces = args.traces
         treebank.as_typed = True
-        return drawings_of(chosen(stored_trees(args.input, treebank), only, failures), failures)
+        stored = chosen(stored_trees(args.input, treebank), only, failures)
+        return drawings_of(stored, failures, traces=args.traces)
     items = chosen(chosen_sources(args, [args.input]).items(), only, failures)
     engine = load_engine(engine_options(args))
-    return drawings_of(parses_to_draw(engine, items, function_tags=args.function_tags), failures)
+    return drawings_of(
+        parses_to_draw(engine, items, function_tags=args.function_tags, traces=args.traces),
+        failures,
+    )

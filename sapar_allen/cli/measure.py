@@ -24,6 +24,7 @@ from sapar_allen.cli.options.questions import (
     guarded,
     named_patterns,
 )
+from sapar_allen.cli.options.simple import positive
 from sapar_allen.errors import InputError
 from sapar_allen.failures import Failures
 from sapar_allen.files.lines import STANDARD_INPUT
@@ -41,6 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     ratio = "one count over another; can be repeated"
     add("--ratio", nargs=3, action="append", default=[], metavar=("NAME", "A", "B"), help=ratio)
+    varied = "add how varied the trees' top levels are, down to a depth such as 2"
+    add("--templates", type=positive, metavar="DEPTH", help=varied)
     add("--matches", metavar="NAME", help="list what this count counts, with a row for each")
 
 
@@ -48,7 +51,8 @@ def run(args: argparse.Namespace) -> None:
     """Write the table of measures or, with `--matches`, that of one count's matches."""
     ratios: dict[str, tuple[str, str]] = {}
     counts = named_patterns(args, ratios)
-    measurer = Measurer(counts, ratios | {name: (top, bottom) for name, top, bottom in args.ratio})
+    ratios |= {name: (top, bottom) for name, top, bottom in args.ratio}
+    measurer = Measurer(counts, ratios, args.templates)
     if args.matches not in (None, *measurer.patterns):
         raise InputError(f"--matches takes a count: one of {', '.join(measurer.patterns)}")
     args.paths = list(dict.fromkeys(args.paths or [STANDARD_INPUT]))

@@ -18,6 +18,8 @@ output formats:
   conllu             Universal Dependencies, for English
   collins            unlabelled dependencies, by head rules, in CoNLL-U
   phrases, clauses   a table with a row for each: CSV, or by the suffix TSV or Parquet
+  words              such a table of the words, with their tags and, in English, lemmas
+  chunks             such a table of short parts, which break as few phrases as they can
 
 With lines, tokens and jsonl, output line k belongs to input line k. A blank or bad
 line gives a blank line, or an `error` record. A bad one also gives a message, and
@@ -39,6 +41,7 @@ from sapar_allen.cli.options.inputs import add_input_options, chosen_sources
 from sapar_allen.cli.options.model import add_engine_options, engine_options
 from sapar_allen.cli.options.simple import positive
 from sapar_allen.cli.options.treebank import add_treebank_options
+from sapar_allen.editing.chunks import Limit
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import STANDARD_INPUT
 from sapar_allen.grammar.conversions import FORMS, check_rules_suit
@@ -61,6 +64,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     defaults = "default: by OUTPUT's suffix, or else jsonl for a table, and trees otherwise"
     add("--output-format", choices=(*FORMS, "jsonl", *COLUMNS), help=defaults)
     add("--resume", action="store_true", help="continue OUTPUT, though the input is new or a pipe")
+    limit = parser.add_argument_group("with --output-format chunks").add_mutually_exclusive_group()
+    most = "the most in a chunk"
+    limit.add_argument(
+        "--chunk-characters", type=positive, metavar="N", help=f"{most} (default: 42)"
+    )
+    limit.add_argument("--chunk-words", type=positive, metavar="N", help=most)
     in_records = parser.add_argument_group("further output, with --output-format jsonl")
     for option in OF_MANY_SENTENCES:
         group = parser if option.about.in_brackets else in_records
@@ -90,7 +99,14 @@ def run(args: argparse.Namespace) -> None:
         is_shown = option.about.in_brackets or is_column or output_format == "jsonl"
         if option.name in asked and not is_shown:
             raise InputError(f"{option.flag} needs --output-format jsonl")
-    job = Job.of(engine_options(args), output_format, asked)
+    if asked.get("traces") and output_format not in ("trees", "jsonl"):
+        raise InputError("--traces needs --output-format trees or jsonl")
+    limit = None
+    if args.chunk_characters or args.chunk_words:
+        if output_format != "chunks":
+            raise InputError("--chunk-characters and --chunk-words need --output-format chunks")
+        limit = Limit.of(args.chunk_characters, args.chunk_words)
+    job = Job.of(engine_options(args), output_format, asked, limit)
     options = {"resume": args.resume, "workers": args.workers, "scheduler": args.scheduler}
     parse = parse_to_table if output_format in COLUMNS else parse_files
     parse(job, sources, output, **options).raise_if_any()

@@ -50,13 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--align", action="store_true", help="match by characters: see below")
     parser.add_argument("--by-label", action="store_true", help="also score each phrase label")
+    parser.add_argument("--traces", action="store_true", help="also score the empty elements")
     parser.add_argument("--json", action="store_true", help="print JSON, with scores in percent")
     add_scoring_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     """Print the scores. With the default rules, then fail if a gold tree could not be read."""
-    scorer = chosen_scorer(args)
+    scorer = chosen_scorer(args, traces=args.traces)
     report = scorer.score(args.predicted, align=args.align)
     print(_as_json(report, args.by_label) if args.json else _as_text(report, args.by_label))
     scorer.check_all_were_read()
@@ -83,6 +84,8 @@ def _as_json(report: Report, by_label: bool) -> str:
     result["within_cutoff"] = {"cutoff": report.rules.cutoff, **block(report.short)}
     if by_label:
         result["by_label"] = {label: row._asdict() for label, row in report.by_label().items()}
+    if report.traces:
+        result["traces"] = {kind: row._asdict() for kind, row in report.traces.items()}
     return json.dumps(result, indent=2)
 
 
@@ -103,4 +106,8 @@ def _as_text(report: Report, by_label: bool) -> str:
         lines += [
             row.format(label or "(none)", *scores) for label, scores in report.by_label().items()
         ]
+    if report.traces:
+        lines += ["", "-- Empty elements, F1 --", "kind           gold predicted detection linking"]
+        row = "{:12} {:6} {:9} {:9.2f} {:7.2f}"
+        lines += [row.format(kind, *scores) for kind, scores in report.traces.items()]
     return "\n".join(lines)

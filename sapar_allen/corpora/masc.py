@@ -12,6 +12,7 @@ from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import read_lines
+from sapar_allen.trees.cleaning import MARKUP_TAG
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.nodes import from_nodes, to_nodes
 from sapar_allen.trees.tree import Tree
@@ -105,14 +106,14 @@ class Masc(Treebank):
     def mend(self, raw: Tree) -> Tree:
         """Repair stray tags, spellings, straight quotes and brackets with no label.
 
-        Markup gets the tag of an empty element, so that the clean-up removes it.
+        Markup gets a tag by which the clean-up removes it.
         """
         words, tags = [], []
         for tag, word in zip(raw.tags, raw.words, strict=True):
             if tag == "CODE" and word in _PARENTHESES:
                 tag = word
             elif tag in ("CODE", "SU"):
-                tag = "-NONE-"
+                tag = MARKUP_TAG
             tags.append(_TAGS.get(bare_label(tag), tag))
             words.append(_spelled(word, tag))
         # An inner bracket with no label gets one that `adapt` removes.

@@ -78,6 +78,7 @@ class TreebankReader(DatasetReader):
         spelling: str = "plain",
         language: str | None = None,
         needs_tokens: bool = False,
+        traces: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -93,6 +94,7 @@ class TreebankReader(DatasetReader):
         self._spell = SPELLINGS[spelling]
         self.language = language
         self.needs_tokens = needs_tokens
+        self.learns_traces = traces  # the callback `calibrate` sees to it
         folder = self.serialization_dir  # an archive's is gone once it has been loaded
         self._is_of_an_archive = bool(folder) and has_weights(Path(folder))
         self.splitter = kept_splitter(Path(folder)) if self._is_of_an_archive else None

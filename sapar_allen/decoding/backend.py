@@ -8,7 +8,11 @@ from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.process import option_name
+from sapar_allen.traces.choosing import TraceModel
 from sapar_allen.trees.constraints import Chain
+from sapar_allen.trees.heads import load_head_rules
+
+_ENGLISH_SHARE = 0.75  # of a model's POS tags
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,13 @@ class Abilities:
     chains: Sequence[Chain] | None = None  # a chart parser's labels, by id
     explanation: Literal["ngrams", "attention"] | None = None  # the key that `explain` adds
     tags: frozenset[str] = frozenset()  # the POS tags that it gives
+    trace_model: TraceModel | None = None  # its own, in the place of the English one
+
+    @property
+    def gives_traces(self) -> bool:
+        """Whether it has learned traces, or could be an English model."""
+        known = self.tags & load_head_rules("english").tags  # a treebank has a few odd tags
+        return self.trace_model is not None or len(known) >= _ENGLISH_SHARE * len(self.tags)
 
     def check(self, request: Request) -> None:
         """Raise an `InputError` if a request asks for something that the model cannot give."""
@@ -37,6 +48,8 @@ class Abilities:
             raise InputError("`explain` needs a model with attention, and this one has none")
         if request.options.get("function_tags") and not self.gives_functions:
             raise InputError("`function_tags` needs a model that was trained on them, such as `en`")
+        if request.options.get("traces") and not self.gives_traces:
+            raise InputError("`traces` needs an English model, or one that was trained on them")
         if needs_probabilities and not self.gives_probabilities:
             raise InputError(
                 "this model is not calibrated, so its scores are no probabilities. "

@@ -9,6 +9,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.trees.broken_words import rejoined
+from sapar_allen.trees.empty import EMPTY_TAG
 from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.heads import load_head_rules
 from sapar_allen.trees.labels import meanings
@@ -42,6 +43,10 @@ class Drawing(NamedTuple):
         """Return the words as they were typed, and not as a treebank escapes them."""
         return [unescaped(rejoined(word)) for word in self.tree.words]
 
+    def tags(self) -> Sequence[str]:
+        """Return the tags that are shown. A textbook has none."""
+        return [""] * len(self.tree.tags) if self.is_textbook else self.tree.tags
+
     def as_textbook(self) -> "Drawing":
         """Return the drawing in a textbook's style, with no notes and none of a treebank's tags.
 
@@ -53,10 +58,14 @@ class Drawing(NamedTuple):
         if load_head_rules("universal").knows_tags(tree):
             known = dict.fromkeys(tree.tags, "")
         own = [
-            Bracket(tag, k, k + 1) for k, tag in enumerate(tree.tags) if tag and tag not in known
+            Bracket(tag, k, k + 1)
+            for k, tag in enumerate(tree.tags)
+            if tag not in (*known, "", EMPTY_TAG)
         ]
         brackets = sorted([*tree.brackets, *own], key=lambda one: (one.start, -one.end))
-        bare = Tree(tree.words, ("",) * len(tree.words), tuple(brackets))
+        # An empty element keeps its tag, by which its arrow is found, though no tag is shown.
+        tags = tuple(tag if tag == EMPTY_TAG else "" for tag in tree.tags)
+        bare = Tree(tree.words, tags, tuple(brackets))
         return self._replace(tree=bare, notes=(), is_textbook=True)
 
     def hides_root(self) -> bool:
@@ -109,7 +118,7 @@ def terminal_text(drawing: Drawing) -> str:
     # NLTK takes every letter to be one column wide, so it gets blanks of each word's true width.
     words = list(map(inert, drawing.words()))
     blanks = tuple("\0" * max(1, columns(word)) for word in words)
-    shape = to_nltk(Tree(blanks, tuple(map(inert, tree.tags)), tuple(brackets)))
+    shape = to_nltk(Tree(blanks, tuple(map(inert, drawing.tags())), tuple(brackets)))
     in_row = words
     if runs_leftwards(words):
         for node in list(shape.subtrees()):

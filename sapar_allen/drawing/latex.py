@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from sapar_allen.drawing.arrows import arrows_of
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.letters import inert, runs_leftwards
 from sapar_allen.trees.nested import parents
@@ -38,26 +39,40 @@ def _forest(drawing: Drawing) -> str:
     Each word has a line, which starts with the phrases that open there.
     """
     tree, words = drawing.tree, drawing.words()
-    leaves = list(map(_leaf, tree.tags, words))
+    arrows = arrows_of(tree)
+    names = {arrow.leaf: f", name=gap{arrow.leaf}" for arrow in arrows}
+    targets = {arrow.number for arrow in arrows}
+    options = [names.get(position, "") for position in range(len(words))]
+    leaves = list(map(_leaf, drawing.tags(), words, options))
     openings = [""] * len(words)
     closings = [0] * len(words)
     has_phrases = set(parents(tree)[0])
     verdicts = drawing.verdicts()
     for index in range(drawing.first_shown(), len(tree.brackets)):
         label, start, end = tree.brackets[index]
-        if drawing.is_textbook and index not in has_phrases and end - start > 1:
+        if (
+            drawing.is_textbook
+            and index not in has_phrases
+            and end - start > 1
+            and not any(options[start:end])
+        ):
             roofed = f"[{_text(' '.join(words[start:end]))}, roof]"
             leaves[start:end] = [roofed, *[""] * (end - start - 1)]
         colour = ", text=red" if verdicts[index] is False else ""
-        openings[start] += f"[{_text(label)}{colour} "
+        name = f", name=phrase{index}" if index in targets else ""
+        openings[start] += f"[{_text(label)}{colour}{name} "
         closings[end - 1] += 1
     rows = zip(openings, leaves, closings, strict=True)
-    lines = (opened + leaf + "]" * closed for opened, leaf, closed in rows)
+    lines = [opened + leaf + "]" * closed for opened, leaf, closed in rows]
+    lines += [
+        f"\\draw[->, dashed] (gap{leaf}) to[out=south, in=south] (phrase{number});"
+        for leaf, number, *_ in arrows
+    ]
     return "\n".join(f"  {line}" for line in lines if line)
 
 
-def _leaf(tag: str, word: str) -> str:
-    leaf = f"[{_text(word)}]"
+def _leaf(tag: str, word: str, options: str) -> str:
+    leaf = f"[{_text(word)}{options}]"
     return f"[{_text(tag)} {leaf}]" if tag else leaf
 
 

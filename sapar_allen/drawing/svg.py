@@ -6,6 +6,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from sapar_allen.drawing import marks
+from sapar_allen.drawing.arrows import arrows_of, height_of, svg_arrows
 from sapar_allen.drawing.drawing import WRONG, Drawing
 from sapar_allen.drawing.letters import columns, inert, runs_leftwards
 from sapar_allen.drawing.marks import FAINT, GAP, INK, LETTER, MARGIN, MISSING, text, title
@@ -128,7 +129,8 @@ class _Layout:
         for _, start, end in reversed(self.missing):
             self.lanes.insert(0, max(depth[start:end]))
             depth[start:end] = [self.lanes[0] + 1] * (end - start)
-        self.note_y = self.word_y + max(depth) * _LANE + _LINE + 6
+        self.arrows = arrows_of(self.drawing.tree)
+        self.note_y = self.word_y + max(depth) * _LANE + height_of(self.arrows) + _LINE + 6
         note_lines = max(map(len, self.notes)) if self.hovers else 0
         self.height = self.note_y + (note_lines - 1) * _LINE + MARGIN
 
@@ -152,6 +154,7 @@ class _Layout:
             bar = f"M{left:.1f} {y}v4H{right:.1f}v-4"
             yield f'<path d="{bar}" fill="none" stroke="{MISSING}" stroke-dasharray="4 2"/>'
             yield text((left + right) / 2, y + 18, label, MISSING)
+        yield from svg_arrows(self.arrows, self.edges, lambda _: self.word_y, self.word_y)
         for index, right_or_wrong in enumerate(self.drawing.verdicts()):
             yield self._phrase(index, right_or_wrong)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from sapar_allen.drawing.arrows import arrows_of, height_of, svg_arrows
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.letters import columns, runs_leftwards
 from sapar_allen.drawing.marks import GAP, INK, LETTER, MARGIN, text
@@ -36,7 +37,9 @@ class TextbookLayout:
         widths = (size * LETTER + GAP for size in sizes)
         self._edges = list(accumulate(widths, initial=float(MARGIN)))
         self.width = self._edges[-1] + MARGIN
-        self.height = self._y(max(self._depths) + 1) + MARGIN
+        self._arrows = arrows_of(tree)
+        self._floor = self._y(max(self._depths) + 1)
+        self.height = self._floor + height_of(self._arrows) + MARGIN
         if runs_leftwards(tree.words):
             self._edges = [self.width - edge for edge in self._edges]
 
@@ -64,6 +67,10 @@ class TextbookLayout:
             children[self._above[index]].append(x)
             yield text(x, self._y(depth), label, INK, "bold")
         yield f'<path d="{"".join(lines)}" fill="none" stroke="{INK}"/>'
+        yield from svg_arrows(self._arrows, self._edges, self._word_y, self._floor)
+
+    def _word_y(self, position: int) -> int:
+        return self._y(self._depths[self._above_words[position]] + 1)
 
     def _y(self, depth: int) -> int:
         """Return the baseline of the text at a depth."""

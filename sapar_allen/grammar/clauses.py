@@ -4,10 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from more_itertools import consecutive_groups
+
+from sapar_allen.grammar.understood import OBJECT, SUBJECT, fillers_of
 from sapar_allen.grammar.universal.arcs import CLOSING_MARKS, NO_HEAD
 from sapar_allen.grammar.universal.conversion import arcs_of
 from sapar_allen.grammar.universal.rules import named
+from sapar_allen.grammar.universal.units import Unit
 from sapar_allen.text.sentence import Sentence
+from sapar_allen.traces.nodes import Gap
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.tree import Tree
 
@@ -63,10 +68,10 @@ class Clause:
         kind: `main`, `complement`, `subject`, `relative` or `adverbial`.
         verb: The main verb or the copula, without auxiliaries.
         subject: The subject. In "there is no milk" it is "no milk", and in a relative clause it can
-            be "who".
+            be "who". Where there is a gap, it is what the gap stands for, however far away.
         shares_subject: Whether it has no subject of its own and takes another clause's, as `sold`
             does in "they bought and sold".
-        object: The direct object, such as "a book" in "gave Ann a book".
+        object: The direct object, such as "a book" in "gave Ann a book" and in "a book I read".
         indirect_object: The indirect object, such as "Ann" in "gave Ann a book".
         complements: A list of the clauses that complete the verb, and of words such as `happy` in
             "seems happy".
@@ -79,6 +84,9 @@ class Clause:
         is_negated: Whether it has `not` or `never`, or its subject or object has a word such as
             `no` or `nobody`.
         is_question: Whether it is a direct question.
+        own_words: The positions of its words, less those of the clauses inside it. Each word of a
+            sentence that has a clause is among those of exactly one.
+        own_text: Those words as they were typed.
     """
 
     text: str
@@ -100,6 +108,8 @@ class Clause:
     is_passive: bool
     is_negated: bool
     is_question: bool
+    own_words: list[int]
+    own_text: str
 
     @property
     def objects(self) -> list[Part]:
@@ -110,7 +120,7 @@ class Clause:
 def clauses_of(tree: Tree, sentence: Sentence) -> list[Clause]:
     """Return a clause for each verb that is no auxiliary, in the order of the verbs."""
     reader = _Reader(tree, sentence)
-    clauses = map(reader.clause, filter(reader.is_predicate, range(len(tree.words))))
+    clauses = map(reader.clause, reader.predicates)
     return sorted(clauses, key=lambda clause: clause.verb.start)
 
 
@@ -124,6 +134,17 @@ class _Reader:
         self._relations = [relation.partition(":")[0] for relation in self._arcs.relations]
         self._words = [word.word for word in self._arcs.words]
         self._tags = [word.label for word in self._arcs.words]
+        self._fillers = fillers_of(self._arcs.gaps, self._arcs.phrases)
+        self.predicates = list(filter(self.is_predicate, range(len(tree.words))))
+        self._own_words = self._words_by_predicate()
+
+    def _words_by_predicate(self) -> dict[int, list[int]]:
+        """Give each word to the nearest predicate above it, or with none to the first of all."""
+        found: dict[int, list[int]] = {predicate: [] for predicate in self.predicates}
+        for word in range(len(self._words)) if found else ():
+            above = (other for other in self._arcs.ancestors(word) if other in found)
+            found[next(above, self.predicates[0])].append(word)
+        return found
 
     def is_predicate(self, word: int) -> bool:
         """Say if a word heads a clause: it is a main verb, or the predicate of a copula."""
@@ -136,7 +157,8 @@ class _Reader:
         helper = self._with_auxiliaries(word)
         verb = copulas[-1] if copulas else word
         first_verb = min([verb, *self._own(helper, "aux")])
-        subjects = self._subjects(word)
+        subject = self._subject(word)
+        direct, indirect = self._objects(word)
         agents = [noun for noun in self._own(word, "obl") if self._is(noun, "obl:agent")]
         others = [other for other in self._own(word, "conj") if self.is_predicate(other)]
         whole = self._below(word, without=[*others, *self._own(word, "parataxis", "cc")])
@@ -157,10 +179,10 @@ class _Reader:
             end_char=end_char,
             kind=_KINDS.get(self._relations[self._first_conjunct(word)], "complement"),
             verb=self._stretch(verb, verb + 1, head=verb),
-            subject=self._last(subjects),
-            shares_subject=bool(subjects) and not self._own(word, "nsubj", "csubj"),
-            object=self._last(self._objects(word)),
-            indirect_object=self._last(self._own(word, "iobj")),
+            subject=subject,
+            shares_subject=subject is not None and not self._own(word, "nsubj", "csubj"),
+            object=direct,
+            indirect_object=indirect,
             complements=complements,
             predicate=predicate,
             agent=agent,
@@ -169,7 +191,17 @@ class _Reader:
             is_passive=self._is_passive(word),
             is_negated=self._is_negated(word) or self._has_negation(helper),
             is_question=self._is_question(word, verb),
+            own_words=self._own_words[word],
+            own_text=self._text_of(self._own_words[word]),
         )
+
+    def _text_of(self, words: list[int]) -> str:
+        """Return some words as they were typed. After a hole, a mark such as a comma gets no space."""
+        text = ""
+        for run in map(list, consecutive_groups(words)):
+            is_spaced = text and self._tags[run[0]] not in (",", ".", ":", "''", "-RRB-")
+            text += " " * bool(is_spaced) + self._sentence.text_of(run[0], run[-1] + 1)
+        return text
 
     def _own(self, word: int, *relations: str) -> list[int]:
         """Return the words that depend on a word by any of these relations, of any subtype."""
@@ -193,22 +225,48 @@ class _Reader:
         is_alike = self._tags[first] == self._tags[word] and bool(self._own(first, "aux"))
         return first if is_bare and is_alike else word
 
-    def _subjects(self, word: int) -> list[int]:
-        """Return a predicate's own subjects, or else those that it takes from the clause above."""
+    def _subject(self, word: int) -> Part | None:
+        """Return a predicate's own subject, or its gap's, or else that of its first conjunct."""
+        if own := self._own(word, "nsubj", "csubj"):
+            return self._last([one for one in own if ":outer" not in self._arcs.relations[one]])
+        if filled := self._filled(word, SUBJECT):
+            return filled
         head = self._arcs.heads[word]
-        own = self._own(word, "nsubj", "csubj")
-        if own or head == NO_HEAD:
-            return [other for other in own if ":outer" not in self._arcs.relations[other]]
-        if self._relations[word] == "xcomp" and self._words[head] in named("@be"):
-            return []  # in "my goal is to win", the goal does not win
-        if self._relations[word] == "xcomp" and self._words[head] not in named("@promising"):
-            return self._own(head, "iobj", "obj") or self._subjects(head)
-        return self._subjects(head) if self._relations[word] in ("conj", "xcomp") else []
+        if self._relations[word] == "xcomp" and (raised := self._raised_subject(head, word)):
+            return raised
+        return self._subject(head) if self._relations[word] == "conj" else None
 
-    def _objects(self, word: int) -> list[int]:
-        """Return a verb's direct objects. In "bought and sold shares", both verbs have one."""
-        shared = [noun for noun in self._own(self._first_conjunct(word), "obj") if noun > word]
-        return self._own(word, "obj") or shared
+    def _raised_subject(self, verb: int, complement: int) -> Part | None:
+        """Return the `him` of "want him to go", which UD has moved up to be the verb's object."""
+        has_gap = any(gap.is_subject and self._is_of(gap, complement) for gap in self._arcs.gaps)
+        return None if has_gap else self._last(self._own(verb, "iobj", "obj"))
+
+    def _is_of(self, gap: Gap, predicate: int) -> bool:
+        return self._arcs.phrases[gap.parent.number].head_word.position == predicate
+
+    def _objects(self, word: int) -> tuple[Part | None, Part | None]:
+        """Return a verb's direct and indirect object. In "bought and sold it", both have one."""
+        direct, indirect = (self._last(self._own(word, role)) for role in ("obj", "iobj"))
+        filled = None if self._own(word, "cop") else self._filled(word, OBJECT)
+        heads = [part.head for part in (direct, indirect) if part]
+        if filled and filled.head not in heads:  # "the book I gave Ann"
+            return filled, indirect or direct
+        if direct or self._relations[word] != "conj":
+            return direct, indirect
+        first = self._first_conjunct(word)
+        shared = [noun for noun in self._own(first, "obj") if noun > word]
+        is_bare_verb = self._arcs.words[word] in self._sisters(first)
+        return self._last(shared) or (self._objects(first)[0] if is_bare_verb else None), indirect
+
+    def _sisters(self, word: int) -> list[Unit]:
+        """Return the children of the phrase that has a word as its own."""
+        unit = self._arcs.words[word]
+        return next((one.children for one in self._arcs.phrases if unit in one.children), [])
+
+    def _filled(self, word: int, role: str) -> Part | None:
+        """Return what the gap stands for that is a predicate's subject or object, if it has one."""
+        filler = self._fillers.get((word, role))
+        return filler and self._stretch(*self._balanced(filler.start, filler.end), filler.head)
 
     def _is_passive(self, word: int) -> bool:
         """Say if a verb is passive, as a bare participle is too in "a book written by Ann"."""

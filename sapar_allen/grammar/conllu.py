@@ -35,6 +35,7 @@ def conllu_block(
     sentence: Sentence,
     tags: Sequence[str],
     dependencies: Sequence[Dependency],
+    lemmas: Sequence[str],
     features: Sequence[str],
 ) -> str:
     """Return a sentence's lines of CoNLL-U, without the blank line that ends them."""
@@ -45,7 +46,14 @@ def conllu_block(
     for position, (head, relation, upos) in enumerate(dependencies):
         space = "_" if gaps[position] else "SpaceAfter=No"
         # The columns are ID, FORM, LEMMA, UPOS, XPOS and FEATS, then HEAD, DEPREL, DEPS and MISC.
-        word = (position + 1, forms[position], "_", upos, tags[position], features[position])
+        word = (
+            position + 1,
+            forms[position],
+            lemmas[position],
+            upos,
+            tags[position],
+            features[position],
+        )
         arc = (head + 1, relation, "_", space)
         lines.append("\t".join(map(str, word + arc)))
     return unicodedata.normalize("NFC", "\n".join(lines) + "\n")

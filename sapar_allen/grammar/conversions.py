@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from sapar_allen.errors import InputError
-from sapar_allen.grammar.conllu import conllu_block
+from sapar_allen.grammar.conllu import conllu_block, forms_of
 from sapar_allen.grammar.universal.arcs import NO_HEAD
 from sapar_allen.grammar.universal.conversion import Dependency, arcs_of, dependencies_in
 from sapar_allen.grammar.universal.features import NO_FEATURES, features_of
+from sapar_allen.text.lemmas import lemmas_of
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.heads import HeadRules, head_children, head_words
@@ -22,14 +23,16 @@ def written_as(form: str, tree: Tree, sentence: Sentence, rules: HeadRules | Non
     if form not in IN_BLOCKS:
         return str(binarised(tree, rules) if form == "binarised" else tree)
     check_rules_suit(form, rules)
+    sentence = sentence.without_escapes()
     if form == "conllu":
         arcs = arcs_of(tree)
         found, features = dependencies_in(arcs), features_of(arcs)
+        lemmas = lemmas_of(forms_of(sentence), tree.tags)
     else:  # `dep` is CoNLL-U's word for an unlabelled relation
         heads = dependencies(tree, rules)
         found = [Dependency(head, "root" if head == NO_HEAD else "dep", "_") for head in heads]
-        features = [NO_FEATURES] * len(heads)
-    return conllu_block(sentence.without_escapes(), tree.tags, found, features)
+        lemmas = features = [NO_FEATURES] * len(heads)
+    return conllu_block(sentence, tree.tags, found, lemmas, features)
 
 
 def check_rules_suit(form: str, rules: object) -> None:

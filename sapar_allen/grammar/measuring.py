@@ -9,13 +9,15 @@ from sapar_allen.failures import Failures
 from sapar_allen.files.tables import Row
 from sapar_allen.grammar.complexity import COUNTS, RATIOS
 from sapar_allen.grammar.depths import depths_of
-from sapar_allen.grammar.universal.conversion import is_english
+from sapar_allen.grammar.templates import COLUMNS as TEMPLATE_COLUMNS
+from sapar_allen.grammar.templates import diversity_of
 from sapar_allen.inputs.items import Refusal, SentenceTree
 from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in, one_by_one
 from sapar_allen.searching.documents import document_columns
 from sapar_allen.searching.pattern import Pattern
 from sapar_allen.searching.relations import SearchedTree
 from sapar_allen.trees.functions import bare_label
+from sapar_allen.trees.heads import is_english
 
 Ratios = Mapping[str, tuple[str, str]]
 Measures = dict[str, float | None]
@@ -29,18 +31,29 @@ class Measurer:
     Args:
         counts: The user's patterns, by the names of their counts.
         ratios: The user's ratios by name, each as the names of the counts above and below the line.
+        templates: The depth of the templates whose diversity is measured too, or None.
 
     Attributes:
         patterns: The pattern of each count, ours and the user's.
         columns: The names of all the measures, in the order in which they are written.
     """
 
-    def __init__(self, counts: Mapping[str, Pattern], ratios: Ratios) -> None:
+    def __init__(
+        self, counts: Mapping[str, Pattern], ratios: Ratios, templates: int | None = None
+    ) -> None:
+        self._template_depth = templates
         self._ours = {name: Pattern(text) for name, text in COUNTS.items()}
         self._theirs = counts
         self._ratios = ratios
         self.patterns = {**self._ours, **counts}
-        self.columns = [*COUNTS, *RATIOS, *_DEPTHS, *counts, *ratios]
+        self.columns = [
+            *COUNTS,
+            *RATIOS,
+            *_DEPTHS,
+            *counts,
+            *ratios,
+            *(TEMPLATE_COLUMNS if templates else ()),
+        ]
         if taken := [name for name, uses in Counter(["file", *self.columns]).items() if uses > 1]:
             raise InputError(f"the name {taken[0]} is taken. Give your measure another")
         for name, parts in ratios.items():
@@ -49,9 +62,15 @@ class Measurer:
 
     def measures(self, subjects: Iterable[SentenceTree | None]) -> Measures:
         """Return the measures of one document's trees, by name. A ratio over nothing is None."""
-        counts, depths = Counter[str](), Counter[str]()
+        counts, depths, templates = Counter[str](), Counter[str](), Counter[str]()
+        is_all_english = True
         for number, subject in enumerate(subjects, start=1):
             if subject is None:
+                continue
+            if self._template_depth:
+                templates[subject.tree.template(self._template_depth)] += 1
+            if not is_english(subject.tree) and self._template_depth:
+                is_all_english = False
                 continue
             if not is_english(subject.tree):
                 raise InputError(
@@ -66,6 +85,10 @@ class Measurer:
                 counts[name] += len(pattern.find(subject._replace(is_parsed=True), "", number))
             depths.update(depths_of(plain)._asdict(), S=1)
         found = _divided({**RATIOS, **self._ratios}, counts) | _divided(_DEPTHS, depths)
+        if self._template_depth:
+            found |= diversity_of(templates)
+        if not is_all_english:  # only the templates can be measured
+            return dict.fromkeys(self.columns) | diversity_of(templates)
         return {name: found.get(name, counts[name]) for name in self.columns}
 
     def rows(self, documents: Iterable[Document], failures: Failures) -> Iterator[Row]:
@@ -89,6 +112,7 @@ def measure(
     *,
     counts: Mapping[str, str] | None = None,
     ratios: Ratios | None = None,
+    templates: int | None = None,
     reader: str | None = None,
     encoding: str | None = None,
 ) -> Measures:
@@ -104,6 +128,8 @@ def measure(
         counts: Tregex patterns of your own to count, by name, as in `{"RC": "SBAR > NP"}`.
         ratios: Ratios of your own by name, each a pair of names of counts, as in `{"RC/C": ("RC",
             "C")}`.
+        templates: A depth, such as 2. It adds how varied the sentences' templates are, and those
+            measures are for any language.
         reader: The reader for a treebank with a layout of its own, such as `ptb` or `masc`.
         encoding: The encoding of the files at a data path, if it is not the reader's usual one.
     """
@@ -114,7 +140,7 @@ def measure(
     given = map(_unless_lost, one_by_one(trees)) if data_path is None else data_path
     documents = documents_in(given, treebank, failures)
     subjects = (subject for document in documents for subject in document.trees)
-    measures = Measurer(patterns, ratios or {}).measures(subjects)
+    measures = Measurer(patterns, ratios or {}, templates).measures(subjects)
     failures.raise_if_any()
     return measures
 

@@ -52,6 +52,7 @@ class SentenceTree(NamedTuple):
     sentence: Sentence
     is_parsed: bool = False  # a model gave it, so the pattern NP finds NP-SBJ
     notes: Sequence[dict[str, Any]] = ()  # what the model said of each phrase below the root
+    traced: Tree | None = None  # a parse with its empty elements, if they were asked for
 
 
 Item = Input | Refusal

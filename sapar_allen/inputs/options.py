@@ -49,6 +49,10 @@ class Options(TypedDict, total=False):
         bool | None,
         About("labels such as NP-SBJ and PP-TMP", _NOT_A_SWITCH, in_brackets=True, in_spacy=True),
     ]
+    traces: Annotated[
+        bool | None,
+        About("empty elements such as *T*, and function tags", _NOT_A_SWITCH, in_brackets=True),
+    ]
     heads: Annotated[bool | None, About("each constituent's head word", _NOT_A_SWITCH)]
     hierplane: Annotated[bool | None, About("allennlp-models' hierplane_tree")]
 

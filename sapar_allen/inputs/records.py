@@ -15,7 +15,7 @@ Record = dict[str, Any]
 
 ANSWER_KEYS = (  # of a result's record, beside those that tell its source
     *("trees", "tokens", "pos_tags", "constituents", "k_best", "hierplane_tree", "attention"),
-    *("readings", "sentence_text", "error"),
+    *("readings", "traces", "sentence_text", "error"),
 )
 BLANK_LINE = "a blank line"
 MAX_NESTING = 100  # of a record. Sending a deeper one to a worker would overflow the stack

@@ -8,6 +8,8 @@ from sapar_allen.errors import InputError
 from sapar_allen.inputs.items import NO_WORDS, Refusal, SentenceTree
 from sapar_allen.inputs.records import ANSWER_KEYS, BLANK_LINE
 from sapar_allen.text.sentence import NO_SOURCE, Offsets, Sentence, Source
+from sapar_allen.trees.cleaning import clean
+from sapar_allen.trees.empty import has_empty_elements
 from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.syntax import Typed, parse_trees
 from sapar_allen.trees.tree import Tree
@@ -34,8 +36,12 @@ def saved_tree(record: Mapping[str, Any], place: Source = NO_SOURCE) -> Sentence
         return _without_parse(record.get("error"), source)
     try:
         (tree,) = parse_trees(record["trees"])
-        sentence = _sentence(record, tree, source)
-        return SentenceTree(tree, sentence, is_parsed=True, notes=_notes(record, tree))
+        traced = tree if has_empty_elements(tree) or "traces" in record else None
+        if traced:
+            tree = clean(traced, function_tags=True)
+        return SentenceTree(
+            tree, _sentence(record, tree, source), True, _notes(record, tree), traced
+        )
     except (InputError, ValueError, TypeError, LookupError, AttributeError) as damage:
         return Refusal.at(source, f"this is not a record as `sapar parse` writes them ({damage})")
 

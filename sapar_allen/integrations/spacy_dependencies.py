@@ -1,4 +1,4 @@
-"""Fill a doc's dependencies, universal POS tags and noun chunks, where no component has."""
+"""Fill a doc's dependencies, POS tags, lemmas, features and noun chunks, where it has none."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -7,6 +7,7 @@ import numpy
 
 from sapar_allen.errors import SaparError
 from sapar_allen.grammar.universal.arcs import NO_HEAD
+from sapar_allen.grammar.universal.features import NO_FEATURES
 from sapar_allen.integrations.spacy_words import LINKS, Word
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def offer_noun_chunks(vocab: Any) -> None:
 
 
 def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
-    """Give a doc the arcs, universal POS tags and noun chunks that its trees imply.
+    """Give a doc the arcs, POS tags, lemmas, features and noun chunks that its trees imply.
 
     `sentences` has each sentence's words and its result. A doc with no English tree is left as it
     is.
@@ -56,6 +57,8 @@ def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
             dependencies = result.universal_dependencies
         except SaparError:
             continue
+        for word, lemma, features in zip(words, result.lemmas, result.features, strict=True):
+            _set_forms(word, lemma, features)
         for word, (head, relation, upos) in zip(words, dependencies, strict=True):
             last = word[-1]
             if head == NO_HEAD:
@@ -75,6 +78,17 @@ def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
         doc.user_data[_CHUNKS] = {"length": len(doc), "chunks": chunks}
         offer_noun_chunks(doc.vocab)
         doc.noun_chunks_iterator = doc.vocab.get_noun_chunks
+
+
+def _set_forms(word: Word, lemma: str, features: str) -> None:
+    """Give a word's tokens their lemmas, and its last one its features, where they have none."""
+    *earlier, last = word
+    for token in earlier:  # `well-known` is three tokens and one word
+        token.lemma_ = token.lemma_ or token.lower_
+    if not last.lemma:
+        last.lemma_ = lemma[sum(map(len, earlier)) :] or last.lower_
+    if features != NO_FEATURES and not last.has_morph():
+        last.set_morph(features)
 
 
 def _set_arcs(doc: "Doc", arcs: dict[int, tuple[int, str]]) -> None:

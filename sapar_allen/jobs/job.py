@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
+from sapar_allen.editing.chunks import Limit
 from sapar_allen.errors import InputError
 from sapar_allen.grammar.conversions import IN_BLOCKS
 from sapar_allen.inputs.items import Item
@@ -20,7 +21,7 @@ from sapar_allen.process import tune_for_parsing
 
 ROWS = "sapar:rows"  # the key under which a record carries its rows, until the table is written
 _LOCK = threading.Lock()  # a cluster's worker may run several tasks at once
-_BETTER_WITH_FUNCTIONS = ("conllu", "clauses")
+_BETTER_WITH_FUNCTIONS = ("conllu", "clauses", "words")
 
 
 class Written(NamedTuple):
@@ -43,12 +44,15 @@ class Job:
     output_format: str = "trees"
     defaults: tuple[tuple[str, Any], ...] = ()  # the items of `options`, so that it can be hashed
     model_version: str = ""  # so that a running cluster notices a model that was overwritten
+    limit: Limit | None = None  # of a chunk
 
     @classmethod
-    def of(cls, engine: EngineOptions, output_format: str, options: Options) -> "Job":
+    def of(
+        cls, engine: EngineOptions, output_format: str, options: Options, limit: Limit | None = None
+    ) -> "Job":
         """Return the job for the model's files as they are now."""
         version = json.dumps(fingerprint(engine.files()))
-        return cls(engine, output_format, tuple(options.items()), version)
+        return cls(engine, output_format, tuple(options.items()), version, limit)
 
     @property
     def options(self) -> Options:
@@ -93,7 +97,7 @@ class Job:
         if result.error is None:
             record["sentence_text"] = result.text
         if self.output_format in COLUMNS:
-            record[ROWS] = rows_of(result, self.output_format)
+            record[ROWS] = rows_of(result, self.output_format, self.limit)
         return record
 
 

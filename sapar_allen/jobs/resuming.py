@@ -15,7 +15,7 @@ from sapar_allen.parsing.result import Result
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.escapes import leaf_text
 
-_LEAF = re.compile(r"\([^\s()]+ ([^\s()]+)\)")
+_LEAF = re.compile(r"\((?!-NONE- )[^\s()]+ ([^\s()]+)\)")
 _FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
 _NO_PARSE = "it had no parse"
 # The key that answers each option, in a record or in its constituents.
@@ -25,6 +25,7 @@ _ANSWERS = {
     "confidence": "probability",
     "heads": "head",
     "function_tags": "functions",
+    "traces": "traces",
 }
 
 

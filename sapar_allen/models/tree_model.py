@@ -24,6 +24,7 @@ from sapar_allen.models.run_checks import prepare_run
 from sapar_allen.models.share import WHOLE_BATCH, Share
 from sapar_allen.modules.heads.pos_tagger import PosTagger
 from sapar_allen.text.sentence import Sentence
+from sapar_allen.traces.choosing import kept_trace_model
 from sapar_allen.trees.tree import Tree
 
 
@@ -86,6 +87,7 @@ class TreeModel(Model):
         # By label id. The empty label is first.
         self.chains = [(), *(tuple(names[index].split(" ")) for index in range(len(names)))]
         self.tagger: PosTagger | None = None
+        self._trace_model = kept_trace_model(self.serialization_dir)
         self._vocab_sizes = _sizes(vocab)
         self._metric = BracketScore(kept_rules(evalb_rules, self.serialization_dir))
 
@@ -107,6 +109,7 @@ class TreeModel(Model):
             needs_tags,
             gives_tags=self.tagger is not None,
             splits_hyphens=splits_hyphens,
+            trace_model=self._trace_model,
             splits_words=bool(self.word_splitters()),
             tags=frozenset(self.vocab.get_token_to_index_vocabulary(TAGS) if self.tagger else ()),
         )

@@ -28,10 +28,15 @@ def results_by_document(
 
 
 def parsed_documents(
-    engine: Engine, sources: Sources, failures: Failures, *, function_tags: bool
+    engine: Engine,
+    sources: Sources,
+    failures: Failures,
+    *,
+    function_tags: bool,
+    traces: bool = False,
 ) -> Iterator[Document]:
     """Parse files, and return their trees by document, as `search` and `measure` take them."""
-    wishes: Options = {"function_tags": function_tags}
+    wishes: Options = {"function_tags": function_tags, "traces": traces}
     engine.check_options(wishes)
     for_names, for_parsing = tee(
         (file, item)

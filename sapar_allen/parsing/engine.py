@@ -13,6 +13,7 @@ from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request, check_length
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.features.batches import batches_within
+from sapar_allen.grammar.universal.conversion import check_is_english
 from sapar_allen.inputs.items import Item, Refusal
 from sapar_allen.inputs.options import Options, asked_of_many
 from sapar_allen.parsing.checking import RequestMaker, with_atoms_joined
@@ -159,6 +160,8 @@ class Engine:
                     f"Give `pos_tags`, or name a {option_name('tagger')}"
                 )
             self.backend.abilities.check(request)
+            if request.options.get("traces") and self.backend.abilities.gives_functions:
+                request = replace(request, options=request.options | {"function_tags": True})
             return self.backend.prepare(request, encoded)
         except Exception as error:
             return _refusal(request, error)
@@ -200,6 +203,7 @@ class Engine:
 
     def _result(self, request: Request, parse: Parse) -> Result:
         """Finish a parse with what needs no model, and return its result."""
+        trace_model = self.backend.abilities.trace_model
         try:
             if request.gold_tags:
                 parse.tree = replace(parse.tree, tags=tuple(request.gold_tags))
@@ -210,9 +214,11 @@ class Engine:
                 parse.extras["hierplane_tree"] = hierplane_tree(parse.tree)
             if request.options.get("heads"):
                 rules_for(parse.tree, self.head_rules)
+            if request.options.get("traces") and trace_model is None:
+                check_is_english(parse.tree, "traces")
         except SaparError as error:
             return Result.refused(_refusal(request, error))
-        return Result(request, parse, head_rules=self.head_rules)
+        return Result(request, parse, self.head_rules, trace_model)
 
 
 def _refusal(request: Request, error: Exception) -> Refusal:

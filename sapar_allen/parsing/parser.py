@@ -193,13 +193,13 @@ class Parser:
         return map(Results, results_by_document(self._engine, documents, asked))
 
     def table(self, texts: Documents, of: str = "phrases", **options: Unpack[Options]) -> Rows:
-        """Return a row for each of the documents' `phrases` or `clauses`, for `DataFrame`.
+        """Return a row for each of the documents' `phrases`, `clauses`, `chunks` or `words`.
 
         The rows are dictionaries with the same keys. The list's `schema` has each column's type.
         """
         if of not in COLUMNS:
             raise InputError(f"{of!r} is none of {', '.join(COLUMNS)}")
-        if of == "clauses" and self._engine.backend.abilities.gives_functions:
+        if of in ("clauses", "words") and self._engine.backend.abilities.gives_functions:
             options["function_tags"] = True
         return Rows(chain.from_iterable(self.parse_documents(texts, **options)), of)
 

@@ -1,59 +1,46 @@
 """What comes out of the engine, and its forms: brackets, constituents, a record, a drawing."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from sapar_allen.decoding.parse import Ngram, Parse, ReadingRecord, ScoredTree
+from sapar_allen.decoding.parse import Parse, ReadingRecord, ScoredTree
 from sapar_allen.decoding.request import Request
 from sapar_allen.drawing.drawing import Drawing
 from sapar_allen.drawing.given import drawing_of
 from sapar_allen.drawing.svg import svg_document
+from sapar_allen.editing.chunks import Chunk, Limit, chunks_of
+from sapar_allen.editing.edits import Stretch, edited
 from sapar_allen.errors import InputError, ParseError
 from sapar_allen.grammar.clauses import Clause, clauses_of
 from sapar_allen.grammar.conversions import FORMS, dependencies, written_as
-from sapar_allen.grammar.universal.conversion import Dependency, universal_dependencies
+from sapar_allen.grammar.universal.arcs import Arcs
+from sapar_allen.grammar.universal.conversion import (
+    Dependency,
+    arcs_of,
+    check_is_english,
+    dependencies_in,
+)
+from sapar_allen.grammar.universal.features import features_of
 from sapar_allen.inputs.items import Refusal, SentenceTree
 from sapar_allen.inputs.records import sentence_keys
+from sapar_allen.parsing.phrases import Constituent, Trace
+from sapar_allen.text.lemmas import lemmas_of
+from sapar_allen.text.sentence import Sentence
+from sapar_allen.traces.choosing import TraceModel
+from sapar_allen.traces.finding import find_gaps
+from sapar_allen.traces.writing import with_gaps
+from sapar_allen.trees.empty import empty_elements
 from sapar_allen.trees.functions import bare_label, functions_of, without_functions
 from sapar_allen.trees.heads import HeadRules, head_words
 from sapar_allen.trees.nested import base_noun_phrases, parents, to_nltk
-from sapar_allen.trees.tree import Tree
+from sapar_allen.trees.tree import Bracket, Tree
 
 if TYPE_CHECKING:
     from nltk import Tree as NltkTree
 else:
     NltkTree = Any  # importing NLTK would double the time that a first parse takes
-
-
-class Constituent(NamedTuple):
-    """A phrase of a parsed sentence.
-
-    Attributes:
-        label: Its kind, such as `NP`.
-        start: Its first word. It covers `tokens[start:end]`.
-        end: The word after its last.
-        text: Its words as they were typed.
-        start_char: Where that text starts in the document, or in a lone sentence.
-        end_char: Where it ends.
-        probability: How sure the parser is of it, if `confidence` was asked for.
-        ngrams: The n-grams that it attends to, if `explain` was asked for.
-        functions: Its function tags, such as `SBJ`, if `function_tags` were asked for.
-        head: The position of its head word, or None if no head rules fit the tree.
-        head_word: That word.
-    """
-
-    label: str
-    start: int
-    end: int
-    text: str
-    start_char: int
-    end_char: int
-    probability: float | None = None
-    ngrams: list[Ngram] | None = None
-    functions: list[str] | None = None
-    head: int | None = None
-    head_word: str | None = None
 
 
 class Result:
@@ -68,9 +55,14 @@ class Result:
     """
 
     def __init__(
-        self, request: Request, parse: Parse | None, head_rules: HeadRules | None = None
+        self,
+        request: Request,
+        parse: Parse | None,
+        head_rules: HeadRules | None = None,
+        trace_model: TraceModel | None = None,
     ) -> None:
-        self._found, self._head_rules = parse, head_rules
+        self._found, self._head_rules, self._trace_model = parse, head_rules, trace_model
+        self._shows_traces = request.options.get("traces")
         self._shows_heads = request.options.get("heads")
         self.sentence = request.sentence
         self.error: str | None = None
@@ -102,13 +94,13 @@ class Result:
 
     @cached_property
     def brackets(self) -> str:
-        """The tree on one line."""
+        """The tree on one line, with its empty elements if `traces` were asked for."""
         return str(self.flat_tree())
 
     @cached_property
     def tree(self) -> NltkTree:
         """The tree as an `nltk.Tree`, with the same labels and escaped leaves as `brackets`."""
-        return to_nltk(self._parse.finished(self._parse.tree, has_leaves=False))
+        return to_nltk(self.flat_tree().escaped())
 
     @property
     def tokens(self) -> list[str]:
@@ -119,6 +111,17 @@ class Result:
     def pos_tags(self) -> list[str]:
         """Each word's part of speech."""
         return list(self._parse.tree.tags)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """Each word's form in a dictionary, such as `give` for "gave". It is for English alone."""
+        check_is_english(self._parse.tree, "lemmas")
+        return lemmas_of(self.tokens, self.pos_tags)
+
+    @cached_property
+    def features(self) -> list[str]:
+        """Each English word's features in Universal Dependencies, such as `Number=Plur`, or `_`."""
+        return features_of(self._arcs)
 
     @property
     def text(self) -> str:
@@ -172,7 +175,17 @@ class Result:
     @cached_property
     def clauses(self) -> list[Clause]:
         """An English sentence's clauses: one for each verb that is no auxiliary."""
-        return clauses_of(self.flat_tree(), self.sentence)
+        return clauses_of(self._over_words, self.sentence)
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        """An English sentence's empty elements. They are better with `traces` or `function_tags`."""
+        by_bracket = {phrase[:3]: phrase for phrase in self.constituents}
+        traces = []
+        for kind, label, position, bracket, *_ in empty_elements(self._traced):
+            antecedent = bracket and (by_bracket.get(bracket) or self._empty_phrase(bracket))
+            traces.append(Trace(kind, label, position, antecedent))
+        return traces
 
     def parent(self, constituent: Constituent) -> Constituent | None:
         """Return the phrase just above, or None for one just below the root."""
@@ -208,24 +221,72 @@ class Result:
 
         A tree whose labels are not the Penn Treebank's raises an `InputError`.
         """
-        return universal_dependencies(self.flat_tree())
+        return dependencies_in(self._arcs)
+
+    def chunks(self, characters: int | None = None, *, words: int | None = None) -> list[Chunk]:
+        """Cut the sentence into parts, at the boundaries that break the fewest and largest phrases.
+
+        Punctuation stays with its word, and no typed word is cut, even if it is over the limit.
+
+        Args:
+            characters: The most characters in a part. The default is 42.
+            words: In the place of that, the most typed words.
+        """
+        return chunks_of(self._parse.tree, self._typed, Limit.of(characters, words))
+
+    def without(self, *phrases: Stretch | Iterable[Stretch]) -> str:
+        """Return the sentence's text without some phrases, and with all else as it was typed.
+
+        A phrase is a constituent, a search's match, a clause or a part of one, or a list of those.
+        Spaces, marks that are left with nothing to enclose, and the first capital are put right.
+        """
+        return edited(self._typed, [(one, "") for given in phrases for one in _listed(given)])
+
+    def replaced(self, phrases: Stretch | Iterable[Stretch], words: str | Iterable[str]) -> str:
+        """Return the sentence's text with other words in the place of a phrase, or of several.
+
+        Args:
+            phrases: A phrase as for `without`, or a list of them.
+            words: The new words for each of them, or a list with the words for each.
+        """
+        listed = _listed(phrases)
+        new = [words] * len(listed) if isinstance(words, str) else list(words)
+        if len(new) != len(listed):
+            raise InputError(f"there are {len(listed)} phrases, and new words for {len(new)}")
+        return edited(self._typed, zip(listed, new, strict=True))
+
+    def template(self, depth: int = 2) -> str:
+        """Return the tree's top levels with no words, such as `(S (NP) (VP) (.))`."""
+        return self._parse.tree.template(depth)
+
+    def productions(self) -> list[str]:
+        """Return each phrase's label with its children's, such as `S -> NP VP .`, from the top."""
+        return self._parse.tree.productions()
+
+    def distance(self, other: "Result | Tree") -> int:
+        """Return the edit distance between two trees' shapes, as `Tree.distance` does."""
+        return self._parse.tree.distance(other._parse.tree if isinstance(other, Result) else other)
 
     def written_as(self, form: str) -> str:
         """Return the tree in the format `trees`, `binarised`, `conllu` or `collins`."""
         if form not in FORMS:
             raise InputError(f"{form!r} is none of {', '.join(FORMS)}")
-        return written_as(form, self.flat_tree(), self.sentence, self._head_rules)
+        tree = self.flat_tree() if form == "trees" else self._over_words
+        return written_as(form, tree, self.sentence, self._head_rules)
 
     def flat_tree(self) -> Tree:
         """Return what `brackets` spells out, as one of our own trees."""
-        return self._parse.finished(self._parse.tree, has_leaves=self.sentence.has_leaves)
+        return self._traced if self._shows_traces else self._over_words
 
     def sentence_tree(self) -> SentenceTree | Refusal:
         """Return the form in which `search`, `measure`, `draw` and `score` take a result."""
         if self.error is not None:
             unplaced = replace(self.sentence.source, number=None, name="")  # `error` has the place
             return Refusal(self.error, replace(self.sentence, source=unplaced), self.is_blank)
-        return SentenceTree(self.flat_tree(), self.sentence, True, self._parse.constituents())
+        traced = self._traced if self._shows_traces else None
+        return SentenceTree(
+            self._over_words, self.sentence, True, self._parse.constituents(), traced
+        )
 
     @cached_property
     def k_best(self) -> list[ScoredTree] | None:
@@ -246,6 +307,8 @@ class Result:
         if self._shows_heads and self._heads:
             for phrase, head in zip(record["constituents"], self._heads, strict=True):
                 phrase["head"] = head
+        if self._shows_traces:
+            record |= {"trees": self.brackets, "traces": list(map(_trace_record, self.traces))}
         return record | sentence_keys(self.sentence)
 
     @property
@@ -279,6 +342,33 @@ class Result:
     @property
     def _parse(self) -> Parse:
         return self._check_is_parsed()
+
+    @property
+    def _typed(self) -> Sentence:
+        """The sentence, if it has a parse, with no treebank's escapes."""
+        self._check_is_parsed()
+        return self.sentence.without_escapes() if self.sentence.has_leaves else self.sentence
+
+    @cached_property
+    def _over_words(self) -> Tree:
+        """The tree with escapes and any function tags, and with no empty elements."""
+        return self._parse.finished(self._parse.tree, has_leaves=self.sentence.has_leaves)
+
+    @cached_property
+    def _traced(self) -> Tree:
+        """The same tree with its empty elements."""
+        if self._trace_model is None:
+            check_is_english(self._over_words, "traces")
+        return with_gaps(self._over_words, find_gaps(self._over_words, self._trace_model))
+
+    @cached_property
+    def _arcs(self) -> Arcs:
+        return arcs_of(self._over_words)
+
+    def _empty_phrase(self, bracket: Bracket) -> Constituent:
+        """Return a phrase with no words, which stands just after the word before it."""
+        place = self.offsets[bracket.start - 1][1] if bracket.start else self.offsets[0][0]
+        return Constituent(*bracket, "", place, place)
 
     @cached_property
     def _heads(self) -> list[int] | None:
@@ -314,6 +404,17 @@ class Results(list[Result]):
 
 
 _MOST_DRAWN = 100  # in a notebook. A longer list is printed as text
+
+
+def _listed(phrases: Any) -> list[Stretch]:
+    """Return one phrase, or several, as a list. A constituent is a tuple, and yet one phrase."""
+    is_one = hasattr(phrases, "start_char") or not isinstance(phrases, Iterable)
+    return [phrases] if is_one or isinstance(phrases, str) else list(phrases)
+
+
+def _trace_record(trace: Trace) -> dict[str, Any]:
+    antecedent = trace.antecedent and Bracket(*trace.antecedent[:3])._asdict()
+    return trace._asdict() | {"antecedent": antecedent}
 
 
 def _has_label(constituent: Constituent, label: str) -> bool:

@@ -30,6 +30,7 @@ from sapar_allen.features.sentence_pieces import load_pieces
 from sapar_allen.features.spelling import SPELLINGS
 from sapar_allen.runtime.encoder import Encoder, mask_of, padded
 from sapar_allen.runtime.session import Session
+from sapar_allen.traces.choosing import kept_trace_model
 
 Arrays = dict[str, ndarray]
 
@@ -115,6 +116,7 @@ class ExportedModel:
             splits_words=SPLITTER in self.graphs,
             tags=frozenset(self.heads.get(TAGS_HEAD, ())),
             chains=self.chains,
+            trace_model=kept_trace_model(folder),
             explanation="ngrams" if "ngrams" in tables.inputs else None,
         )
 

@@ -15,9 +15,10 @@ from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.inputs.trees import Trees, data_path_of, one_by_one
 from sapar_allen.process import option_name
 from sapar_allen.scoring.evalb import counted_label
-from sapar_allen.scoring.pairing import paired
+from sapar_allen.scoring.pairing import Pairs, paired
 from sapar_allen.scoring.report import Report
 from sapar_allen.scoring.rules import Rules, load_rules
+from sapar_allen.scoring.traces import ALL, TraceScore, trace_scores
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.syntax import NO_PARSE, UNTAGGED_WORD, Entry, raw_entries
@@ -34,6 +35,7 @@ def score(
     spmrl: bool = False,
     clean: bool = False,
     align: bool = False,
+    traces: bool = False,
     reader: str | None = None,
     encoding: str | None = None,
     drop_spare_s: bool = False,
@@ -58,6 +60,7 @@ def score(
         clean: Whether to clean both sides first, as `read_trees` does.
         align: Whether to match the trees by their characters. Use it for a parse of raw text, whose
             words and sentences may differ from the gold ones.
+        traces: Whether to score the empty elements too, in `Report.traces`. It turns on `clean`.
         reader: The corpus that `gold` is, such as `ptb`. See `read_trees`.
         encoding: The encoding of the gold files.
         drop_spare_s: Whether to remove the extra S that the Genia corpus has below each root.
@@ -68,6 +71,7 @@ def score(
         rules=rules,
         spmrl=spmrl,
         clean=clean,
+        traces=traces,
         reader=reader,
         encoding=encoding,
         drop_spare_s=drop_spare_s,
@@ -89,6 +93,7 @@ class Scorer:
         rules: str | None = None,
         spmrl: bool = False,
         clean: bool = False,
+        traces: bool = False,
         reader: str | None = None,
         encoding: str | None = None,
         drop_spare_s: bool = False,
@@ -98,13 +103,14 @@ class Scorer:
         self._rules = replace(loaded, spmrl=loaded.spmrl or spmrl)
         name = data_path_of(gold) or ""
         is_file = name == STANDARD_INPUT or (Path(name).exists() and not Path(name).is_dir())
-        asks_for_reader = any((clean, reader, encoding, drop_spare_s, short_tags))
+        asks_for_reader = any((clean, traces, reader, encoding, drop_spare_s, short_tags))
         self._clean = asks_for_reader or bool(name and not is_file)
         treebank = treebank_for(
             name, reader=reader, encoding=encoding, drop_spare_s=drop_spare_s, short_tags=short_tags
         )
+        self._scores_traces = treebank.traces = traces
         if name and self._clean:
-            self._gold = list(treebank.entries(name))
+            self._gold = list(map(self._traces_aside, treebank.entries(name)))
         else:
             self._gold = self._entries(gold, "the gold trees", treebank)[0]
         _check_gold(self._gold, name or "the list")
@@ -121,13 +127,22 @@ class Scorer:
 
     def score(self, predicted: Trees, *, align: bool = False) -> Report:
         """Return the report on one parser's trees."""
-        entries, places = self._entries(predicted, "the predicted trees", Treebank())
+        entries, places = self._entries(
+            predicted, "the predicted trees", Treebank(traces=self._scores_traces)
+        )
         report = Report(self._rules)
+        if align and self._scores_traces:
+            raise InputError(
+                f"traces are scored on the gold words, so not with {option_name('align')}"
+            )
         if align:
             report.add_aligned(self._gold, entries)
         else:
-            for pair in paired(self._gold, entries, places):
+            pairs = paired(self._gold, entries, places)
+            for pair in pairs:
                 report.add(*pair)
+            if self._scores_traces:
+                report.traces = _trace_scores(pairs)
         for problem in report.problems:
             logger.warning(problem)
         if 2 * report.everything.errors > report.everything.sentences:
@@ -149,7 +164,7 @@ class Scorer:
             entries = self._entries_on_lines(name, given, treebank)
         else:
             entries = list(self._entries_of_objects(name, given, treebank))
-        entries = [entry for entry in entries if entry.problem != NO_PARSE]
+        entries = [self._traces_aside(entry) for entry in entries if entry.problem != NO_PARSE]
         if self._rules.is_strict and not self._clean:
             entries = [
                 entry._replace(tree=entry.tree and _with_plain_root(entry.tree))
@@ -158,6 +173,12 @@ class Scorer:
         elif not self._clean:
             _warn_of_counted_roots(entries, self._rules)
         return entries, len(given)
+
+    def _traces_aside(self, entry: Entry) -> Entry:
+        """Return an entry with a clean tree for the brackets' score, if traces are scored too."""
+        if not (self._scores_traces and entry.tree):
+            return entry
+        return Treebank().cleaned(entry)._replace(traced=entry.tree)
 
     def _entries_on_lines(self, name: str, lines: Sequence[str], treebank: Treebank) -> list[Entry]:
         lines = [line.replace("\n", " ") for line in lines]  # a given string may have several
@@ -170,7 +191,9 @@ class Scorer:
     ) -> Iterator[Entry]:
         """Yield the entries of a list's items, with each item's number for its line."""
         for number, item in enumerate(given, start=1):
-            tree = item.tree if isinstance(item, SentenceTree) else item
+            tree = item
+            if isinstance(item, SentenceTree):
+                tree = item.traced if item.traced and self._scores_traces else item.tree
             if isinstance(tree, str):
                 for entry in self._entries_on_lines(name, [tree], treebank):
                     yield entry._replace(line=number)
@@ -180,6 +203,20 @@ class Scorer:
                 yield Entry(name, number, None, UNTAGGED_WORD, malformed=True)
             elif isinstance(tree, Tree):
                 yield Entry(name, number, tree)
+
+
+def _trace_scores(pairs: Pairs) -> dict[str, TraceScore]:
+    """Return the scores of the empty elements. A tree over other words has found none."""
+    traced = []
+    for gold, entry in pairs:
+        if gold.tree and gold.traced:
+            fits = entry and entry.tree and len(entry.tree.words) == len(gold.tree.words)
+            traced.append((gold.traced, entry.traced if entry and fits else None))
+    scores = trace_scores(traced)
+    for side, count in (("gold", scores[ALL].gold), ("predicted", scores[ALL].predicted)):
+        if not count:
+            logger.warning("the %s trees have no empty elements", side)
+    return scores
 
 
 def _likely_cause(predicted: list[Entry], align: bool) -> str:

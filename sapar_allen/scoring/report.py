@@ -9,6 +9,7 @@ from sapar_allen.scoring.alignment import compare_group, groups
 from sapar_allen.scoring.evalb import Comparison, as_missed, compare, error_sentence
 from sapar_allen.scoring.rules import Rules
 from sapar_allen.scoring.totals import Totals
+from sapar_allen.scoring.traces import TraceScore
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
@@ -47,6 +48,8 @@ class Report:
         sentences: The counts of each sentence, in order. With `align`, sentences that were compared
             together have one item.
         lengths: The number of gold words for each item of `sentences`, with punctuation.
+        traces: If `traces` were asked for, a `TraceScore` for `all` the empty elements, and for
+            each kind, such as `NP *T*`.
     """
 
     rules: Rules
@@ -55,6 +58,7 @@ class Report:
     problems: list[str] = field(default_factory=list)
     sentences: list[Totals] = field(default_factory=list)
     lengths: list[int] = field(default_factory=list)
+    traces: dict[str, TraceScore] = field(default_factory=dict)
     # Brackets, by kind (gold, predicted, found or right) and label.
     _labels: Counter[tuple[str, str]] = field(default_factory=Counter)
 

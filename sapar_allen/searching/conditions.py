@@ -85,6 +85,18 @@ class Label:
 
 
 @dataclass
+class Lemma(Condition):
+    """`{lemma:give|take}` asks for a word with one of these lemmas, in any letter case."""
+
+    lemmas: frozenset[str]
+
+    def ways(self, tree: SearchedTree, node: int, bound: Bound) -> Iterator[Bound]:
+        """Yield `bound` if the node is such a word."""
+        if node >= tree.first_word and tree.lemmas[node - tree.first_word].lower() in self.lemmas:
+            yield bound
+
+
+@dataclass
 class Name(Condition):
     """`=name` names a node or, if the name is taken, must be that node."""
 

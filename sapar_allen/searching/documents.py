@@ -10,10 +10,22 @@ from sapar_allen.files.lines import place, read_lines
 from sapar_allen.files.tables import Row
 from sapar_allen.inputs.headers import users_columns
 from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
-from sapar_allen.searching.pattern import Match, Pattern
+from sapar_allen.searching.constructions import construction_pattern
+from sapar_allen.searching.empty import traced_documents
+from sapar_allen.searching.match import Match
+from sapar_allen.searching.pattern import Pattern
 from sapar_allen.trees.heads import HeadRules, load_head_rules
 
-MATCH_COLUMNS = ("sentence_number", "label", "text", "start_char", "end_char", "brackets")
+MATCH_COLUMNS = (
+    "sentence_number",
+    "label",
+    "text",
+    "start_char",
+    "end_char",
+    "brackets",
+    "left",
+    "right",
+)
 _RATIO = re.compile(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")
 
 
@@ -21,6 +33,7 @@ def search(
     pattern: str,
     trees: Trees,
     *,
+    construction: bool = False,
     reader: str | None = None,
     encoding: str | None = None,
     traces: bool = False,
@@ -38,28 +51,55 @@ def search(
             prepositional phrase just below it.
         trees: A file or a folder, a string of bracketed trees, or else trees, results, records or
             spaCy's sentences.
+        construction: Whether `pattern` is the name of an English construction, such as `passive`.
         reader: The reader for a treebank with a layout of its own, such as `ptb` or `masc`.
         encoding: The encoding of the files at a data path, if it is not the reader's usual one.
-        traces: Whether to keep a treebank's empty elements and indices.
+        traces: Whether the trees have their empty elements and indices. English trees that lack
+            them gain them.
         head_rules: The table that finds heads, for relations such as `<#`: `english`, `chinese`, or
             the path of your own. By default, each tree's POS tags choose it.
         exact_labels: Whether `NP` never finds `NP-SBJ`, as in Tregex. Otherwise it does in a
             parser's results, and brackets in which that would matter raise an error.
     """
-    rules = load_head_rules(head_rules) if head_rules else None
-    compiled = Pattern(pattern, rules, exact_labels=exact_labels)
-    path = data_path_of(trees) or ""
-    treebank = treebank_for(path, reader=reader, encoding=encoding, function_tags=True)
-    treebank.traces = traces
-    treebank.as_typed = True
+    asked = Search(pattern, construction, traces, reader, encoding, head_rules, exact_labels)
+    failures = Failures()
+    documents = asked.documents(trees, failures)
 
     def matches() -> Iterator[Match]:
-        failures = Failures()
-        for document in documents_in(trees, treebank, failures):
-            yield from matches_in(compiled, document)
+        for document in documents:
+            yield from matches_in(asked.pattern, document)
         failures.raise_if_any()
 
     return matches()
+
+
+class Search:
+    """A pattern, with the way to read the trees for it. The arguments are those of `search`."""
+
+    def __init__(
+        self,
+        pattern: str,
+        construction: bool,
+        traces: bool,
+        reader: str | None,
+        encoding: str | None,
+        head_rules: str | None = None,
+        exact_labels: bool = False,
+    ) -> None:
+        rules = load_head_rules(head_rules) if head_rules else None
+        text = construction_pattern(pattern) if construction else pattern
+        self.pattern = Pattern(text, rules, exact_labels=exact_labels or construction)
+        self._traces = traces or construction
+        self._reader, self._encoding = reader, encoding
+
+    def documents(self, trees: Trees, failures: Failures) -> Iterator[Document]:
+        """Yield the documents to search. What cannot be read is reported to `failures`."""
+        path = data_path_of(trees) or ""
+        treebank = treebank_for(path, reader=self._reader, encoding=self._encoding)
+        treebank.function_tags = treebank.as_typed = True
+        treebank.traces = self._traces
+        documents = documents_in(trees, treebank, failures)
+        yield from traced_documents(documents) if self._traces else documents
 
 
 def matches_in(pattern: Pattern, document: Document) -> Iterator[Match]:

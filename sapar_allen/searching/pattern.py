@@ -1,93 +1,16 @@
 """A pattern, and what it finds in one tree."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
 from sapar_allen.errors import InputError, PatternError
 from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.process import option_name
 from sapar_allen.searching.conditions import All, Bound, Condition, Either, Label
+from sapar_allen.searching.match import Match
 from sapar_allen.searching.pattern_reader import PatternReader
 from sapar_allen.searching.relations import SearchedTree
-from sapar_allen.text.sentence import Sentence
-from sapar_allen.trees.escapes import unescaped
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.heads import HeadRules
-from sapar_allen.trees.tree import Tree
-
-
-@dataclass(frozen=True)
-class Match:
-    """A phrase, a POS tag or a word that `search` found.
-
-    `str(match)` gives its brackets, and in a notebook it draws itself.
-
-    Attributes:
-        label: The phrase's label, the tag, or the word.
-        start: The position of its first word, from 0. It covers `tree.words[start:end]`.
-        end: The position after its last word.
-        file: The file that it was found in. It is empty if the trees came from no data path.
-        sentence: The number of its sentence in that file, or among the given trees, from 1.
-        named: A `Match` for each node that the pattern names, by name. `VP < NP=object` gives
-            `named["object"]`.
-    """
-
-    label: str
-    start: int
-    end: int
-    file: str
-    sentence: int
-    named: dict[str, "Match"]
-    _tree: SearchedTree = field(repr=False, compare=False)
-    _node: int = field(repr=False)
-    _sentence: Sentence = field(repr=False, compare=False)
-
-    @property
-    def tree(self) -> Tree:
-        """The tree of the whole sentence."""
-        return self._tree.tree
-
-    @property
-    def brackets(self) -> str:
-        """The matched part of the tree, in brackets on one line."""
-        return self._tree.written(self._node)
-
-    @property
-    def words(self) -> list[str]:
-        """The words that it covers, without a treebank's escapes: `(` and not `-LRB-`."""
-        return [unescaped(word) for word in self.tree.words[self.start : self.end]]
-
-    @property
-    def text(self) -> str:
-        """Its words as they were typed. A treebank's words are joined by spaces."""
-        return self._sentence.text_of(self.start, self.end)
-
-    @property
-    def start_char(self) -> int:
-        """Where `text` starts in its document or, for a lone sentence, in that sentence."""
-        return self._sentence.characters(self.start, self.end)[0]
-
-    @property
-    def end_char(self) -> int:
-        """Where `text` ends, counted as `start_char` is."""
-        return self._sentence.characters(self.start, self.end)[1]
-
-    @property
-    def id(self) -> Any:
-        """The `id` of its record, or the key of its document, or else None."""
-        return self._sentence.source.users_id
-
-    @property
-    def row(self) -> int | None:
-        """The number of its row, from 1, if its sentence came from a table, or else None."""
-        return self._sentence.source.row
-
-    def __str__(self) -> str:
-        return self.brackets
-
-    def _repr_svg_(self) -> str | None:
-        return self._tree.subtree(self._node)._repr_svg_()
 
 
 class Pattern:

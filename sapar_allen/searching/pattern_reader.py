@@ -12,6 +12,7 @@ from sapar_allen.searching.conditions import (
     Condition,
     Either,
     Label,
+    Lemma,
     Link,
     Name,
     Not,
@@ -152,12 +153,16 @@ class PatternReader:
         return All([*parts, Not(one_more)])
 
     def _description(self) -> Condition:
-        """Read what a node must be: `=name`, or a label, `~name` or `_ROOT_` with any name."""
+        """Read what a node must be: `=name`, or a label, a lemma, `~name` or `_ROOT_`, named or not."""
         parts: list[Condition] = []
         if self._take("=(?!=)"):
             return Name(self._name(is_new=False))
         if self._take("~"):
             parts.append(SameLabel(self._name(is_new=False)))
+        elif self._take(r"\{lemma:"):
+            with self._within("}"):
+                lemmas = self._take(r"[^\s{}]+") or self._fail("a lemma should come here")
+            parts.append(Lemma(frozenset(lemmas.lower().split("|"))))
         elif self._take(r"_ROOT_\b"):
             parts.append(Not(Link(RELATIONS[">"], Label(), has_names=False)))
         else:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
-from sapar_allen.trees.heads import HeadRules, head_children
+from sapar_allen.errors import InputError
+from sapar_allen.text.lemmas import lemmas_of
+from sapar_allen.trees.heads import HeadRules, head_children, load_head_rules
 from sapar_allen.trees.indexed import NO_PARENT, IndexedTree
 from sapar_allen.trees.tree import Tree
 
@@ -34,6 +36,15 @@ class SearchedTree(IndexedTree):
     def heads(self) -> list[int]:
         """The head child of each phrase. Only a pattern that asks for heads needs the rules."""
         return head_children(self, self._head_rules)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """The lemma of each word. Only a pattern that asks for lemmas needs English."""
+        if not load_head_rules("english").knows_tags(self.tree):
+            raise InputError(
+                "lemmas need the POS tags of the Penn Treebank, and this tree has others"
+            )
+        return lemmas_of(self.tree.words, self.tree.tags)
 
 
 Relation = Callable[[SearchedTree, int], Iterable[int]]

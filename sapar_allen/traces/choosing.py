@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 from sapar_allen.errors import ArchiveError
 from sapar_allen.traces.nodes import Gap
 
+KEPT_FILE = "sapar/traces.json.gz"  # in the archive of a model that learned its own
 _UNSEEN_VERB = "?"
 
 
@@ -78,3 +79,10 @@ class TraceModel:
             return cls(**json.loads(gzip.decompress(file.read_bytes())))
         except (OSError, EOFError, ValueError, TypeError) as error:
             raise ArchiveError(f"the model's {file.name} is damaged: {error}") from None
+
+
+def kept_trace_model(folder: str | Path | None) -> TraceModel | None:
+    """Return the model of traces in a run or an unpacked archive, or None if it has none."""
+    if folder is None or not Path(folder, KEPT_FILE).is_file():
+        return None
+    return TraceModel.load(Path(folder, KEPT_FILE))

@@ -40,9 +40,7 @@ def link_controller(gap: Gap, objects: dict[Node, Gap], chooser: Chooser) -> Non
         gap.antecedent = chosen.gap.antecedent
 
 
-def _controllers(
-    gap: Gap, objects: dict[Node, Gap]
-) -> Iterator[tuple[str, str, str, Node | Gap]]:
+def _controllers(gap: Gap, objects: dict[Node, Gap]) -> Iterator[tuple[str, str, str, Node | Gap]]:
     """Yield each subject and object above a gap, with its role, the way there, and its verb."""
     below = gap.parent
     path = "" if gap.is_subject else "VP"

@@ -74,6 +74,8 @@ def displaced(clause: Node, chooser: Chooser) -> Gap | None:
             f"{opening.word} {host.last_word().label} {host is subject}",
             f"{opening.word} {late.start - others[-1].end} {described(others[-1])}",
         ]
-        options.append(Option("displaced", Gap("*ICH*", late.label, host, host.end, late), features))
+        options.append(
+            Option("displaced", Gap("*ICH*", late.label, host, host.end, late), features)
+        )
     chosen = chooser.choose(options)
     return chosen.gap if chosen else None

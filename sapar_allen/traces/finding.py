@@ -18,7 +18,7 @@ ENGLISH_MODEL = Path(__file__).with_name("english.json.gz")
 
 @cache
 def english_model() -> TraceModel:
-    """Return the model that comes with the package. recipes/traces.py builds it."""
+    """Return the model that comes with the package. recipes/english_traces.py builds it."""
     return TraceModel.load(ENGLISH_MODEL)
 
 

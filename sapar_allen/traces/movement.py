@@ -84,7 +84,9 @@ def _steps(mover: Node | Gap, name: str, phrase: Node, chooser: Chooser) -> list
             f"{label} {transitivity} {left} |",
         ]
         position = before.end if before else phrase.start
-        options.append(Option(f"moved {kind}", Gap("*T*", label, phrase, position, mover), features))
+        options.append(
+            Option(f"moved {kind}", Gap("*T*", label, phrase, position, mover), features)
+        )
     for child in phrase.children:
         if not _could_hold_gap(child):
             continue
@@ -186,6 +188,7 @@ def quoted(clause: Node, words: list[Node], chooser: Chooser) -> Gap | None:
     verb, frame = verb_stem(phrase), frame_of(phrase)
     near = words[max(0, said.start - 1) : max(said.end + 2, phrase.end + 3)]
     has_quotes = any(word.label in _QUOTES for word in near)
+    last = aside.start if aside.label == "PRN" else said.last_word().end  # of what was said first
     subject = subject_of(clause)
     is_inverted = isinstance(subject, Node) and subject.start > predicate.start
     shared = [
@@ -194,6 +197,7 @@ def quoted(clause: Node, words: list[Node], chooser: Chooser) -> Gap | None:
         f"verb {verb}",
         f"frame {frame}",
         f"quotes {has_quotes}",
+        f"closed {any(word.label in _QUOTES for word in words[max(0, last - 1) : last + 3])}",
         f"{has_quotes} {is_inverted} {aside.label == 'PRN'}",
         f"{verb} {frame}",
     ]

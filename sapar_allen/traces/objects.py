@@ -81,6 +81,8 @@ def shared_objects(phrase: Node, taken: set[Node], chooser: Chooser) -> list[Gap
             f"{end.label} {chooser.transitivity(verb)} {is_outside}",
             f"{end.label} {chooser.transitivity(verb)}",
             f"{described(end.children[-1])} {form_of(end) == form_of(last)}",
+            f"{phrase.label} {chooser.transitivity(verb)} {chooser.transitivity(verb_stem(last))}",
+            f"{end.end + 1 == conjuncts[-1].start} {shared.end == last.end}",
             f"verb {verb}",
         ]
         if chooser.choose([Option("shared", gap, features)]):

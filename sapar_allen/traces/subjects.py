@@ -78,17 +78,25 @@ def empty_complementiser(phrase: Node, chooser: Chooser) -> Gap | None:
 
 
 def units(words: list[Node], chooser: Chooser) -> Iterator[Gap]:
-    """Yield the `*U*` that follows each sum of money, where `dollars` is said and not written."""
+    """Yield the `*U*` that follows each sum of money, where `dollars` is said and not written.
+
+    A range such as "5 % to 6 %" has one too.
+    """
     quantities = set()
     for sign in words:
-        if sign.label not in _CURRENCIES or sign.parent in quantities:
+        is_in_a_range = (
+            sign.word == "%" and sign.parent.label == "QP" and sign.end < sign.parent.end
+        )
+        if (sign.label not in _CURRENCIES and not is_in_a_range) or sign.parent in quantities:
             continue
         parent, end = sign.parent, sign.end
         if parent.label == "QP":
             quantities.add(parent)
             parent, end = parent.parent, parent.end
         else:
-            while end < parent.end and (words[end].label == "CD" or words[end].parent.label == "QP"):
+            while end < parent.end and (
+                words[end].label == "CD" or words[end].parent.label == "QP"
+            ):
                 end += 1
         if end > sign.end and (chosen := chooser.choose([_unit(parent, end)])):
             yield chosen.gap

@@ -58,7 +58,9 @@ def _order(gap: Gap) -> tuple[int, int, int]:
 def _indices(gaps: Sequence[Gap]) -> dict[Node | Gap | None, int]:
     """Number the antecedents from 1, from left to right."""
     antecedents = dict.fromkeys(gap.antecedent for gap in gaps if gap.antecedent)
-    in_order = sorted(antecedents, key=lambda one: one.start if isinstance(one, Node) else one.position)
+    in_order = sorted(
+        antecedents, key=lambda one: one.start if isinstance(one, Node) else one.position
+    )
     return {antecedent: index for index, antecedent in enumerate(in_order, start=1)}
 
 

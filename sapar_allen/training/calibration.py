@@ -25,6 +25,7 @@ from sapar_allen.models.chart_parser import ChartParser
 from sapar_allen.predictors.archives import open_archive
 from sapar_allen.training.examples import Examples
 from sapar_allen.training.grammar import learned_grammar
+from sapar_allen.training.traces import add_trace_model
 from sapar_allen.trees.tree import are_right
 
 logger = logging.getLogger(__name__)
@@ -87,11 +88,16 @@ class Calibrate(TrainerCallback):
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        """Count and save the grammar, if the model asks for one."""
+        """Learn and save the traces and the grammar, if the config asks for them."""
         super().on_start(trainer, is_primary, **kwargs)
         model = trainer.model
         if not isinstance(model, ChartParser):
             return
+        reader = getattr(trainer.data_loader, "reader", None)
+        if is_primary and reader and getattr(reader, "learns_traces", False):
+            path = trainer.data_loader.data_path
+            trees = path if isinstance(path, str) else path["trees"]
+            add_trace_model(Path(self.serialization_dir), reader.treebank, [trees])
         model.grammar = None
         if model.learns_grammar:
             instances = trainer.data_loader.iter_instances()

@@ -34,6 +34,7 @@ from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.growing import check_shapes
 from sapar_allen.training.runs import clear, cleared_on_early_failure, refuse_anothers_folder
+from sapar_allen.training.traces import add_trace_model
 
 logger = logging.getLogger(__name__)
 
@@ -104,6 +105,7 @@ def _lay_out(job: FineTuning, run: Path) -> None:
         )
     shutil.copytree(start / FOLDER, run / FOLDER)
     has_partial = any(job.train.copy_to(start / "train"))
+    add_trace_model(run, job.train.treebank, [job.train.path])
     if job.long_trees and job.train.tags in (None, GOLD):  # a grown tree would have no line of tags
         add_long_trees(start / "train")
     if has_partial and kept_temperature(str(run)) is None:

@@ -31,6 +31,7 @@ from sapar_allen.training.runs import (
     refuse_anothers_folder,
 )
 from sapar_allen.training.splitting import add_splitter
+from sapar_allen.training.traces import add_trace_model
 from sapar_allen.trees.constraints import is_partial
 from sapar_allen.trees.syntax import Typed
 from sapar_allen.trees.tree import Tree
@@ -90,7 +91,8 @@ def _checksum(job: Training) -> str:
 def _write_data(job: Training, data: Path) -> list[Typed]:
     """Write the clean trees to the folders `train` and `dev`, and to `test` if there are any.
 
-    Return the training sentences as they were typed, if the treebank has their text.
+    Any traces are learned now, since clean trees have none. Return the training sentences as
+    they were typed, if the treebank has their text.
     """
     splits = {
         split: [replace(job.treebank, path=path) for path in paths]
@@ -104,6 +106,7 @@ def _write_data(job: Training, data: Path) -> list[Typed]:
     _refuse_overlap(data)
     if not splits["dev"]:
         _hold_out_dev(data)
+    add_trace_model(data.parent, job.treebank.treebank, [source.path for source in splits["train"]])
     return [typed for source in splits["train"] for typed in source.typed_sentences()]
 
 

@@ -1,32 +1,40 @@
 """Learn where empty elements go, and what they stand for, from a treebank that has them."""
 
+import logging
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
+from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
-from sapar_allen.traces.choosing import Option, TraceModel
+from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.traces.choosing import KEPT_FILE, Option, TraceModel
 from sapar_allen.traces.describing import is_object, verb_stem
 from sapar_allen.traces.finding import gaps_among
 from sapar_allen.traces.nodes import Gap, Node, nodes_of
 from sapar_allen.trees.cleaning import clean
-from sapar_allen.trees.empty import empty_elements, has_empty_elements, real_positions
-from sapar_allen.trees.functions import functions_of, without_functions
+from sapar_allen.trees.empty import empty_elements, real_positions
+from sapar_allen.trees.functions import bare_label, functions_of, without_functions
 from sapar_allen.trees.tree import Tree
+
+logger = logging.getLogger(__name__)
 
 _Features = dict[tuple[str, str], int]  # by an option's name and the feature
 _WITHOUT_FUNCTIONS = 0.25  # of the trees, so that a parser with no function tags is served too
+FEWEST_TRACES = 1000  # fewer must not replace the English model that comes with the package
 _FEWEST_USES = 3  # of a verb, for it to get a class
 _CLASSES = 5
 _SCALE = 100  # of the weights, which are kept as whole numbers
 
 
 def learned_trace_model(trees: Iterable[Tree]) -> TraceModel | None:
-    """Return the model that some trees teach, or None if they have no empty elements."""
+    """Return the model that some trees teach, or None if they have too few empty elements."""
     trees = list(trees)
-    if not any(map(has_empty_elements, trees)):
+    if sum(len(empty_elements(tree)) for tree in trees if _has_penn_clause(tree)) < FEWEST_TRACES:
         return None
     chance = random.Random(1)
     sentences = [_with_gold_gaps(tree, chance.random() < _WITHOUT_FUNCTIONS) for tree in trees]
@@ -35,6 +43,23 @@ def learned_trace_model(trees: Iterable[Tree]) -> TraceModel | None:
         teacher.gold = gaps
         gaps_among(phrases, words, teacher)
     return TraceModel(_fitted(teacher.differences), teacher.verbs)
+
+
+def add_trace_model(folder: Path, treebank: Treebank, data_paths: Iterable[str]) -> None:
+    """Learn the traces of a treebank, if it has enough, and keep their model in a run's folder."""
+    keeping = copy(treebank)
+    keeping.function_tags = keeping.traces = True
+    readable = [path for path in data_paths if path != STANDARD_INPUT]  # which is read only once
+    entries = (entry for path in readable for entry in keeping.entries(path))
+    if model := learned_trace_model(entry.tree for entry in entries if entry.tree):
+        (folder / KEPT_FILE).parent.mkdir(exist_ok=True)
+        model.save(folder / KEPT_FILE)
+        logger.info("The model has learned the traces of its treebank")
+
+
+def _has_penn_clause(tree: Tree) -> bool:
+    """Say if a tree has an S, since the rules know the Penn Treebank's labels alone."""
+    return any(bare_label(bracket.label) == "S" for bracket in tree.brackets)
 
 
 def _with_gold_gaps(tree: Tree, drops_functions: bool) -> tuple[list[Node], list[Node], list[Gap]]:
@@ -53,7 +78,9 @@ def _with_gold_gaps(tree: Tree, drops_functions: bool) -> tuple[list[Node], list
         is_subject = bool(own) and "SBJ" in functions_of(tree.brackets[own[0]].label)
         parent = phrases[kept.index(element.parent)]
         gaps.append(Gap(element.kind, element.label, parent, element.position, None, is_subject))
-        gaps[-1].has_complementiser = len(own) > 1 and tree.brackets[own[1]].label.startswith("SBAR")
+        gaps[-1].has_complementiser = len(own) > 1 and tree.brackets[own[1]].label.startswith(
+            "SBAR"
+        )
         if element.label:
             nodes[own[0]] = gaps[-1]
     for gap, element in zip(gaps, elements, strict=True):

@@ -10,6 +10,7 @@ from sapar_allen.trees.functions import bare_label, full_label, functions_of
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
 
 _EMPTY_ELEMENT = "-NONE-"
+MARKUP_TAG = "-NONE-MARKUP"  # a reader gives it to a leaf that is no part of the sentence
 # SPMRL's features follow a label, and can hold spaces. `##` elsewhere is a word.
 _FEATURES = re.compile(r"(\([^\s()#]+)##(?:(?!\)\s*\().){0,2000}?##(?=[\s(]|$)", re.ASCII)
 
@@ -29,7 +30,7 @@ def clean(tree: Tree, *, function_tags: bool = False, traces: bool = False) -> T
         function_tags: Lets phrases keep their function tags, less any indices.
         traces: Keeps empty elements and whole labels, so that only the root changes.
     """
-    kept = [traces or not tag.upper().startswith(_EMPTY_ELEMENT) for tag in tree.tags]
+    kept = [_is_kept(tag.upper(), traces) for tag in tree.tags]
     position = list(accumulate(kept, initial=0))  # the new place of each old fencepost
     brackets = [Bracket(ROOT, 0, position[-1])]
     above_sentence = True  # every bracket so far has been a root
@@ -46,8 +47,13 @@ def clean(tree: Tree, *, function_tags: bool = False, traces: bool = False) -> T
         if not traces:
             label = _with_functions(label) if function_tags else bare_label(label)
         brackets.append(Bracket(label, position[start], position[end]))
-    tags = tree.tags if traces else map(bare_label, compress(tree.tags, kept))
+    tags = (tag if traces else bare_label(tag) for tag in compress(tree.tags, kept))
     return Tree(tuple(compress(tree.words, kept)), tuple(tags), tuple(brackets))
+
+
+def _is_kept(tag: str, traces: bool) -> bool:
+    """Say if a leaf stays. One that is tagged as `MARKUP_TAG` is never a trace."""
+    return not tag.startswith(_EMPTY_ELEMENT) or (traces and tag != MARKUP_TAG)
 
 
 @lru_cache(maxsize=4096)

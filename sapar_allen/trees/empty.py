@@ -76,7 +76,9 @@ def empty_elements(tree: Tree) -> list[EmptyElement]:
         if number is not None:
             name, start, end = tree.brackets[number]
             antecedent = Bracket(bare_label(name), real[start], real[end])
-        elements.append(EmptyElement(kind, label, real[leaf], antecedent, leaf, own, parent, number))
+        elements.append(
+            EmptyElement(kind, label, real[leaf], antecedent, leaf, own, parent, number)
+        )
     return elements
 
 
@@ -94,11 +96,15 @@ def _antecedent(
     if own is None or kind == "0" or any(map(_has_index, tree.words, tree.tags)):
         return None
     # CRAFT puts the index on the empty phrase's label, so a whole chain has one index.
-    chain = [number for index in _INDEX.findall(tree.brackets[own].label) for number in bearers[index]]
+    chain = [
+        number for index in _INDEX.findall(tree.brackets[own].label) for number in bearers[index]
+    ]
     others = [number for number in chain if number != own]
     overt = [one for one in others if real[tree.brackets[one].start] < real[tree.brackets[one].end]]
     operators = [one for one in others if tree.brackets[one].label.startswith("WH")]
-    earlier = [one for one in others if one < own and "SBJ" in functions_of(tree.brackets[one].label)]
+    earlier = [
+        one for one in others if one < own and "SBJ" in functions_of(tree.brackets[one].label)
+    ]
     if kind == "*":
         return next(iter([*earlier[::-1], *overt]), None)
     return next(iter([*operators, *overt]), None)

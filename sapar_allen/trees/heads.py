@@ -100,6 +100,12 @@ def load_head_rules(name: str) -> HeadRules:
     return _read(name)
 
 
+def is_english(tree: Tree) -> bool:
+    """Say if a tree has the POS tags and phrase labels of the Penn Treebank."""
+    rules = _shipped("english")
+    return rules.knows_tags(tree) and not rules.unknown_labels(tree)
+
+
 def rules_for(tree: Tree, chosen: HeadRules | None) -> HeadRules:
     """Return the chosen rules, or the shipped ones for this tree's treebank, if they cover it."""
     option = option_name("head_rules")

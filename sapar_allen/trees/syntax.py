@@ -47,6 +47,7 @@ class Entry(NamedTuple):
         malformed: Whether that is a fault in the file, as opposed to a tree left out by design.
         record: The saved record that held the tree, if one did.
         typed: The sentence as it was typed, if the treebank has that.
+        traced: The tree with its empty elements, if they are set aside to be scored.
     """
 
     file: str | Path
@@ -56,6 +57,7 @@ class Entry(NamedTuple):
     malformed: bool = False
     record: Mapping[str, Any] | None = None
     typed: Typed | None = None
+    traced: Tree | None = None
 
     @property
     def where(self) -> str:

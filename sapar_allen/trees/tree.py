@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.trees.escapes import leaf_text
@@ -99,6 +99,21 @@ class Tree:
         words, tags = tuple(map(leaf_text, self.words)), tuple(map(leaf_text, self.tags))
         return Tree(words, tags, self.brackets)
 
+    def template(self, depth: int = 2) -> str:
+        """Return its top levels with no words, such as `(S (NP) (VP) (.))` for a depth of 2."""
+        return _shapes().template_of(self, depth)
+
+    def productions(self) -> list[str]:
+        """Return each phrase's label with its children's, such as `S -> NP VP .`, from the top."""
+        return _shapes().productions_of(self)
+
+    def distance(self, other: "Tree") -> int:
+        """Return the fewest phrases and tags to add, delete or rename, to get another tree's shape.
+
+        Words and function tags do not count. It takes a hundredth of a second or more.
+        """
+        return _shapes().edit_distance(self, other)
+
     def __str__(self) -> str:
         """Return the tree on one line."""
         tagged = zip(self.tags, self.words, strict=True)
@@ -118,6 +133,11 @@ class Tree:
         if not (self.words and self.brackets):
             return None
         return import_module("sapar_allen").draw(self, traces=True)
+
+
+def _shapes() -> Any:
+    """Return the module that compares shapes. It builds on trees, so it is looked up only now."""
+    return import_module("sapar_allen.trees.shapes")
 
 
 def are_right(tree: Tree, gold: Tree) -> list[bool]:

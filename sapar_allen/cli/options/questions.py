@@ -16,6 +16,7 @@ from sapar_allen.inputs.trees import Document, documents_at
 from sapar_allen.parsing.documents import parsed_documents
 from sapar_allen.parsing.loading import load_engine
 from sapar_allen.searching.documents import read_patterns
+from sapar_allen.searching.empty import traced_documents
 from sapar_allen.searching.pattern import Pattern
 from sapar_allen.trees.heads import load_head_rules
 
@@ -60,7 +61,7 @@ def chosen_documents(
 ) -> Iterator[Document]:
     """Yield the trees at the paths, by document: as a model parses them, or as they are stored.
 
-    `traces` and `as_typed` are for stored trees, and mean what they do in a `Treebank`.
+    With `traces`, the trees have their empty elements. `as_typed` is as for a `Treebank`.
     If all the input fails, an `InputError` keeps an earlier output from being replaced.
     """
     has_trees = False
@@ -70,7 +71,8 @@ def chosen_documents(
         has_trees = has_trees or tree is not None
         return tree
 
-    for document in _documents(args, failures, traces=traces, as_typed=as_typed):
+    documents = _documents(args, failures, traces=traces, as_typed=as_typed)
+    for document in traced_documents(documents) if traces else documents:
         yield document._replace(trees=map(noted, document.trees))
     has_output = args.output and args.output.is_file() and args.output.stat().st_size
     if has_output and failures.count and not has_trees:
@@ -83,7 +85,9 @@ def _documents(
     if args.model:
         sources = chosen_sources(args, args.paths)
         engine = load_engine(engine_options(args))
-        yield from parsed_documents(engine, sources, failures, function_tags=args.function_tags)
+        yield from parsed_documents(
+            engine, sources, failures, function_tags=args.function_tags, traces=traces
+        )
         return
     for path in args.paths:
         treebank = chosen_treebank(args, path)

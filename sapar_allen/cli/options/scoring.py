@@ -15,13 +15,14 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
     add_treebank_options(parser, "reading GOLD")
 
 
-def chosen_scorer(args: argparse.Namespace) -> Scorer:
+def chosen_scorer(args: argparse.Namespace, *, traces: bool = False) -> Scorer:
     """Return a scorer against `args.gold`, as the options of `add_scoring_options` ask."""
     return Scorer(
         args.gold,
         rules=args.rules,
         spmrl=args.spmrl,
         clean=args.clean,
+        traces=traces,
         reader=args.reader,
         encoding=args.encoding,
         drop_spare_s=args.drop_spare_s,

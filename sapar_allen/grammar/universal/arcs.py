@@ -5,6 +5,7 @@ from functools import cache
 
 from sapar_allen.grammar.universal.rules import Names, named, rows_of
 from sapar_allen.grammar.universal.units import Unit
+from sapar_allen.traces.nodes import Gap
 
 NO_HEAD = -1
 CLOSING_MARKS = {"-LRB-": "-RRB-", "``": "''"}
@@ -15,12 +16,14 @@ class Arcs:
 
     Attributes:
         words: Each word's unit.
+        phrases: The unit of each of the tree's brackets.
+        gaps: The tree's empty elements.
         heads: The word that each depends on, or `NO_HEAD`.
         relations: How it depends on that word. A word with no head has `root`.
     """
 
-    def __init__(self, words: Sequence[Unit]) -> None:
-        self.words = words
+    def __init__(self, words: Sequence[Unit], phrases: Sequence[Unit], gaps: Sequence[Gap]) -> None:
+        self.words, self.phrases, self.gaps = words, phrases, gaps
         self.heads = [NO_HEAD] * len(words)
         self.relations = ["root"] * len(words)
 

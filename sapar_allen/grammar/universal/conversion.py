@@ -11,24 +11,25 @@ from sapar_allen.grammar.universal.arcs import (
     refine_relations,
     upos_of,
 )
-from sapar_allen.grammar.universal.coordination import link_conjuncts
+from sapar_allen.grammar.universal.coordination import free_paired_adverbs, link_conjuncts
 from sapar_allen.grammar.universal.gaps import fill_gaps
 from sapar_allen.grammar.universal.nouns import group_hyphenated, link_names
 from sapar_allen.grammar.universal.rules import rules_under
 from sapar_allen.grammar.universal.units import Unit, to_units
+from sapar_allen.traces.finding import find_gaps
 from sapar_allen.trees.functions import functions_of
-from sapar_allen.trees.heads import load_head_rules
+from sapar_allen.trees.heads import is_english
 from sapar_allen.trees.tree import Tree
 
 # Each step is applied to every phrase, from the root down, before the next begins.
 _RESHAPING = (
-    roles.mark_subject,
-    fill_gaps,
+    roles.restore_inverted,
     roles.mark_existential,
     roles.mark_predicate,
     roles.mark_extraposed,
     roles.raise_subject,
     group_hyphenated,
+    free_paired_adverbs,
     link_conjuncts,
     link_names,
 )
@@ -49,12 +50,6 @@ class Dependency(NamedTuple):
     upos: str
 
 
-def is_english(tree: Tree) -> bool:
-    """Say if a tree has the POS tags and phrase labels of the Penn Treebank."""
-    rules = load_head_rules("english")
-    return rules.knows_tags(tree) and not rules.unknown_labels(tree)
-
-
 def universal_dependencies(tree: Tree) -> list[Dependency]:
     """Return each word's head, relation and universal POS tag, for an English tree."""
     return dependencies_in(arcs_of(tree))
@@ -64,6 +59,14 @@ def dependencies_in(arcs: Arcs) -> list[Dependency]:
     """Return each word's head, relation and universal POS tag, once the arcs are complete."""
     upos = map(upos_of, arcs.words, arcs.relations)
     return list(map(Dependency, arcs.heads, arcs.relations, upos))
+
+
+def check_is_english(tree: Tree, what: str) -> None:
+    """Raise an `InputError` about `what`, a plural, unless a tree is in the Penn Treebank's style."""
+    if not is_english(tree):
+        raise InputError(
+            f"{what} need the labels and POS tags of the Penn Treebank, and this tree has others"
+        )
 
 
 def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
@@ -76,17 +79,23 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
             "Universal Dependencies and clauses need the labels and POS tags of the Penn Treebank, "
             "and this tree has others. The format `collins` gives unlabelled dependencies"
         )
-    root, words = to_units(tree)
+    phrases, words = to_units(tree)
+    root = phrases[0]
     has_functions = any(functions_of(bracket.label) for bracket in tree.brackets)
-    steps = _RESHAPING if has_functions else (roles.mark_times, *_RESHAPING)
-    for step in steps:
+    for phrase in phrases:
+        if not has_functions:
+            roles.mark_times(phrase)
+        roles.mark_subject(phrase)
+    gaps = find_gaps(tree)
+    fill_gaps(phrases, gaps)
+    for step in _RESHAPING:
         for phrase in root.phrases_downwards():
             step(phrase)
     if keeps_clauses_apart:
         for phrase in root.phrases_downwards():
             if phrase.label in ("S", "SBAR"):
                 phrase.functions.discard(roles.COPULAR)
-    arcs = Arcs(words)
+    arcs = Arcs(words, phrases, gaps)
     for phrase in reversed(list(root.phrases_downwards())):
         _attach_children(phrase, arcs)
     join_fixed_expressions(arcs)
@@ -104,6 +113,8 @@ def _attach_children(phrase: Unit, arcs: Arcs) -> None:
             governor, relation = child.link or (head, "")
             relation = relation or _relation(phrase, child)
             arcs.attach(child.head_word.position, governor.head_word.position, relation)
+    if phrase.label == "UCP" and head.children:  # unlike conjuncts play the part of the first
+        phrase.label = head.label
 
 
 def _cut_circles(phrase: Unit) -> None:

@@ -9,6 +9,18 @@ from sapar_allen.grammar.universal.units import Unit
 _LIKE_LABELS = ("@clause|FRAG", "@noun|NP|NML|PRP", "@verb", "@adjective|ADJP", "@adverb|ADVP")
 
 
+def free_paired_adverbs(phrase: Unit) -> None:
+    """Make `not`, `only` and `also` in "not only A but also B" the adverbs of A and B."""
+    for conjunction in [child for child in phrase.children if child.label == "CONJP"]:
+        adverbs = [word for word in conjunction.children if word.word in named("@focusing")]
+        later = phrase.children[phrase.children.index(conjunction) + 1 :]
+        conjunct = next((part for part in later if not part.is_punctuation), None)
+        if adverbs and conjunct and not _is_conjunction(conjunct):
+            phrase.dissolve(conjunction)
+            for adverb in adverbs:
+                adverb.link = (conjunct, "advmod")
+
+
 def link_conjuncts(phrase: Unit) -> None:
     """Link a phrase's later conjuncts to its first, and each conjunction to the one after it."""
     if phrase.label == "CONJP":
@@ -19,8 +31,8 @@ def link_conjuncts(phrase: Unit) -> None:
     for conjunction in filter(_is_conjunction, phrase.content):
         parts = [part for part in phrase.children if not part.is_punctuation]
         place = parts.index(conjunction)
-        before = [part for part in parts[:place] if not _is_conjunction(part)]
-        after = [part for part in parts[place + 1 :] if not _is_conjunction(part)]
+        before = list(filter(_may_be_conjunct, parts[:place]))
+        after = list(filter(_may_be_conjunct, parts[place + 1 :]))
         if not (before and after) or conjunction.word in named("@preconjunction"):
             continue
         left, right = _pair(before, after)
@@ -35,6 +47,11 @@ def link_conjuncts(phrase: Unit) -> None:
 
 def _is_conjunction(unit: Unit) -> bool:
     return unit.label in ("CC", "CONJP") or unit.word == "/"
+
+
+def _may_be_conjunct(unit: Unit) -> bool:
+    is_linked_adverb = unit.link is not None and unit.link[1] == "advmod"
+    return not (_is_conjunction(unit) or is_linked_adverb)
 
 
 def _are_alike(one: Unit, other: Unit) -> bool:

@@ -1,35 +1,36 @@
-"""Put a wh-phrase back where it belongs: "the book which I read" has `which` for an object."""
+"""Put a wh-phrase back where its trace is: "the book which I read" has `which` for an object."""
 
-from sapar_allen.grammar.universal.roles import has_be, is_nominal, verb_of, verb_phrases
-from sapar_allen.grammar.universal.rules import is_finite, named
+from collections.abc import Sequence
+
+from sapar_allen.grammar.universal.roles import has_be, is_nominal, verb_of
+from sapar_allen.grammar.universal.rules import named
 from sapar_allen.grammar.universal.units import Unit
+from sapar_allen.traces.nodes import Gap, Node
 
 RELATIVE = "REL"  # a tag of our own, for a clause that had a wh-phrase or lacks a noun phrase
-_PLAIN_LABELS = {"WHNP": "NP", "WHADVP": "ADVP", "WHPP": "PP", "WHADJP": "ADJP"}
 
 
-def fill_gaps(parent: Unit) -> None:
-    """Move the wh-phrase of each child of `parent` into the clause that follows it.
+def fill_gaps(phrases: Sequence[Unit], gaps: Sequence[Gap]) -> None:
+    """Move each wh-phrase to its first trace. `phrases` has the unit of each of the tree's brackets.
 
     A free relative, such as "what you said", becomes a noun phrase with a relative clause instead.
     """
-    for phrase in parent.content:
-        if phrase.label not in ("SBAR", "SBARQ"):
-            continue
-        moved = phrase.child(*_PLAIN_LABELS)
+    first_traces: dict[Node, Gap] = {}
+    for gap in sorted(gaps, key=lambda gap: gap.position):
+        if isinstance(gap.antecedent, Node) and gap.antecedent.label.startswith("WH"):
+            first_traces.setdefault(gap.antecedent, gap)
+    for antecedent, gap in first_traces.items():
+        moved, phrase = phrases[antecedent.number], phrases[antecedent.parent.number]
         clause = phrase.child(*named("@clause"))
-        if not (moved and clause):
-            continue
-        if _is_free_relative(parent, phrase, moved):
+        if clause and _is_free_relative(phrases[antecedent.parent.parent.number], phrase, moved):
             phrase.label, moved.label = "NP", "NP"
             place = phrase.children.index(clause)
             phrase.group("SBAR", place, place + 1).functions.add(RELATIVE)
             continue
         phrase.children.remove(moved)
         phrase.functions.add(RELATIVE)
-        moved.label = _PLAIN_LABELS[moved.label]
-        moved.functions = set()
-        _put_back(moved, clause)
+        moved.label = moved.label.removeprefix("WH")
+        _put_back(moved, phrases[gap.parent.number], gap)
 
 
 def _is_free_relative(parent: Unit, phrase: Unit, moved: Unit) -> bool:
@@ -43,37 +44,18 @@ def _is_free_relative(parent: Unit, phrase: Unit, moved: Unit) -> bool:
     return parent.label != "NP" and not (verb and verb.word in named("@asking"))
 
 
-def _put_back(moved: Unit, clause: Unit) -> None:
-    """Put a wh-phrase where a clause lacks something: a subject, an object or a predicate.
-
-    If it lacks nothing, the phrase joins its lowest verb phrase.
-    """
-    while not clause.child("VP", *named("@verb")) and (inner := clause.child(*named("@clause"))):
-        clause = inner
-    if moved.label == "NP" and not clause.with_function("SBJ") and is_finite(clause):
-        moved.functions.add("SBJ")
-        clause.children.insert(0, moved)
+def _put_back(moved: Unit, holder: Unit, gap: Gap) -> None:
+    """Put a wh-phrase into the phrase that has its trace, as a subject, a predicate or another part."""
+    if gap.is_subject:
+        moved.functions = {"SBJ"}
+        holder.children.insert(0, moved)
         return
-    lowest = verb_phrases(clause)[-1]
-    objects = [part for part in lowest.content if is_nominal(part) and "SBJ" not in part.functions]
-    stranded = [part for part in lowest.content if part.label == "PP" and len(part.children) == 1]
-    below = [part for part in lowest.content if _may_hold_gap(part)]
-    if moved.label == "NP" and stranded:
-        stranded[0].children.append(moved)
-    elif moved.label == "NP" and below and not objects:
-        _put_back(moved, below[0])
-    else:
-        others = [part for part in lowest.content if part.label in ("ADJP", "PP")]
-        if has_be(lowest) and not (objects or lowest.with_function("PRD")):
-            if not others or moved.label in ("NP", "ADJP"):
-                moved.functions.add("PRD")
-        elif moved.label == "NP" and objects and moved.first_word.word == "that":
-            moved.functions.add("ADV")  # as in "the day that we met him"
-        lowest.children.append(moved)
-
-
-def _may_hold_gap(part: Unit) -> bool:
-    """Say if a wh-phrase could come from this inner clause, as in "what I want to read"."""
-    if part.functions & named("@adverbial"):
-        return False
-    return part.label == "S" or (part.label == "SBAR" and len(part.children) == 1)
+    moved.functions = set()
+    objects = [part for part in holder.content if is_nominal(part) and "SBJ" not in part.functions]
+    others = [part for part in holder.content if part.label in ("ADJP", "PP")]
+    lacks_predicate = has_be(holder) and not (objects or holder.with_function("PRD"))
+    if lacks_predicate and (not others or moved.label in ("NP", "ADJP")):
+        moved.functions.add("PRD")
+    elif moved.label == "NP" and objects and moved.first_word.word == "that":
+        moved.functions.add("ADV")  # as in "the day that we met him"
+    holder.children.append(moved)

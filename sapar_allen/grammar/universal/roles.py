@@ -98,6 +98,18 @@ def has_be(phrase: Unit) -> bool:
     return verb is not None and verb.word in named("@be") and not phrase.child("VP")
 
 
+def restore_inverted(clause: Unit) -> None:
+    """Put a verb phrase that stands before its auxiliary back, as in "Attached is the report"."""
+    verbal = [part for part in clause.content if part.label == "VP"]
+    if clause.label not in ("S", "SINV") or len(verbal) != 2 or is_finite(verbal[0]):
+        return
+    lowest = verb_phrases(verbal[1])[-1]
+    if has_be(lowest) and not any(part.children for part in lowest.content):
+        clause.children.remove(verbal[0])
+        verbal[0].functions = set()
+        lowest.children.append(verbal[0])
+
+
 def mark_existential(clause: Unit) -> None:
     """Mark the verb's phrase in a clause like "there is no milk", and make the milk a subject."""
     subject = clause.with_function("SBJ")

@@ -77,8 +77,8 @@ class Unit(Node):
             waiting += (child for child in reversed(phrase.children) if child.children)
 
 
-def to_units(tree: Tree) -> tuple[Unit, list[Unit]]:
-    """Return a tree's root as a unit, and the units of its words in order."""
+def to_units(tree: Tree) -> tuple[list[Unit], list[Unit]]:
+    """Return the units of a tree's brackets, of which the first is the root, and of its words."""
     phrases = [
         Unit(bare_label(label), functions=set(functions_of(label))) for label, *_ in tree.brackets
     ]
@@ -86,7 +86,8 @@ def to_units(tree: Tree) -> tuple[Unit, list[Unit]]:
         Unit(_plain_tag(tag), word=_plain_word(word), position=position)
         for position, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True))
     ]
-    return nest(tree, phrases, words), words
+    nest(tree, phrases, words)
+    return phrases, words
 
 
 def _plain_tag(tag: str) -> str:

@@ -7,7 +7,7 @@ USUAL_WIDTH = 40  # characters of context on each side
 
 
 def concordance_line(match: Match, width: int) -> str:
-    """Return a match between its left and right context. It starts at the same column in each line."""
+    """Return a match between its left and right context, starting at a fixed column."""
     left, text, right = (
         inert(" ".join(part.split())) for part in (match.left, match.text, match.right)
     )

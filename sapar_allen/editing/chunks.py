@@ -85,7 +85,7 @@ class Ruler:
         return self._ends[end - 1] - self._starts[start]
 
     def cost(self, start: int, end: int) -> float:
-        """Return what a chunk costs: the phrases that are broken at its start, and its shortness."""
+        """Return what a chunk costs: the phrases broken at its start, and its shortness."""
         unused = max(0, 1 - self.size(start, end) / self._limit.size)
         return self._broken[start] + _COST_OF_A_CHUNK + _COST_OF_UNEVENNESS * unused**2
 
@@ -99,7 +99,7 @@ def chunks_of(tree: Tree, sentence: Sentence, limit: Limit) -> list[Chunk]:
     cuts = ruler.cuts
     best = [(0.0, 0)]  # for each cut, the least cost up to there, and the number of the cut before
     for last in range(1, len(cuts)):
-        ways = []
+        ways: list[tuple[float, int]] = []
         for first in reversed(range(last)):
             if ways and ruler.size(cuts[first], cuts[last]) > limit.size:
                 break

@@ -17,7 +17,7 @@ _COMMAS = (",", "，", "،")
 
 
 class Stretch(Protocol):
-    """Some words of a sentence, such as a constituent, a search's match, a clause or its subject."""
+    """Some words of a sentence, such as a constituent, a search's match or a clause."""
 
     @property
     def text(self) -> str: ...

@@ -18,7 +18,7 @@ def gap_before(sentence: Sentence, position: int) -> str:
 
 
 def leanings(sentence: Sentence) -> list[int]:
-    """Return -1 for each word that belongs to the word before, 1 if to the next, and otherwise 0."""
+    """Return -1 for each word that belongs to the word before, 1 if to the next, and else 0."""
     found = []
     is_quoting = False
     for word in sentence.words:

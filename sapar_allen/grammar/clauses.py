@@ -196,7 +196,7 @@ class _Reader:
         )
 
     def _text_of(self, words: list[int]) -> str:
-        """Return some words as they were typed. After a hole, a mark such as a comma gets no space."""
+        """Return some words as they were typed. After a hole, a comma or such gets no space."""
         text = ""
         for run in map(list, consecutive_groups(words)):
             is_spaced = text and self._tags[run[0]] not in (",", ".", ":", "''", "-RRB-")

@@ -179,7 +179,7 @@ class Result:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        """An English sentence's empty elements. They are better with `traces` or `function_tags`."""
+        """An English sentence's empty elements. Ask for `traces`, which makes them better."""
         by_bracket = {phrase[:3]: phrase for phrase in self.constituents}
         traces = []
         for kind, label, position, bracket, *_ in empty_elements(self._traced):

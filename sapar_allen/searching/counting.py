@@ -115,7 +115,7 @@ def _with_rate(corpus: Tally, value: str) -> tuple[int, float]:
 
 
 def _log_likelihood(first: Tally, second: Tally, value: str) -> float:
-    """Return G² as Rayson and Garside (2000) have it. It is negative if `second` has the higher rate."""
+    """Return G² as Rayson and Garside (2000) have it. It is negative if `second` has more."""
     rate = (first.counts[value] + second.counts[value]) / max(1, first.words + second.words)
     total = 0.0
     for counts, words in (first, second):

@@ -153,7 +153,7 @@ class PatternReader:
         return All([*parts, Not(one_more)])
 
     def _description(self) -> Condition:
-        """Read what a node must be: `=name`, or a label, a lemma, `~name` or `_ROOT_`, named or not."""
+        """Read what a node must be: `=name`, or a label, lemma, `~name` or `_ROOT_`."""
         parts: list[Condition] = []
         if self._take("=(?!=)"):
             return Name(self._name(is_new=False))

@@ -1,4 +1,4 @@
-"""The lemma of an English word, which is its form in a dictionary, from the word and its POS tag."""
+"""The lemma of an English word, its form in a dictionary, from the word and its POS tag."""
 
 import gzip
 import re

@@ -50,7 +50,7 @@ def _head_word(phrase: Node) -> str:
 
 
 def displaced(clause: Node, chooser: Chooser) -> Gap | None:
-    """Return the `*ICH*` of "A man *ICH* came in who had no hat", or of "more *ICH* now than then"."""
+    """Return the `*ICH*` of "A man *ICH* came in who had no hat", or that before a `than`."""
     phrase = lowest_verb_phrase(clause)
     if len(phrase.children) < 2 or phrase.label != "VP":
         return None

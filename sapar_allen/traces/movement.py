@@ -55,7 +55,7 @@ def _name_of(mover: Node | Gap) -> str:
 
 
 def _steps(mover: Node | Gap, name: str, phrase: Node, chooser: Chooser) -> list[Option]:
-    """Return the options at one phrase: its empty subject, a place in it, or one of its children."""
+    """Return the options at one phrase: its empty subject, a place in it, or a child."""
     label = _category(mover)
     kind = "NP" if label == "NP" else "other"
     verb, frame = verb_stem(phrase), frame_of(phrase)
@@ -176,10 +176,9 @@ def quoted(clause: Node, words: list[Node], chooser: Chooser) -> Gap | None:
         for child in clause.children
         if child.start < predicate.start and child.label in (*CLAUSES, "FRAG")
     ]
+    said = next((child for child in earlier if "SBJ" not in child.functions), None)
     if aside.label == "PRN":
         said = _clause_around(aside)
-    else:
-        said = next((child for child in earlier if "SBJ" not in child.functions), None)
     if said is None or said.label not in (*CLAUSES, "FRAG"):
         return None
     phrase = lowest_verb_phrase(predicate)

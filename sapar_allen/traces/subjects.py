@@ -1,4 +1,4 @@
-"""Empty subjects, empty complementisers and relative pronouns, and the unit after a sum of money."""
+"""Empty subjects, empty complementisers and relative pronouns, and the unit after a sum."""
 
 from collections.abc import Iterator
 
@@ -47,7 +47,8 @@ def empty_subject(clause: Node, words: list[Node], chooser: Chooser) -> Gap | No
 def empty_complementiser(phrase: Node, chooser: Chooser) -> Gap | None:
     """Return the `0` that opens an SBAR, if it has one.
 
-    It is `that` in "I know 0 he left", `which` in "the film 0 I saw", and `when` in "the day 0 we met".
+    It is `that` in "I know 0 he left", `which` in "the film 0 I saw", and `when` in "the day 0 we
+    met".
     """
     if not phrase.children or phrase.child("SBAR", "WHNP", "WHADVP", "WHPP", "WHADJP"):
         return None

@@ -36,8 +36,8 @@ class Examples:
         if self.path == STANDARD_INPUT:  # which can be read only once
             return []
         entries = self.treebank.entries(self.path)
-        with_trees = (entry for entry in entries if entry.tree is not None)
-        return list(takewhile(bool, (entry.typed for entry in with_trees)))  # type: ignore[arg-type]
+        typed = (entry.typed for entry in entries if entry.tree is not None)
+        return [sentence for sentence in takewhile(bool, typed) if sentence]
 
     def copy_to(self, folder: Path) -> list[bool]:
         """Write the clean trees, and say which are partial.

@@ -160,7 +160,7 @@ def _is_same(claimed: Node | Gap, gold: Node | Gap | None) -> bool:
 
 
 def _fitted(differences: Sequence[_Features]) -> dict[str, dict[str, int]]:
-    """Return the weights under which each right answer outscores the wrong ones, by a linear SVM."""
+    """Return weights under which right answers outscore wrong ones, by a linear SVM."""
     if len(differences) < 2:
         return {}
     # Every other row is turned around, since the library wants two classes.

@@ -56,9 +56,9 @@ def empty_elements(tree: Tree) -> list[EmptyElement]:
     real = real_positions(tree)
     above, above_words = parents(tree)
     bearers: dict[str, list[int]] = {}  # the brackets that have each index
-    for number, (label, *_) in enumerate(tree.brackets):
+    for bearer, (label, *_) in enumerate(tree.brackets):
         for index in _INDEX.findall(label):
-            bearers.setdefault(index, []).append(number)
+            bearers.setdefault(index, []).append(bearer)
     elements = []
     for leaf, (word, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
         written = _ELEMENT.fullmatch(word) if tag == EMPTY_TAG else None

@@ -50,7 +50,7 @@ def production_at(tree: IndexedTree, node: int) -> str:
 
 
 def edit_distance(first: Tree, second: Tree) -> int:
-    """Return the fewest nodes to add, delete or rename to get from one tree's shape to another's."""
+    """Return the fewest nodes to add, delete or rename to turn one shape into another."""
     apted = require("apted")
     helpers = require("apted.helpers")
     roots = []

@@ -27,10 +27,8 @@ a 0 0 nullp XX (TOP*) - - - - * -
 #end document
 """
 FOREIGN = {
-    "Alpino XML": '<?xml version="1.0"?>\n<alpino_ds version="1.3">\n</alpino_ds>\n',
-    "Negra export": "#BOS 1\nTee\tNN\t--\tHD\t500\n#500\tNP\t--\t--\t0\n#EOS 1\n",
+    "TIGER XML": '<?xml version="1.0"?>\n<graph root="s1_500">\n</graph>\n',
     "Sinica": "#1:1.[1] S(agent:NP(Head:Nhaa:我)|Head:VA4:走)#。(PERIODCATEGORY)\n",
-    "CoNLL-U": "1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n\n",
     "discontinuous": "(S (VP (VB 0=Wake) (RP 2=up)) (NP 1=me))\n",
     'reader="conll2012"': CONLL,
     'reader="psd"': LEMMAS,

@@ -62,7 +62,7 @@ def dependencies_in(arcs: Arcs) -> list[Dependency]:
 
 
 def check_is_english(tree: Tree, what: str) -> None:
-    """Raise an `InputError` about `what`, a plural, unless a tree is in the Penn Treebank's style."""
+    """Raise an `InputError` about `what`, a plural, unless a tree is in the Penn style."""
     if not is_english(tree):
         raise InputError(
             f"{what} need the labels and POS tags of the Penn Treebank, and this tree has others"

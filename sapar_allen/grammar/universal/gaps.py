@@ -11,7 +11,7 @@ RELATIVE = "REL"  # a tag of our own, for a clause that had a wh-phrase or lacks
 
 
 def fill_gaps(phrases: Sequence[Unit], gaps: Sequence[Gap]) -> None:
-    """Move each wh-phrase to its first trace. `phrases` has the unit of each of the tree's brackets.
+    """Move each wh-phrase to its first trace. `phrases` has the unit of each bracket.
 
     A free relative, such as "what you said", becomes a noun phrase with a relative clause instead.
     """
@@ -45,7 +45,7 @@ def _is_free_relative(parent: Unit, phrase: Unit, moved: Unit) -> bool:
 
 
 def _put_back(moved: Unit, holder: Unit, gap: Gap) -> None:
-    """Put a wh-phrase into the phrase that has its trace, as a subject, a predicate or another part."""
+    """Put a wh-phrase into the phrase that has its trace, and give it its role there."""
     if gap.is_subject:
         moved.functions = {"SBJ"}
         holder.children.insert(0, moved)

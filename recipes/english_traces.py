@@ -20,7 +20,7 @@ from sapar_allen.trees.empty import empty_elements
 from sapar_allen.trees.tree import Tree
 
 _CRAFT_STEP = 3  # every third tree, since one genre must not outweigh the others
-# Our own sentences, model-labelled, for two kinds that the corpora hardly have.
+# Our own sentences, model-labelled, for three kinds that the corpora hardly have.
 _RARE, _RARE_REPEATS = Path(__file__).with_name("rare_traces.trees"), 3
 _WRAPPERS = ("TITLE", "HEADING", "CAPTION")  # CRAFT's, which no parser of ours gives
 

@@ -10,7 +10,7 @@ from sapar_allen.files.lines import place, read_lines
 from sapar_allen.files.tables import Row
 from sapar_allen.inputs.headers import users_columns
 from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
-from sapar_allen.searching.constructions import construction_pattern
+from sapar_allen.searching.constructions import construction_pattern, with_function_tags
 from sapar_allen.searching.empty import traced_documents
 from sapar_allen.searching.match import Match
 from sapar_allen.searching.pattern import Pattern
@@ -89,7 +89,7 @@ class Search:
         rules = load_head_rules(head_rules) if head_rules else None
         text = construction_pattern(pattern) if construction else pattern
         self.pattern = Pattern(text, rules, exact_labels=exact_labels or construction)
-        self._traces = traces or construction
+        self._traces, self._is_construction = traces or construction, construction
         self._reader, self._encoding = reader, encoding
 
     def documents(self, trees: Trees, failures: Failures) -> Iterator[Document]:
@@ -99,6 +99,8 @@ class Search:
         treebank.function_tags = treebank.as_typed = True
         treebank.traces = self._traces
         documents = documents_in(trees, treebank, failures)
+        if self._is_construction:
+            documents = map(with_function_tags, documents)
         yield from traced_documents(documents) if self._traces else documents
 
 

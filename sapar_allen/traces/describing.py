@@ -48,7 +48,8 @@ def form_of(clause: Node) -> str:
 
 def is_stranded(phrase: Node) -> bool:
     """Say if a phrase is a preposition with nothing after it."""
-    return phrase.label == "PP" and phrase.children[-1].label in ("IN", "TO", "RP")
+    is_phrase = phrase.label == "PP" and bool(phrase.children)
+    return is_phrase and phrase.children[-1].label in ("IN", "TO", "RP")
 
 
 def is_object(node: Node) -> bool:

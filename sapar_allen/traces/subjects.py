@@ -22,6 +22,8 @@ def empty_subject(clause: Node, words: list[Node], chooser: Chooser) -> Gap | No
     """Return the empty subject of a clause, as in "I want * to go", if it has one."""
     if not clause.children or any("SBJ" in child.functions for child in clause.children):
         return None
+    if _is_inverted(clause):
+        return None
     predicate = clause.child("VP") or clause.children[-1]
     before = [child for child in clause.children if child.start < predicate.start]
     opening = " ".join(map(described, before[-2:]))
@@ -42,6 +44,12 @@ def empty_subject(clause: Node, words: list[Node], chooser: Chooser) -> Gap | No
     chosen = chooser.choose(options)
     clause.subject_gap = chosen.gap if chosen else None
     return clause.subject_gap
+
+
+def _is_inverted(clause: Node) -> bool:
+    """Say if a question's verb has a noun phrase after it, as in "What is your name?"."""
+    verb = clause.verb() if clause.label == "SQ" else None
+    return any(is_object(child) and child.start > verb.start for child in clause.children if verb)
 
 
 def empty_complementiser(phrase: Node, chooser: Chooser) -> Gap | None:
@@ -95,10 +103,9 @@ def units(words: list[Node], chooser: Chooser) -> Iterator[Gap]:
             quantities.add(parent)
             parent, end = parent.parent, parent.end
         else:
-            while end < parent.end and (
-                words[end].label == "CD" or words[end].parent.label == "QP"
-            ):
-                end += 1
+            for sister in parent.children:
+                if sister.start == end and sister.label in ("CD", "QP"):
+                    end = sister.end
         if end > sign.end and (chosen := chooser.choose([_unit(parent, end)])):
             yield chosen.gap
 

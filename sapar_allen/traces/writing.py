@@ -4,21 +4,16 @@ from collections.abc import Sequence
 
 from sapar_allen.traces.nodes import Gap, Node
 from sapar_allen.trees.empty import EMPTY_TAG
-from sapar_allen.trees.functions import functions_of
 from sapar_allen.trees.tree import Bracket, Tree
 
 
 def with_gaps(tree: Tree, gaps: Sequence[Gap]) -> Tree:
-    """Return a tree with an empty element for each of its gaps, and indices on what they link.
-
-    An empty subject is tagged SBJ if the tree has function tags.
-    """
+    """Return a tree with an empty element for each of its gaps, and indices on what they link."""
     if not gaps:
         return tree
     in_order = sorted(gaps, key=_order)
     indices = _indices(in_order)
     labels = [label for label, *_ in tree.brackets]
-    has_functions = any(map(functions_of, labels))
     for antecedent, index in indices.items():
         if isinstance(antecedent, Node):
             labels[antecedent.number] += f"-{index}"
@@ -37,7 +32,7 @@ def with_gaps(tree: Tree, gaps: Sequence[Gap]) -> Tree:
         tags[place:place] = [EMPTY_TAG] * len(leaves)
         added += len(leaves)
         _make_room(tree, gap, len(leaves), starts, ends)
-        label = gap.label + "-SBJ" * (gap.is_subject and has_functions)
+        label = gap.label + "-SBJ" * gap.is_subject
         if gap.has_complementiser:
             empty_phrases.append(Bracket("SBAR", place, place + 2))
         if label:

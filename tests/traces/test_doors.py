@@ -81,7 +81,9 @@ def test_a_search_finds_the_traces_of_a_saved_parse(model, tmp_path, capsys, nam
 
 
 def test_a_match_in_a_traced_parse_has_the_typed_text(parser):
-    result = parser.parse("We liked  the film she made.")
+    with pytest.raises(InputError, match="constructions need function tags"):
+        list(search("zero-relative", parser.parse("We liked the film."), construction=True))
+    result = parser.parse("We liked  the film she made.", traces=True)
     (match,) = search("zero-relative", result, construction=True)
     assert (match.left, match.text, match.right) == ("We liked  the film", "she made", ".")
     assert result.without(match) == "We liked  the film."

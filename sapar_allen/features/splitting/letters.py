@@ -38,6 +38,7 @@ _KINDS = [
 ]
 SPACE, COMBINING, UNSPACED, DIGIT, FULL_STOP, STOP = 0, 1, 5, 11, 12, 13
 _UNSEEN = regex.compile(r"(?![\s\u200b-\u200d])[\p{Cf}\p{Cc}]")
+_LONE_SIGN = regex.compile(rf"(?<=(?:^|[\s\u200b])[\p{{Cf}}\p{{Cc}}]*){OPTIONAL_SIGNS.pattern}")
 # Chinese and Japanese are wrapped at any character, so a line break among them is no space.
 _WRAP = regex.compile(
     r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}ー])"
@@ -71,6 +72,8 @@ def letters_of(text: str) -> Letters:
     table = numpy.array(list(map(_code_and_kind, text)), numpy.int64).reshape(-1, 2)
     for wrap in _WRAP.finditer(text):
         table[wrap.start() : wrap.end()] = -1
+    for sign in _LONE_SIGN.finditer(text):  # no word before it would keep it
+        table[sign.start()] = ord(sign[0]), len(_KINDS) - 1
     (places,) = (table[:, 1] >= 0).nonzero()
     is_space = table[places, 1] == SPACE
     is_repeated = is_space & numpy.append(True, is_space)[:-1]

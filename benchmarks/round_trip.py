@@ -37,7 +37,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("treebank")
     trees = list(read_trees(parser.parse_args().treebank, function_tags=True))
-    print(score(list(map(plain, trees)), list(map(there_and_back, trees))))
+    report = score(list(map(plain, trees)), list(map(there_and_back, trees)))
+    print(f"F1 {report.f1:.2f}")
 
 
 if __name__ == "__main__":

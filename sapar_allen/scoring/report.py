@@ -56,8 +56,8 @@ class Report:
     everything: Totals = Totals()
     short: Totals = Totals()
     problems: list[str] = field(default_factory=list)
-    sentences: list[Totals] = field(default_factory=list)
-    lengths: list[int] = field(default_factory=list)
+    sentences: list[Totals] = field(default_factory=list, repr=False)
+    lengths: list[int] = field(default_factory=list, repr=False)
     traces: dict[str, TraceScore] = field(default_factory=dict)
     # Brackets, by kind (gold, predicted, found or right) and label.
     _labels: Counter[tuple[str, str]] = field(default_factory=Counter)

@@ -116,12 +116,23 @@ def test_a_tree_of_another_language_is_refused_and_can_have_unlabelled_arcs(tmp_
         universal_dependencies(parse_trees("(TOP (S (XX a) (XX b)))")[0])
 
 
-def validated(file):
+def validated(file, level=2):
     pytest.importorskip("udtools")
-    command = (sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", "2", file)
+    command = (sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", str(level), file)
     result = run(*command, check=False)
     assert result.returncode == 0 and "PASSED" in result.stderr, result.stderr
     return conllu.parse(file.read_text("utf-8"))
+
+
+def test_the_validator_passes_arcs_between_odd_words_at_level_3(tmp_path, capsys):
+    trees = tmp_path / "odd.trees"
+    trees.write_text(
+        "(S (NP-SBJ (PRP We)) (VP (VBD went) (ADVP (NN west)) (PP (JJ due) (IN to) (NP (NN rain)))))\n"
+        "(S (NP-SBJ (PRP He)) (VP (VBD said) (`` ``) (S (VP (VB go))) (. .) ('' '')))\n"
+    )
+    main(["trees", str(trees), "--output-format", "conllu"])
+    (file := tmp_path / "odd.conllu").write_text(capsys.readouterr().out)
+    assert validated(file, level=3)[0][2]["deprel"] == "obl"
 
 
 def test_the_validator_passes_what_is_parsed_among_blank_and_failed_lines(quick_model, tmp_path):

@@ -100,6 +100,9 @@ def attach_punctuation(arcs: Arcs) -> None:
             tops = [word for word in within if not start < arcs.heads[word] < mark]
             if tops:
                 arcs.heads[start], arcs.heads[mark] = tops[0], tops[-1]
+                for inner in marks:  # or its arc would cross that of the pair
+                    if start < inner < mark and not start < arcs.heads[inner] < mark:
+                        arcs.heads[inner] = tops[0] if inner < tops[0] else tops[-1]
         elif tag in CLOSING_MARKS:
             opened.append(mark)
 

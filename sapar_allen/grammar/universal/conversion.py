@@ -11,6 +11,7 @@ from sapar_allen.grammar.universal.arcs import (
     refine_relations,
     upos_of,
 )
+from sapar_allen.grammar.universal.constraints import obey_constraints
 from sapar_allen.grammar.universal.coordination import free_paired_adverbs, link_conjuncts
 from sapar_allen.grammar.universal.gaps import fill_gaps
 from sapar_allen.grammar.universal.nouns import group_hyphenated, link_names
@@ -100,6 +101,7 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
         _attach_children(phrase, arcs)
     join_fixed_expressions(arcs)
     refine_relations(arcs)
+    obey_constraints(arcs)
     attach_punctuation(arcs)
     return arcs
 

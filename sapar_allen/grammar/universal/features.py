@@ -24,6 +24,8 @@ def features_of(arcs: Arcs) -> list[str]:
 def _place(arcs: Arcs, word: int, below: set[str]) -> str:
     """Return which of the table's places a word has, given the relations of its dependents."""
     tag, relation = arcs.words[word].label, arcs.relations[word]
+    if "fixed" in below:
+        return f"fixed-{relation}"
     if tag in _WH_TAGS:
         clauses = (arcs.relations[above] for above in arcs.ancestors(word))
         return "relative" if any(clause.endswith(":relcl") for clause in clauses) else ""
@@ -53,5 +55,5 @@ def _rows(tag: str) -> list[tuple[list[str], Names, str]]:
     return [
         (features.split("|"), named(words), place)
         for features, tags, words, place in rows_of("features")
-        if tag in named(tags)
+        if not named(tags).isdisjoint(("*", tag))
     ]

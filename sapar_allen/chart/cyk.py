@@ -56,7 +56,7 @@ def decode_with_subtrees(scores: SpanScores) -> tuple[BestTrees, Subtrees]:
 
     A span's label does not depend on the rest of the tree, so each keeps its best one.
     """
-    chart, labels = scores.charts(_highest)
+    chart, labels = scores.charts(highest)
     subtrees = _best_subtrees(chart)
     starts, ends = _spans_from_roots(subtrees, scores.lengths)
     return BestTrees(starts, ends, look_up(labels, starts, ends)), subtrees
@@ -79,7 +79,7 @@ def _spans_from_roots(subtrees: Subtrees, lengths: ndarray) -> tuple[ndarray, nd
     return spans[..., 0], spans[..., 1]
 
 
-def _highest(scores: ndarray) -> tuple[ndarray, ndarray]:
+def highest(scores: ndarray) -> tuple[ndarray, ndarray]:
     """Return the highest along the last axis, and its place. On a short axis, `max` is slower."""
     places = scores.argmax(-1)
     row_starts = numpy.arange(0, scores.size, scores.shape[-1]).reshape(places.shape)
@@ -103,7 +103,7 @@ def _best_subtrees(chart: ndarray) -> Subtrees:
         if width > 1:
             # Shape: (batch, spans, splits). As the left child widens, the right one narrows.
             children = by_start[:, :count, 1:width] + by_end[:, width:, width - 1 : 0 : -1]
-            best, splits = _highest(children)
+            best, splits = highest(children)
             left_widths[:, :count, width] = 1 + splits
             totals = totals + best
         by_start[:, :count, width] = by_end[:, width:, width] = totals

@@ -60,11 +60,6 @@ def single_words(chart: ndarray) -> ndarray:
     return numpy.eye(chart.shape[1], k=1, dtype=bool)
 
 
-def best(scores: ndarray) -> ndarray:
-    """Return the highest score along the last axis. With this, `inside` scores the best tree."""
-    return scores.max(-1)
-
-
 def log_sum_exp(scores: ndarray) -> ndarray:
     """Return log(sum(exp(scores))) along the last axis. With this, `inside` sums all trees."""
     peak = scores.max(-1)

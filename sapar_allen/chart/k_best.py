@@ -1,157 +1,142 @@
 """The k best distinct trees, exactly and in order.
 
-A tree is a series of decisions from the root down: each span's label, and then where it splits.
-One `inside` pass tells what each option loses against the best. The search finishes the most
-promising draft with the best options, and at each decision queues a draft that takes the next one.
+A tree is a set of decisions: each span's label, and where it splits. Any other tree is the best one
+with some changes, each of which takes a decision's next choice, and loses a known amount by it. So
+each tree that is found lists the changes that are still open to it, and the cheapest comes next.
+
+No tree is met twice, since a change closes the cheaper changes on its list, and the splits above
+it. A phrase's children branch to the right, as `inside.one_binarisation` explains.
 """
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-import numpy
-from numpy import ndarray
+from sapar_allen.chart.alternatives import Choices
+from sapar_allen.chart.runners_up import RunnersUp
+from sapar_allen.chart.scores import EMPTY
 
-from sapar_allen.chart.inside import best, inside, one_binarisation
-from sapar_allen.chart.scores import EMPTY, IMPOSSIBLE, SpanScores
+_Phrase = tuple[int, int, int]  # start, end and label
+_LABEL, _LEFT_LABEL, _SPLIT = range(3)  # the kinds of decision. A left child must be a phrase
+# What it loses; the start and end of its span; the decision's kind; and the rank of its new choice.
+_Change = tuple[float, int, int, int, int]
+_Part = tuple[list[_Phrase], list[_Change]]  # some phrases, and the changes that are open to them
 
 
 class RankedTree(NamedTuple):
     """One of a sentence's best trees, with the sum of its spans' scores."""
 
     score: float
-    phrases: list[tuple[int, int, int]]  # start, end and label, parents first
+    phrases: list[_Phrase]  # in order of opening
 
 
-class _Decision(NamedTuple):
-    """A question about one span: which label it takes, or where it splits."""
-
-    start: int
-    end: int
-    is_split: bool = False  # or else it is about the label
-    is_left: bool = False  # the span is a left child
-
-
-class _Options(NamedTuple):
-    """The possible answers to a decision."""
-
-    choices: list[int]  # labels or middles, the best first
-    losses: list[float]  # against the best
-
-
-# Linked lists, so that drafts share what they have in common.
-@dataclass
-class _Agenda:
-    """The decisions that a draft has yet to make, the next one first."""
-
-    decision: _Decision
-    rest: "_Agenda | None"
-
-
-@dataclass
-class _Phrases:
-    """The phrases that a draft has made so far, the latest first."""
-
-    last: tuple[int, int, int]
-    earlier: "_Phrases | None"
-
-
-@dataclass(order=True)
-class _Draft:
-    """An unfinished tree, which will take the option `rank` at its next decision."""
-
-    loss: float  # of its best completion, against the best tree
-    arrival: int  # breaks ties
-    agenda: _Agenda | None = field(compare=False)
-    rank: int = field(compare=False)
-    phrases: _Phrases | None = field(compare=False)
-
-
-def ranked_trees(scores: SpanScores, counts: Sequence[int]) -> list[Iterator[RankedTree]]:
-    """Return an iterator over each sentence's best trees, the best first.
-
-    A tree is found only when it is asked for, and takes O(n) decisions.
+def ranked_trees(chart: RunnersUp, row: int, most_loss: float = math.inf) -> Iterator[RankedTree]:
+    """Yield one sentence's trees, the best first. Each is found only when it is asked for.
 
     Args:
-        counts: How many trees to give for each sentence. One that has fewer gives all that it has.
+        row: The sentence's number in the chart's batch.
+        most_loss: Trees that lose this much against the best, or more, are left out.
     """
-    phrase, empty = scores.charts(
-        lambda scores: (best(scores[..., EMPTY + 1 :]), scores[..., EMPTY])
-    )
-    charts = one_binarisation(phrase.astype(float), empty.astype(float), numpy.maximum)
-    totals = inside(*charts, best)
+    sentence = _Sentence(chart, row, most_loss)
+    best_score = chart.alternatives.best_score(row)
+    phrases, changes = sentence.best_over(0, chart.alternatives.length(row), _LABEL)
+    changes, loss = sorted(changes), 0.0
+    arrivals = count()  # they break ties
+    # Each entry stands for a tree with the change at `place` on its list. It starts with that loss.
+    queue: list[tuple[float, int, float, list[_Phrase], list[_Change], int]] = []
 
-    @cache
-    def label_scores(start: int, end: int) -> ndarray:
-        """Return one span's scores in every sentence, of shape (batch, labels)."""
-        shape = (len(counts), 1)
-        return scores.of(numpy.full(shape, start), numpy.full(shape, end))[:, 0].astype(float)
+    def offer(place: int) -> None:
+        if place < len(changes) and (total := loss + changes[place][0]) < most_loss:
+            heapq.heappush(queue, (total, next(arrivals), loss, phrases, changes, place))
 
-    def options(row: int, decision: _Decision) -> _Options:
-        """Return the labels or middles that are possible at one of a sentence's decisions."""
-        start, end = decision.start, decision.end
-        if decision.is_split:
-            first = start + 1
-            values = totals.left[row, start, first:end] + totals.right[row, first:end, end]
+    while True:
+        yield RankedTree(best_score - loss, phrases)
+        offer(0)
+        if not queue:
+            return
+        total, _, loss, phrases, changes, place = heapq.heappop(queue)
+        offer(place + 1)
+        phrases, changes = sentence.changed(phrases, changes[place], changes[place + 1 :])
+        loss = total
+
+
+class _Sentence:
+    """One sentence's best subtrees, and what a change makes of a tree."""
+
+    def __init__(self, chart: RunnersUp, row: int, most_loss: float) -> None:
+        self._chart, self._row, self._most_loss = chart, row, most_loss
+        self._known: dict[tuple[int, int, int], _Part] = {}
+        self._choices: dict[tuple[int, int, int], Choices] = {}
+
+    def changed(self, phrases: list[_Phrase], change: _Change, later: list[_Change]) -> _Part:
+        """Return a tree's phrases after a change, and which changes are then open, in order."""
+        _, start, end, kind, rank = change
+        choices, losses = self._choices_at(start, end, kind)
+        still_open = [
+            other
+            for other in later
+            if other[3] != _SPLIT or other[1] > start or other[2] < end or other[1:3] == change[1:3]
+        ]
+        after_own = bisect_right(phrases, (start, -end), key=_opening)
+        if kind == _SPLIT:
+            left, left_changes = self.best_over(start, choices[rank], _LEFT_LABEL)
+            right, right_changes = self.best_over(choices[rank], end, _LABEL)
+            phrases = phrases[:after_own] + left + right + phrases[bisect_left(phrases, (end,)) :]
+            still_open = [
+                other
+                for other in still_open
+                if other[1] < start or other[2] > end or other[1:3] == change[1:3]
+            ]
+            still_open += left_changes + right_changes
         else:
-            must_be_phrase = decision.is_left and end - start > 1  # see `one_binarisation`
-            first = EMPTY + 1 if must_be_phrase else EMPTY
-            values = label_scores(start, end)[row, first:]
-        possible_count = (values > IMPOSSIBLE / 2).sum()
-        order = numpy.argsort(-values, kind="stable")[:possible_count]
-        return _Options((first + order).tolist(), (values.max() - values[order]).tolist())
+            own = [] if choices[rank] == EMPTY else [(start, end, choices[rank])]
+            before = bisect_left(phrases, (start, -end), key=_opening)
+            phrases = phrases[:before] + own + phrases[after_own:]
+        if rank + 1 < len(choices):
+            still_open.append((losses[rank + 1] - losses[rank], start, end, kind, rank + 1))
+        return phrases, sorted(still_open)
 
-    lengths = scores.lengths.tolist()
-    top_scores = totals.roots(scores.lengths).tolist()
-    return [
-        _in_order(cache(partial(options, row)), lengths[row], top_scores[row], wanted)
-        for row, wanted in enumerate(counts)
-    ]
+    def best_over(self, start: int, end: int, kind: int) -> _Part:
+        """Return the best subtree over a span, whose own label is a decision of this kind.
 
+        Trees can be deeper than Python's stack, so the spans that wait are kept in a list.
+        """
+        known, whole = self._known, (start, end, kind)
+        waiting = [] if whole in known else [whole]
+        while waiting:
+            start, end, kind = span = waiting[-1]
+            label, loss = self._chart.label(self._row, start, end, is_left=kind == _LEFT_LABEL)
+            phrases = [] if label == EMPTY else [(start, end, label)]
+            changes = [(loss, start, end, kind, 1)] if loss < self._most_loss else []
+            if end - start > 1:
+                middle, loss = self._chart.split(self._row, start, end)
+                halves = (start, middle, _LEFT_LABEL), (middle, end, _LABEL)
+                if unknown := [half for half in halves if half not in known]:
+                    waiting += unknown
+                    continue
+                if loss < self._most_loss:
+                    changes.append((loss, start, end, _SPLIT, 1))
+                for half in halves:
+                    phrases += known[half][0]
+                    changes += known[half][1]
+            known[span] = phrases, changes
+            waiting.pop()
+        return known[whole]
 
-def _in_order(
-    options: Callable[[_Decision], _Options], length: int, top_score: float, wanted: int
-) -> Iterator[RankedTree]:
-    """Yield up to `wanted` trees of one sentence, the first of which scores `top_score`."""
-    arrivals = count()
-    queue = [_Draft(0.0, next(arrivals), _Agenda(_Decision(0, length), None), 0, None)]
-    while queue and wanted:
-        draft = heapq.heappop(queue)
-        agenda, rank, phrases = draft.agenda, draft.rank, draft.phrases
-        while agenda:
-            decision = agenda.decision
-            choices, losses = options(decision)
-            if rank + 1 < len(choices):
-                loss = draft.loss + losses[rank + 1] - losses[rank]
-                heapq.heappush(queue, _Draft(loss, next(arrivals), agenda, rank + 1, phrases))
-            if not decision.is_split and choices[rank] != EMPTY:
-                phrases = _Phrases((decision.start, decision.end, choices[rank]), phrases)
-            agenda = _after(agenda, choices[rank])
-            rank = 0
-        yield RankedTree(top_score - draft.loss, _listed(phrases))
-        wanted -= 1
-        if len(queue) > 2 * wanted:
-            queue = heapq.nsmallest(wanted, queue)
-
-
-def _after(agenda: _Agenda, choice: int) -> _Agenda | None:
-    """Return what is left to decide, once the first decision is made."""
-    start, end = agenda.decision.start, agenda.decision.end
-    if agenda.decision.is_split:
-        right = _Agenda(_Decision(choice, end), agenda.rest)
-        return _Agenda(_Decision(start, choice, is_left=True), right)
-    if end - start > 1:
-        return _Agenda(_Decision(start, end, is_split=True), agenda.rest)
-    return agenda.rest
+    def _choices_at(self, start: int, end: int, kind: int) -> Choices:
+        """Return all the choices of a decision, the best first."""
+        key = start, end, kind
+        if key not in self._choices:
+            if kind == _SPLIT:
+                self._choices[key] = self._chart.splits(self._row, start, end)
+            else:
+                is_left = kind == _LEFT_LABEL
+                self._choices[key] = self._chart.labels(self._row, start, end, is_left=is_left)
+        return self._choices[key]
 
 
-def _listed(phrases: _Phrases | None) -> list[tuple[int, int, int]]:
-    """Return a linked list's phrases in the order in which they were made."""
-    found = []
-    while phrases:
-        found.append(phrases.last)
-        phrases = phrases.earlier
-    return found[::-1]
+def _opening(phrase: _Phrase) -> tuple[int, int]:
+    return phrase[0], -phrase[1]

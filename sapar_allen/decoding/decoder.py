@@ -1,24 +1,24 @@
 """From a chart parser's span scores to its parses, for any back end."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import compress, islice, repeat
 
-import numpy
-
 from sapar_allen.chart.alternatives import Alternatives
-from sapar_allen.chart.cyk import BestTrees, decode
+from sapar_allen.chart.cyk import BestTrees
 from sapar_allen.chart.k_best import RankedTree, ranked_trees
 from sapar_allen.chart.marginals import log_totals
 from sapar_allen.chart.masks import Mask, masked
+from sapar_allen.chart.runners_up import RunnersUp
 from sapar_allen.chart.scores import SpanScores
 from sapar_allen.decoding.confidence import probabilities
 from sapar_allen.decoding.decisions import Judge
 from sapar_allen.decoding.grammar import Costs, Grammar
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.phrases import Phrase, tree_of
-from sapar_allen.decoding.readings import MOST_TRIED, Reading, readings_among
+from sapar_allen.decoding.readings import LEAST_SHARE, MOST_TRIED, Reading, readings_among
 from sapar_allen.decoding.request import Request
 from sapar_allen.decoding.stored_grammar import borrowed_grammar
 from sapar_allen.decoding.tags import TagScores, WordTags
@@ -78,7 +78,6 @@ class _Chart:
     its corrections.
 
     Attributes:
-        scores: The span scores, under which a tree that breaks a constraint is impossible.
         best_phrases: The phrases of each row's best tree.
         best_trees: Those trees, with their tags.
     """
@@ -99,7 +98,8 @@ class _Chart:
         self._own_grammar = grammar
         self._tags = list(map(_plain_tags, requests, tag_scores))
         self._searches: dict[int, WellFormedTrees] = {}  # by row, where a grammar bears on the tree
-        self.scores = scores
+        self._chart = self._plain_chart = Alternatives(scores)
+        self._masks: list[Mask] = []  # of the rows' corrections, if there are any
         self.best_phrases: list[list[Phrase]] = []
         self._parse_plainly()
         self._plain_trees = list(map(self._best_tree, range(len(requests))))
@@ -108,15 +108,20 @@ class _Chart:
         if corrected := [row for row, request in enumerate(requests) if request.is_corrected]:
             self._correct(corrected)
 
+    @property
+    def scores(self) -> SpanScores:
+        """The span scores, under which a tree that breaks a constraint is impossible."""
+        plain = self._plain_chart.span_scores
+        return masked(plain, self._masks) if self._masks else plain
+
     def k_best(self, counts: Sequence[int]) -> Iterator[tuple[int, list[tuple[Tree, float]]]]:
         """Yield each row whose count is above 0, with so many best trees and their scores."""
-        unsearched = [0 if row in self._searches else count for row, count in enumerate(counts)]
-        in_chart = self._ranked(self.scores, unsearched)
         for row, count in enumerate(counts):
             if not count:
                 continue
+            in_chart = ranked_trees(self._runners_up, row)
             search = self._searches.get(row)
-            ranked = search.ranked() if search else in_chart[row]
+            ranked = search.ranked(in_chart) if search else self._after_the_best(row, in_chart)
             (_, best_score), *others = islice(ranked, count)
             runners_up = [(self._tagged(row, tree)[0], score) for tree, score in others]
             yield row, [(self.best_trees[row], best_score), *runners_up]
@@ -126,29 +131,25 @@ class _Chart:
         if not any(counts):
             return
         totals = log_totals(self.scores.tempered(self._temperature)).tolist()
-        best = BestTrees.of_phrases(self.best_phrases)
-        # Shape: (batch, spans, 1)
-        of_phrases = numpy.take_along_axis(
-            self.scores.of(best.starts, best.ends), best.labels[..., None], axis=-1
-        )
-        anything = Mask.of(None, self._chains)
-        masks = [self._without_rare_chains(anything, row) for row in range(len(counts))]
-        tried = [MOST_TRIED if count else 0 for count in counts]
-        for row, ranked in enumerate(self._ranked(masked(self.scores, masks), tried)):
-            if not counts[row]:
+        for row, count in enumerate(counts):
+            if not count:
                 continue
-            score = float(of_phrases[row, : len(self.best_phrases[row])].sum())
-            first = self.best_trees[row], score / self._temperature - totals[row]
-            others = ((tree, score / self._temperature - totals[row]) for tree, score in ranked)
-            yield row, readings_among(first, others, counts[row], partial(self._tagged, row))
+            best_score = self._chart.score_of(row, self.best_phrases[row])
+            least_score = best_score + self._temperature * math.log(LEAST_SHARE)
+            in_chart = ranked_trees(
+                self._runners_up, row, self._chart.best_score(row) - least_score
+            )
+            usual = self._without_new_rare_chains(row, islice(in_chart, MOST_TRIED))
+            trees = self._after_the_best(row, usual)
+            ranked = ((tree, score / self._temperature - totals[row]) for tree, score in trees)
+            yield row, readings_among(ranked, count, partial(self._tagged, row))
 
     def _parse_plainly(self) -> None:
         """Find each sentence's best tree, as if it had no corrections."""
-        grammar = self._own_grammar
+        grammar, chart = self._own_grammar, self._chart
         if grammar is None:
-            self.best_phrases = decode(self.scores).phrases()
+            self.best_phrases = chart.best.phrases()
             return
-        chart = Alternatives(self.scores)
         judge = Judge(grammar, grammar.faults, self._chains, self._temperature)
         for row, phrases in enumerate(chart.best.phrases()):
             words, tags = self._requests[row].words, self._tags[row]
@@ -158,12 +159,11 @@ class _Chart:
     def _correct(self, rows: Sequence[int]) -> None:
         """Find the best trees that obey these rows' constraints and fixed tags."""
         masks = [Mask.of(request.constraints, self._chains) for request in self._requests]
-        plain_scores = self.scores
-        self.scores = masked(plain_scores, masks)
+        self._masks = masks.copy()
         if self._own_grammar:
             for row in rows:
                 masks[row] = self._without_rare_chains(masks[row], row)
-        chart = Alternatives(masked(plain_scores, masks))
+        chart = self._chart = Alternatives(masked(self._plain_chart.span_scores, masks))
         first_phrases = chart.best.phrases()
         for row in rows:
             request = self._requests[row]
@@ -198,17 +198,29 @@ class _Chart:
         usual = tuple(map(grammar.is_usual, self._chains))
         return mask.narrowed(usual, self.best_phrases[row], self._chains)
 
-    def _ranked(
-        self, scores: SpanScores, counts: Sequence[int]
-    ) -> list[Iterator[tuple[Tree, float]]]:
-        """Return each row's best trees by their spans alone, with their scores, made on demand."""
-        if not any(counts):
-            return []
+    @cached_property
+    def _runners_up(self) -> RunnersUp:
+        return RunnersUp(self._chart)
 
-        def trees(row: int, ranked: Iterator[RankedTree]) -> Iterator[tuple[Tree, float]]:
-            return ((self._tree(row, one.phrases), one.score) for one in ranked)
+    def _after_the_best(
+        self, row: int, ranked: Iterable[RankedTree]
+    ) -> Iterator[tuple[Tree, float]]:
+        """Yield a row's best tree, and then the other ranked ones, each with its spans' score."""
+        best = self.best_phrases[row]
+        yield self.best_trees[row], self._chart.score_of(row, best)
+        for score, phrases in ranked:
+            if phrases != best:
+                yield self._tree(row, phrases), score
 
-        return [trees(row, ranked) for row, ranked in enumerate(ranked_trees(scores, counts))]
+    def _without_new_rare_chains(
+        self, row: int, ranked: Iterator[RankedTree]
+    ) -> Iterator[RankedTree]:
+        """Keep those of the ranked trees whose rare chains the row's best tree has too."""
+        grammar = self._grammar(row)
+        if grammar is None:
+            return ranked
+        own = set(self.best_phrases[row])
+        return (one for one in ranked if grammar.allows(set(one.phrases) - own, self._chains))
 
     def _tree(self, row: int, phrases: Sequence[Phrase]) -> Tree:
         """Build a row's tree from its phrases, with each word's best tag."""

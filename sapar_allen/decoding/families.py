@@ -1,41 +1,44 @@
 """Each bracket of a tree with its children, as a grammar sees them."""
 
+from collections.abc import Sequence
 from itertools import repeat
-from typing import NamedTuple
 
 from sapar_allen.decoding.counts import CLOSING, OPENING
 from sapar_allen.decoding.grammar import Costs
-from sapar_allen.trees.nested import parents
-from sapar_allen.trees.tree import Bracket, Tree
+from sapar_allen.trees.tree import Tree
 
-
-class Family(NamedTuple):
-    """One bracket of a tree, with its children and the family of the bracket above it."""
-
-    bracket: Bracket
-    parent: "Family | None"
-    children: list[Bracket | int]  # a word is its position
-    names: list[str]  # the children's labels and tags, between the opening and the closing
-
-    def has_cost(self, costs: Costs) -> bool:
-        """Say if the phrase pays for any two neighbours among its children."""
-        pairs = zip(repeat(self.bracket.label), self.names, self.names[1:])
-        return any(map(costs.__getitem__, pairs))
+# A phrase's label, its opening, and then its children: a phrase as its label, and a word as its
+# position. A sentence's trees share most of their families, so each can be judged once.
+Family = tuple
 
 
 def families_of(tree: Tree) -> list[Family]:
     """Return the family of each of a tree's brackets, in order of opening."""
-    families = [Family(tree.brackets[0], None, [], [OPENING])]
-    of_brackets, of_words = parents(tree)
-    for position, number in enumerate(of_words):
-        while len(families) <= number:
-            bracket = tree.brackets[len(families)]
-            parent = families[of_brackets[len(families)]]
-            parent.children.append(bracket)
-            parent.names.append(bracket.label)
-            families.append(Family(bracket, parent, [], [OPENING + parent.bracket.label]))
-        families[number].children.append(position)
-        families[number].names.append(tree.tags[position])
-    for family in families:
-        family.names.append(CLOSING)
-    return families
+    label, position, end = tree.brackets[0]
+    family: list = [label, OPENING]  # that of the innermost bracket that is open
+    families, enclosing = [family], []
+    for label, start, own_end in tree.brackets[1:]:
+        while end <= start:
+            family += range(position, end)
+            position = end
+            family, end = enclosing.pop()
+        family += range(position, start)
+        family.append(label)
+        enclosing.append((family, end))
+        family, position, end = [label, OPENING + family[0]], start, own_end
+        families.append(family)
+    for still_open, its_end in [(family, end), *reversed(enclosing)]:
+        still_open += range(position, its_end)
+        position = its_end
+    return list(map(tuple, families))
+
+
+def names_in(family: Family, tags: Sequence[str]) -> list[str]:
+    """Return the labels and tags of a phrase's children, between the opening and the closing."""
+    return [*(tags[child] if isinstance(child, int) else child for child in family[1:]), CLOSING]
+
+
+def cost_of(family: Family, tags: Sequence[str], costs: Costs) -> float:
+    """Return what a phrase pays for the neighbours among its children."""
+    names = names_in(family, tags)
+    return sum(map(costs.__getitem__, zip(repeat(family[0]), names, names[1:])))

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from sapar_allen.decoding.counts import Counts, Pair, pairs_in
+from sapar_allen.decoding.phrases import Phrase
 from sapar_allen.trees.constraints import Chain
 from sapar_allen.trees.tree import Tree
 
@@ -58,15 +59,21 @@ class Grammar:
         self._limit_share = min(1.0, max(_LEAST_SHARE, math.sqrt(self._total / _LARGE_TREEBANK)))
         self._least_usual = min(_RARE_COUNT, _RARE_SHARE * counts.chains.total())
         self.faults = Costs(self._fault)
+        self._oddities = Costs(self._oddness)
 
     def is_usual(self, chain: Chain) -> bool:
         """Say if training saw a span's labels often enough to have learned their score."""
         return not chain or self.counts.chains[chain] >= self._least_usual
 
+    def allows(self, phrases: Iterable[Phrase], chains: Sequence[Chain]) -> bool:
+        """Say if all these phrases have usual chains. `chains` has the model's labels, by id."""
+        return all(self.is_usual(chains[label]) for _, _, label in phrases)
+
     def departures_from(self, parse: Tree, weight: float) -> Costs:
         """Return costs under which the pairs of a parse are free, and other odd ones pay."""
-        own = set(pairs_in(parse))
-        return Costs(lambda pair: 0.0 if pair in own else weight * self._oddness(pair))
+        costs = Costs(lambda pair: weight * self._oddities[pair])
+        costs.update(dict.fromkeys(pairs_in(parse), 0.0))
+        return costs
 
     def _fault(self, pair: Pair) -> float:
         """Return the logarithm of how much rarer a pair is than by chance, if that is far rarer.

@@ -1,7 +1,7 @@
 """A sentence's readings: its best trees that differ in structure."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from sapar_allen.decoding.differences import Shape, difference
@@ -21,30 +21,27 @@ class Reading(NamedTuple):
 
 
 def readings_among(
-    best: tuple[Tree, float],
-    ranked: Iterable[tuple[Tree, float]],
+    ranked: Iterator[tuple[Tree, float]],
     wanted: int,
     tagged: Callable[[Tree], tuple[Tree, float]],
 ) -> list[Reading]:
-    """Return the best tree, and then each of `ranked` that differs from all the readings before it.
+    """Return the best tree, and then each later one that differs from all the readings before it.
 
     A model gives any nonsense some probability, so the grammar may charge a reading little more
     than it does the best tree.
 
     Args:
-        best: The best tree, with its log probability.
-        ranked: The trees to try, each with its log probability, the most probable first.
+        ranked: The best tree, and then the trees to try, each with its log probability.
         wanted: The most readings to return.
         tagged: Gives a tree its tags, and says what the grammar charges for it.
     """
-    first, log_probability = best
+    first, log_probability = next(ranked)
     readings = [Reading(first, _probability(log_probability), None)]
     shapes = [Shape(first)]
-    least = log_probability + math.log(LEAST_SHARE)
     _, first_cost = tagged(first)
     most_cost = first_cost + _MOST_ADDED_COST
     for candidate, log_probability in ranked:
-        if log_probability < least or len(readings) == wanted:
+        if len(readings) == wanted:
             break
         tree, cost = tagged(candidate)
         if cost > most_cost:

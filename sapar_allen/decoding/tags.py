@@ -1,19 +1,19 @@
 """The tags that a word may take, and the ones that agree best with a tree."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from numpy import ndarray
 
-from sapar_allen.decoding.counts import CLOSING, pairs_in
-from sapar_allen.decoding.families import Family, families_of
+from sapar_allen.decoding.counts import CLOSING
+from sapar_allen.decoding.families import Family, cost_of, families_of
 from sapar_allen.decoding.grammar import Costs
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 _MOST_TAGS = 8  # of a word's, that are tried
 
 _Path = tuple[float, list[str]]  # a cost, and the labels and tags of a phrase's first children
+_Fit = tuple[float, list[tuple[int, str]]]  # a phrase's cost, and its words' positions and tags
 
 
 class TagScores(NamedTuple):
@@ -38,6 +38,7 @@ class WordTags:
         self._scores = scores
         self._fixed = fixed
         self._options: dict[int, tuple[list[str], list[float]]] = {}
+        self._fitted: dict[int, tuple[Costs, dict[Family, _Fit]]] = {}  # by the costs' identity
         if scores is None:
             self.best = tuple(tag or UNKNOWN_TAG for tag in fixed)
         else:
@@ -59,38 +60,35 @@ class WordTags:
         return self._options[position]
 
     def fitted_to(self, tree: Tree, costs: Costs) -> tuple[Tree, float]:
-        """Give a tree the tags with which it costs least, and return that cost too.
-
-        Each phrase's children are tagged by Viterbi's algorithm.
-        """
-        tree = Tree(tree.words, self.best, tree.brackets)
-        if not any(map(costs.__getitem__, pairs_in(tree))):
-            return tree, 0.0
-        tags = list(tree.tags)
-        total = 0.0
+        """Give a tree the tags with which it costs least, and return that cost too."""
+        _, known = self._fitted.setdefault(id(costs), (costs, {}))
+        tags, total = list(self.best), 0.0
         for family in families_of(tree):
-            if family.has_cost(costs):
-                cost, names = self._cheapest_names(family, costs)
+            if family not in known:
+                known[family] = self._cheapest_tags(family, costs)
+            cost, changes = known[family]
+            if cost:
                 total += cost
-                for child, name in zip(family.children, names[1:], strict=False):
-                    if isinstance(child, int):
-                        tags[child] = name
-        return replace(tree, tags=tuple(tags)), total
+                for position, tag in changes:
+                    tags[position] = tag
+        return Tree(tree.words, tuple(tags), tree.brackets), total
 
-    def _cheapest_names(self, family: Family, costs: Costs) -> _Path:
-        """Return the cheapest way to tag the words among one phrase's children."""
-        phrase = family.bracket.label
-        paths = [(0.0, family.names[:1])]
-        for child in family.children:
-            if isinstance(child, int):
-                names, losses = self.options(child)
-            else:
-                names, losses = [child.label], [0.0]
+    def _cheapest_tags(self, family: Family, costs: Costs) -> _Fit:
+        """Return the cheapest way to tag the words among one phrase's children, by Viterbi."""
+        most = cost_of(family, self.best, costs)
+        if not most:
+            return 0.0, []
+        phrase, opening, *children = family
+        paths = [(0.0, [opening])]
+        for child in children:
+            names, losses = self.options(child) if isinstance(child, int) else ([child], [0.0])
             paths = [
                 _cheapest_path(paths, phrase, name, loss, costs)
                 for name, loss in zip(names, losses, strict=True)
+                if loss < most  # or else the best tags are cheaper
             ]
-        return _cheapest_path(paths, phrase, CLOSING, 0.0, costs)
+        cost, names = _cheapest_path(paths, phrase, CLOSING, 0.0, costs)
+        return cost, [pair for pair in zip(children, names[1:], strict=False) if pair[0] != pair[1]]
 
 
 def _cheapest_path(

@@ -6,20 +6,24 @@ searched. Otherwise the words of each faulty phrase are parsed again, within the
 search of the whole sentence would take several times as long, for much the same trees.
 """
 
+import heapq
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sapar_allen.chart.alternatives import Alternatives
+from sapar_allen.chart.k_best import RankedTree
 from sapar_allen.decoding.counts import pairs_in
 from sapar_allen.decoding.decisions import Decision, Decisions, Judge, Place, filling
-from sapar_allen.decoding.families import Family, families_of
+from sapar_allen.decoding.families import Family, cost_of, families_of, names_in
 from sapar_allen.decoding.phrases import Phrase, in_order_of_opening, tree_of
 from sapar_allen.decoding.search import Search
 from sapar_allen.decoding.tags import WordTags
+from sapar_allen.trees.nested import parents
 from sapar_allen.trees.tree import ROOT, Tree
 
 _STEPS, _STEPS_A_WORD = 3000, 100  # that a search of the whole sentence may take for one tree
 _MENDING_STEPS, _MENDING_STEPS_A_WORD = 40, 3  # and that of one phrase
+_PATIENCE, _PATIENCE_A_TREE = 100, 10  # the chart's trees that are tried before such a search
 
 
 class WellFormedTrees:
@@ -63,26 +67,52 @@ class WellFormedTrees:
             tree = self._tree(self.best_phrases)
             self.best_tree, self._best_cost = tags.fitted_to(tree, judge.costs)
 
-    def ranked(self) -> Iterator[tuple[Tree, float]]:
+    def ranked(self, in_chart: Iterator[RankedTree]) -> Iterator[tuple[Tree, float]]:
         """Yield every tree with its score, the best first.
 
-        Only the best has its tags fitted to it. The others come from a search of the whole
-        sentence. If that finds a tree which beats the mended one, it comes second, with the same
-        score.
+        Only the best has its tags fitted to it. If another tree beats the mended one, it comes
+        second, with the same score.
+
+        Args:
+            in_chart: The sentence's trees, ranked by their spans alone.
         """
-        chart, row = self._chart, self._row
-        of_spans = (chart.scores(row, start, end)[label] for start, end, label in self.best_phrases)
-        best_score = sum(map(float, of_spans)) - self._judge.scale * self._best_cost
+        of_spans = self._chart.score_of(self._row, self.best_phrases)
+        best_score = of_spans - self._judge.scale * self._best_cost
         yield self.best_tree, best_score
+        seen = {self.best_tree.brackets}
+        for tree, score in self._reranked(in_chart):
+            if tree.brackets not in seen:  # as it may have been, with other tags
+                seen.add(tree.brackets)
+                yield tree, min(best_score, score)
+
+    def _reranked(self, in_chart: Iterator[RankedTree]) -> Iterator[tuple[Tree, float]]:
+        """Yield the trees by their scores less their costs. Some may come twice.
+
+        Costs only lower a score, so a tree is due once no later one of the chart's could beat it.
+        Where many trees share a fault, that takes long, and a search of the sentence takes over.
+        """
+        grammar, costs, chains, _ = self._judge
+        first, patience = set(self._first_phrases), _PATIENCE
+        waiting: list[tuple[float, int, Tree]] = []  # a heap, with the scores negated
+        for number, (score, phrases) in enumerate(in_chart):
+            while waiting and -waiting[0][0] >= score:
+                negated, _, tree = heapq.heappop(waiting)
+                yield tree, -negated
+                patience += _PATIENCE_A_TREE
+            if number > patience:
+                break
+            if grammar.allows(set(phrases) - first, chains):
+                tree = self._tree(phrases)
+                cost = self._judge.scale * self._tags.fitted_to(tree, costs)[1]
+                heapq.heappush(waiting, (cost - score, number, tree))
+        else:
+            yield from ((tree, -negated) for negated, _, tree in sorted(waiting))
+            return
         search = self._whole_search
-        seen = {frozenset(self.best_phrases)}
         search.allow_more_steps()
         for loss, phrases in search.in_order():
-            if frozenset(phrases) not in seen:  # as it may have been, with other tags
-                seen.add(frozenset(phrases))
-                score = min(best_score, chart.best_score(row) - loss)
-                yield self._tree(in_order_of_opening(phrases)), score
-                search.allow_more_steps()
+            yield self._tree(in_order_of_opening(phrases)), self._chart.best_score(self._row) - loss
+            search.allow_more_steps()
 
     def _tree(self, phrases: Sequence[Phrase]) -> Tree:
         """Build the tree with these phrases, and with each word's best tag."""
@@ -123,18 +153,24 @@ class WellFormedTrees:
     @cached_property
     def _faulty_runs(self) -> list[tuple[int, Place]]:
         """Return the start and place of each faulty span of the first tree, in order of opening."""
-        families = families_of(self._first)
-        faulty = (family for family in families if family.has_cost(self._judge.costs))
-        return [(family.bracket.start, _place_of(family)) for family in faulty]
+        tree, families = self._first, families_of(self._first)
+        above = parents(tree)[0]
+        return [
+            (tree.brackets[number].start, _place_of(number, tree, families, above))
+            for number, family in enumerate(families)
+            if cost_of(family, tree.tags, self._judge.costs)
+        ]
 
 
-def _place_of(family: Family) -> Place:
-    """Return where a phrase's words stand, among the children of the next wider phrase."""
-    while family.parent and len(family.parent.children) == 1:
-        family = family.parent
-    bracket, parent = family.bracket, family.parent
-    if parent is None:
-        return Place(ROOT, bracket.end)
-    number = parent.children.index(bracket)
-    before, _, after = parent.names[number : number + 3]
-    return Place(parent.bracket.label, bracket.end, before, after)
+def _place_of(number: int, tree: Tree, families: list[Family], above: list[int]) -> Place:
+    """Return where a bracket's words stand, among the children of the next wider phrase."""
+    _, start, end = tree.brackets[number]
+    while number and tree.brackets[above[number]][1:] == (start, end):
+        number = above[number]
+    if not number:
+        return Place(ROOT, end)
+    parent = families[above[number]]
+    phrases = [place for place, child in enumerate(parent[2:]) if isinstance(child, str)]
+    place = phrases[above[:number].count(above[number])]
+    before, _, after = names_in(parent, tree.tags)[place : place + 3]
+    return Place(parent[0], end, before, after)

@@ -38,7 +38,7 @@ def depth(tree: Tree) -> int:
 
 def check_depth(tree: Tree) -> None:
     """Raise an `InputError` if a tree is too deep for code that recurses."""
-    if (deepest := depth(tree)) > MAX_DEPTH:
+    if len(tree.brackets) > MAX_DEPTH and (deepest := depth(tree)) > MAX_DEPTH:
         raise InputError(f"the tree is {deepest} deep, over the limit of {MAX_DEPTH}")
 
 

@@ -2,16 +2,19 @@
 
 import random
 from functools import cache
+from itertools import islice
 
 import numpy
 import pytest
 import torch
 from torch.testing import assert_close
 
+from sapar_allen.chart.alternatives import Alternatives
 from sapar_allen.chart.cyk import decode
 from sapar_allen.chart.k_best import ranked_trees
 from sapar_allen.chart.marginals import label_marginals, phrase_marginals
 from sapar_allen.chart.masks import Mask, masked
+from sapar_allen.chart.runners_up import RunnersUp
 from sapar_allen.chart.scores import EMPTY, averaged
 from sapar_allen.modules.losses.charts import LabelledSpans
 from sapar_allen.modules.losses.functions import crf_loss, partial_loss, per_span_loss
@@ -24,7 +27,8 @@ SEEDS = pytest.mark.parametrize("seed, chunk", [(0, 1), (1, 9), (2, 999), (3, 99
 
 
 def k_best(scores, counts):
-    return list(map(list, ranked_trees(scores, counts)))
+    chart = RunnersUp(Alternatives(scores))
+    return [list(islice(ranked_trees(chart, row), count)) for row, count in enumerate(counts)]
 
 
 @cache

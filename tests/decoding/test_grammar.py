@@ -4,18 +4,21 @@ import math
 import random
 from collections import Counter
 from functools import cache
-from itertools import islice, product
+from itertools import pairwise, islice, product
 
 import numpy
 import pytest
 
 from sapar_allen.chart import alternatives
 from sapar_allen.chart.alternatives import Alternatives
+from sapar_allen.chart.k_best import ranked_trees
+from sapar_allen.chart.runners_up import RunnersUp
 from sapar_allen.chart.scores import EMPTY, SpanScores
+from sapar_allen.decoding import well_formed
 from sapar_allen.decoding.counts import Counts, pairs_in
 from sapar_allen.decoding.decisions import Judge
 from sapar_allen.decoding.decoder import decode_requests
-from sapar_allen.decoding.families import families_of
+from sapar_allen.decoding.families import families_of, names_in
 from sapar_allen.decoding.grammar import Costs, Grammar
 from sapar_allen.decoding.request import Request
 from sapar_allen.decoding.tags import TagScores, WordTags
@@ -43,9 +46,9 @@ def test_the_pairs_are_those_of_the_nested_tree(seed):
     expected = Counter(written_out_pairs(to_nltk(tree)))
     assert Counter(pairs_in(tree)) == expected
     by_family = (
-        (family.bracket.label, *pair)
+        (family[0], *pair)
         for family in families_of(tree)
-        for pair in zip(family.names, family.names[1:], strict=False)
+        for pair in pairwise(names_in(family, tree.tags))
     )
     assert Counter(by_family) == expected
 
@@ -132,6 +135,10 @@ def toy_case(length, seed, chunk=999, **options):
     return search, score
 
 
+def ranked(search):
+    return search.ranked(ranked_trees(RunnersUp(search._chart), 0))
+
+
 def every_tree(length, score):
     """Return each bracketing's score under its best tags."""
     found = {}
@@ -144,11 +151,15 @@ def every_tree(length, score):
 
 
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("length", [1, 2, 3])
-def test_a_thorough_search_ranks_every_tree_as_brute_force_does(length, seed, monkeypatch):
+@pytest.mark.parametrize("length, patience", [(1, 9), (2, 0), (3, 0), (3, 20), (3, 9999)])
+def test_a_thorough_search_ranks_every_tree_as_brute_force_does(
+    length, patience, seed, monkeypatch
+):
+    monkeypatch.setattr(well_formed, "_PATIENCE", patience)
+    monkeypatch.setattr(well_formed, "_PATIENCE_A_TREE", 1)
     monkeypatch.setattr(alternatives, "_MOST_KEPT", 12)  # so that some spans are scored again
     search, score = toy_case(length, seed, chunk=2, is_thorough=True)
-    expected, found = every_tree(length, score), list(search.ranked())
+    expected, found = every_tree(length, score), list(ranked(search))
     assert [tree.brackets for tree, _ in found] == sorted(expected, key=expected.get, reverse=True)
     assert [value for _, value in found] == pytest.approx(sorted(expected.values())[::-1], abs=1e-4)
     assert score(search.best_tree) == pytest.approx(max(expected.values()), abs=1e-4)
@@ -158,7 +169,7 @@ def test_a_thorough_search_ranks_every_tree_as_brute_force_does(length, seed, mo
 def test_a_mended_tree_comes_first_and_all_the_others_follow_in_order(seed):
     search, score = toy_case(3, seed)
     expected = every_tree(3, score)
-    (first, best_score), *others = search.ranked()
+    (first, best_score), *others = ranked(search)
     assert first == search.best_tree and best_score == pytest.approx(score(first), abs=1e-4)
     del expected[first.brackets]
     assert [tree.brackets for tree, _ in others] == sorted(expected, key=expected.get, reverse=True)
@@ -169,7 +180,7 @@ def test_a_mended_tree_comes_first_and_all_the_others_follow_in_order(seed):
 @pytest.mark.parametrize("is_thorough", [False, True])
 def test_a_long_sentence_that_is_all_faults_still_gets_its_trees(is_thorough):
     search, _ = toy_case(60, 0, is_thorough=is_thorough)
-    found = list(islice(search.ranked(), 4))
+    found = list(islice(ranked(search), 4))
     assert len({tree.brackets for tree, _ in found}) == 4
     assert [value for _, value in found] == sorted((value for _, value in found), reverse=True)
 

@@ -1,7 +1,7 @@
 """A sentence's arcs, and the rules that are easier to state on those than on the tree."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from sapar_allen.grammar.universal.rules import Names, named, rows_of
 from sapar_allen.grammar.universal.units import Unit
@@ -50,10 +50,10 @@ class Arcs:
 def join_fixed_expressions(arcs: Arcs) -> None:
     """Let the first word of "because of", "as well as" and the like stand for all its words."""
     taken = 0
-    for start in range(len(arcs.words)):
+    words, fixed = [word.word for word in arcs.words], named("@fixed")
+    for start in range(len(words)):
         for end in (start + 3, start + 2):
-            text = " ".join(word.word for word in arcs.words[start:end])
-            if start < taken or end > len(arcs.words) or text not in named("@fixed"):
+            if " ".join(words[start:end]) not in fixed or start < taken or end > len(words):
                 continue
             inside = range(start, end)
             outward = [word for word in inside if arcs.heads[word] not in inside]
@@ -68,6 +68,8 @@ def join_fixed_expressions(arcs: Arcs) -> None:
 def refine_relations(arcs: Arcs) -> None:
     """Mark passives, and leave each predicate one subject and one object."""
     for head, dependents in enumerate(arcs.dependents()):
+        if not dependents:
+            continue
         auxiliaries = [word for word in dependents if arcs.relations[word] == "aux"]
         subjects = [word for word in dependents if arcs.relations[word] in ("nsubj", "csubj")]
         objects = [word for word in dependents if arcs.relations[word] == "obj"]
@@ -127,9 +129,14 @@ def _set_off_by(arcs: Arcs, mark: int, others: list[int]) -> int:
 
 def upos_of(word: Unit, relation: str) -> str:
     """Return the universal POS tag that `tables/upos.txt` gives a word with this relation."""
+    return _upos(word.label, word.word, relation)
+
+
+@lru_cache(maxsize=2**14)
+def _upos(tag: str, word: str, relation: str) -> str:
     relation = relation.partition(":")[0]
-    for upos, words, relations in _upos_rules(word.label):
-        if not (words.isdisjoint(("*", word.word)) or relations.isdisjoint(("*", relation))):
+    for upos, words, relations in _upos_rules(tag):
+        if not (words.isdisjoint(("*", word)) or relations.isdisjoint(("*", relation))):
             return upos
     return "X"
 

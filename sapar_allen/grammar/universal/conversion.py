@@ -1,5 +1,6 @@
 """The steps from a tree to its dependencies."""
 
+import math
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
@@ -15,7 +16,7 @@ from sapar_allen.grammar.universal.constraints import obey_constraints
 from sapar_allen.grammar.universal.coordination import free_paired_adverbs, link_conjuncts
 from sapar_allen.grammar.universal.gaps import fill_gaps
 from sapar_allen.grammar.universal.nouns import group_hyphenated, link_names
-from sapar_allen.grammar.universal.rules import rules_under
+from sapar_allen.grammar.universal.rules import names_of, rules_for
 from sapar_allen.grammar.universal.units import Unit, to_units
 from sapar_allen.traces.finding import find_gaps
 from sapar_allen.trees.functions import functions_of
@@ -139,18 +140,20 @@ def _cut_circles(phrase: Unit) -> None:
 def _head_of(phrase: Unit) -> Unit:
     """Return the child that `tables/heads.txt` picks, or else the first that could be a head."""
     parts = phrase.content or phrase.children
-    if len(parts) > 1:
-        for rule in rules_under("heads", phrase.label):
-            in_order = parts if rule.result == "first" else reversed(parts)
-            for part in in_order:
-                if rule.holds(phrase, part):
-                    return part
-    return parts[0]
+    head, earliest = parts[0], math.inf  # the line of the earliest rule that holds for a child
+    for part in parts if len(parts) > 1 else ():
+        for rule in rules_for("heads", phrase.label, names_of(part)):
+            wins = rule.line < earliest or (rule.line == earliest and rule.result == "last")
+            if wins and rule.holds(phrase, part):
+                head, earliest = part, rule.line
+    return head
 
 
 def _relation(phrase: Unit, child: Unit) -> str:
     """Return the relation that `tables/relations.txt` gives a child, or else `dep`."""
     if child.is_punctuation:
         return "punct"
-    rules = rules_under("relations", phrase.label)
-    return next((rule.result for rule in rules if rule.holds(phrase, child)), "dep")
+    for rule in rules_for("relations", phrase.label, names_of(child)):
+        if rule.holds(phrase, child):
+            return rule.result
+    return "dep"

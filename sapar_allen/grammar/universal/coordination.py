@@ -23,7 +23,7 @@ def free_paired_adverbs(phrase: Unit) -> None:
 
 def link_conjuncts(phrase: Unit) -> None:
     """Link a phrase's later conjuncts to its first, and each conjunction to the one after it."""
-    if phrase.label == "CONJP":
+    if phrase.label == "CONJP" or len(phrase.children) < 2:
         return
     if phrase.label in ("NP", "NML", "NX"):
         _group_flat_conjuncts(phrase)
@@ -91,9 +91,9 @@ def _link_bare_list(phrase: Unit) -> None:
     Noun phrases must be three, since two are rather an apposition.
     """
     members = [part for part in phrase.content if phrase.label in ("UCP", part.label)]
-    has_commas = any(child.word in (",", ";") for child in phrase.children)
-    fewest = 3 if phrase.label == "NP" else 2
-    if len(members) >= fewest and (has_commas or phrase.label == "VP"):
+    if len(members) < (3 if phrase.label == "NP" else 2):
+        return
+    if phrase.label == "VP" or any(child.word in (",", ";") for child in phrase.children):
         for member in members[1:]:
             member.link = (members[0], "conj")
 

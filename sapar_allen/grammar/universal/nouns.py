@@ -30,10 +30,10 @@ def link_names(phrase: Unit) -> None:
         return
     for is_name, run in groupby(phrase.children, key=lambda part: part.label in ("NNP", "NNPS")):
         words = [word for word in run if not word.link]
-        titles = [k for k, word in enumerate(words[:-1]) if word.word in named("@title")]
-        givens = [k for k, word in enumerate(words[:-1]) if word.word in named("@given-name")]
         if not is_name or len(words) < 2 or words[-1].word in named("@not-a-surname"):
             continue
+        titles = [k for k, word in enumerate(words[:-1]) if word.word in named("@title")]
+        givens = [k for k, word in enumerate(words[:-1]) if word.word in named("@given-name")]
         if titles:
             name = words[titles[-1] + 1 :]
         elif givens:

@@ -88,8 +88,11 @@ def verb_phrases(clause: Unit) -> list[Unit]:
 
 def verb_of(phrase: Unit) -> Unit | None:
     """Return the last verb among a phrase's own children."""
-    verbs = [child for child in phrase.content if child.label in named("@verb")]
-    return verbs[-1] if verbs else None
+    verbs = named("@verb")
+    for child in reversed(phrase.children):
+        if child.label in verbs and not child.link:
+            return child
+    return None
 
 
 def has_be(phrase: Unit) -> bool:
@@ -100,8 +103,10 @@ def has_be(phrase: Unit) -> bool:
 
 def restore_inverted(clause: Unit) -> None:
     """Put a verb phrase that stands before its auxiliary back, as in "Attached is the report"."""
+    if clause.label not in ("S", "SINV"):
+        return
     verbal = [part for part in clause.content if part.label == "VP"]
-    if clause.label not in ("S", "SINV") or len(verbal) != 2 or is_finite(verbal[0]):
+    if len(verbal) != 2 or is_finite(verbal[0]):
         return
     lowest = verb_phrases(verbal[1])[-1]
     if has_be(lowest) and not any(part.children for part in lowest.content):
@@ -142,9 +147,11 @@ def mark_predicate(phrase: Unit) -> None:
 def mark_extraposed(clause: Unit) -> None:
     """Mark both subjects of "it is easy to go": the inner clause, and the expletive `it`."""
     subject = clause.with_function("SBJ")
+    if not (subject and subject.first_word.word == "it"):
+        return
     lowest = verb_phrases(clause)[-1]
     predicate = lowest.with_function(COPULAR)
-    if not (subject and subject.first_word.word == "it" and predicate):
+    if not predicate:
         return
     inner = predicate.content if predicate.label == "ADJP" else []
     for part in [*lowest.content, *inner]:

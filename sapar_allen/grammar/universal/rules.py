@@ -1,7 +1,7 @@
 """The tables, as rules that can be tried. `tables/relations.txt` explains their notation."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,11 +32,18 @@ def named(text: str) -> Names:
 
 def fits(unit: Unit | None, labels: Names) -> bool:
     """Say if a unit is there and has one of some labels, such as `NP`, `NP-TMP`, `*-TMP` or `*`."""
-    if unit is None:
-        return False
-    if "*" in labels or unit.label in labels:
-        return True
-    return any(f"{unit.label}-{tag}" in labels or f"*-{tag}" in labels for tag in unit.functions)
+    return unit is not None and not labels.isdisjoint(names_of(unit))
+
+
+def names_of(unit: Unit) -> Names:
+    """Return all the names by which a rule can mean a unit."""
+    return _names(unit.label, *unit.functions)
+
+
+@lru_cache(maxsize=2**12)
+def _names(label: str, *functions: str) -> Names:
+    tagged = (f"{first}-{tag}" for first in (label, "*") for tag in functions)
+    return frozenset(["*", label, *tagged])
 
 
 def is_finite(clause: Unit) -> bool:
@@ -85,30 +92,31 @@ class Rule(NamedTuple):
     """One line of the table of heads or of relations.
 
     Attributes:
+        line: Its number in the table.
         result: The relation or, for heads, whether the `first` or the `last` child that fits is
             taken.
-        children: The labels of the children that the rule is about.
         conditions: Each test, with the names after its `=` and the answer that it must give.
     """
 
+    line: int
     result: str
-    children: Names
     conditions: list[tuple[Test, Names, bool]]
 
     def holds(self, parent: Unit, child: Unit) -> bool:
-        """Say if a child of `parent` has one of the rule's labels and meets all its conditions."""
-        return fits(child, self.children) and all(
-            test(parent, child, names) == wanted for test, names, wanted in self.conditions
-        )
+        """Say if a child of `parent` meets all the rule's conditions."""
+        for test, names, wanted in self.conditions:
+            if test(parent, child, names) != wanted:
+                return False
+        return True
 
 
-@cache
-def rules_under(table: str, parent: str) -> list[Rule]:
-    """Return the table's rules for the children of one kind of phrase, in order."""
+@lru_cache(maxsize=2**12)
+def rules_for(table: str, parent: str, child: Names) -> list[Rule]:
+    """Return a table's rules for a child with these names, in one kind of phrase, in order."""
     return [
-        Rule(result, named(children), list(map(_condition, conditions)))
-        for result, parents, children, *conditions in rows_of(table)
-        if not named(parents).isdisjoint({"*", parent})
+        Rule(line, result, list(map(_condition, conditions)))
+        for line, (result, parents, children, *conditions) in enumerate(rows_of(table))
+        if not (named(parents).isdisjoint({"*", parent}) or named(children).isdisjoint(child))
     ]
 
 

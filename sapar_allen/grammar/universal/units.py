@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.functions import bare_label, functions_of
@@ -23,19 +24,14 @@ class Unit(Node):
         head: The child that a phrase is built around, once that has been chosen.
         link: The sister that it depends on and the relation, if a step has settled them.
             An empty relation is left to the table.
+        is_punctuation: Whether it is a punctuation mark, or a phrase that has nothing else.
     """
 
     functions: set[str] = field(default_factory=set)
     position: int = -1
     head: "Unit | None" = None
     link: "tuple[Unit, str] | None" = None
-
-    @property
-    def is_punctuation(self) -> bool:
-        """Whether it is a punctuation mark, or a phrase that has nothing else."""
-        if self.word:
-            return self.label in PUNCTUATION
-        return all(child.is_punctuation for child in self.children)
+    is_punctuation: bool = False
 
     @property
     def content(self) -> list["Unit"]:
@@ -59,11 +55,17 @@ class Unit(Node):
 
     def child(self, *labels: str) -> "Unit | None":
         """Return the first child in `content` that has any of these labels."""
-        return next((child for child in self.content if child.label in labels), None)
+        for child in self.children:
+            if child.label in labels and not (child.link or child.is_punctuation):
+                return child
+        return None
 
     def with_function(self, function: str) -> "Unit | None":
         """Return the first child in `content` that has a function tag, such as `SBJ`."""
-        return next((child for child in self.content if function in child.functions), None)
+        for child in self.children:
+            if function in child.functions and not (child.link or child.is_punctuation):
+                return child
+        return None
 
     def phrases_downwards(self) -> Iterator["Unit"]:
         """Yield this phrase and those below it, parents first.
@@ -74,7 +76,9 @@ class Unit(Node):
         while waiting:
             phrase = waiting.pop()
             yield phrase
-            waiting += (child for child in reversed(phrase.children) if child.children)
+            for child in reversed(phrase.children):
+                if child.children:
+                    waiting.append(child)
 
 
 def to_units(tree: Tree) -> tuple[list[Unit], list[Unit]]:
@@ -87,14 +91,21 @@ def to_units(tree: Tree) -> tuple[list[Unit], list[Unit]]:
         for position, (tag, word) in enumerate(zip(tree.tags, tree.words, strict=True))
     ]
     nest(tree, phrases, words)
+    for word in words:
+        word.is_punctuation = word.label in PUNCTUATION
+    are_marks = [word.is_punctuation for word in words]
+    for phrase, (_, start, end) in zip(phrases, tree.brackets, strict=True):
+        phrase.is_punctuation = all(are_marks[start:end])
     return phrases, words
 
 
+@lru_cache(maxsize=2**10)
 def _plain_tag(tag: str) -> str:
     """Return a tag with no `^` before it. Of several, as in `JJ|VBN`, the first is taken."""
     return bare_label(tag.lstrip("^").split("|")[0])
 
 
+@lru_cache(maxsize=2**15)
 def _plain_word(word: str) -> str:
     """Return a word as the tables spell it. It is never empty, since that marks a phrase."""
     return plain_text(word).lower() or word

@@ -3,9 +3,11 @@
 import atexit
 import ctypes
 import gc
+import logging
 import os
 import platform
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,6 +34,14 @@ def claim_process(program: str) -> None:
 def is_own_command() -> bool:
     """Say if a command of ours has claimed this process, or the one that spawned it as a worker."""
     return os.environ.get(OWNER) in (str(os.getpid()), str(os.getppid()))
+
+
+def speak_plainly() -> None:
+    """Have messages and warnings printed as bare lines, with no logger's name or source line."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("sapar_allen").setLevel(logging.INFO)
+    logging.getLogger("allennlp").setLevel(logging.WARNING)
+    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
 
 
 @contextmanager

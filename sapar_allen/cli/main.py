@@ -3,18 +3,22 @@
 import argparse
 import glob
 import io
-import logging
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 from sapar_allen.errors import InputError, SaparError
 from sapar_allen.files.lines import never_reading
-from sapar_allen.process import claim_process, is_own_command, speaking_of_flags, tune_for_starting
+from sapar_allen.process import (
+    claim_process,
+    is_own_command,
+    speak_plainly,
+    speaking_of_flags,
+    tune_for_starting,
+)
 from sapar_allen.version import VERSION
 
 _GROUPS = {
@@ -119,10 +123,7 @@ def main(argv: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes, whatever the locale and the platform.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("sapar_allen").setLevel(logging.INFO)
-    logging.getLogger("allennlp").setLevel(logging.WARNING)
-    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
+    speak_plainly()
     if is_own_command():  # leave as for Ctrl-C, so that temporary files are removed
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

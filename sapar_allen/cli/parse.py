@@ -54,7 +54,7 @@ from sapar_allen.parsing.rows import COLUMNS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the model, the inputs, the output with its further parts, and Dask's options."""
+    """Add the model, the inputs, the output with its further parts, and the workers."""
     add = parser.add_argument
     add_engine_options(parser)
     kinds = "files or folders (default: standard input)"
@@ -78,9 +78,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             group.add_argument(option.flag, action="store_true", help=help_text)
         else:
             group.add_argument(option.flag, type=positive, metavar="N", help=help_text)
-    cluster = parser.add_argument_group("Dask (an extra)").add_mutually_exclusive_group()
-    cluster.add_argument("--workers", type=positive, metavar="N", help="start N local workers")
-    cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running cluster")
+    cluster = parser.add_argument_group("large inputs").add_mutually_exclusive_group()
+    processes = "parse in N processes (default: as many as help)"
+    cluster.add_argument("--workers", type=positive, metavar="N", help=processes)
+    cluster.add_argument("--scheduler", metavar="ADDRESS", help="use a running Dask cluster")
     add_treebank_options(parser, "reading INPUT")
 
 

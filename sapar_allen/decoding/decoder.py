@@ -136,9 +136,8 @@ class _Chart:
                 continue
             best_score = self._chart.score_of(row, self.best_phrases[row])
             least_score = best_score + self._temperature * math.log(LEAST_SHARE)
-            in_chart = ranked_trees(
-                self._runners_up, row, self._chart.best_score(row) - least_score
-            )
+            most_loss = self._chart.best_score(row) - least_score
+            in_chart = ranked_trees(self._runners_up, row, most_loss)
             usual = self._without_new_rare_chains(row, islice(in_chart, MOST_TRIED))
             trees = self._after_the_best(row, usual)
             ranked = ((tree, score / self._temperature - totals[row]) for tree, score in trees)

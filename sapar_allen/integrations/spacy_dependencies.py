@@ -9,6 +9,7 @@ from sapar_allen.errors import SaparError
 from sapar_allen.grammar.universal.arcs import NO_HEAD
 from sapar_allen.grammar.universal.features import NO_FEATURES
 from sapar_allen.integrations.spacy_words import LINKS, Word
+from sapar_allen.trees.nested import base_noun_phrases
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -69,8 +70,9 @@ def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
                 is_link = token is not last and token.text in LINKS
                 arcs.setdefault(token.i, (last.i, "punct" if is_link else "compound"))
                 token.pos_ = token.pos_ or ("PUNCT" if is_link else upos)
-        for phrase in result.base_noun_phrases:
-            chunks.append([words[phrase.start][0].i, words[phrase.end - 1][-1].i + 1])
+        tree = result.flat_tree()
+        for _, start, end in (tree.brackets[number] for number in base_noun_phrases(tree)):
+            chunks.append([words[start][0].i, words[end - 1][-1].i + 1])
     is_blank = len(doc) > 0 and not sentences
     has_others_arcs = _CHUNKS not in doc.user_data and doc.has_annotation("DEP")
     if (arcs or is_blank) and not has_others_arcs:
@@ -102,5 +104,6 @@ def _set_arcs(doc: "Doc", arcs: dict[int, tuple[int, str]]) -> None:
         root = next((token for token in inside if arcs.get(token) == (token, "ROOT")), inside[0])
         for token in inside:
             head, relation = arcs.get(token, (root, "ROOT" if token == root else "dep"))
-            rows.append((numpy.int64(head - token).view("uint64"), doc.vocab.strings.add(relation)))
+            distance = (head - token) % 2**64  # spaCy's arrays have no sign
+            rows.append((distance, doc.vocab.strings.add(relation)))
     doc.from_array(["HEAD", "DEP"], numpy.array(rows, dtype="uint64"))

@@ -69,10 +69,10 @@ def over_tokens(result: "Result", words: list[Word]) -> dict[str, Any]:
         for token in word
     ]
     phrases = []
-    for keys, phrase in zip(result.record["constituents"], result.constituents, strict=True):
-        phrases.append(keys | {"start": fences[phrase.start], "end": fences[phrase.end]})
-        if phrase.head is not None:
-            phrases[-1]["head"] = fences[phrase.head + 1] - 1
+    for phrase in result._with_heads():
+        phrases.append(phrase | {"start": fences[phrase["start"]], "end": fences[phrase["end"]]})
+        if "head" in phrase:
+            phrases[-1]["head"] = fences[phrase["head"] + 1] - 1
     return {"pos_tags": tags, "constituents": phrases}
 
 

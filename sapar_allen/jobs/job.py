@@ -74,11 +74,6 @@ class Job:
             results = engine.parse([engine.request(item, options) for item in items])
         return list(map(self.written, results))
 
-    def local_runner(self) -> Runner:
-        """Load the model here, and refuse at once what it could give for no sentence."""
-        engine_of(self).check_options(self.options)
-        return lambda windows: map(self.parse, windows)
-
     def written(self, result: Result) -> Written:
         """Return a result in the job's output format."""
         error = None if result.is_blank else result.error

@@ -20,6 +20,7 @@ from sapar_allen.jobs.job import Job, Written
 from sapar_allen.jobs.output import ResumableFile, Run, fingerprint
 from sapar_allen.jobs.pauses import windows_at_pauses
 from sapar_allen.jobs.resuming import EarlierOutput
+from sapar_allen.jobs.workers import local_runner
 from sapar_allen.parsing.engine import WINDOW, windows
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,7 @@ def parse_files(
         sources: What to read.
         output: The file to write.
         resume: Go on in that file, even if the input is new or a pipe.
-        workers: How many local workers to start.
+        workers: How many processes parse. By default, a large input gets as many as help.
         scheduler: The address of a running Dask cluster.
     """
     reads, tally = [*sources.files, *job.engine.files()], Tally()
@@ -68,10 +69,10 @@ def parse_files(
             raise InputError("--resume needs the file to continue: give -o OUTPUT")
         else:
             refuse_reading_our_output(reads)
-        if workers or scheduler:
-            run = stack.enter_context(cluster_runner(job, workers=workers, scheduler=scheduler))
+        if scheduler:
+            run = stack.enter_context(cluster_runner(job, scheduler))
         else:
-            run = job.local_runner()
+            run = local_runner(job, workers)
         items = sources.items(answers_at_once=sources.may_pause())
 
         if output is None or is_stream(output):
@@ -109,6 +110,7 @@ def _windows(sources: Sources, items: Iterator[Item], again: list[Item]) -> Iter
 def _this_run(job: Job, sources: Sources) -> Run:
     """Return what the marker says of this run, by which a later one recognises it."""
     options = [job.output_format, job.defaults, *sorted(sources.formats), sources.text_column]
+    options += [job.limit] if job.limit else []
     if sources.may_pause():
         return Run(repr(options), None)
     files = fingerprint([*sources.files, *job.engine.files()])

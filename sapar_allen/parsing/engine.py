@@ -98,7 +98,9 @@ class Engine:
     def stream(self, requests: Iterable[Request | Refusal]) -> Iterator[Result]:
         """Yield one result for each, in order, in bounded memory."""
         for window in windows(requests):
-            yield from self.parse(window)
+            results = self.parse(window)[::-1]
+            while results:  # each is let go, so that the garbage collector need not search them
+                yield results.pop()
 
     def parse(
         self, requests: Sequence[Request | Refusal], threads: int | None = None

@@ -151,9 +151,9 @@ class Result:
     def constituents(self) -> list[Constituent]:
         """The phrases below the root, outermost first."""
         words, constituents = self.tokens, []
-        for number, phrase in enumerate(self._parse.constituents()):
-            if self._heads is not None:
-                phrase |= {"head": self._heads[number], "head_word": words[self._heads[number]]}
+        for phrase in self._with_heads():
+            if "head" in phrase:
+                phrase["head_word"] = words[phrase["head"]]
             start, end = self.sentence.characters(phrase["start"], phrase["end"])
             text = self.sentence.text_of(phrase["start"], phrase["end"])
             constituents.append(Constituent(**phrase, text=text, start_char=start, end_char=end))
@@ -304,9 +304,8 @@ class Result:
         if self.error is not None:
             return {"error": self.error, **sentence_keys(self.sentence)}
         record = self._parse.record(has_leaves=self.sentence.has_leaves)
-        if self._shows_heads and self._heads:
-            for phrase, head in zip(record["constituents"], self._heads, strict=True):
-                phrase["head"] = head
+        if self._shows_heads:
+            record["constituents"] = self._with_heads()
         if self._shows_traces:
             record |= {"trees": self.brackets, "traces": list(map(_trace_record, self.traces))}
         return record | sentence_keys(self.sentence)
@@ -364,6 +363,13 @@ class Result:
     @cached_property
     def _arcs(self) -> Arcs:
         return arcs_of(self._over_words)
+
+    def _with_heads(self) -> list[dict[str, Any]]:
+        """Return the phrases as a record has them, with their heads if some head rules fit."""
+        phrases = self._parse.constituents()
+        for phrase, head in zip(phrases, self._heads or (), strict=False):
+            phrase["head"] = head
+        return phrases
 
     def _empty_phrase(self, bracket: Bracket) -> Constituent:
         """Return a phrase with no words, which stands just after the word before it."""

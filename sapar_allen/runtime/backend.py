@@ -29,6 +29,12 @@ class OnnxBackend:
         self.batch_pieces = _GPU_PIECES if on_gpu else _CPU_PIECES
         self.threads = thread_count()
 
+    @property
+    def seconds_in_graphs(self) -> float:
+        """The CPU time that its graphs have run for, outside Python's lock."""
+        graphs = (graph for model in self.models for graph in model.all_graphs())
+        return sum(graph.seconds for graph in graphs)
+
     def use_threads(self, count: int) -> None:
         """Take so many batches at a time, since each runs on one thread."""
         self.threads = count

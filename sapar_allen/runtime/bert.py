@@ -13,10 +13,12 @@ from numpy import ndarray
 from sapar_allen.features.pieces import WordPieces
 from sapar_allen.runtime.bert_samples import LayerSample, layer_samples, sample_sentences
 from sapar_allen.runtime.graph_builder import Graph, Weights, module_weights
+from sapar_allen.runtime.rounding import Scale, fixed_scale
 
 Config = Mapping[str, Any]  # the encoder's own, from the hub
 
 _COUNT_FROM_PADDING = ("roberta", "xlm-roberta", "camembert")  # positions follow the padding's id
+_HIDDEN = numpy.array(-1e4, numpy.float32)  # added to the logit for a piece that is padding
 _LOWEST_GELU = -0.17  # GELU gives nothing below this
 # How far real text reaches, against the sample, in BERT, RoBERTa and MiniLM.
 _ROOM_AFTER_A_NORM, _ROOM_AFTER_ATTENTION = 1.25, 2.5
@@ -45,7 +47,9 @@ def build_bert(
         last_layers: `states` is the mean over so many of the top layers.
     """
     pieces = graph.input("pieces", numpy.int64, "batch", "length")
-    mask = graph.cast(graph.input("mask", numpy.int64, "batch", "length"), numpy.int32)
+    mask = graph.input("mask", numpy.int64, "batch", "length")
+    shape = graph.op("Shape", mask)
+    bias = _attention_bias(graph, mask, shape)
     embeddings = module_weights(weights, "embeddings")
     depths = range(config["num_hidden_layers"])
     layers = [module_weights(weights, f"encoder.layer.{depth}") for depth in depths]
@@ -53,10 +57,18 @@ def build_bert(
     # Shape, each: (batch * length, width)
     states = [_embedded(graph, config, embeddings, pieces)]
     for layer, sample in zip(layers, samples, strict=False):
-        states.append(_layer(graph, config, layer, states[-1], mask, sample))
+        states.append(_layer(graph, config, layer, states[-1], shape, bias, sample))
     mean = graph.op("Mean", *states[-last_layers:])
-    graph.rename(graph.unflattened(mean, graph.op("Shape", pieces)), "states")
+    graph.rename(graph.unflattened(mean, shape), "states")
     graph.output("states")
+
+
+def _attention_bias(graph: Graph, mask: str, shape: str) -> str:
+    """Return what hides the padding from attention, (batch, 1, length, length)."""
+    is_padding = graph.op("Sub", numpy.ones((), numpy.float32), graph.cast(mask, numpy.float32))
+    of_keys = graph.op("Mul", graph.op("Unsqueeze", is_padding, [1, 2]), _HIDDEN)
+    length = graph.op("Slice", shape, [1], [2])
+    return graph.op("Expand", of_keys, graph.op("Concat", length, length, axis=0))
 
 
 def _by_position(config: Config, embeddings: Weights) -> ndarray:
@@ -91,12 +103,16 @@ def _layer(
     config: Config,
     weights: Weights,
     states: str,
-    mask: str,
+    shape: str,
+    bias: str,
     sample: LayerSample | None,
 ) -> str:
     """Add one transformer layer to a graph, and return its output, (batch * length, width).
 
-    There is a `sample` if the graph is in int8.
+    Args:
+        shape: The batch's size and its length.
+        bias: What `_attention_bias` gives.
+        sample: There is one if the graph is in int8.
     """
 
     def dense(rows: str, name: str) -> str:
@@ -110,21 +126,39 @@ def _layer(
         summed = graph.op("Add", dense(inner, f"{name}.dense"), outer)
         return graph.norm(summed, weights, f"{name}.LayerNorm", config["layer_norm_eps"])
 
+    def round_normed(rows: str, typical: ndarray) -> None:
+        graph.round_features(rows, fixed_scale(typical, _ROOM_AFTER_A_NORM), typical)
+
     if sample:
-        graph.round_features(states, sample.states, _ROOM_AFTER_A_NORM)
+        round_normed(states, sample.states)
+        scale = fixed_scale(sample.mixed, _ROOM_AFTER_ATTENTION)
+        weights = _with_values_in_steps(weights, scale)
     roles = [dense(states, f"attention.self.{role}") for role in ("query", "key", "value")]
     # Shape, each: (batch, length, width)
-    roles = [graph.unflattened(role, graph.op("Shape", mask)) for role in roles]
+    roles = [graph.unflattened(role, shape) for role in roles]
     heads = config["num_attention_heads"]
-    mixed = graph.op("MultiHeadAttention", *roles, "", mask, num_heads=heads)
+    mixed = graph.op("Attention", *roles, bias, q_num_heads=heads, kv_num_heads=heads)
     mixed = graph.flattened(mixed, config["hidden_size"])
     if sample:
-        graph.round_features(mixed, sample.mixed, _ROOM_AFTER_ATTENTION)
+        graph.round_features(mixed, scale, sample.mixed, is_in_steps=True)
     attended = add_and_norm("attention.output", mixed, states)
 
     if sample:
-        graph.round_features(attended, sample.attended, _ROOM_AFTER_A_NORM)
+        round_normed(attended, sample.attended)
     wide = graph.op("Gelu", dense(attended, "intermediate.dense"))
     if sample:  # each of these features is rarely on, so no sample would show its range
         graph.round_rows(wide, sample.wide, lowest=_LOWEST_GELU)
     return add_and_norm("output", wide, attended)
+
+
+def _with_values_in_steps(weights: Weights, scale: Scale) -> Weights:
+    """Return a layer's weights, changed so that its values count a scale's steps.
+
+    Attention takes a weighted mean of the values, so its output then needs no scaling.
+    """
+    weight, bias = "attention.self.value.weight", "attention.self.value.bias"
+    return {
+        **weights,
+        weight: weights[weight] / scale.steps[:, None],
+        bias: (weights[bias] - scale.middles) / scale.steps,
+    }

@@ -120,9 +120,13 @@ class ExportedModel:
             explanation="ngrams" if "ngrams" in tables.inputs else None,
         )
 
+    def all_graphs(self) -> list[Session]:
+        """Return the encoder's graph, and then the others."""
+        return [self.encoder.session, *self.graphs.values()]
+
     def close(self) -> None:
         """Let go of the files of weights, which are mapped into memory."""
-        for session in (self.encoder.session, *self.graphs.values()):
+        for session in self.all_graphs():
             session.close()
 
     def inputs(self, request: Request) -> Inputs:

@@ -9,7 +9,7 @@ import numpy
 from numpy import ndarray
 
 from sapar_allen.extras import require
-from sapar_allen.runtime.rounding import ZERO, Scale, fixed_scale, rounded_table, rounded_weight
+from sapar_allen.runtime.rounding import ZERO, Scale, rounded_table, rounded_weight
 
 if TYPE_CHECKING:
     from onnx import NodeProto, TensorProto, ValueInfoProto
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 Weights = Mapping[str, ndarray]
 
 OPSET = 18
-_OPSETS = {"": OPSET, "com.microsoft": 1}
-_FUSED = ("Gelu", "MatMulIntegerToFloat", "MultiHeadAttention")
+_OPSET_WITH_ATTENTION = 23
+_FUSED = ("Gelu", "MatMulIntegerToFloat")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
 _FEWEST_IN_8_BITS = 100_000  # rows of a table. Only a vocabulary of many languages has so many
@@ -164,16 +164,22 @@ class Graph:
         product = self.op("Mul", self.op("MatMulIntegerToFloat", *factors), given.row_steps)
         return self.op("Add", product, _float(bias)) if bias.any() else product
 
-    def round_features(self, rows: str, sample: ndarray, headroom: float) -> None:
+    def round_features(
+        self, rows: str, scale: Scale, sample: ndarray, *, is_in_steps: bool = False
+    ) -> None:
         """Round rows to 8 bits for `linear`, on a fixed scale for each feature.
 
-        The scale is fitted to the sample, once, so this is the fastest way. `headroom` is how many
-        times as far as the sample real rows may reach.
+        This is the fastest way, since the scale is fitted once.
+
+        Args:
+            sample: Typical rows, by whose mean `linear` corrects its bias.
+            is_in_steps: Whether the rows already count the scale's steps from its middles.
         """
-        scale = fixed_scale(sample, headroom)
         zero = numpy.array(ZERO, numpy.uint8)
-        centred = self.op("Sub", rows, _float(scale.middles))
-        in_steps = self.op("Mul", centred, _float(1 / scale.steps))
+        in_steps = rows
+        if not is_in_steps:
+            centred = self.op("Sub", rows, _float(scale.middles))
+            in_steps = self.op("Mul", centred, _float(1 / scale.steps))
         whole = self.op("QuantizeLinear", in_steps, _float(1), zero)
         self._rounded[rows] = _Rounded(whole, zero, scale, sample.mean(axis=0))
 
@@ -203,7 +209,9 @@ class Graph:
         graph = helper.make_graph(
             self._nodes, "sapar", self._inputs, self._outputs, self._constants
         )
-        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
+        has_attention = any(node.op_type == "Attention" for node in self._nodes)
+        versions = {"": _OPSET_WITH_ATTENTION if has_attention else OPSET, "com.microsoft": 1}
+        opsets = [helper.make_opsetid(*opset) for opset in versions.items()]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
     def constant(self, array: ndarray, name: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ _TYPES: dict[str, type[numpy.generic]] = {
     "tensor(int32)": numpy.int32,
     "tensor(int64)": numpy.int64,
 }
-_MOST_THREADS = 16  # with more, they would only wait for Python's lock
+_MOST_THREADS = 16  # unless OMP_NUM_THREADS asks for more
 _CONTROL_GROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # newer, older
 
@@ -70,6 +71,7 @@ class Session:
     Attributes:
         inputs: The numpy type of each input, by name.
         outputs: The names of the outputs.
+        seconds: The CPU time that it has run for, during which it leaves Python's lock to others.
     """
 
     def __init__(self, path: Path, cuda_device: int = -1) -> None:
@@ -96,6 +98,7 @@ class Session:
             raise ArchiveError(f"ONNX Runtime could not start on GPU {cuda_device}")
         self.inputs = {value.name: _TYPES[value.type] for value in self._session.get_inputs()}
         self.outputs = [value.name for value in self._session.get_outputs()]
+        self.seconds = 0.0
 
     def __call__(self, arrays: Mapping[str, ndarray]) -> dict[str, ndarray]:
         """Run the graph on those of `arrays` that it takes, and return all its outputs.
@@ -105,7 +108,11 @@ class Session:
         given = {
             name: arrays[name].astype(dtype, copy=False) for name, dtype in self.inputs.items()
         }
-        return dict(zip(self.outputs, self._session.run(self.outputs, given), strict=True))
+        start = time.thread_time()
+        found = self._session.run(self.outputs, given)
+        spent = time.thread_time() - start
+        self.seconds += spent
+        return dict(zip(self.outputs, found, strict=True))
 
     def close(self) -> None:
         """Unload the graph, and so let go of its file of weights."""

@@ -97,8 +97,21 @@ def test_no_network_and_a_full_disk_are_named_and_leave_nothing(hub, tmp_path, m
     assert not cached(tmp_path) and scores("tiny")
 
 
+@pytest.mark.parametrize("is_harmful, precision", [(False, "int8"), (True, "fp32")])
+def test_a_packed_model_runs_in_int8_unless_that_changes_its_trees(
+    made, hub, tmp_path, monkeypatch, is_harmful, precision
+):
+    from sapar_allen.runtime import graph_builder
+
+    if is_harmful:
+        stock = graph_builder.rounded_weight
+        monkeypatch.setattr(graph_builder, "rounded_weight", lambda weight: stock(-30 * weight))
+    (model,) = Parser.load(made / "tiny.tar.gz")._engine.backend.models
+    assert model.runtime.precision == precision and len(cached(tmp_path)) == 1
+
+
 def test_two_processes_at_once_after_a_killed_one_share_one_whole_copy(made, hub, tmp_path):
-    folder = path_for_onnx_runtime("tiny", "fp32")
+    folder = path_for_onnx_runtime(str(made / "tiny.tar.gz"))
     expected = scores(folder)
     (folder / "weights.safetensors").write_bytes(b"half")
     folder.rename(folder.with_name(f".{folder.name}.killed.unfinished"))

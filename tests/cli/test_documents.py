@@ -220,8 +220,29 @@ def test_resuming_checks_what_it_keeps(parse):
     assert Path("out").read_text().splitlines() == fresh
 
 
+def test_a_large_input_gets_workers_by_itself_and_the_same_output(parse, monkeypatch):
+    from sapar_allen.jobs import workers
+
+    files = {"a.txt": "".join(f"We won {number} times.\n" for number in range(1100))}
+    expected = parse("a.txt", "--k-best", "2", files=files)
+    started, stock = [], workers._on_workers
+    monkeypatch.setattr(workers, "_on_workers", lambda *given: started.append(1) or stock(*given))
+    monkeypatch.setattr(workers, "is_own_command", lambda: True)
+    monkeypatch.setattr(workers, "worker_count", lambda cores, share: 1 + (0 < share < 1))
+    monkeypatch.setattr(workers, "_SECONDS_ALONE", 999)
+    assert parse("a.txt", "--k-best", "2") == expected and not started
+    monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
+    assert parse("a.txt", "--k-best", "2") == expected and started
+
+
+def test_workers_are_as_many_as_keep_each_lock_free_enough():
+    from sapar_allen.jobs.workers import worker_count
+
+    cases = [(1, 0.9), (2, 0.2), (2, 0.7), (16, 0.03), (16, 0.2), (16, 1)]
+    assert [worker_count(*case) for case in cases] == [1, 1, 2, 1, 6, 16]
+
+
 def test_workers_read_many_files(parse):
-    pytest.importorskip("distributed")
     command = ("d", "--input-format", "text")
     assert parse(*command, "--workers", "2", files=FOLDER) == parse(*command)
     with pytest.raises(SystemExit, match="2 copies of the model on one GPU"):

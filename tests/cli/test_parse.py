@@ -183,8 +183,7 @@ def test_an_unfinished_file_of_another_run_is_not_continued(parse, tmp_path):
     assert output.read_text() == parse("One\nTwo\n").out
 
 
-def test_a_local_cluster_with_a_worker_killed_writes_the_same_file(corpus, tmp_path):
-    pytest.importorskip("distributed")
+def test_a_run_with_a_worker_killed_writes_the_same_file(corpus, tmp_path):
     psutil = pytest.importorskip("psutil")
     arguments, expected = corpus
     output = tmp_path / "out"
@@ -196,10 +195,14 @@ def test_a_local_cluster_with_a_worker_killed_writes_the_same_file(corpus, tmp_p
     assert output.read_bytes() == expected
 
 
-def test_a_local_cluster_does_not_narrate(archive):
-    pytest.importorskip("distributed")
-    result = sapar("parse", archive, "--workers", "1", input="Birds sing.\n")
-    assert result.stdout.startswith("(TOP") and "tcp://" not in result.stderr
+def test_workers_end_with_a_command_that_is_killed(corpus, tmp_path):
+    psutil = pytest.importorskip("psutil")
+    process = start([*corpus[0], tmp_path / "out", "--workers", "2"], tmp_path / "out")
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    process.wait()
+    _, left = psutil.wait_procs(workers, timeout=5)
+    assert len(workers) >= 2 and all(one.status() == psutil.STATUS_ZOMBIE for one in left)
 
 
 def test_a_running_cluster_is_joined_and_loads_the_model_once(corpus, tmp_path):

@@ -31,7 +31,8 @@ CASES = {
         "(S (NP-OBJ Книгу) (NP-SBJ Анна) читает)",
     ),
     "postpositions and a last verb": (
-        "猫+/NOUN/5/nsubj が+/ADP/1/case 魚+/NOUN/5/obj を+/ADP/3/case 食べ+/VERB/0/root た/AUX/5/aux",
+        "猫+/NOUN/5/nsubj が+/ADP/1/case 魚+/NOUN/5/obj を+/ADP/3/case "
+        "食べ+/VERB/0/root た/AUX/5/aux",
         "(S (PP-SBJ (NP 猫) が) (VP (PP-OBJ (NP 魚) を) 食べ た))",
     ),
     "a relative pronoun stands outside its clause": (
@@ -74,7 +75,8 @@ gekocht\tkochen\tVVPP\t--\tHD\t500
 ALPINO = """<?xml version="1.0" encoding="UTF-8"?>
 <alpino_ds><node cat="top" rel="top">
  <node cat="smain" rel="--">
-  <node begin="1" pt="ww" rel="hd" word="heeft"/><node begin="2" index="1" pt="vnw" rel="su" word="zij"/>
+  <node begin="1" pt="ww" rel="hd" word="heeft"/>
+  <node begin="2" index="1" pt="vnw" rel="su" word="zij"/>
   <node cat="ppart" rel="vc"><node index="1" rel="su"/>
    <node begin="0" pt="n" rel="obj1" word="Thee"/><node begin="3" pt="ww" rel="hd" word="gezet"/>
   </node>

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from functools import cache
-from itertools import pairwise, islice, product
+from itertools import islice, pairwise, product
 
 import numpy
 import pytest

@@ -127,7 +127,8 @@ def validated(file, level=2):
 def test_the_validator_passes_arcs_between_odd_words_at_level_3(tmp_path, capsys):
     trees = tmp_path / "odd.trees"
     trees.write_text(
-        "(S (NP-SBJ (PRP We)) (VP (VBD went) (ADVP (NN west)) (PP (JJ due) (IN to) (NP (NN rain)))))\n"
+        "(S (NP-SBJ (PRP We)) (VP (VBD went) (ADVP (NN west)) "
+        "(PP (JJ due) (IN to) (NP (NN rain)))))\n"
         "(S (NP-SBJ (PRP He)) (VP (VBD said) (`` ``) (S (VP (VB go))) (. .) ('' '')))\n"
     )
     main(["trees", str(trees), "--output-format", "conllu"])

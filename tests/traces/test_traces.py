@@ -121,7 +121,8 @@ def test_clauses_follow_the_gaps(number, expected):
     "text, expected",
     [
         (
-            "(NP (CONJP (RB not) (RB only)) (NP (NN tea)) (CONJP (CC but) (RB also)) (NP (NN jam)))",
+            "(NP (CONJP (RB not) (RB only)) (NP (NN tea)) "
+            "(CONJP (CC but) (RB also)) (NP (NN jam)))",
             "advmod:tea advmod:tea root cc:jam advmod:jam conj:tea",
         ),
         (
@@ -133,7 +134,8 @@ def test_clauses_follow_the_gaps(number, expected):
             "obl:proud cop:proud nsubj:proud root case:Who",
         ),
         (
-            "(VP (VB Find) (NP (NN work)) (UCP (PP (IN at) (NP (NN home))) (CC or) (ADVP (RB here))))",
+            "(VP (VB Find) (NP (NN work)) "
+            "(UCP (PP (IN at) (NP (NN home))) (CC or) (ADVP (RB here))))",
             "root obj:Find case:home obl:Find cc:here conj:home",
         ),
     ],

@@ -16,7 +16,8 @@ def families_of(tree: Tree) -> list[Family]:
     """Return the family of each of a tree's brackets, in order of opening."""
     label, position, end = tree.brackets[0]
     family: list = [label, OPENING]  # that of the innermost bracket that is open
-    families, enclosing = [family], []
+    families = [family]
+    enclosing: list[tuple[list, int]] = []  # the open ones above it, with their ends
     for label, start, own_end in tree.brackets[1:]:
         while end <= start:
             family += range(position, end)

@@ -110,7 +110,7 @@ def _windows(sources: Sources, items: Iterator[Item], again: list[Item]) -> Iter
 def _this_run(job: Job, sources: Sources) -> Run:
     """Return what the marker says of this run, by which a later one recognises it."""
     options = [job.output_format, job.defaults, *sorted(sources.formats), sources.text_column]
-    options += [job.limit] if job.limit else []
+    options += [repr(job.limit)] if job.limit else []
     if sources.may_pause():
         return Run(repr(options), None)
     files = fingerprint([*sources.files, *job.engine.files()])

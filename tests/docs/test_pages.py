@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from sapar_allen.cli.main import main
+from tests.archive.test_en import downloaded
 from tests.docs.pages import PAGES
 from tests.support import FIXTURES, ROOT, run
 
@@ -13,9 +14,26 @@ EXAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
 }
+WITH_OUTPUT = re.compile(r"```python\n((?:(?!```).)*)```\n\n```text\n(.*?)```", re.S)
+OUTPUTS = dict(
+    pair
+    for name in ("phrases", "traces")
+    for pair in WITH_OUTPUT.findall((ROOT / f"docs/guides/{name}.md").read_text("utf-8"))
+)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [name for name, code in EXAMPLES.items() if code in OUTPUTS])
+def test_the_real_model_prints_what_the_guides_show(name, capsys):
+    code = EXAMPLES[name]
+    for library in {"pandas", "polars", "datasets"} & set(re.findall(r"\w+", code)):
+        pytest.importorskip(library)
+    downloaded("en_fast")
+    exec(code, {})
+    assert capsys.readouterr().out == OUTPUTS[code]
+    assert len([line for line in code.splitlines() if line]) <= 5
+
+
+@pytest.mark.parametrize("name", [name for name, code in EXAMPLES.items() if code not in OUTPUTS])
 def test_python_examples_run_and_their_assertions_hold(name, monkeypatch):
     """A tiny model with the same abilities stands in for `en` and `en_fast`."""
     pytest.importorskip("peft")

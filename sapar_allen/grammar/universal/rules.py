@@ -104,7 +104,7 @@ class Rule(NamedTuple):
 
     def holds(self, parent: Unit, child: Unit) -> bool:
         """Say if a child of `parent` meets all the rule's conditions."""
-        for test, names, wanted in self.conditions:
+        for test, names, wanted in self.conditions:  # noqa: SIM110 (`all` takes twice as long)
             if test(parent, child, names) != wanted:
                 return False
         return True

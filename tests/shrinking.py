@@ -73,7 +73,7 @@ def overfitted(config, folder, **more):
     return folder / "run/model.tar.gz"
 
 
-@mock.patch.dict(os.environ, ZH_DIR="")
+@mock.patch.dict(os.environ, ZH_DIR="", XX_DIR="")
 def overfitted_chinese(folder):
     trees = list(read_trees(str(FIXTURES / "ctb"), reader="ctb"))
     (folder / "trees").write_text("".join(f"{tree}\n" for tree in trees), "utf-8")

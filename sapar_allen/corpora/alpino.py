@@ -17,12 +17,15 @@ logger = logging.getLogger(__name__)
 def alpino_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
     """Yield the tree of each `alpino_ds` element. Then report the branches that were raised."""
     parser: ElementTree.XMLPullParser = ElementTree.XMLPullParser(["start", "end"])
-    start = raised = 0
+    start = raised = blank = 0
     try:
         for number, line in enumerate(lines, start=1):
             if is_undecodable(line):
                 yield Entry(file, number, None, wrong_encoding(), malformed=True)
                 return
+            if number == blank + 1:  # XML allows no white space before its declaration
+                line = line.lstrip()
+                blank += not line
             parser.feed(line)
             for event, element in parser.read_events():  # type: ignore[misc]
                 if not isinstance(element, ElementTree.Element) or element.tag != "alpino_ds":
@@ -39,7 +42,8 @@ def alpino_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
                 element.clear()
         parser.close()
     except ElementTree.ParseError as error:
-        yield Entry(file, error.position[0], None, f"this is not XML ({error})", malformed=True)
+        number = blank + error.position[0]
+        yield Entry(file, number, None, f"this is not XML ({error})", malformed=True)
     if raised:
         logger.warning("%s: raised %d crossing branches", file_name(file), raised)
 

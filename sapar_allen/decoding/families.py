@@ -29,7 +29,7 @@ def families_of(tree: Tree) -> list[Family]:
         family, position, end = [label, OPENING + family[0]], start, own_end
         families.append(family)
     for still_open, its_end in [(family, end), *reversed(enclosing)]:
-        still_open += range(position, its_end)
+        still_open.extend(range(position, its_end))
         position = its_end
     return list(map(tuple, families))
 

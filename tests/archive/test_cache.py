@@ -143,7 +143,7 @@ def test_an_archive_that_was_tarred_again_and_a_gutted_cache_both_work(made, hub
     with tarfile.open(tmp_path / "again.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "files", ".")
     (path_for_onnx_runtime("tiny") / "weights.safetensors").unlink()
-    assert scores("again.tar.gz") == scores("tiny")
+    assert scores(path_for_onnx_runtime("again.tar.gz", "fp32")) == scores("tiny")
 
 
 def test_each_release_builds_its_own_copy(hub, monkeypatch):

@@ -93,6 +93,7 @@ def test_what_cannot_be_opened_is_told_why(client, name, content, status, proble
 
 def test_health_lists_the_tags_and_the_options_that_the_model_has(client, monkeypatch):
     health = client.get("/health").json()
-    assert health["tags"]["NN"] == "noun" and health["extras"] == ["confidence", "readings"]
+    assert health["tags"]["NN"] == "noun"
+    assert health["extras"] == ["confidence", "readings", "traces"]
     monkeypatch.delitem(OPTIONS, "readings")
     assert client.get("/health").json()["extras"] == ["confidence"]

@@ -118,7 +118,7 @@ def test_taking_a_part_out_changes_the_scores(trained, config, take_out):
 def test_every_shipped_config_with_span_attention_has_the_kind_that_learns(config):
     names = ("CTB_DIR", "ATB_DIR", "MCTB_DIR", "ZEN_DIR", "EN_DIR", "ELMO_OPTIONS", "ELMO_WEIGHTS")
     params = Params.from_file(
-        CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR", "ICON_DIR"), "")
+        CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR", "XX_DIR", "ICON_DIR"), "")
     )
     extractor = params.as_dict(quiet=True)["model"].get("span_extractor", {"type": ""})
     others = ("ptb_sa", "demo", "student", "en", "en_fast", "zh")

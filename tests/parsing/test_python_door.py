@@ -75,7 +75,8 @@ def test_a_plain_label_finds_a_parsers_phrases_whatever_their_function_tags(pars
         assert found(pattern, tagged) == found(pattern, plain)
     subjects = found("NP-SBJ", tagged)
     assert len(subjects) == tagged.brackets.count("NP-SBJ")
-    assert len(found("NP", tagged.brackets)) == len(found("NP", tagged)) - len(subjects)
+    as_tregex = list(search("NP", tagged.brackets, exact_labels=True))
+    assert len(as_tregex) == len(found("NP", tagged)) - len(subjects)
 
 
 def test_a_hinge_trained_model_gives_no_probabilities_until_it_is_calibrated():

@@ -9,6 +9,7 @@ from sapar_allen.features.pieces import Framed
 from sapar_allen.runtime.bert import _samples, build_bert
 from sapar_allen.runtime.bert_samples import sample_sentences
 from sapar_allen.runtime.graph_builder import graph_file, module_weights
+from sapar_allen.runtime.rounding import fixed_scale
 from sapar_allen.runtime.session import Session
 
 pytest.importorskip("onnxruntime")
@@ -86,7 +87,7 @@ def test_a_fitted_scale_keeps_huge_features_from_rounding_the_others_away(tmp_pa
         with graph_file(tmp_path / f"{fitted}.onnx", int8=True) as graph:
             given = graph.input("rows", numpy.float32, "count", 64)
             if fitted:
-                graph.round_features(given, sample, headroom=1.5)
+                graph.round_features(given, fixed_scale(sample, headroom=1.5), sample)
             graph.rename(graph.linear(given, weight), "product")
             graph.output("product")
         found = Session(tmp_path / f"{fitted}.onnx")({"rows": rows})["product"]

@@ -28,7 +28,7 @@ def test_every_shipped_config_trains_archives_loads_and_predicts(
     tmp_path, tiny_bert, few_trees, monkeypatch, config
 ):
     folders = {"CTB_DIR": FIXTURES / "ctb", "ATB_DIR": FIXTURES / "atb", "MCTB_DIR": tmp_path}
-    folders["EN_DIR"] = folders["ZH_DIR"] = folders["ICON_DIR"] = tmp_path
+    folders["EN_DIR"] = folders["ZH_DIR"] = folders["XX_DIR"] = folders["ICON_DIR"] = tmp_path
     if "elmo" in config:
         folders |= zip(("ELMO_OPTIONS", "ELMO_WEIGHTS"), save_tiny_elmo(tmp_path), strict=True)
     if "zen" in config:

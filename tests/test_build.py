@@ -12,6 +12,8 @@ import pytest
 import student_data
 from build import main
 from ready_models import RECIPES
+from recipe import Inputs
+from xx_data import UniversalTrees
 
 from sapar_allen import Parser, read_trees
 from sapar_allen.store import packed
@@ -160,6 +162,17 @@ def test_the_chinese_model_learns_its_training_split(corpora, tmp_path):
     for split in ("train", "dev"):
         written = sentences(tmp_path / "zh/stage-1/data" / split)
         assert written == sentences(corpora / f"mctb_zh/{split}.txt")
+
+
+def test_each_language_gets_its_share_and_keeps_its_last_sentences_for_dev(tmp_path):
+    (treebanks := tmp_path / "ud/train").mkdir(parents=True)
+    for name, count in {"ar_small": 4, "de_large": 200}.items():
+        rows = (f"1\tw{number}\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n" for number in range(count))
+        (treebanks / f"{name}.conllu").write_text("".join(rows))
+    UniversalTrees(words=50).write(tmp_path, Inputs(tmp_path, None, tmp_path), stage=1)
+    arabic, german = (list(read_trees(file)) for file in sorted(tmp_path.glob("train/*")))
+    assert (len(arabic), len(set(arabic)), len(german), len(set(german))) == (150, 2, 50, 50)
+    assert not set(german) & set(read_trees(tmp_path / "dev/de_large.trees"))
 
 
 @pytest.mark.parametrize(

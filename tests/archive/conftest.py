@@ -9,6 +9,7 @@ import pytest
 from sapar_allen import Parser
 from sapar_allen.archive import named
 from sapar_allen.cli.main import main
+from sapar_allen.decoding.stored_grammar import borrowed_grammar
 from tests.support import PTB, save_tiny_bert, train
 
 SENTENCE = "The old dog ate the bread in the garden."
@@ -65,6 +66,7 @@ def hub(made, tmp_path, monkeypatch):
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    borrowed_grammar(("VBZ",))  # while `en` can still be found
     monkeypatch.setattr(named, "FOLDER", weights)
     monkeypatch.setenv("SAPAR_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)

@@ -96,4 +96,4 @@ def test_health_lists_the_tags_and_the_options_that_the_model_has(client, monkey
     assert health["tags"]["NN"] == "noun"
     assert health["extras"] == ["confidence", "readings", "traces"]
     monkeypatch.delitem(OPTIONS, "readings")
-    assert client.get("/health").json()["extras"] == ["confidence"]
+    assert client.get("/health").json()["extras"] == ["confidence", "traces"]

@@ -121,7 +121,7 @@ def test_every_shipped_config_with_span_attention_has_the_kind_that_learns(confi
         CONFIGS / config, ext_vars=dict.fromkeys((*names, "ZH_DIR", "XX_DIR", "ICON_DIR"), "")
     )
     extractor = params.as_dict(quiet=True)["model"].get("span_extractor", {"type": ""})
-    others = ("ptb_sa", "demo", "student", "en", "en_fast", "zh")
+    others = ("ptb_sa", "demo", "student", "en", "en_fast", "zh", "xx")
     is_attention = extractor["type"].endswith("span_attention")
     assert is_attention == ("catsa" in config or config.removesuffix(".jsonnet") in others)
     assert not (extractor.get("scale_logits") or extractor.get("uniform_weights"))

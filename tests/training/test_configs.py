@@ -35,7 +35,7 @@ def test_every_shipped_config_trains_archives_loads_and_predicts(
         save_tiny_zen(folders.setdefault("ZEN_DIR", tmp_path / "zen"))
     for name, folder in folders.items():
         monkeypatch.setenv(name, str(folder))
-    if config in ("en.jsonnet", "zh.jsonnet"):
+    if config in ("en.jsonnet", "zh.jsonnet", "xx.jsonnet"):
         pytest.importorskip("peft")
     changes = shrinking_overrides(config, 8, tiny_bert)
     if not config.startswith(("ctb", "atb")):

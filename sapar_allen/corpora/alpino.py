@@ -1,6 +1,7 @@
 """Alpino's XML, in which the Alpino and Lassy treebanks of Dutch come."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,39 +14,53 @@ from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 logger = logging.getLogger(__name__)
 
+_BOUNDARY = re.compile(r"(?=<alpino_ds)|(?<=</alpino_ds>)")
+
 
 def alpino_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
     """Yield the tree of each `alpino_ds` element. Then report the branches that were raised."""
-    parser: ElementTree.XMLPullParser = ElementTree.XMLPullParser(["start", "end"])
-    start = raised = blank = 0
-    try:
-        for number, line in enumerate(lines, start=1):
-            if is_undecodable(line):
-                yield Entry(file, number, None, wrong_encoding(), malformed=True)
-                return
-            if number == blank + 1:  # XML allows no white space before its declaration
-                line = line.lstrip()
-                blank += not line
-            parser.feed(line)
-            for event, element in parser.read_events():  # type: ignore[misc]
-                if not isinstance(element, ElementTree.Element) or element.tag != "alpino_ds":
-                    continue
-                if event == "start":
-                    start = number
-                    continue
-                try:
-                    tree, count = _tree(element)
-                    raised += count
-                    yield Entry(file, start, tree)
-                except InputError as error:
-                    yield Entry(file, start, None, str(error), malformed=True)
-                element.clear()
-        parser.close()
-    except ElementTree.ParseError as error:
-        number = blank + error.position[0]
-        yield Entry(file, number, None, f"this is not XML ({error})", malformed=True)
+    raised = 0
+    for start, text in _sentences(lines):
+        try:
+            tree, count = _tree(_element(text))
+            raised += count
+            yield Entry(file, start, tree)
+        except InputError as error:
+            yield Entry(file, start, None, str(error), malformed=True)
     if raised:
         logger.warning("%s: raised %d crossing branches", file_name(file), raised)
+
+
+def _sentences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yield each sentence's first line and its XML, so that a fault in one costs no other."""
+    start = 0
+    parts: list[str] = []
+    for number, line in enumerate(lines, start=1):
+        for part in _BOUNDARY.split(line):
+            if part.startswith("<alpino_ds"):
+                if parts:  # the one before was never closed
+                    yield start, "".join(parts)
+                start, parts = number, [part]
+            elif parts or "<node" in part:
+                start = start if parts else number
+                parts.append(part)
+            if parts and part.endswith("</alpino_ds>"):
+                yield start, "".join(parts)
+                parts = []
+    if parts:
+        yield start, "".join(parts)
+
+
+def _element(text: str) -> ElementTree.Element:
+    if is_undecodable(text):
+        raise InputError(wrong_encoding())
+    try:
+        sentence = ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        raise InputError(f"this sentence is not XML ({error}, from its start)") from None
+    if sentence.tag != "alpino_ds":
+        raise InputError("this `node` stands in no `alpino_ds`")
+    return sentence
 
 
 def _tree(sentence: ElementTree.Element) -> tuple[Tree, int]:

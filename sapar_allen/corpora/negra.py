@@ -55,6 +55,7 @@ def _tree(rows: list[list[str]]) -> tuple[Tree, int]:
     phrases = {_ROOT: Branch("")}
     words: list[str] = []
     with_parents = []
+    parents = {row[5 if len(row) % 2 == 0 else 4] for row in rows if len(row) >= 5}
     for columns in rows:
         if is_undecodable(columns[0]):
             raise InputError(wrong_encoding())
@@ -63,7 +64,8 @@ def _tree(rows: list[list[str]]) -> tuple[Tree, int]:
         # Secondary edges come in pairs, so an even number of columns means that there are lemmas.
         label, _, edge, parent = columns[2:6] if len(columns) % 2 == 0 else columns[1:5]
         branch = Branch(label, function_tag(edge))
-        if numbered := _PHRASE.fullmatch(columns[0]):
+        numbered = _PHRASE.fullmatch(columns[0])
+        if numbered and numbered[1] in parents:  # or else it is a word, such as the hashtag #2020
             phrases[numbered[1]] = branch
         else:
             branch.position = len(words)

@@ -9,7 +9,7 @@ USUAL_WIDTH = 40  # characters of context on each side
 def concordance_line(match: Match, width: int) -> str:
     """Return a match between its left and right context, starting at a fixed column."""
     left, text, right = (
-        inert(" ".join(part.split())) for part in (match.left, match.text, match.right)
+        inert(" ".join(part.split())) for part in (match.left, match.plain_text, match.right)
     )
     left, right = _cut(left[::-1], width)[::-1], _cut(right, width)
     return f"{' ' * (width - columns(left))}{left}  [{text}]  {right}".rstrip()

@@ -9,10 +9,16 @@ import regex
 from sapar_allen.editing.spacing import gap_before, leanings
 from sapar_allen.errors import InputError
 from sapar_allen.text.sentence import Sentence
+from sapar_allen.trees.tree import Tree
 
 _SEPARATOR = regex.compile(r"[,;:，、；：،؛]|--+|[–—]")
 _PAIRS = {"(": ")", "[": "]", "（": "）", "“": "”", '"': '"', "«": "»", "「": "」", "``": "''"}
 _STOP = regex.compile(r"[\p{Sentence_Terminal}\p{Pe}…;:]+")
+_DASH = regex.compile(r"--+|[–—]")
+_ABBREVIATION = regex.compile(r"\p{L}[\p{L}.]*\.")
+# Two letters or digits, of scripts that have spaces between words.
+_TWO_WORDS = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hira}\p{Kana}\p{Line_Break=Complex_Context}]]{2}")
+_CURRENCIES = ("$", "£")
 _COMMAS = (",", "，", "،")
 
 
@@ -35,21 +41,23 @@ class _Piece:
         gap: What stood before it in the typed text.
         leaning: -1 if it belongs to the word before it, 1 if to the next, and otherwise 0.
         lost_gap: If something was removed just before it, what stood before that.
+        is_before_a_subject: Whether a subject follows, which a comma parts from a fronted phrase.
     """
 
     text: str
     gap: str
     leaning: int = 0
     lost_gap: str | None = None
+    is_before_a_subject: bool = False
 
 
-def edited(sentence: Sentence, changes: Iterable[tuple[Stretch, str]]) -> str:
+def edited(tree: Tree, sentence: Sentence, changes: Iterable[tuple[Stretch, str]]) -> str:
     """Return a sentence's text with other words, or none, in the place of some phrases.
 
     A change within another is lost with it. Spaces, marks that are left with nothing to enclose or
     to part, and the first capital are put right.
     """
-    pieces = _pieces(sentence, _outermost(sentence, changes))
+    pieces = _pieces(sentence, _outermost(sentence, changes), _subject_starts(tree))
     _drop_idle_marks(pieces)
     *kept, _ = pieces
     if not any(any(map(str.isalnum, piece.text)) for piece in kept):
@@ -92,7 +100,15 @@ def _bounds(sentence: Sentence, phrase: Stretch) -> tuple[int, int]:
     return inside[0], inside[-1] + 1
 
 
-def _pieces(sentence: Sentence, changes: dict[int, tuple[int, str]]) -> list[_Piece]:
+def _subject_starts(tree: Tree) -> set[int]:
+    """Return where each noun phrase starts that stands just before a verb phrase."""
+    verb_phrases = {start for label, start, _ in tree.brackets if label == "VP"}
+    return {start for label, start, end in tree.brackets if label == "NP" and end in verb_phrases}
+
+
+def _pieces(
+    sentence: Sentence, changes: dict[int, tuple[int, str]], subjects: set[int]
+) -> list[_Piece]:
     """Return what stays and what is new, in order, and then an empty piece for the end."""
     leans = leanings(sentence)
     pieces = []
@@ -102,7 +118,7 @@ def _pieces(sentence: Sentence, changes: dict[int, tuple[int, str]]) -> list[_Pi
         gap = gap_before(sentence, position) if position else ""
         if position not in changes:
             word = sentence.text_of(position, position + 1)
-            pieces.append(_Piece(word, gap, leans[position], lost_gap))
+            pieces.append(_Piece(word, gap, leans[position], lost_gap, position + 1 in subjects))
             position, lost_gap = position + 1, None
             continue
         position, words = changes[position]
@@ -111,6 +127,10 @@ def _pieces(sentence: Sentence, changes: dict[int, tuple[int, str]]) -> list[_Pi
             lost_gap = None
         elif lost_gap is None:
             lost_gap = gap
+    is_last_changed = any(end == len(leans) for end, _ in changes.values())
+    ends_in_abbreviation = _ABBREVIATION.fullmatch(sentence.words[-1])  # its stop is the sentence's
+    if is_last_changed and ends_in_abbreviation and pieces and not pieces[-1].text.endswith("."):
+        pieces, lost_gap = [*pieces, _Piece(".", "", -1, lost_gap)], None
     return [*pieces, _Piece("", "", -1, lost_gap)]
 
 
@@ -135,6 +155,8 @@ def _idle_marks(pieces: Sequence[_Piece], place: int) -> slice | None:
     after = pieces[place]
     is_separator_before = bool(_SEPARATOR.fullmatch(before.text))
     is_pair = _PAIRS.get(before.text) == after.text and before.leaning > 0
+    if before.text == after.text and after.text in _COMMAS and after.is_before_a_subject:
+        return slice(place - 1, place)
     if is_pair or (is_separator_before and before.text == after.text != ";"):
         return slice(place - 1, place + 1)
     if is_separator_before and (not after.text or _STOP.fullmatch(after.text)):
@@ -150,11 +172,12 @@ def _gap_between(before: _Piece, after: _Piece) -> str:
     """Return the space between two pieces. Across a hole, it is one of the two that were there."""
     if after.lost_gap is None:
         return after.gap
-    if before.leaning > 0:
+    if (before.leaning > 0 and before.text not in _CURRENCIES) or _DASH.fullmatch(before.text):
         return after.lost_gap
     if after.leaning < 0 and not any(map(str.isalpha, after.text)):
         return after.gap
-    return after.lost_gap or after.gap
+    would_join = _TWO_WORDS.fullmatch(before.text[-1] + after.text[0]) and not after.leaning
+    return after.lost_gap or after.gap or " " * bool(would_join)
 
 
 def _restore_capital(pieces: Sequence[_Piece], words: Sequence[str]) -> None:

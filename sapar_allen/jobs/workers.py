@@ -9,13 +9,14 @@ import math
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -87,7 +88,7 @@ def _on_workers(job: Job, count: int, windows: Iterable[list[Item]]) -> Iterator
     has_failed = False
 
     def submit(window: list[Item]) -> tuple[list[Item], Future | None]:
-        with suppress(BrokenProcessPool):
+        with suppress(BrokenProcessPool), _holding_ctrl_c():  # this may start a worker
             return window, pool.submit(_parse, theirs, window)
         return window, None
 
@@ -133,6 +134,19 @@ def in_order(
         while len(pending) >= room:  # an empty window says that the input has paused
             yield answer(pending.popleft())
     yield from map(answer, pending)
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """Hold Ctrl-C back within this. A worker that starts here then never sees it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

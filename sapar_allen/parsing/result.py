@@ -240,7 +240,11 @@ class Result:
         A phrase is a constituent, a search's match, a clause or a part of one, or a list of those.
         Spaces, marks that are left with nothing to enclose, and the first capital are put right.
         """
-        return edited(self._typed, [(one, "") for given in phrases for one in _listed(given)])
+        return edited(
+            self._parse.tree,
+            self._typed,
+            [(one, "") for given in phrases for one in _listed(given)],
+        )
 
     def replaced(self, phrases: Stretch | Iterable[Stretch], words: str | Iterable[str]) -> str:
         """Return the sentence's text with other words in the place of a phrase, or of several.
@@ -253,7 +257,7 @@ class Result:
         new = [words] * len(listed) if isinstance(words, str) else list(words)
         if len(new) != len(listed):
             raise InputError(f"there are {len(listed)} phrases, and new words for {len(new)}")
-        return edited(self._typed, zip(listed, new, strict=True))
+        return edited(self._parse.tree, self._typed, zip(listed, new, strict=True))
 
     def template(self, depth: int = 2) -> str:
         """Return the tree's top levels with no words, such as `(S (NP) (VP) (.))`."""

@@ -93,7 +93,7 @@ def _is_a_word(leaf: str) -> bool:
 
 def _value(match: Match, unit: str) -> str:
     if unit == "words":
-        return " ".join(match.text.lower().split())
+        return " ".join(match.plain_text.lower().split())
     if unit == "lemmas":
         return " ".join(match.lemmas)
     return match.production if unit == "productions" else match.plain_label

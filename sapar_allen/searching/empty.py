@@ -23,7 +23,7 @@ def with_traces(subject: SentenceTree) -> SentenceTree:
     if subject.traced is not None:
         return subject
     if not is_english(subject.tree):
-        problem = "this tree has no traces, and they can be added only to English trees"
+        problem = "this tree has no traces. They can be added only to English trees with Penn tags"
         raise InputError(subject.sentence.source.message(problem))
     return subject._replace(traced=with_gaps(subject.tree, find_gaps(subject.tree)))
 

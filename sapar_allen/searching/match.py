@@ -62,14 +62,17 @@ class Match:
     @property
     def left(self) -> str:
         """What stands before it in its sentence, as it was typed."""
-        start, _ = self._in_sentence()
-        return self._sentence.text_of(0, start) if start else ""
+        return self._said(0, self._in_sentence()[0])
 
     @property
     def right(self) -> str:
         """What stands after it there."""
-        end, length = self._in_sentence()[1], len(self._sentence.words)
-        return self._sentence.text_of(end, length) if end < length else ""
+        return self._said(self._in_sentence()[1], len(self._sentence.words))
+
+    @property
+    def plain_text(self) -> str:
+        """Its `text`, less any empty elements that a file of brackets has among its words."""
+        return self._said(*self._in_sentence())
 
     @property
     def lemmas(self) -> list[str]:
@@ -106,6 +109,14 @@ class Match:
     def row(self) -> int | None:
         """The number of its row, from 1, if its sentence came from a table, or else None."""
         return self._sentence.source.row
+
+    def _said(self, start: int, end: int) -> str:
+        """Return some of its sentence's words as they were typed, less any empty elements."""
+        tags, sentence = self.tree.tags, self._sentence
+        if len(sentence.words) == len(tags) and EMPTY_TAG in tags[start:end]:
+            real = (position for position in range(start, end) if tags[position] != EMPTY_TAG)
+            return " ".join(sentence.text_of(position, position + 1) for position in real)
+        return sentence.text_of(start, end) if start < end else ""
 
     def _in_sentence(self) -> tuple[int, int]:
         """Return its start and end among its sentence's words, which a parse's traces are not."""

@@ -48,17 +48,32 @@ _NO_SINGULAR = re.compile(
     r"people|thanks|regards|congratulations|troops|clothes|pants|jeans|goods|media|data|police"
     r"|headquarters|means|series|species|earnings|savings|surroundings|odds|scissors|'?\d+s"
 )
-_PERFECT_AFTER_S = ("been", "got", "had")  # after these, 's is `has`
+_PERFECT_AFTER_S = ("been", "got", "had")  # before these, 's is `has`
+_PASSIVE_WITH_A_NOUN = ("called", "named", "considered", "deemed", "titled", "entitled")
+_OPENS_AN_OBJECT = ("PRP", "DT", "NN", "CD")
 
 
 def lemmas_of(words: Sequence[str], tags: Sequence[str]) -> list[str]:
     """Return each word's lemma, given its tag in the Penn Treebank's set. Names keep their case."""
     lemmas = list(map(_lemma, words, tags))
-    for position, word in enumerate(words[:-1]):
-        is_short = tags[position] == "VBZ" and word[1:] == "s" and lemmas[position] == "be"
-        if is_short and word[0] not in "iI" and words[position + 1].lower() in _PERFECT_AFTER_S:
+    for position, lemma in enumerate(lemmas):
+        if lemma == "be" and stands_for_has(words, tags, position):
             lemmas[position] = "have"
     return lemmas
+
+
+def stands_for_has(words: Sequence[str], tags: Sequence[str], position: int) -> bool:
+    """Say if a word is the `'s` of "he's been" or "he's found it", whose verb has an object."""
+    if plain_text(words[position]).lower() != "'s":
+        return False
+    verb = position + 1
+    while tags[verb : verb + 1] and tags[verb] == "RB":
+        verb += 1
+    if verb == len(words) or not tags[verb].startswith("VB"):
+        return False
+    word, following = words[verb].lower(), "".join(tags[verb + 1 : verb + 2])
+    has_object = tags[verb] in ("VBN", "VBD") and following.startswith(_OPENS_AN_OBJECT)
+    return word in _PERFECT_AFTER_S or (has_object and word not in _PASSIVE_WITH_A_NOUN)
 
 
 @lru_cache(maxsize=2**16)

@@ -222,6 +222,13 @@ def test_crossing_branches_are_raised(tmp_path, way, caplog):
     assert caplog.text.count("raised 1 crossing branches") == 2
 
 
+def test_a_bad_sentence_of_xml_costs_no_other_and_a_hashtag_is_a_word(tmp_path):
+    (tmp_path / "a.xml").write_text(ALPINO + ALPINO.replace("Thee", "&") + ALPINO)
+    assert len(list(Treebank(skip_bad_trees=True).read(tmp_path / "a.xml"))) == 2
+    (tmp_path / "a.export").write_text(EXPORT.replace("heute", "#2020"))
+    assert "#2020" in next(iter(read_trees(tmp_path / "a.export"))).words
+
+
 @pytest.mark.parametrize(
     "text, problem",
     [

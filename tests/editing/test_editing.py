@@ -116,11 +116,31 @@ def test_a_script_with_no_spaces_is_cut_between_words_and_never_before_a_mark():
         ("{today} we left", "we left"),
         ("We did{n't} go {home} {then}!", "We did go!"),
         ("{Go away}.", ""),
+        ("The plan—{a bad one}—failed.", "The plan failed."),
+        ("We won—{they} lost.", "We won—lost."),
+        ("He paid ${900} for it.", "He paid $ for it."),
+        ("He lives {in the U.S.}", "He lives."),
     ],
 )
 def test_a_removal_puts_the_marks_and_the_capital_right(text, expected):
     result, phrases = marked(text)
     assert result.without(*phrases) == result.without(phrases) == expected
+
+
+def test_a_fronted_phrase_keeps_its_comma():
+    tree = Tree.from_string(
+        "(TOP (S (RB However) (, ,) (PP (IN in) (NN May)) (, ,) "
+        "(NP (PRP we)) (VP (VBD left)) (. .)))"
+    )
+    result = result_of("However, in May, we left.", tree)
+    assert result.without(result.phrases("PP")) == "However, we left."
+
+
+def test_empty_elements_are_no_words_to_count_or_show():
+    tree = "(S (NP (PRP It)) (VP (VBD was) (VP (VBN sold) (NP (-NONE- *-1)) (ADVP (RB then)))))"
+    (row,) = frequencies("VP < VBN", tree, of="words", traces=True)
+    (match,) = search("ADVP", tree, traces=True)
+    assert (row["value"], match.left) == ("sold then", "It was sold")
 
 
 def test_replacing_one_phrase_or_several():

@@ -94,6 +94,19 @@ def test_each_construction_is_found_in_its_example_and_not_in_a_plain_sentence(p
     assert [match.sentence for match in search(name, results, construction=True)] == [1]
 
 
+def test_the_command_refuses_a_construction_in_a_parse_with_no_function_tags(model, tmp_path):
+    (tmp_path / "a.txt").write_text("It was sold by the city.")
+    main(["parse", model, str(tmp_path / "a.txt"), "-o", str(tmp_path / "a.jsonl")])
+    with pytest.raises(SystemExit, match="constructions need function tags"):
+        main(["search", "--construction", "passive-with-agent", str(tmp_path / "a.jsonl")])
+
+
+def test_a_short_has_makes_no_passive(parser):
+    active, passive = parser.parse_many(["He's just found it.", "It's sold here."])
+    assert (active.lemmas[1], active.clauses[0].is_passive) == ("have", False)
+    assert (passive.lemmas[1], passive.clauses[0].is_passive) == ("be", True)
+
+
 def test_an_unknown_construction_is_refused_with_the_list():
     with pytest.raises(InputError, match="There are passive, "):
         search("pasive", [], construction=True)

@@ -15,6 +15,7 @@ from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.inputs.trees import Document, documents_at
 from sapar_allen.parsing.documents import parsed_documents
 from sapar_allen.parsing.loading import load_engine
+from sapar_allen.searching.constructions import with_function_tags
 from sapar_allen.searching.documents import read_patterns
 from sapar_allen.searching.empty import traced_documents
 from sapar_allen.searching.pattern import Pattern
@@ -72,6 +73,8 @@ def chosen_documents(
         return tree
 
     documents = _documents(args, failures, traces=traces, as_typed=as_typed)
+    if getattr(args, "construction", None):
+        documents = map(with_function_tags, documents)
     for document in traced_documents(documents) if traces else documents:
         yield document._replace(trees=map(noted, document.trees))
     has_output = args.output and args.output.is_file() and args.output.stat().st_size

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from sapar_allen.grammar.universal.rules import Names, named, rows_of
 from sapar_allen.grammar.universal.units import Unit
+from sapar_allen.text.lemmas import stands_for_has
 from sapar_allen.traces.nodes import Gap
 
 NO_HEAD = -1
@@ -74,9 +75,7 @@ def refine_relations(arcs: Arcs) -> None:
         subjects = [word for word in dependents if arcs.relations[word] in ("nsubj", "csubj")]
         objects = [word for word in dependents if arcs.relations[word] == "obj"]
         is_participle = arcs.words[head].label in ("VBN", "VBD")
-        is_passive = is_participle and any(
-            arcs.words[word].word in named("@be|@get") for word in auxiliaries[-1:]
-        )
+        is_passive = is_participle and any(_makes_passives(arcs, word) for word in auxiliaries[-1:])
         if is_passive:
             arcs.relations[auxiliaries[-1]] = "aux:pass"
         for word in subjects[:-1]:
@@ -86,6 +85,12 @@ def refine_relations(arcs: Arcs) -> None:
         later_objects = [word for word in objects if word > head]
         for word in later_objects[: len(objects) - 1]:
             arcs.relations[word] = "iobj"
+
+
+def _makes_passives(arcs: Arcs, auxiliary: int) -> bool:
+    """Say if a word is a form of `be` or `get`. A short `'s` may be `has` instead."""
+    words, tags = [word.word for word in arcs.words], [word.label for word in arcs.words]
+    return words[auxiliary] in named("@be|@get") and not stands_for_has(words, tags, auxiliary)
 
 
 def attach_punctuation(arcs: Arcs) -> None:

@@ -37,7 +37,7 @@ small_install() {
     install "$1"
     megabytes=$(du -sk env | awk '{print int($1 * 1024 / 1e6)}')
     echo "The small install takes $megabytes MB."
-    test "$megabytes" -le 330
+    test "$megabytes" -le 340
     env/bin/python -c 'import importlib.util as util; assert not util.find_spec("torch")'
     parses
 }

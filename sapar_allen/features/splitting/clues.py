@@ -17,9 +17,9 @@ _LETTER_WINDOWS = [
 _KIND_WINDOWS = [(-1, 1), (-2, 1), (-1, 2), (-2, 2), (-3, 1), (-1, 3), (-3, 3)]
 # Languages that share a script cut it differently, and these letters tell them apart: Japanese from
 # Chinese, Persian and Urdu from Arabic, and Vietnamese and Turkish from others in Latin letters.
-_TELLTALES = [
-    regex.compile(letters) for letters in (r"\p{Hiragana}", "[یکپچگ]", "[đơưạ-ỹ]", "[ığİ]")
-]
+# German, whose treebanks cut compounds at their hyphens, is told by its commonest words.
+_GERMAN = r"ß|\b(?:der|das|und|ist|nicht|mit|von|eine?|für|zu|im|auf|dem|sich)\b"
+_TELLTALES = list(map(regex.compile, (r"\p{Hiragana}", "[یکپچگ]", "[đơưạ-ỹ]", "[ığİ]", _GERMAN)))
 
 
 class _Hashes:

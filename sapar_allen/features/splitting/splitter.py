@@ -20,6 +20,7 @@ WORDS, SENTENCES = range(2)  # the rows of the weights
 _GAPS_AT_ONCE = 2000  # bounds the memory, and the reach of the signs of a language
 _CONTEXT = 200  # characters on each side of those gaps
 _AFTER_A_WORD = regex.compile(r"(?![\u200c\u200d])[\s\p{Cf}\p{Cc}]+$")
+_TITLE_OR_INITIAL = regex.compile(r"\p{Lu}\p{Ll}{0,3}\.")  # a word such as `Dr.` ends no sentence
 # A sentence can end after a stop and any closing marks, or at a space in a script like Thai.
 _MAY_END = regex.compile(
     r"""[\p{Sentence_Terminal}…;]++(?: ?[\p{Pe}\p{Pf}]|["'“‘«])*+ ?"""
@@ -64,6 +65,7 @@ class Splitter(SentenceFinder):
         gaps = sentence_gaps(letters)
         starts = set(letters.places[gaps[self._decided(letters, gaps, SENTENCES)]].tolist())
         ends = [place for place, offset in enumerate(found.offsets) if place and offset in starts]
+        ends = [end for end in ends if not _TITLE_OR_INITIAL.fullmatch(found.words[end - 1])]
         return [*ends, len(found.words)] if found.words else []
 
     def _decided(self, letters: Letters, gaps: ndarray, row: int) -> ndarray:

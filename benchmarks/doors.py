@@ -18,6 +18,8 @@ from sapar_allen.store.preparing import path_for_onnx_runtime
 
 Work = Callable[[list[str]], Any]
 
+_AS_LINES = ("--input-format", "lines", "--any-language")
+
 
 def cpu_seconds(work: Work, sentences: list[str]) -> float:
     start = time.process_time()
@@ -50,7 +52,7 @@ class Doors(ExitStack):
         def run(texts: list[str]) -> None:
             source, output = self.folder / "input.txt", self.folder / "output"
             source.write_text("\n".join(texts), encoding="utf-8")
-            main(["parse", self.model, str(source), "-o", str(output), "--any-language", *flags])
+            main(["parse", self.model, str(source), "-o", str(output), *_AS_LINES, *flags])
 
         return run
 

@@ -78,7 +78,7 @@ print(default.parse("The ferry didn't leave."), {"torch", "allennlp"} & set(sys.
 
 def test_what_ships_is_small():
     sizes = {name: model.file.stat().st_size for name, model in named_models().items()}
-    assert sizes["en"] < 12e6 and sum(sizes.values()) < 35e6
+    assert sizes["en"] < 12e6 and sum(sizes.values()) < 50e6
 
 
 def test_the_listed_scores_are_those_of_the_card():

@@ -18,7 +18,8 @@ Weights = Mapping[str, ndarray]
 
 OPSET = 18
 _OPSET_WITH_ATTENTION = 23
-_FUSED = ("Gelu", "MatMulIntegerToFloat")
+# ONNX Runtime 1.23 has no standard QuantizeLinear for the opset with Attention, but has its own.
+_FUSED = ("Gelu", "MatMulIntegerToFloat", "QuantizeLinear")
 _SMALL = 1024  # bytes. A larger constant goes into a file that the runtime maps into memory
 _PAGE = 4096
 _FEWEST_IN_8_BITS = 100_000  # rows of a table. Only a vocabulary of many languages has so many

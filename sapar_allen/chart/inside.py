@@ -1,4 +1,4 @@
-"""The one recursion under k best trees and marginals. `scores.py` describes a chart."""
+"""The recursion that totals a sentence's trees, for marginals. `scores.py` describes a chart."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -50,19 +50,26 @@ def export_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:
         logger.warning("%s: raised %d crossing branches", file_name(file), raised)
 
 
+def _without_lemma(columns: list[str]) -> list[str]:
+    """Return a row's label, morphology, edge and parent.
+
+    Secondary edges come in pairs, so an even number of columns means that there are lemmas.
+    """
+    return columns[2:6] if len(columns) % 2 == 0 else columns[1:5]
+
+
 def _tree(rows: list[list[str]]) -> tuple[Tree, int]:
     """Return a sentence's tree, and how many of its branches were raised."""
     phrases = {_ROOT: Branch("")}
     words: list[str] = []
     with_parents = []
-    parents = {row[5 if len(row) % 2 == 0 else 4] for row in rows if len(row) >= 5}
+    parents = {_without_lemma(row)[-1] for row in rows if len(row) >= 5}
     for columns in rows:
         if is_undecodable(columns[0]):
             raise InputError(wrong_encoding())
         if len(columns) < 5:
             raise InputError(f"the line of {columns[0]!r} has {len(columns)} columns, and needs 5")
-        # Secondary edges come in pairs, so an even number of columns means that there are lemmas.
-        label, _, edge, parent = columns[2:6] if len(columns) % 2 == 0 else columns[1:5]
+        label, _, edge, parent = _without_lemma(columns)
         branch = Branch(label, function_tag(edge))
         numbered = _PHRASE.fullmatch(columns[0])
         if numbered and numbered[1] in parents:  # or else it is a word, such as the hashtag #2020

@@ -150,8 +150,8 @@ class Search(Generic[Decision]):
     def in_order(self) -> Iterator[Solution]:
         """Yield every solution, the best first.
 
-        This is the search of `chart/k_best.py`, except that a draft waits under a lower bound until
-        the cost of its option is known.
+        The most promising draft is finished with the best options. A draft waits under a lower
+        bound until the cost of its option is known.
         """
         loss = self._root.bound
         queue = [_Draft(loss, next(self._arrivals), loss, 0, (self._root, None), None)]

@@ -9,6 +9,7 @@ import regex
 from sapar_allen.editing.spacing import gap_before, leanings
 from sapar_allen.errors import InputError
 from sapar_allen.text.sentence import Sentence
+from sapar_allen.trees.nested import subject_starts
 from sapar_allen.trees.tree import Tree
 
 _SEPARATOR = regex.compile(r"[,;:，、；：،؛]|--+|[–—]")
@@ -57,7 +58,7 @@ def edited(tree: Tree, sentence: Sentence, changes: Iterable[tuple[Stretch, str]
     A change within another is lost with it. Spaces, marks that are left with nothing to enclose or
     to part, and the first capital are put right.
     """
-    pieces = _pieces(sentence, _outermost(sentence, changes), _subject_starts(tree))
+    pieces = _pieces(sentence, _outermost(sentence, changes), subject_starts(tree))
     _drop_idle_marks(pieces)
     *kept, _ = pieces
     if not any(any(map(str.isalnum, piece.text)) for piece in kept):
@@ -98,12 +99,6 @@ def _bounds(sentence: Sentence, phrase: Stretch) -> tuple[int, int]:
     if not inside or sentence.text_of(inside[0], inside[-1] + 1) != phrase.text:
         raise InputError(f"{phrase.text!r} is not a phrase of this sentence")
     return inside[0], inside[-1] + 1
-
-
-def _subject_starts(tree: Tree) -> set[int]:
-    """Return where each noun phrase starts that stands just before a verb phrase."""
-    verb_phrases = {start for label, start, _ in tree.brackets if label == "VP"}
-    return {start for label, start, end in tree.brackets if label == "NP" and end in verb_phrases}
 
 
 def _pieces(

@@ -9,6 +9,7 @@ from sapar_allen.errors import InputError
 from sapar_allen.inputs.items import SentenceTree
 from sapar_allen.inputs.trees import Document
 from sapar_allen.trees.functions import functions_of
+from sapar_allen.trees.nested import subject_starts
 
 FILE = Path(__file__).with_name("constructions.txt")
 _ENOUGH_TO_TELL = 100  # trees
@@ -37,18 +38,13 @@ def with_function_tags(document: Document) -> Document:
     """Return a document, or raise an error if it lacks the function tags that the patterns use."""
     first, trees = spy(document.trees, _ENOUGH_TO_TELL)
     subjects = [subject for subject in first if subject]
-    if any(map(_has_a_subject, subjects)) and not any(map(_has_functions, subjects)):
+    has_clauses = any(subject_starts(subject.tree) for subject in subjects)
+    if has_clauses and not any(map(_has_functions, subjects)):
         raise InputError(
             f"{document.file or 'these trees'}: constructions need function tags such as SBJ, and "
             "there are none. Parse with --traces or traces=True, or search the text with --model"
         )
     return document._replace(trees=trees)
-
-
-def _has_a_subject(subject: SentenceTree) -> bool:
-    brackets = subject.tree.brackets
-    ends = {end for label, _, end in brackets if label == "NP"}
-    return any(label == "VP" and start in ends for label, start, _ in brackets)
 
 
 def _has_functions(subject: SentenceTree) -> bool:

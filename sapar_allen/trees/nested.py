@@ -92,6 +92,12 @@ def _nltk_label(node: Any) -> str:
     return label.partition("##")[0] or label
 
 
+def subject_starts(tree: Tree) -> set[int]:
+    """Return where each noun phrase starts that stands just before a verb phrase."""
+    verb_phrases = {start for label, start, _ in tree.brackets if label == "VP"}
+    return {start for label, start, end in tree.brackets if label == "NP" and end in verb_phrases}
+
+
 def base_noun_phrases(tree: Tree) -> list[int]:
     """Return the places in `tree.brackets` of each NP or WHNP that has no other inside it.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
-from made import made_trees
+from made import informal_trees, made_trees
 from penn_style import from_mctb, from_revised, with_regular_questions
 from recipe import Benchmark, Inputs
 
@@ -56,7 +56,7 @@ class GoldTrees:
 
     Attributes:
         masc_share: How much of MASC it has. With less, it leans towards the MCTB's Penn style.
-        learns_written: If true, it also has our own model-labelled trees.
+        learns_written: If true, it also has our own model-labelled trees, and made ones of chat.
         learns_mctb_dev: If true, it learns the MCTB's dev lines, so that MASC and CRAFT alone
             check it. That is for a last stage.
     """
@@ -81,6 +81,8 @@ class GoldTrees:
         kept = (tree for tree in masc + rare if chance.random() < self.masc_share)
         write_trees(folder / "train/masc.trees", kept)
         write_trees(folder / "train/made.trees", made_trees(masc, chance))
+        if self.learns_written:
+            write_trees(folder / "train/informal.trees", informal_trees(masc, chance))
         _write_dev_sample(folder, "masc", held_out)
 
     def _write_mctb(self, folder: Path, corpora: Path) -> None:

@@ -1,9 +1,10 @@
 """The trees that rules make for one stage, of the kinds that the treebanks have too seldom."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
+from informal import Informal
 from questions import Questions
 from rare_constructions import Constructions
 from statements import Material
@@ -34,6 +35,27 @@ def made_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
         others.fronted_negative: 40,
         others.inverted_condition: 25,
     }
+    return _by_rules(counts)
+
+
+def informal_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
+    """Return trees of chat, posts and speech that are made from the statements among `gold`."""
+    material = Material(gold)
+    if not material.statements:
+        return []
+    informal = Informal(material, chance)
+    counts = {
+        informal.chat_word: 400,
+        informal.decorated: 150,
+        informal.restart: 250,
+        informal.run_on: 120,
+        informal.dropped_copula: 80,
+    }
+    return _by_rules(counts)
+
+
+def _by_rules(counts: dict[Callable[[], Tree | None], int]) -> list[Tree]:
+    """Return up to so many trees of each rule, no two of which have the same words."""
     trees: dict[tuple[str, ...], Tree] = {}
     for rule, count in counts.items():
         made = filter(None, (rule() for _ in range(_TRIES * count)))

@@ -20,7 +20,7 @@ _CLOSERS = """
 btw ffs fml fr frfr haha hehe iirc imo jk lmao lmfao lol lolol ngl rofl smh tbf tbh ugh xd xx
 """
 _ADVERBS = "asap atm irl rn rn tho tho tho tmrw tonite"
-_EMOJI = "😂 😭 😅 😍 🙏 🔥 🎉 💀 🙃 👀 ✨ 😤 🥲 ❤️ 👍 🤷 :) :( ;) :P :D :/"
+_EMOJI = "😂 😭 😅 😍 🙏 🔥 🎉 💀 🙃 👀 ✨ 😤 🥲 ❤️ 👍 🤷 :-RRB- :-LRB- ;-RRB- :P :D :/"
 _FILLERS = "oh well yeah uh um no okay"
 _PAUSES = (",/,",) * 6 + ("--/:", "--/:", "")
 _OPEN_ENDS = ("VBD", "VBP", "VBZ", "MD", "IN", "TO")

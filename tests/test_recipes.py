@@ -58,6 +58,18 @@ def test_made_trees_are_whole_and_have_each_construction():
     assert not any(search("SBARQ !< SQ", made))
 
 
+def test_informal_trees_are_whole_and_have_each_kind():
+    from made import informal_trees
+
+    gold = list(read_trees(f"{PTB}#train", reader="ptb", function_tags=True))
+    made = informal_trees(gold, random.Random(0))
+    assert all(parse_trees(str(tree)) == [tree] for tree in made)
+    kinds = ("S <, INTJ <- VP", "NP < (NN < /^#/)", "S < (NP $++ NP-SBJ)", "S <, S <- S")
+    for pattern in kinds:
+        assert any(search(pattern, made)), pattern
+    assert not any(search("NP-SBJ $ NP-SBJ", made))
+
+
 @pytest.mark.parametrize(
     "clause, expected",
     [

@@ -64,10 +64,10 @@ def test_informal_trees_are_whole_and_have_each_kind():
     gold = list(read_trees(f"{PTB}#train", reader="ptb", function_tags=True))
     made = informal_trees(gold, random.Random(0))
     assert all(parse_trees(str(tree)) == [tree] for tree in made)
-    kinds = ("S <, INTJ <- VP", "NP < (NN < /^#/)", "S < (NP $++ NP-SBJ)", "S <, S <- S")
+    kinds = ("INTJ $+ NP-SBJ", "NN < /^#/", "NP $++ NP-SBJ", "ROOT < (S <, S <- S)")
     for pattern in kinds:
-        assert any(search(pattern, made)), pattern
-    assert not any(search("NP-SBJ $ NP-SBJ", made))
+        assert any(search(pattern, made, exact_labels=True)), pattern
+    assert not any(search("NP-SBJ $ NP-SBJ", made, exact_labels=True))
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ RECIPES = {
             Stage(TaughtTrees(_GOLD)),
             Stage(TaughtTrees(_WITH_WRITTEN)),
             Stage(TaughtTrees(_WITH_WRITTEN), rate_scale=0.7),
-            Stage(_LESS_MASC, rate_scale=0.5, averaged=True),
+            Stage(_LESS_MASC, rate_scale=0.5, averaged=True, thinning=0.4),
             Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
         later_overrides=_LATER_STAGES,

@@ -39,6 +39,7 @@ class Stage:
         epochs: How often it goes over the trees.
         rate_scale: What the config's rates are multiplied by, in any stage but the first.
         averaged: If true, its result is the mean of the weights at its start and at its end.
+        thinning: The share of the encoder's time that `thinning.py` saves, before it starts.
         overrides: Changes to the config, as for `allennlp train`. Later stages inherit those
             to the model.
     """
@@ -47,6 +48,7 @@ class Stage:
     epochs: int = 1
     rate_scale: float = 1.0
     averaged: bool = False
+    thinning: float = 0.0
     overrides: Mapping[str, object] = field(default_factory=dict)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from average import average
 from commands import call
 from recipe import Inputs, Recipe, Stage
+from thinning import thin
 
 from sapar_allen.archive.run_files import START
 from sapar_allen.exporting.packing import pack, unpack_for_training
@@ -51,6 +52,11 @@ class StageRun:
 
     @property
     def start(self) -> Path:
+        """The archive that it trains on from: that of the stage before, or a thinned copy."""
+        return self.work / "thinned.tar.gz" if self.stage.thinning else self._before
+
+    @property
+    def _before(self) -> Path:
         return archive_of(self.folder, self.number - 1)
 
     def write_data(self, inputs: Inputs) -> None:
@@ -106,6 +112,8 @@ class StageRun:
         )
 
     def _finetune(self) -> None:
+        if self.stage.thinning and not self.start.exists():
+            thin(str(self._before), self.data / "train", self.stage.thinning, self.start)
         overrides = _inherited(self.start) | {**self.recipe.later_overrides, **self.stage.overrides}
         call(
             *("-m", "sapar_allen", "finetune", self.start, self.data / "train", "-s", self.run),

@@ -169,7 +169,7 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
             if change.any() and change.ndim != 2:  # a vector is small enough to keep whole
                 continue
             if change.any():
-                weights[f"{ours}.change"], weights[f"{ours}.step"] = _in_steps(change)
+                weights |= _as_change(ours, weights[ours], change)
             del weights[ours]
             names[ours] = their_name
     borrowed = {ours: theirs[their_name] for ours, their_name in names.items()}
@@ -191,11 +191,14 @@ def _lend(folder: Path, name: str, prefix: str, weights: dict[str, ndarray]) -> 
     }
 
 
-def _in_steps(change: ndarray) -> tuple[ndarray, ndarray]:
-    """Round the change to a matrix. Return whole numbers, and the step of each row."""
+def _as_change(name: str, matrix: ndarray, change: ndarray) -> dict[str, ndarray]:
+    """Return the tensors that stand for a trained matrix: its rounded change, and any zeros."""
+    is_zero = matrix == 0
+    change = numpy.where(is_zero, 0, change)
     step = abs(change).max(axis=1, keepdims=True) / _MOST_STEPS
     step = step.clip(min=numpy.finfo(numpy.float16).tiny).astype(numpy.float16)
-    return numpy.rint(change / step).astype(numpy.int8), step
+    tensors = {f"{name}.change": numpy.rint(change / step).astype(numpy.int8), f"{name}.step": step}
+    return tensors | ({f"{name}.is_zero": is_zero} if is_zero.any() else {})
 
 
 def _half(name: str, tensor: ndarray) -> ndarray:

@@ -12,6 +12,7 @@ from numpy import ndarray
 
 from sapar_allen.features.pieces import WordPieces
 from sapar_allen.runtime.bert_samples import LayerSample, layer_samples, sample_sentences
+from sapar_allen.runtime.bert_thinning import without_unread_parts
 from sapar_allen.runtime.graph_builder import Graph, Weights, module_weights
 from sapar_allen.runtime.rounding import Scale, fixed_scale
 
@@ -53,6 +54,7 @@ def build_bert(
     embeddings = module_weights(weights, "embeddings")
     depths = range(config["num_hidden_layers"])
     layers = [module_weights(weights, f"encoder.layer.{depth}") for depth in depths]
+    layers = [without_unread_parts(layer, _head_width(config)) for layer in layers]
     samples = _samples(config, embeddings, layers, tokenizer) if graph.int8 else repeat(None)
     # Shape, each: (batch * length, width)
     states = [_embedded(graph, config, embeddings, pieces)]
@@ -61,6 +63,10 @@ def build_bert(
     mean = graph.op("Mean", *states[-last_layers:])
     graph.rename(graph.unflattened(mean, shape), "states")
     graph.output("states")
+
+
+def _head_width(config: Config) -> int:
+    return config["hidden_size"] // config["num_attention_heads"]
 
 
 def _attention_bias(graph: Graph, mask: str, shape: str) -> str:
@@ -86,7 +92,7 @@ def _samples(
     by_position = _by_position(config, embeddings)
     sentences = sample_sentences(tokenizer, len(by_piece), len(by_position))
     embedded = [by_piece[pieces] + by_position[: len(pieces)] for pieces in sentences]
-    return layer_samples(embedded, embeddings, layers, config["num_attention_heads"])
+    return layer_samples(embedded, embeddings, layers, _head_width(config))
 
 
 def _embedded(graph: Graph, config: Config, weights: Weights, pieces: str) -> str:
@@ -136,9 +142,9 @@ def _layer(
     roles = [dense(states, f"attention.self.{role}") for role in ("query", "key", "value")]
     # Shape, each: (batch, length, width)
     roles = [graph.unflattened(role, shape) for role in roles]
-    heads = config["num_attention_heads"]
+    heads = len(weights["attention.self.value.bias"]) // _head_width(config)
     mixed = graph.op("Attention", *roles, bias, q_num_heads=heads, kv_num_heads=heads)
-    mixed = graph.flattened(mixed, config["hidden_size"])
+    mixed = graph.flattened(mixed, heads * _head_width(config))
     if sample:
         graph.round_features(mixed, scale, sample.mixed, is_in_steps=True)
     attended = add_and_norm("attention.output", mixed, states)

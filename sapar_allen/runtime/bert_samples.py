@@ -49,7 +49,7 @@ def sample_sentences(tokenizer: WordPieces, vocabulary_size: int, window: int) -
 
 
 def layer_samples(
-    embedded: Sequence[ndarray], embeddings: Weights, layers: Sequence[Weights], heads: int
+    embedded: Sequence[ndarray], embeddings: Weights, layers: Sequence[Weights], head_width: int
 ) -> Iterator[LayerSample]:
     """Run the encoder on the sample, and yield what each layer's matrices are given.
 
@@ -58,7 +58,7 @@ def layer_samples(
     Args:
         embedded: Each sentence's summed embeddings, of shape (pieces, width).
         embeddings: The weights of the embeddings, of which only the norm is used.
-        heads: The number of attention heads.
+        head_width: How many features each attention head has.
     """
     cuts = list(accumulate(map(len, embedded)))[:-1]
     states = _norm(numpy.concatenate(embedded, dtype=numpy.float64), embeddings, "LayerNorm")
@@ -66,7 +66,7 @@ def layer_samples(
         names = [f"attention.self.{role}" for role in ("query", "key", "value")]
         roles = [_dense(states, weights, name) for name in names]
         sentences = numpy.split(numpy.stack(roles), cuts, axis=1)
-        mixed = numpy.concatenate([_attention(sentence, heads) for sentence in sentences])
+        mixed = numpy.concatenate([_attention(sentence, head_width) for sentence in sentences])
         summed = states + _dense(mixed, weights, "attention.output.dense")
         attended = _norm(summed, weights, "attention.output.LayerNorm")
         wide = _gelu(_dense(attended, weights, "intermediate.dense"))
@@ -75,11 +75,11 @@ def layer_samples(
         states = _norm(summed, weights, "output.LayerNorm")
 
 
-def _attention(roles: ndarray, heads: int) -> ndarray:
+def _attention(roles: ndarray, head_width: int) -> ndarray:
     """Return one sentence's self-attention, from its stacked queries, keys and values."""
     length = roles.shape[1]
     # Shape, each: (heads, length, width of a head)
-    queries, keys, values = roles.reshape(3, length, heads, -1).swapaxes(1, 2)
+    queries, keys, values = roles.reshape(3, length, -1, head_width).swapaxes(1, 2)
     logits = queries @ keys.swapaxes(1, 2) / numpy.sqrt(keys.shape[-1])
     shares = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
     shares /= shares.sum(axis=-1, keepdims=True)

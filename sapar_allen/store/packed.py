@@ -4,6 +4,7 @@
 its tensors have which of the model's names. `sapar/trained.safetensors` has all the other weights,
 in half precision. There, an adapter on the encoder's matrix NAME is the pair NAME.up and NAME.down.
 A matrix that was trained itself is the hub's plus NAME.change, in whole multiples of NAME.step.
+If there is a mask NAME.is_zero, as in a thinned encoder, those of its entries are exactly zero.
 """
 
 import hashlib
@@ -72,6 +73,8 @@ def whole_weights(folder: Path, *, merge_adapters: bool = True) -> dict[str, nda
             if f"{name}.change" in weights:
                 change = weights.pop(f"{name}.change") * weights.pop(f"{name}.step")
                 weights[name] = weights[name] + change
+            if f"{name}.is_zero" in weights:
+                weights[name] = numpy.where(weights.pop(f"{name}.is_zero"), 0, weights[name])
             if merge_adapters and f"{name}.up" in weights:
                 # In fp32 the last bit would vary with the threads, and int8 parsing magnifies that.
                 change = weights.pop(f"{name}.up").astype(float) @ weights.pop(f"{name}.down")

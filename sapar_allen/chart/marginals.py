@@ -6,12 +6,13 @@ from numpy import ndarray
 from sapar_allen.chart.inside import (
     InsideTotals,
     inside,
+    left_children,
     log_sum_exp,
     one_binarisation,
+    right_children,
     single_words,
-    splits_of,
 )
-from sapar_allen.chart.scores import EMPTY, SpanScores, look_up
+from sapar_allen.chart.scores import EMPTY, SpanScores, all_spans, look_up
 
 
 def label_marginals(scores: SpanScores, starts: ndarray, ends: ndarray) -> ndarray:
@@ -26,7 +27,7 @@ def phrase_marginals(scores: SpanScores) -> ndarray:
     """Return a chart of the probability that each span is a phrase."""
     phrase, empty = scores.charts(_phrase_and_empty)
     as_left, as_right = one_binarisation(phrase, empty, numpy.logaddexp)
-    is_left, is_right = _outside(inside(as_left, as_right, log_sum_exp), scores.lengths)
+    is_left, is_right = _outside(inside(as_left, as_right), scores.lengths)
     # A left child of several words is always a phrase. Any other span may be empty.
     share = numpy.exp(phrase - as_right)
     return is_left * numpy.where(single_words(phrase), share, 1) + is_right * share
@@ -36,22 +37,24 @@ def log_totals(scores: SpanScores) -> ndarray:
     """Return the logarithm of the sum of exp(score) over each sentence's trees."""
     phrase, empty = scores.charts(_phrase_and_empty)
     charts = one_binarisation(phrase, empty, numpy.logaddexp)
-    return inside(*charts, log_sum_exp).roots(scores.lengths)
+    return inside(*charts).roots(scores.lengths)
 
 
-def _outside(totals: InsideTotals, lengths: ndarray) -> tuple[ndarray, ndarray]:
-    """Return the probability that each span is a left child, and a right child or the root."""
-    is_left, is_right = numpy.zeros_like(totals.left), numpy.zeros_like(totals.right)
-    is_right[numpy.arange(len(lengths)), 0, lengths] = 1
-    fences = is_left.shape[1]
+def _outside(totals: InsideTotals, lengths: ndarray) -> ndarray:
+    """Return two charts: the probability that a span is a left child, and a right child or root."""
+    fences, _, batch = totals.left.shape
+    is_left, is_right = numpy.zeros((2, fences, fences, batch))  # laid out as the totals are
+    is_right[lengths, lengths, numpy.arange(batch)] = 1
     for width in range(fences - 1, 1, -1):
-        starts, middles, ends = splits_of(width, fences)
-        # Shape: (batch, spans, splits). A span hands its probability down to its children.
-        by_split = _softmax(totals.left[:, starts, middles] + totals.right[:, middles, ends])
-        by_split *= is_left[:, starts, ends] + is_right[:, starts, ends]
-        is_left[:, starts, middles] += by_split
-        is_right[:, middles, ends] += by_split
-    return is_left, is_right
+        # Shape: (splits, spans, batch). A span hands its probability down to its children.
+        by_split = numpy.exp(totals.by_split(width) - totals.below[width, :-width])
+        by_split *= is_left[width, :-width] + is_right[width, width:]
+        is_left[left_children(width)] += by_split
+        is_right[right_children(width)] += by_split
+    starts, ends = all_spans(fences)
+    charts = numpy.zeros((2, batch, fences, fences))
+    charts[..., starts, ends] = is_left[ends - starts, starts].T, is_right[ends - starts, ends].T
+    return charts
 
 
 def _phrase_and_empty(scores: ndarray) -> tuple[ndarray, ndarray]:
@@ -59,7 +62,8 @@ def _phrase_and_empty(scores: ndarray) -> tuple[ndarray, ndarray]:
 
     Both are in double precision, since a long sentence's totals run into thousands.
     """
-    return log_sum_exp(scores[..., EMPTY + 1 :]).astype(float), scores[..., EMPTY].astype(float)
+    phrase = log_sum_exp(scores[..., EMPTY + 1 :], axis=-1)
+    return phrase.astype(float), scores[..., EMPTY].astype(float)
 
 
 def _softmax(scores: ndarray) -> ndarray:

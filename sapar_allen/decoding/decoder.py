@@ -18,7 +18,7 @@ from sapar_allen.decoding.decisions import Judge
 from sapar_allen.decoding.grammar import Costs, Grammar
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.phrases import Phrase, tree_of
-from sapar_allen.decoding.readings import LEAST_SHARE, MOST_TRIED, Reading, readings_among
+from sapar_allen.decoding.readings import LEAST_SHARE, Reading, readings_among, trees_to_try
 from sapar_allen.decoding.request import Request
 from sapar_allen.decoding.stored_grammar import borrowed_grammar
 from sapar_allen.decoding.tags import TagScores, WordTags
@@ -138,7 +138,8 @@ class _Chart:
             least_score = best_score + self._temperature * math.log(LEAST_SHARE)
             most_loss = self._chart.best_score(row) - least_score
             in_chart = ranked_trees(self._runners_up, row, most_loss)
-            usual = self._without_new_rare_chains(row, islice(in_chart, MOST_TRIED))
+            tried = islice(in_chart, trees_to_try(self._chart.length(row)))
+            usual = self._without_new_rare_chains(row, tried)
             trees = self._after_the_best(row, usual)
             ranked = ((tree, score / self._temperature - totals[row]) for tree, score in trees)
             yield row, readings_among(ranked, count, partial(self._tagged, row))
@@ -231,13 +232,16 @@ class _Chart:
         search = self._searches.get(row)
         return search.best_tree if search else self._tree(row, self.best_phrases[row])
 
-    def _tagged(self, row: int, tree: Tree) -> tuple[Tree, float]:
-        """Give a corrected tree or a runner-up the tags that agree with it. Return its cost too."""
+    def _tagged(self, row: int, tree: Tree, limit: float = math.inf) -> tuple[Tree, float]:
+        """Give a corrected tree or a runner-up the tags that agree with it. Return its cost too.
+
+        A cost that is over `limit` is given as infinite.
+        """
         grammar = self._grammar(row)
         cost = 0.0
         if grammar:
             costs = self._departures(row, grammar, _TAGGING_WEIGHT)
-            tree, cost = self._tags[row].fitted_to(tree, costs)
+            tree, cost = self._tags[row].fitted_to(tree, costs, limit)
         return _with_given_tags(tree, self._requests[row]), cost
 
     def _departures(self, row: int, grammar: Grammar, weight: float) -> Costs:

@@ -1,7 +1,6 @@
 """Each bracket of a tree with its children, as a grammar sees them."""
 
 from collections.abc import Sequence
-from itertools import repeat
 
 from sapar_allen.decoding.counts import CLOSING, OPENING
 from sapar_allen.decoding.grammar import Costs
@@ -41,5 +40,10 @@ def names_in(family: Family, tags: Sequence[str]) -> list[str]:
 
 def cost_of(family: Family, tags: Sequence[str], costs: Costs) -> float:
     """Return what a phrase pays for the neighbours among its children."""
-    names = names_in(family, tags)
-    return sum(map(costs.__getitem__, zip(repeat(family[0]), names, names[1:])))
+    phrase, before, *children = family
+    total = 0.0
+    for child in children:
+        name = tags[child] if isinstance(child, int) else child
+        total += costs[phrase, before, name]
+        before = name
+    return total + costs[phrase, before, CLOSING]

@@ -65,6 +65,8 @@ class HeadRules:
 
     def head_of(self, label: str, children: Sequence[str]) -> int:
         """Return the head's place among the children. All labels are without function tags."""
+        if len(children) == 1:
+            return 0
         rules = self.by_label.get(label) or self.by_label.get("*") or [_Rule("left", ())]  # a root
         places = [k for k, child in enumerate(children) if child not in self.punctuation]
         places = places or list(range(len(children)))
@@ -82,14 +84,13 @@ def _first_match(rules: Sequence[_Rule], children: Sequence[str], places: list[i
     that are no punctuation.
     """
     for direction, labels in rules:
-        order = range(len(children))
-        if not direction.startswith("left"):
-            order = order[::-1]
-        groups = [labels] if direction.endswith("any") else [[label] for label in labels]
-        for wanted in groups:
-            for position in order:
-                if children[position] in wanted:
-                    return position
+        from_left = direction.startswith("left")
+        in_order = children if from_left else children[::-1]
+        sought, among = (in_order, labels) if direction.endswith("any") else (labels, children)
+        for label in sought:
+            if label in among:
+                place = in_order.index(label)
+                return place if from_left else len(children) - 1 - place
     return places[0] if rules[-1].direction.startswith("left") else places[-1]
 
 

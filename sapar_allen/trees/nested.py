@@ -14,17 +14,20 @@ MAX_DEPTH = 150  # for other libraries' recursive code. Real trees stay under 50
 def parents(tree: Tree) -> tuple[list[int], list[int]]:
     """Return the index of the bracket above each bracket (-1 for the root), and above each word."""
     of_brackets: list[int] = []
-    of_words = []
-    stack: list[int] = []
-    for position in range(len(tree.words)):
-        while stack and tree.brackets[stack[-1]].end <= position:
-            stack.pop()
-        while (index := len(of_brackets)) < len(tree.brackets):
-            if tree.brackets[index].start != position:
-                break
-            of_brackets.append(stack[-1] if stack else -1)
-            stack.append(index)
-        of_words.append(stack[-1])
+    of_words: list[int] = []
+    innermost, end = -1, len(tree.words) + 1  # the bracket that is open, and where it closes
+    enclosing = []  # the same for each open bracket above that
+    for index, (_, start, own_end) in enumerate(tree.brackets):
+        while end <= start:
+            of_words += [innermost] * (end - len(of_words))
+            innermost, end = enclosing.pop()
+        of_words += [innermost] * (start - len(of_words))
+        of_brackets.append(innermost)
+        enclosing.append((innermost, end))
+        innermost, end = index, own_end
+    while enclosing:
+        of_words += [innermost] * (end - len(of_words))
+        innermost, end = enclosing.pop()
     return of_brackets, of_words
 
 

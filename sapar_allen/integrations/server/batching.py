@@ -8,7 +8,7 @@ from functools import partial
 
 from more_itertools import constrained_batches
 
-from sapar_allen.decoding.readings import MOST_TRIED
+from sapar_allen.decoding.readings import trees_to_try
 from sapar_allen.decoding.request import Request
 from sapar_allen.inputs.items import Refusal
 from sapar_allen.parsing.engine import Engine
@@ -32,7 +32,7 @@ def cost_of(request: Request | Refusal) -> int:
     words = len(request.words)
     trees = request.options.get("k_best") or 0
     if request.options.get("readings"):
-        trees += MOST_TRIED
+        trees += trees_to_try(words)
     passes = 4 if request.options.get("confidence") else 1  # over the chart
     charts = passes + trees / 10
     return round(words * (1 + charts * words / _CHART_CATCHES_UP))

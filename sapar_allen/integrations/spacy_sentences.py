@@ -56,10 +56,10 @@ def inputs_of(doc: Doc, rows: list[_Row], *, is_raw: bool, with_tags: bool) -> I
         if is_raw:
             yield Input(Sentence(text=span.text), context=context)
             continue
-        texts = ["".join(token.text for token in word) for word in words]
+        texts = ["".join([token.text for token in word]) for word in words]
         sentence = Sentence(texts, spaces=[_has_space_after(word[-1]) for word in words])
-        tags = [word[-1].tag_ for word in words]
-        yield Input(sentence, {"pos_tags": tags} if with_tags else {}, context=context)
+        options = {"pos_tags": [word[-1].tag_ for word in words]} if with_tags else {}
+        yield Input(sentence, options, context=context)
 
 
 def _are_on_different_lines(before: _Row, after: _Row) -> bool:
@@ -69,8 +69,9 @@ def _are_on_different_lines(before: _Row, after: _Row) -> bool:
 
 def _has_space_after(token: Token) -> bool:
     """Say if white space follows a token. A line's end is a token of its own."""
-    is_last = token.i + 1 == len(token.doc)
-    return bool(token.whitespace_) or (not is_last and token.nbor().is_space)
+    if token.whitespace_:
+        return True
+    return token.i + 1 < len(token.doc) and token.nbor().is_space
 
 
 def _mark_sentences(doc: Doc, segmenter: Segmenter | None) -> None:
@@ -83,5 +84,5 @@ def _mark_sentences(doc: Doc, segmenter: Segmenter | None) -> None:
     offsets = [token.idx for token in doc]
     firsts = {0, *(bisect_left(offsets, start) for start in starts[1:])}
     # Setting each token's own attribute would take quadratic time.
-    marks = numpy.array([1 if token.i in firsts else -1 for token in doc])
+    marks = numpy.array([1 if place in firsts else -1 for place in range(len(doc))])
     doc.from_array([SENT_START], marks.astype(numpy.uint64))

@@ -20,8 +20,10 @@ def words_of(tokens: list["Token"], *, splits_hyphens: bool) -> list[Word]:
     spaCy makes three tokens of `well-known`, which is one word in the Penn Treebank's style.
     """
     words: list[Word] = []
+    marks = (place for place, token in enumerate(tokens) if token.text in LINKS)
+    links = set() if splits_hyphens else {place for place in marks if _joins(tokens, place)}
     for place, token in enumerate(tokens):
-        if not splits_hyphens and (_is_link(tokens, place) or _is_link(tokens, place - 1)):
+        if place in links or place - 1 in links:
             words[-1].append(token)
         else:
             words.append([token])
@@ -76,9 +78,9 @@ def over_tokens(result: "Result", words: list[Word]) -> dict[str, Any]:
     return {"pos_tags": tags, "constituents": phrases}
 
 
-def _is_link(tokens: list["Token"], place: int) -> bool:
-    """Say if a token is a hyphen or a slash that touches a letter or digit on each side."""
-    if not 0 < place < len(tokens) - 1 or tokens[place].text not in LINKS:
+def _joins(tokens: list["Token"], place: int) -> bool:
+    """Say if a hyphen or a slash touches a letter or digit on each side."""
+    if not 0 < place < len(tokens) - 1:
         return False
     before, link, after = tokens[place - 1 : place + 2]
     touch = before.idx + len(before) == link.idx and link.idx + 1 == after.idx

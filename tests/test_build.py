@@ -12,12 +12,13 @@ import pytest
 import student_data
 from build import main
 from ready_models import RECIPES
-from recipe import Inputs
+from recipe import Inputs, Stage
 from xx_data import UniversalTrees
 
 from sapar_allen import Parser, read_trees
+from sapar_allen.archive.run_files import ARRAYS
 from sapar_allen.store import packed
-from sapar_allen.store.finding import model_config
+from sapar_allen.store.finding import model_config, path_for_torch
 from tests.shrinking import shrinking_overrides
 from tests.support import FIXTURES, PTB, save_tiny_bert
 
@@ -155,6 +156,23 @@ def test_a_student_learns_the_built_teachers_trees_for_the_text_that_it_may_use(
     teacher = Parser.load(built / "en.tar.gz", any_language=True)
     allowed = [sentence for licence, sentence in TEXT if licence != "CC-BY-SA"]
     assert [list(tree.tags) for tree in learned] == [teacher.parse(x).pos_tags for x in allowed]
+
+
+def test_what_a_stage_thins_stays_off_through_training_and_packing(corpora, tmp_path, monkeypatch):
+    tiny = shrinking_overrides("en_fast.jsonnet", 16, str(corpora / "bert"))
+    thinned = next(stage for stage in RECIPES["en_fast"].stages if stage.thinning)
+    stages = [Stage(en_data.GoldTrees(), overrides=tiny), thinned]
+    monkeypatch.setitem(RECIPES, "en_fast", replace(RECIPES["en_fast"], stages=stages))
+    build("en_fast", corpora, tmp_path)
+
+    def unread_inputs(archive):
+        weights = safetensors.load_file(
+            path_for_torch(str(tmp_path / "en_fast" / archive)) / ARRAYS
+        )
+        readers = (weights[name] for name in weights if name.endswith("output.dense.weight"))
+        return sum((~matrix.any(axis=0)).sum() for matrix in readers)
+
+    assert unread_inputs("stage-1.tar.gz") == 0 < unread_inputs("en_fast.tar.gz")
 
 
 def test_the_chinese_model_learns_its_training_split(corpora, tmp_path):

@@ -70,6 +70,21 @@ def test_the_states_are_close_to_those_of_transformers(int8, most, tmp_path):
     assert numpy.linalg.norm(ours - theirs) < most * spread
 
 
+@pytest.mark.parametrize(("int8", "most"), [(False, 1e-4), (True, 0.04)])
+def test_heads_and_units_that_nothing_reads_are_left_out(int8, most, tmp_path):
+    model, pieces = encoder("bert"), numpy.random.default_rng(1).integers(4, 300, (6, 30))
+    built(model, tmp_path / "whole", int8)
+    for layer in model.encoder.layer:
+        layer.attention.output.dense.weight[:, 16:50] = 0  # two heads, and a little of a third
+        layer.output.dense.weight[:, ::2] = 0
+    ours = built(model, tmp_path / "thin", int8)(pieces, numpy.ones_like(pieces))
+    theirs = model(torch.tensor(pieces))[0].numpy()
+    spread = numpy.linalg.norm(theirs - theirs.mean(axis=(0, 1)))
+    assert numpy.linalg.norm(ours - theirs) < most * spread
+    whole, thin = ((tmp_path / name / "encoder.data").stat().st_size for name in ("whole", "thin"))
+    assert thin < whole
+
+
 def test_in_int8_a_sentence_has_the_same_states_beside_any_other(tmp_path):
     states = built(encoder("bert"), tmp_path, int8=True)
     pieces = numpy.random.default_rng(1).integers(4, 300, (3, 20))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sapar_allen.decoding.differences import Shape, difference
 from sapar_allen.trees.tree import Tree
 
-_FEWEST_TRIED, _MOST_TRIED, _TRIED_FOR_A_WORD = 60, 1000, 8  # trees
+_FEWEST_TRIED, _MOST_TRIED, _TRIED_FOR_A_WORD = 80, 1000, 8  # trees
 LEAST_SHARE = 2e-4  # of the best tree's probability
 _MOST_ADDED_COST = 5.0  # of odd children and unlikely tags, over what the best tree pays
 

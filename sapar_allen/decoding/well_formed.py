@@ -22,7 +22,7 @@ from sapar_allen.trees.nested import parents
 from sapar_allen.trees.tree import ROOT, Tree
 
 _STEPS, _STEPS_A_WORD = 3000, 100  # that a search of the whole sentence may take for one tree
-_MENDING_STEPS, _MENDING_STEPS_A_WORD = 40, 3  # and that of one phrase
+_MENDING_STEPS, _MENDING_STEPS_A_WORD = 40, 12  # and that of one phrase
 _PATIENCE, _PATIENCE_A_TREE = 100, 10  # the chart's trees that are tried before such a search
 
 

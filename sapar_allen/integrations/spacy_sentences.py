@@ -58,8 +58,8 @@ def inputs_of(doc: Doc, rows: list[_Row], *, is_raw: bool, with_tags: bool) -> I
             continue
         texts = ["".join([token.text for token in word]) for word in words]
         sentence = Sentence(texts, spaces=[_has_space_after(word[-1]) for word in words])
-        options = {"pos_tags": [word[-1].tag_ for word in words]} if with_tags else {}
-        yield Input(sentence, options, context=context)
+        tags = [word[-1].tag_ for word in words] if with_tags else None
+        yield Input(sentence, {"pos_tags": tags} if tags else {}, context=context)
 
 
 def _are_on_different_lines(before: _Row, after: _Row) -> bool:

@@ -53,8 +53,8 @@ def build_bert(
     bias = _attention_bias(graph, mask, shape)
     embeddings = module_weights(weights, "embeddings")
     depths = range(config["num_hidden_layers"])
-    layers = [module_weights(weights, f"encoder.layer.{depth}") for depth in depths]
-    layers = [without_unread_parts(layer, _head_width(config)) for layer in layers]
+    whole = (module_weights(weights, f"encoder.layer.{depth}") for depth in depths)
+    layers = [without_unread_parts(layer, _head_width(config)) for layer in whole]
     samples = _samples(config, embeddings, layers, tokenizer) if graph.int8 else repeat(None)
     # Shape, each: (batch * length, width)
     states = [_embedded(graph, config, embeddings, pieces)]

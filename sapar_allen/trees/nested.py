@@ -16,7 +16,7 @@ def parents(tree: Tree) -> tuple[list[int], list[int]]:
     of_brackets: list[int] = []
     of_words: list[int] = []
     innermost, end = -1, len(tree.words) + 1  # the bracket that is open, and where it closes
-    enclosing = []  # the same for each open bracket above that
+    enclosing: list[tuple[int, int]] = []  # the same for each open bracket above that
     for index, (_, start, own_end) in enumerate(tree.brackets):
         while end <= start:
             of_words += [innermost] * (end - len(of_words))

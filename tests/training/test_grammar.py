@@ -69,6 +69,8 @@ def test_an_older_model_gets_one_in_fine_tuning_only_if_asked(asks, tmp_path):
 def test_both_back_ends_and_an_ensemble_obey_it(folder, tmp_path, monkeypatch):
     pytest.importorskip("onnxruntime")
     monkeypatch.setenv("SAPAR_CACHE", str(tmp_path / "cache"))
+    # Where a search runs out of steps, the last bit of a score can decide what it has seen by then.
+    monkeypatch.setattr("sapar_allen.decoding.well_formed._MENDING_STEPS_A_WORD", 1000)
 
     def parses(*models):
         return [result.brackets for result in Parser.load(*models).parse_many(SENTENCES)]

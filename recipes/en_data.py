@@ -9,6 +9,7 @@ from pathlib import Path
 from made import informal_trees, made_trees
 from penn_style import from_mctb, from_revised, with_regular_questions
 from recipe import Benchmark, Inputs
+from statements import Material
 
 from sapar_allen.corpora.datapath import all_files
 from sapar_allen.corpora.masc import Masc
@@ -33,7 +34,6 @@ MCTB_LINES = {"train": slice(0, 700), "dev": slice(700, 800), "test": slice(800,
 WRITTEN = Path(__file__).resolve().parent / "written"
 
 _LONG = 70  # words. Such trees are few, so every stage has all of them
-_CRAFT_TREES = 3500  # a stage, of 14,045: one genre must not outweigh the others
 _MCTB_REPEATS = 2  # it is small, and the only corpus that was bracketed in the Penn style
 _SHORT, _SHORT_SHARE = 4, 0.4  # MASC abounds in headers and one-word turns
 _SPLIT_SHARE = 0.1  # of the trees keep their words split at hyphens, as spaCy's tokens are
@@ -52,27 +52,26 @@ _NOT_POOLED = ("genia", "questions")
 
 @dataclass(frozen=True)
 class GoldTrees:
-    """The trees of MASC, CRAFT and the MCTB in one stage, and those that rules make from them.
+    """One stage's trees of MASC, CRAFT and the MCTB, with our written ones and those made by rule.
 
     Attributes:
         masc_share: How much of MASC it has. With less, it leans towards the MCTB's Penn style.
-        learns_written: If true, it also has our own model-labelled trees, and made ones of chat.
+        craft_count: How many of CRAFT's 14,045 it has. One genre must not outweigh the others.
         learns_mctb_dev: If true, it learns the MCTB's dev lines, so that MASC and CRAFT alone
             check it. That is for a last stage.
     """
 
     masc_share: float = 1.0
-    learns_written: bool = False
+    craft_count: int = 7000
     learns_mctb_dev: bool = False
 
     def write(self, folder: Path, inputs: Inputs, stage: int) -> None:
         chance = random.Random(stage)
         self._write_masc(folder, inputs.corpora, chance)
-        _write_craft(folder, inputs.corpora, stage, chance)
+        self._write_craft(folder, inputs.corpora, stage, chance)
         self._write_mctb(folder, inputs.corpora)
-        if self.learns_written:
-            written = map(with_regular_questions, Treebank().read(WRITTEN))
-            write_trees(folder / "train/written.trees", written)
+        written = map(with_regular_questions, Treebank().read(WRITTEN))
+        write_trees(folder / "train/written.trees", written)
 
     def _write_masc(self, folder: Path, corpora: Path, chance: random.Random) -> None:
         held_out, spare = _masc_dev(corpora)
@@ -80,10 +79,20 @@ class GoldTrees:
         rare = [tree for tree in masc if _is_rare(tree)]
         kept = (tree for tree in masc + rare if chance.random() < self.masc_share)
         write_trees(folder / "train/masc.trees", kept)
-        write_trees(folder / "train/made.trees", made_trees(masc, chance))
-        if self.learns_written:
-            write_trees(folder / "train/informal.trees", informal_trees(masc, chance))
+        material = Material(masc)
+        write_trees(folder / "train/made.trees", made_trees(material, chance))
+        write_trees(folder / "train/informal.trees", informal_trees(material, chance))
         _write_dev_sample(folder, "masc", held_out)
+
+    def _write_craft(self, folder: Path, corpora: Path, stage: int, chance: random.Random) -> None:
+        """Write the stage's share of CRAFT. Each stage starts at another of its halves."""
+        craft = craft_trees(corpora, CRAFT_TRAIN)
+        random.Random(0).shuffle(craft)
+        first = (stage - 1) * len(craft) // 2
+        drawn = islice(cycle(craft), first, first + self.craft_count)
+        long = [tree for tree in craft if len(tree.words) > _LONG]
+        write_trees(folder / "train/craft.trees", _styled([*drawn, *long], chance))
+        _write_dev_sample(folder, "craft", craft_trees(corpora, CRAFT_DEV))
 
     def _write_mctb(self, folder: Path, corpora: Path) -> None:
         for domain in MCTB_DOMAINS:
@@ -123,16 +132,6 @@ def write_trees(path: Path, trees: Iterable[Tree]) -> None:
     if lines := "".join(f"{tree}\n" for tree in trees):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(lines, encoding="utf-8")
-
-
-def _write_craft(folder: Path, corpora: Path, stage: int, chance: random.Random) -> None:
-    """Write the stage's share of CRAFT. It has other trees than the stage before it."""
-    craft = craft_trees(corpora, CRAFT_TRAIN)
-    random.Random(0).shuffle(craft)
-    drawn = islice(cycle(craft), (stage - 1) * _CRAFT_TREES, stage * _CRAFT_TREES)
-    long = [tree for tree in craft if len(tree.words) > _LONG]
-    write_trees(folder / "train/craft.trees", _styled([*drawn, *long], chance))
-    _write_dev_sample(folder, "craft", craft_trees(corpora, CRAFT_DEV))
 
 
 def _write_dev_sample(folder: Path, corpus: str, trees: list[Tree]) -> None:

@@ -1,7 +1,7 @@
 """The trees that rules make for one stage, of the kinds that the treebanks have too seldom."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
 
 from informal import Informal
@@ -15,9 +15,8 @@ _TRIES = 60  # for each tree, since a rule fits only some statements
 _LONGEST = 24  # words
 
 
-def made_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
-    """Return trees that are made from the statements among `gold`, which has function tags."""
-    material = Material(gold)
+def made_trees(material: Material, chance: random.Random) -> list[Tree]:
+    """Return questions, commands and rare constructions that are made from statements."""
     if not material.statements:
         return []
     questions, others = Questions(material, chance), Constructions(material, chance)
@@ -38,9 +37,8 @@ def made_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
     return _by_rules(counts)
 
 
-def informal_trees(gold: Sequence[Tree], chance: random.Random) -> list[Tree]:
-    """Return trees of chat, posts and speech that are made from the statements among `gold`."""
-    material = Material(gold)
+def informal_trees(material: Material, chance: random.Random) -> list[Tree]:
+    """Return trees of chat, posts and speech that are made from statements."""
     if not material.statements:
         return []
     informal = Informal(material, chance)

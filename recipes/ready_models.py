@@ -15,9 +15,7 @@ from zh_data import ChineseTrees, chinese_benchmarks
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
 _GOLD = GoldTrees()
-_WITH_WRITTEN = GoldTrees(learns_written=True)
-_LESS_MASC = GoldTrees(masc_share=0.75, learns_written=True)
-_LAST = GoldTrees(masc_share=0.4, learns_written=True, learns_mctb_dev=True)
+_LAST = GoldTrees(masc_share=0.4, craft_count=3500, learns_mctb_dev=True)
 
 _LATER_STAGES = {
     "trainer.learning_rate_scheduler.warmup_steps": 60,
@@ -34,10 +32,7 @@ RECIPES = {
         config=CONFIGS / "en.jsonnet",
         data_variable="EN_DIR",
         stages=[
-            Stage(_GOLD),
-            Stage(_GOLD),
-            Stage(_WITH_WRITTEN, rate_scale=0.8),
-            Stage(_LESS_MASC, rate_scale=0.6, averaged=True),
+            Stage(_GOLD, epochs=7),
             Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
         later_overrides=_LATER_STAGES,
@@ -48,11 +43,9 @@ RECIPES = {
         data_variable="EN_DIR",
         teacher="en",
         stages=[
-            Stage(TaughtTrees(_GOLD)),
-            Stage(TaughtTrees(_WITH_WRITTEN)),
-            Stage(TaughtTrees(_WITH_WRITTEN), rate_scale=0.7),
-            Stage(_LESS_MASC, rate_scale=0.5, averaged=True),
-            Stage(_LAST, rate_scale=0.45, averaged=True, thinning=0.3),
+            Stage(_GOLD, epochs=4),
+            Stage(TaughtTrees(_GOLD), epochs=7, thinning=0.3),
+            Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,

@@ -11,6 +11,7 @@ from en_data import GoldTrees, write_trees
 from made import made_trees
 from penn_style import with_regular_questions
 from recipe import Inputs
+from statements import Material
 
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError, ModelNotFoundError
@@ -35,8 +36,8 @@ class TaughtTrees:
     def write(self, folder: Path, inputs: Inputs, stage: int) -> None:
         trees = list(map(with_regular_questions, worth_learning(_model_labelled(inputs))))
         write_trees(folder / "train/model-labelled.trees", trees)
-        chance = random.Random(stage)
-        made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(trees, chance))
+        material, chance = Material(trees), random.Random(stage)
+        made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(material, chance))
         write_trees(folder / "train/made-from-model-labelled.trees", dict.fromkeys(made))
         self.gold.write(folder, inputs, stage)
 

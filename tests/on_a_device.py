@@ -5,8 +5,12 @@ import os
 import pytest
 
 from sapar_allen import Parser, read_trees, score
+from sapar_allen.corpora.ptb import PennTreebank
+from sapar_allen.training.calibration import calibrate
+from sapar_allen.training.examples import Examples
 from sapar_allen.training.precision import in_bfloat16
 from tests.shrinking import FAMILIES, overfitted
+from tests.support import PTB
 
 DEVICE = int(os.environ["SAPAR_DEVICE"])
 KIND = "cpu" if DEVICE < 0 else "cuda"
@@ -31,6 +35,9 @@ def test_it_learns_on_the_device_and_parses_as_on_the_cpu(family, precision, tmp
 
 def test_float16_training_and_all_that_can_be_asked_of_a_chart(tmp_path):
     archive = overfitted("ptb_catsa.jsonnet", tmp_path, cuda_device=DEVICE, use_amp=DEVICE >= 0)
+    calibrate(
+        str(archive), Examples(f"{PTB}#dev", PennTreebank()), archive := tmp_path / "sure.tar.gz"
+    )
     asked = {"k_best": 3, "confidence": True, "explain": True, "require": [{"start": 1, "end": 3}]}
     on_cpu, on_device = (
         Parser.load(archive, cuda_device=device).parse("The dog ate the bread.", **asked)

@@ -50,7 +50,7 @@ def save_corpora(folder):
 
 @pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
-    """Tiny corpora. Meanwhile `en` has only its first stage and its last, over a tiny encoder."""
+    """Tiny corpora. Meanwhile `en` has stages of one pass, over a tiny encoder."""
     import transformers
 
     folder = tmp_path_factory.mktemp("corpora")
@@ -67,9 +67,9 @@ def corpora(tmp_path_factory):
         patch.setattr(en_data, "MCTB_LINES", lines)
         patch.setattr(made, "_TRIES", 1)
         patch.setattr(student_data, "_MADE_ROUNDS", 0)  # the rules need a teacher that can parse
-        first, *_, last = RECIPES["en"].stages
+        first, last = RECIPES["en"].stages
         tiny = shrinking_overrides("en.jsonnet", 16, encoder)
-        stages = [replace(first, overrides=tiny), last]
+        stages = [replace(first, epochs=1, overrides=tiny), last]
         patch.setitem(RECIPES, "en", replace(RECIPES["en"], stages=stages))
         yield folder
 
@@ -146,7 +146,7 @@ def test_no_stage_learns_what_checks_or_scores_it(corpora, built, tmp_path, stag
     data = tmp_path / f"en/stage-{stage}/data"
     train, dev = sentences(data / "train"), sentences(data / "dev")
     assert dev and train.isdisjoint(dev | sentences(built / "scoring"))
-    assert (sentences(corpora / "written") <= train) == (stage == 2)
+    assert sentences(corpora / "written") <= train
 
 
 def test_a_student_learns_the_built_teachers_trees_for_the_text_that_it_may_use(corpora, built):
@@ -161,7 +161,10 @@ def test_a_student_learns_the_built_teachers_trees_for_the_text_that_it_may_use(
 def test_what_a_stage_thins_stays_off_through_training_and_packing(corpora, tmp_path, monkeypatch):
     tiny = shrinking_overrides("en_fast.jsonnet", 16, str(corpora / "bert"))
     thinned = next(stage for stage in RECIPES["en_fast"].stages if stage.thinning)
-    stages = [Stage(en_data.GoldTrees(), overrides=tiny), thinned]
+    stages = [
+        Stage(en_data.GoldTrees(), overrides=tiny),
+        replace(thinned, data=en_data.GoldTrees(), epochs=1),
+    ]
     monkeypatch.setitem(RECIPES, "en_fast", replace(RECIPES["en_fast"], stages=stages))
     build("en_fast", corpora, tmp_path)
 

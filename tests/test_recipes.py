@@ -49,9 +49,10 @@ def test_a_statement_becomes_a_question(rule, expected):
 
 def test_made_trees_are_whole_and_have_each_construction():
     from made import made_trees
+    from statements import Material
 
     gold = list(read_trees(f"{PTB}#train", reader="ptb", function_tags=True))
-    made = made_trees(gold, random.Random(0))
+    made = made_trees(Material(gold), random.Random(0))
     assert all(parse_trees(str(tree)) == [tree] for tree in made)
     for pattern in ("SBARQ < SQ", "ROOT < SQ", "UCP-PRD", "SINV", "S < (S !< VP < NP-SBJ)"):
         assert any(search(pattern, made)), pattern
@@ -60,9 +61,10 @@ def test_made_trees_are_whole_and_have_each_construction():
 
 def test_informal_trees_are_whole_and_have_each_kind():
     from made import informal_trees
+    from statements import Material
 
     gold = list(read_trees(f"{PTB}#train", reader="ptb", function_tags=True))
-    made = informal_trees(gold, random.Random(0))
+    made = informal_trees(Material(gold), random.Random(0))
     assert all(parse_trees(str(tree)) == [tree] for tree in made)
     kinds = ("INTJ $+ NP-SBJ", "NN < /^#/", "NP $++ NP-SBJ", "ROOT < (S <, S <- S)")
     for pattern in kinds:

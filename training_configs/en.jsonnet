@@ -5,7 +5,7 @@ lib.parser(
   std.extVar('EN_DIR'),
   'FacebookAI/roberta-base',
   reader='treebank',
-  recipe=lib.with_adapters(lib.tuned_recipe(epochs=1, encoder_rate=3e-5, warmup_steps=100, batch_pieces=440)),
+  recipe=lib.with_adapters(lib.tuned_recipe(epochs=1, rate=2.5e-3, warmup_steps=200, batch_pieces=2200), rank=16, rate=1e-3),
 ) + {
   test_data_path: null,
   evaluate_on_test: false,
@@ -14,6 +14,6 @@ lib.parser(
   model+: { span_extractor+: { ngram_dim: 64 } },
   trainer+: {
     callbacks: ['calibrate', 'keep_freed_memory', 'cpu_int8'],
-    checkpointer+: { save_every_num_batches: 200 },
+    checkpointer+: { save_every_num_batches: 400 },
   },
 }

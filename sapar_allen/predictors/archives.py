@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import torch
 from allennlp.common.checks import ConfigurationError, check_for_gpu
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
@@ -28,6 +29,13 @@ def include_packages(names: Iterable[str]) -> None:
             import_module_and_submodules(name)
         except ModuleNotFoundError as error:
             raise InputError(f"--include-package {name}: {error}") from None
+
+
+def training_device(asked: int | None = None) -> int:
+    """Return the device that AllenNLP trains on: the one asked for, the first GPU, or else -1."""
+    if asked is not None:
+        return asked
+    return 0 if torch.cuda.device_count() else -1
 
 
 def open_archive(path: Path, cuda_device: int = -1) -> Archive:

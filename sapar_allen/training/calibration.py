@@ -22,7 +22,7 @@ from sapar_allen.decoding.stored_grammar import kept_grammar, save_grammar
 from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.exporting.rewriting import unpacked_for, write_archive
 from sapar_allen.models.chart_parser import ChartParser
-from sapar_allen.predictors.archives import open_archive
+from sapar_allen.predictors.archives import open_archive, training_device
 from sapar_allen.training.examples import Examples
 from sapar_allen.training.grammar import learned_grammar
 from sapar_allen.training.traces import add_trace_model
@@ -125,9 +125,9 @@ class Calibrate(TrainerCallback):
 
 
 def calibrate(model: str, dev: Examples, output: Path) -> None:
-    """Copy an archive, with its temperature fitted to these trees."""
+    """Copy an archive, with its temperature fitted to these trees. It runs on any GPU."""
     with unpacked_for(model, output, dev.treebank.sources(dev.path, output)) as folder:
-        archive = open_archive(folder)
+        archive = open_archive(folder, training_device())
         parser, reader = archive.model, archive.validation_dataset_reader
         if not isinstance(parser, ChartParser):
             raise ArchiveError(f"{model} is no chart parser, so it gives no probabilities")

@@ -42,7 +42,7 @@ def prepare_global_logging(
     stock(serialization_dir, *args, **kwargs)
     if not our_config(serialization_dir) or asked_for_more():
         return
-    warnings.filterwarnings("ignore", "`torch.cuda.amp", FutureWarning, "allennlp")
+    warnings.filterwarnings("ignore", "`?torch.cuda.", module="allennlp")  # for its older calls
     start = _ERASE_LINE if sys.stdout.isatty() and sys.stderr.isatty() else ""
     for handler in logging.getLogger().handlers:
         if not isinstance(handler, logging.FileHandler):

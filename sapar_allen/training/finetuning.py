@@ -29,7 +29,7 @@ from sapar_allen.errors import ArchiveError, InputError
 from sapar_allen.exporting.packing import unpack_for_training
 from sapar_allen.exporting.rewriting import write_archive
 from sapar_allen.files.outputs import guarded_output
-from sapar_allen.predictors.archives import open_archive
+from sapar_allen.predictors.archives import open_archive, training_device
 from sapar_allen.training.config_checks import prepare_config
 from sapar_allen.training.examples import Examples, add_long_trees
 from sapar_allen.training.growing import check_shapes
@@ -124,7 +124,7 @@ def _lay_out(job: FineTuning, run: Path) -> None:
     reader = DatasetReader.from_params(
         Params(config["dataset_reader"]).duplicate(), serialization_dir=str(run)
     )
-    before = _f1(start, reader, config["validation_data_path"]) if job.dev else None
+    before = _f1(start, reader, config) if job.dev else None
     if before is not None:
         logger.info("Before fine-tuning, dev F1 is %.2f", before)
 
@@ -203,16 +203,18 @@ def _overridden(config: Config, overrides: str, start: Path) -> Config:
     return changed
 
 
-def _f1(start: Path, reader: DatasetReader, data_path: Any) -> float:
-    """Return the F1 of the model in `start`, in percent.
+def _f1(start: Path, reader: DatasetReader, config: Config) -> float:
+    """Return the dev F1 of the model in `start`, in percent.
 
     It is scored as training's own validation does, which is without a grammar.
     """
-    model = open_archive(start).model
+    device = training_device(config["trainer"].get("cuda_device"))
+    model = open_archive(start, device).model
     model.grammar = None
-    instances = sorted(reader.read(data_path), key=lambda instance: len(instance["tokens"]))
+    dev = reader.read(config["validation_data_path"])
+    instances = sorted(dev, key=lambda instance: len(instance["tokens"]))
     batches = SimpleDataLoader(instances, batch_size=16, vocab=model.vocab)
-    return 100 * evaluate(model, batches)["evalb_f1_measure"]
+    return 100 * evaluate(model, batches, device)["evalb_f1_measure"]
 
 
 def _grown_vocabulary(config: Config, reader: DatasetReader, start: Path) -> dict[str, str]:

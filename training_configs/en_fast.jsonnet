@@ -1,6 +1,6 @@
 // The ready model `en_fast`. EN_DIR holds the gold and model-labelled trees that recipes/build.py writes.
 local lib = import 'chart_parser.libsonnet';
-local recipe = lib.tuned_recipe(epochs=1, encoder_rate=3.5e-4, rate=3e-3, batch_pieces=3500);
+local recipe = lib.tuned_recipe(epochs=1, encoder_rate=7e-4, rate=3e-3, batch_pieces=3500);
 
 (import 'student.jsonnet') + lib.data(std.extVar('EN_DIR')) + {
   test_data_path: null,

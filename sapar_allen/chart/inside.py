@@ -1,6 +1,5 @@
 """The recursion that totals a sentence's trees, for marginals. `scores.py` describes a chart."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy
@@ -54,15 +53,13 @@ def inside(as_left: ndarray, as_right: ndarray) -> InsideTotals:
     return totals
 
 
-def one_binarisation(
-    phrase: ndarray, empty: ndarray, either: Callable[[ndarray, ndarray], ndarray]
-) -> tuple[ndarray, ndarray]:
+def one_binarisation(phrase: ndarray, empty: ndarray) -> tuple[ndarray, ndarray]:
     """Return the two charts under which `inside` meets each tree once, however flat it is.
 
-    `phrase` and `empty` score a span that is a phrase and one that is not, and `either` is the
-    semiring's sum. A phrase's children branch to the right: a left child is a word or a phrase.
+    `phrase` and `empty` score a span that is a phrase and one that is not. A phrase's children
+    branch to the right: a left child is a word or a phrase.
     """
-    as_right = either(phrase, empty)
+    as_right = numpy.logaddexp(phrase, empty)
     return numpy.where(single_words(phrase), as_right, phrase), as_right
 
 

@@ -26,7 +26,7 @@ def label_marginals(scores: SpanScores, starts: ndarray, ends: ndarray) -> ndarr
 def phrase_marginals(scores: SpanScores) -> ndarray:
     """Return a chart of the probability that each span is a phrase."""
     phrase, empty = scores.charts(_phrase_and_empty)
-    as_left, as_right = one_binarisation(phrase, empty, numpy.logaddexp)
+    as_left, as_right = one_binarisation(phrase, empty)
     is_left, is_right = _outside(inside(as_left, as_right), scores.lengths)
     # A left child of several words is always a phrase. Any other span may be empty.
     share = numpy.exp(phrase - as_right)
@@ -36,7 +36,7 @@ def phrase_marginals(scores: SpanScores) -> ndarray:
 def log_totals(scores: SpanScores) -> ndarray:
     """Return the logarithm of the sum of exp(score) over each sentence's trees."""
     phrase, empty = scores.charts(_phrase_and_empty)
-    charts = one_binarisation(phrase, empty, numpy.logaddexp)
+    charts = one_binarisation(phrase, empty)
     return inside(*charts).roots(scores.lengths)
 
 

@@ -18,7 +18,7 @@ from sapar_allen.decoding.phrases import Phrase
 Decision = TypeVar("Decision", bound=Hashable)
 
 _NOT_YET_LISTED = Choices([], [])
-_ROUNDING = 1e-9  # by which two sums of the same costs may differ
+ROUNDING = 1e-9  # by which two sums of the same costs may differ
 _STRIDE = 1.5  # how far past its nearest rival an option is followed, before that has its turn
 
 
@@ -128,7 +128,7 @@ class Search(Generic[Decision]):
         self._nodes: dict[Decision, _Node[Decision]] = {}
         self._arrivals = count()
         self._root = self._node(root)
-        self._rank_next(self._root, limit + _ROUNDING)
+        self._rank_next(self._root, limit + ROUNDING)
         if not self._root.is_solved:  # the limit was too low
             self._rank_next(self._root, math.inf)
 
@@ -162,7 +162,7 @@ class Search(Generic[Decision]):
             is_unknown = draft.rank == len(node.ranked)
             if is_unknown:
                 self._rank_next(node, node.next_bound() + _STRIDE)
-            if is_unknown or self._loss(draft.base, node, draft.rank) > draft.bound + _ROUNDING:
+            if is_unknown or self._loss(draft.base, node, draft.rank) > draft.bound + ROUNDING:
                 self._queue(queue, draft.base, draft.rank, draft.agenda, draft.phrases, draft.bound)
             else:
                 yield self._finished(draft, queue)
@@ -256,7 +256,7 @@ class Search(Generic[Decision]):
             reach = math.inf if is_hurried else min(limit, rival + _STRIDE)
             for part in option.parts:
                 if not part.is_solved and bound <= reach and bound < math.inf:
-                    yield part, part.bound + reach - bound + _ROUNDING
+                    yield part, part.bound + reach - bound + ROUNDING
                     bound, is_solved = option.assess()
             if bound == math.inf:
                 continue

@@ -9,10 +9,10 @@ from numpy import ndarray
 from sapar_allen.decoding.counts import CLOSING
 from sapar_allen.decoding.families import Family, cost_of, families_of
 from sapar_allen.decoding.grammar import Costs
+from sapar_allen.decoding.search import ROUNDING
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 _MOST_TAGS = 8  # of a word's, that are tried
-_ROUNDING = 1e-9  # by which two sums of the same costs may differ
 
 _Path = tuple[float, list[str]]  # a cost, and the labels and tags of a phrase's first children
 _Fit = tuple[float, list[tuple[int, str]]]  # a phrase's cost, and its words' positions and tags
@@ -23,6 +23,10 @@ class TagScores(NamedTuple):
 
     names: tuple[str, ...]
     logits: ndarray  # (words, names)
+
+    def best(self) -> list[str]:
+        """Return each word's likeliest tag."""
+        return [self.names[index] for index in self.logits.argmax(-1).tolist()]
 
 
 class WordTags:
@@ -45,10 +49,8 @@ class WordTags:
         if scores is None:
             self.best = tuple(tag or UNKNOWN_TAG for tag in fixed)
         else:
-            names = scores.names
-            indices = scores.logits.argmax(-1).tolist()
-            pairs = zip(fixed, indices, strict=True)
-            self.best = tuple([tag or names[index] for tag, index in pairs])
+            pairs = zip(fixed, scores.best(), strict=True)
+            self.best = tuple([tag or likeliest for tag, likeliest in pairs])
 
     def options(self, position: int) -> tuple[list[str], list[float]]:
         """Return a word's tags, the best first, and the log probability that each loses."""
@@ -86,7 +88,7 @@ class WordTags:
         most = cost_of(family, self.best, costs)
         if not most:
             return 0.0, []
-        most = min(most, limit) + _ROUNDING  # no path that costs more can be of use
+        most = min(most, limit) + ROUNDING  # no path that costs more can be of use
         phrase, opening, *children = family
         paths = [(0.0, [opening])]
         for child in children:

@@ -48,7 +48,6 @@ from sapar_allen.decoding.explanations import UNIFORM_ADVICE, UNIFORM_ENTROPY, A
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
 from sapar_allen.decoding.stored_grammar import kept_grammar
-from sapar_allen.decoding.tags import TagScores
 from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.inputs.records import ANSWER_KEYS
 from sapar_allen.models.tree_model import Encoded, TreeModel
@@ -209,18 +208,9 @@ class ChartParser(TreeModel):
         """
         return self._parse(members, requests)
 
-    def _tag_scores(self, encoded: Encoded, row: int) -> TagScores | None:
-        """Return each POS tag's score on each word of one sentence, if there is a POS head."""
-        if self.tagger is None:
-            return None
-        states, _ = encoded.sentence(row)
-        # Shape: (words, tags). The sentence's edges have none.
-        logits = self.tagger(states[0, 1:-1]).detach().float().cpu().numpy()
-        return TagScores(tuple(self.tagger.names), logits)
-
     def _parse(self, members: list[Encoded], requests: Sequence[Request]) -> list[Parse]:
         """Decode the members' mean scores by Eq. 3 and 4, and add what the requests ask for."""
-        tags = [self._tag_scores(members[0], row) for row in range(len(requests))]
+        tags = self._tag_scores(members[0])
         scores = averaged([member.model.span_scores(member) for member in members])
         temperatures = [member.model.temperature for member in members]
         parses = decode_requests(requests, scores, self.chains, temperatures, tags, self.grammar)

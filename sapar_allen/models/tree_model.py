@@ -18,6 +18,7 @@ from sapar_allen.decoding.backend import Abilities
 from sapar_allen.decoding.decoder import with_tags
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
+from sapar_allen.decoding.tags import TagScores
 from sapar_allen.features.ngrams import NAMESPACE
 from sapar_allen.models.metric import BracketScore
 from sapar_allen.models.run_checks import prepare_run
@@ -223,10 +224,20 @@ class TreeModel(Model):
 
     def _predicted_tags(self, encoded: Encoded) -> Sequence[list[str] | None]:
         """Return each sentence's POS tags, or None for each if there is no POS head."""
-        rows = range(len(encoded.mask))
-        if not self.tagger:
-            return [None for _ in rows]
-        return [self.tagger.predict(*encoded.sentence(row), ()) for row in rows]
+        return [scores and scores.best() for scores in self._tag_scores(encoded)]
+
+    def _tag_scores(self, encoded: Encoded) -> Sequence[TagScores | None]:
+        """Return what the POS head says of each sentence, or None for each if there is no head.
+
+        The whole batch leaves the device at once, since each wait for a GPU is slow.
+        """
+        lengths = encoded.lengths.tolist()
+        if self.tagger is None:
+            return [None for _ in lengths]
+        # Shape: (batch, words, tags). A sentence's edges have none.
+        logits = self.tagger(encoded.states[:, 1:-1]).detach().float().cpu().numpy()
+        names = tuple(self.tagger.names)
+        return [TagScores(names, row[:length]) for row, length in zip(logits, lengths, strict=True)]
 
     def _scored_records(self, encoded: Encoded, sentences: list[Example]) -> list[dict[str, Any]]:
         """Parse, with the gold tags where there are any, and add the trees to the metric."""

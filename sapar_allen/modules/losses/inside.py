@@ -50,15 +50,13 @@ def inside(
     return totals
 
 
-def one_binarisation(
-    phrase: Tensor, empty: Tensor, either: Callable[[Tensor, Tensor], Tensor]
-) -> tuple[Tensor, Tensor]:
+def one_binarisation(phrase: Tensor, empty: Tensor) -> tuple[Tensor, Tensor]:
     """Return the two charts under which `inside` meets each tree once, however flat it is.
 
-    `phrase` and `empty` score a span that is a phrase and one that is not, and `either` is the
-    semiring's sum. A phrase's children branch to the right: a left child is a word or a phrase.
+    `phrase` and `empty` score a span that is a phrase and one that is not. A phrase's children
+    branch to the right: a left child is a word or a phrase.
     """
-    as_right = either(phrase, empty)
+    as_right = torch.logaddexp(phrase, empty)
     as_left = phrase.clone()
     as_left.diagonal(1, 1, 2).copy_(as_right.diagonal(1, 1, 2))
     return as_left, as_right

@@ -26,7 +26,7 @@ def _phrase_and_empty(scores: Tensor) -> tuple[Tensor, Tensor]:
 
 def _total(phrase: Tensor, empty: Tensor, lengths: Tensor) -> Tensor:
     """Return the log of the sum over distinct trees, from the charts of `_phrase_and_empty`."""
-    return _InsideOutside.apply(*one_binarisation(phrase, empty, torch.logaddexp), lengths)
+    return _InsideOutside.apply(*one_binarisation(phrase, empty), lengths)
 
 
 class _InsideOutside(torch.autograd.Function):

@@ -40,7 +40,7 @@ class SpanScores(NamedTuple):
         charts: list[ndarray] = []
         for first in range(0, len(all_starts), step):
             starts, ends = all_starts[first : first + step], all_ends[first : first + step]
-            scores = self.of(numpy.tile(starts, (batch, 1)), numpy.tile(ends, (batch, 1)))
+            scores = self.of(starts[None].repeat(batch, 0), ends[None].repeat(batch, 0))
             summaries = summarise(scores)
             if not charts:
                 shape = (batch, fences, fences)
@@ -61,6 +61,8 @@ def all_spans(fences: int) -> tuple[ndarray, ndarray]:
     They come tile by tile, so that the spans of one chunk have much in common.
     """
     starts, ends = numpy.nonzero(~numpy.tri(fences, dtype=bool))
+    if fences <= TILE:
+        return starts, ends
     order = numpy.lexsort((ends // TILE, starts // TILE))
     return starts[order], ends[order]
 

@@ -9,7 +9,6 @@ import importlib
 import os
 import re
 import shlex
-import subprocess
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
@@ -82,6 +81,8 @@ def _install(what: str, arguments: list[str], *, is_large: bool = False) -> None
         arguments: Those of `pip install`.
         is_large: Whether to warn of the size, and show pip's progress.
     """
+    import subprocess  # every parse imports this module, and few install anything
+
     command = [sys.executable, "-m", "pip", "install", *arguments]
     isolated = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()
     # The plain `find_spec` would tell setuptools that pip is running, and it then fails to import.

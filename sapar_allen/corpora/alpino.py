@@ -1,7 +1,6 @@
 """Alpino's XML, in which the Alpino and Lassy treebanks of Dutch come."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,12 +8,13 @@ from xml.etree import ElementTree
 from sapar_allen.corpora.crossing import Branch, function_tag, with_branches_raised
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import file_name, is_undecodable, wrong_encoding
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import UNKNOWN_TAG, Tree
 
 logger = logging.getLogger(__name__)
 
-_BOUNDARY = re.compile(r"(?=<alpino_ds)|(?<=</alpino_ds>)")
+_BOUNDARY = lazy_re(r"(?=<alpino_ds)|(?<=</alpino_ds>)")
 
 
 def alpino_entries(file: str | Path, lines: Iterable[str]) -> Iterator[Entry]:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from sapar_allen.patterns import lazy_re
+
 _BUCKWALTER = {
     **dict(zip("'|>&<}AbptvjHxd*rzs$SDTZEg", map(chr, range(0x0621, 0x063B)), strict=True)),
     **dict(zip("_fqklmnhwYyFNKaui~o", map(chr, range(0x0640, 0x0653)), strict=True)),
@@ -11,10 +13,10 @@ _BUCKWALTER = {
 }
 _TO_ARABIC = str.maketrans(_BUCKWALTER)
 _NOT_ARABIC_TAGS = ("PUNC", "LATIN", "NON_ALPHABETIC", "NON_ARABIC")
-_MARKUP = re.compile(r"^MERGE_with_previous_token:|\[null\]|-LRB-null-RRB-")
-_ESCAPE = re.compile(r"(-(?:LRB|RRB|LSB|RSB|PLUS|MINUS)-)")
+_MARKUP = lazy_re(r"^MERGE_with_previous_token:|\[null\]|-LRB-null-RRB-")
+_ESCAPE = lazy_re(r"(-(?:LRB|RRB|LSB|RSB|PLUS|MINUS)-)")
 # A digit, or a Latin letter that stands for no Arabic one.
-_NOT_BUCKWALTER = re.compile(r"[0-9BCLMQUXce]")
+_NOT_BUCKWALTER = lazy_re(r"[0-9BCLMQUXce]")
 
 
 def arabic_script(word: str, tag: str) -> str:
@@ -60,7 +62,7 @@ _OTHERS = (
     (r"INTERJ", "UH"),
     (r"(.*_)?PART", "RP"),
 )
-_PLURAL = re.compile(r"NSUFF_(MASC|FEM)_(DU|PL)")
+_PLURAL = lazy_re(r"NSUFF_(MASC|FEM)_(DU|PL)")
 
 
 @lru_cache(maxsize=4096)

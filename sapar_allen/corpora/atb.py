@@ -9,10 +9,11 @@ from sapar_allen.corpora.atb_split import PARTS, split_of
 from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.tree import Tree
 
-_FILE = re.compile(rf"(?:{'|'.join(f'({part})' for part in PARTS)}).*\.tree", re.IGNORECASE)
-_NULL_IN_A_WORD = re.compile(r"(?<=[^\s()])\(null\)|\(null\)(?=[^\s()])")
+_FILE = lazy_re(rf"(?:{'|'.join(f'({part})' for part in PARTS)}).*\.tree", re.IGNORECASE)
+_NULL_IN_A_WORD = lazy_re(r"(?<=[^\s()])\(null\)|\(null\)(?=[^\s()])")
 _SIZES = {"train": 18_969, "dev": 2_302, "test": 2_337}
 
 

@@ -1,6 +1,5 @@
 """OntoNotes as the CoNLL-2012 shared task has it: a word a line, with a piece of its tree."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,11 +9,12 @@ from sapar_allen.corpora.datapath import DataPath, corpus_files, named_part
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.escapes import leaf_text
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
-_FILE = re.compile(r".*[._]conll")
+_FILE = lazy_re(r".*[._]conll")
 _WORD, _TAG, _PIECE = 3, 4, 5  # the columns, from 0
 
 

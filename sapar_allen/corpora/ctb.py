@@ -6,8 +6,9 @@ from pathlib import Path
 
 from sapar_allen.corpora.datapath import DataPath, corpus_files, file_numbers, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.patterns import lazy_re
 
-_FILE = re.compile(r"chtb_(\d{3,4})\.(?:fid|nw|mz|bn|bc|wb|df|sc|cs)(?:\.utf8)?", re.IGNORECASE)
+_FILE = lazy_re(r"chtb_(\d{3,4})\.(?:fid|nw|mz|bn|bc|wb|df|sc|cs)(?:\.utf8)?", re.IGNORECASE)
 _SPLITS = {"train": "1-270+440-1151", "dev": "301-325", "test": "271-300"}
 # The usually quoted sizes. The paper's code, which loses malformed trees, has 17,485, 350 and 348.
 _SIZES = {"train": 17_544, "dev": 352, "test": 348}

@@ -14,15 +14,16 @@ from typing import NamedTuple
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.patterns import lazy_re
 
 logger = logging.getLogger(__name__)
 
 _NLTK_SAMPLE = "nltk:treebank"
-_TREE_FILE = re.compile(
+_TREE_FILE = lazy_re(
     r"\.(mrg|trees?|parse|ptb|penn|fid|txt|conllu|export)(\.gz|\.xz)?$", re.IGNORECASE
 )
-_UD_SPLIT = re.compile(r".*-ud-(train|dev|test)(-\w+)?$")  # as in ru_x-ud-train-a.conllu
-_NOT_DATA = re.compile(
+_UD_SPLIT = lazy_re(r".*-ud-(train|dev|test)(-\w+)?$")  # as in ru_x-ud-train-a.conllu
+_NOT_DATA = lazy_re(
     r"^\.|^(\w+_)?(readme|licen[cs]e|copying)($|\.(?!mrg|tree|parse|ptb|penn|fid))", re.IGNORECASE
 )
 

@@ -12,6 +12,7 @@ from sapar_allen.corpora.datapath import DataPath, corpus_files, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import read_lines
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.cleaning import MARKUP_TAG
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.nodes import from_nodes, to_nodes
@@ -47,8 +48,8 @@ _SPLIT_OF = {
     for document in names.split()
 }
 # These are the LDC's and overlap the Penn Treebank, or their terms are unclear.
-_LEFT_OUT = re.compile(r"wsj_.*|sw\d.*|20000815_afp_arb|kauffman3")
-_DOCUMENT = re.compile(r"(.+)\.mrg")
+_LEFT_OUT = lazy_re(r"wsj_.*|sw\d.*|20000815_afp_arb|kauffman3")
+_DOCUMENT = lazy_re(r"(.+)\.mrg")
 _INDEX = "INDEX.tsv"
 
 _PARENTHESES = ("-LRB-", "-RRB-")

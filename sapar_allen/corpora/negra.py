@@ -8,12 +8,13 @@ from pathlib import Path
 from sapar_allen.corpora.crossing import Branch, function_tag, with_branches_raised
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import file_name, is_undecodable, wrong_encoding
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
 logger = logging.getLogger(__name__)
 
-_PHRASE = re.compile(r"#([5-9]\d\d|\d{4,})")  # the phrases are numbered from 500
+_PHRASE = lazy_re(r"#([5-9]\d\d|\d{4,})")  # the phrases are numbered from 500
 _ROOT = "0"
 _NO_END = "this sentence has no #EOS"
 

@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from pkgutil import resolve_name
 
-from sapar_allen.corpora.alpino import alpino_entries
-from sapar_allen.corpora.negra import export_entries
-from sapar_allen.corpora.ud.reader import conllu_entries
 from sapar_allen.trees.syntax import Entry
 
 Converter = Callable[[str | Path, Iterable[str]], Iterator[Entry]]
 
-_OPENINGS: dict[str, Converter] = {
-    r"(<\?xml.*?\?>)?\s*<(alpino_ds|alpino)\b": alpino_entries,
-    r"#(BOS|FORMAT|BOT)\s|%%\s*word": export_entries,
-    r"# ?(sent_id|text|newdoc|global\.columns)\b|1(-\d+)?(\t[^\t]+){9}$": conllu_entries,
+# How each notation opens, and the module and function that read it. Few runs need to import one.
+_OPENINGS = {
+    r"(<\?xml.*?\?>)?\s*<(alpino_ds|alpino)\b": "alpino:alpino_entries",
+    r"#(BOS|FORMAT|BOT)\s|%%\s*word": "negra:export_entries",
+    r"# ?(sent_id|text|newdoc|global\.columns)\b": "ud.reader:conllu_entries",
+    r"1(-\d+)?(\t[^\t]+){9}$": "ud.reader:conllu_entries",
 }
 _LINES_TO_CHECK = 50  # that are not blank
 
@@ -27,5 +27,5 @@ def converter_for(lines: Iterable[str]) -> Converter | None:
             break
         for opening, converter in _OPENINGS.items():
             if re.match(opening, text[:2000]):
-                return converter
+                return resolve_name(f"{__package__}.{converter}")
     return None

@@ -8,14 +8,15 @@ from typing import ClassVar
 
 from sapar_allen.corpora.datapath import DataPath, corpus_files, named_part
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.functions import bare_label
 from sapar_allen.trees.syntax import Entry
 from sapar_allen.trees.tree import Tree
 
-_FILE = re.compile(r".*\.psd")
+_FILE = lazy_re(r".*\.psd")
 _MARKUP = ("ID", "CODE", "LB", "METADATA", "VERSION")
-_EMPTY = re.compile(r"\*(\S+\*)?([-=]\d+)?|0([-=]\d+)?")
-_COMMENT = re.compile(r"^/(~?)\*\s*$.*?^\*\1/\s*$", re.MULTILINE | re.DOTALL)  # CorpusSearch's
+_EMPTY = lazy_re(r"\*(\S+\*)?([-=]\d+)?|0([-=]\d+)?")
+_COMMENT = lazy_re(r"^/(~?)\*\s*$.*?^\*\1/\s*$", re.MULTILINE | re.DOTALL)  # CorpusSearch's
 _LEMMA_SHARE = 0.9  # of a file's words have a hyphen inside, if they are written word-lemma
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from sapar_allen.corpora.datapath import DataPath, corpus_files, file_numbers, refuse_copies
 from sapar_allen.corpora.treebank import Treebank
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.tree import Tree
 
-_WSJ_FILE = re.compile(r"wsj_(\d{4})\.(?:mrg|tree)", re.IGNORECASE)
-_BROWN_FILE = re.compile(r"c[a-r]\d\d\.mrg", re.IGNORECASE)
-_SECTIONS = re.compile(r"\d\d?([-+]\d\d?)*")  # as in 02-21
+_WSJ_FILE = lazy_re(r"wsj_(\d{4})\.(?:mrg|tree)", re.IGNORECASE)
+_BROWN_FILE = lazy_re(r"c[a-r]\d\d\.mrg", re.IGNORECASE)
+_SECTIONS = lazy_re(r"\d\d?([-+]\d\d?)*")  # as in 02-21
 # File numbers: the first two of the four digits are the section.
 _SPLITS = {"train": "200-2199", "dev": "2200-2299", "test": "2300-2399"}
 _SIZES = {"train": 39_832, "dev": 1_700, "test": 2_416}

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import is_undecodable, read_lines
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.escapes import plain_text
 from sapar_allen.trees.tree import Tree
 
 GOLD = "gold"  # in the place of a file, this asks for the trees' own tags
 # A tag such as NOUN_PROP has a `_` too, but after no small letter and nothing outside ASCII.
-_HAS_A_WORD = re.compile(r"(?=[^_/]*[a-z\x80-\U0010ffff]|[^A-Z]).+[_/][^_/a-z]+")
+_HAS_A_WORD = lazy_re(r"(?=[^_/]*[a-z\x80-\U0010ffff]|[^A-Z]).+[_/][^_/a-z]+")
 
 
 def with_tags(trees: Iterable[Tree], path: str) -> Iterator[tuple[Tree, list[str]]]:

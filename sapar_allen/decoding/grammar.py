@@ -51,10 +51,11 @@ class Grammar:
         self._child_in_phrase: Counter[tuple[str, str]] = Counter()
         self._after_neighbour: Counter[tuple[str, str]] = Counter()
         for (phrase, neighbour, child), count in counts.pairs.items():
-            self._children[child] += count
-            self._in_phrase[phrase] += count
             self._child_in_phrase[phrase, child] += count
             self._after_neighbour[phrase, neighbour] += count
+        for (phrase, child), count in self._child_in_phrase.items():
+            self._children[child] += count
+            self._in_phrase[phrase] += count
         self._total = counts.pairs.total()
         self._limit_share = min(1.0, max(_LEAST_SHARE, math.sqrt(self._total / _LARGE_TREEBANK)))
         self._least_usual = min(_RARE_COUNT, _RARE_SHARE * counts.chains.total())

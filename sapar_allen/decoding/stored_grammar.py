@@ -5,6 +5,7 @@ import tarfile
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sapar_allen.archive.named import named_models
 from sapar_allen.archive.run_files import FOLDER, write_once
@@ -59,18 +60,17 @@ def _grammar_of_ready_model(name: str) -> Grammar | None:
 
 def _counts_in(content: bytes) -> Counts:
     """Read the content of a grammar's file. Raises an `ArchiveError` if it is damaged."""
-    counts = Counts()
     try:
         tables = json.loads(content)
-        for (phrase, neighbour, child), count in _table(tables["pairs"]).items():
-            counts.pairs[phrase, neighbour, child] = count
-        counts.chains = _table(tables["chains"])
+        counts = Counts(_table(tables["pairs"]), _table(tables["chains"]))
+        if set(map(len, counts.pairs)) - {3}:
+            raise ValueError("a pair is not a phrase and two of its children")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ArchiveError(f"the model's {GRAMMAR} is damaged: {error!r}") from None
     return counts
 
 
-def _table(written: dict[str, int]) -> Counter[tuple[str, ...]]:
+def _table(written: dict[str, int]) -> Counter[Any]:
     """Return counts by tuples of labels, from counts by labels that are parted by spaces."""
     if not all(isinstance(count, int) and count > 0 for count in written.values()):
         raise ValueError("a count is no whole number above 0")

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from sapar_allen.patterns import lazy_re
+
 _VOID = (
     "area",
     "base",
@@ -24,15 +26,15 @@ _VOID = (
 )
 _CLOSED_BY_THE_NEXT = ("dd", "dt", "li", "p", "td", "th", "tr")  # their end tags can be left off
 _AROUND_TAGS = ("aside", "button", "dialog", "footer", "nav")
-_AROUND_NAMES = re.compile(
+_AROUND_NAMES = lazy_re(
     r"(?<![a-z])(ads?|advert\w*|aside|banner|breadcrumbs?|comments?|complementary|contentinfo"
     r"|cookies?|dialog|footer|masthead|menu|modal|nav|navbar|navigation|newsletter|popup|promo"
     r"|recommended|related|share|sharing|sidebar|signup|social|subscribe|tags|toolbar|trending)"
     r"(?![a-z])"
 )
-_ARTICLE_NAMES = re.compile(r"(?<![a-z])(article|entry|post|story)[-_ ]*(body|content|text)\b")
-_TITLED = re.compile(r"h\d |.*\b(section|chapter)\b")  # its `id` is made from its title's words
-_TOPIC = re.compile(r" (tag|category)-\S+")  # what a post is about, as WordPress writes it
+_ARTICLE_NAMES = lazy_re(r"(?<![a-z])(article|entry|post|story)[-_ ]*(body|content|text)\b")
+_TITLED = lazy_re(r"h\d |.*\b(section|chapter)\b")  # its `id` is made from its title's words
+_TOPIC = lazy_re(r" (tag|category)-\S+")  # what a post is about, as WordPress writes it
 _LONG = 8  # words that are no link, from which a block's text counts as prose
 _MOST = 0.7  # of the page's prose, which an element must have to be taken for the article
 

@@ -7,9 +7,10 @@ from sapar_allen.documents.html import ENTITY, KNOWN_TAGS, NEED_NO_PARTNER, SPOK
 from sapar_allen.documents.marked_text import MarkedText
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import Sieve
+from sapar_allen.patterns import lazy_re
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?"""
-_TAG = re.compile(
+_TAG = lazy_re(
     rf"<(?P<end>/?)(?P<name>{'|'.join(sorted(KNOWN_TAGS))}){_ATTRIBUTES}>", re.IGNORECASE
 )
 

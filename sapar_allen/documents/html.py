@@ -11,6 +11,7 @@ from sapar_allen.documents.marked_text import MarkedText
 from sapar_allen.documents.notes import NUMBERS, as_raised, is_note_mark
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import AROUND_THE_ARTICLE, HIDDEN, NOTE_MARKS, Sieve, count_words
+from sapar_allen.patterns import lazy_re
 
 
 def _set(names: str) -> frozenset[str]:
@@ -31,20 +32,18 @@ _APART = _set("img input label output")  # each is a box of its own, which no wo
 KNOWN_TAGS = _BLOCKS | _NO_PROSE | _CODE | _INLINE
 # Any other element may lack its end tag, so to pass over it could lose all that follows.
 _CAN_BE_HIDDEN = _set("a aside div p section span sup table ul ol")
-_HIDING = re.compile(r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection")
-_NOTE_LINK = re.compile(
+_HIDING = lazy_re(r"hidden=(?!until-found)|style=.*display: *none|class=.*mw-editsection")
+_NOTE_LINK = lazy_re(
     r"(id|class|role|href)=.*((foot|end)note-?(ref|back|anc|sym)|doc-(noteref|backlink)|headerlink)"
     r"|href=#cite_(note|ref)"
 )
-_RAISING = re.compile(r"style=.*vertical-align: *super")
-_CODE_CLASS = re.compile(
-    r"class=.*(code|lang|highlight|brush|prettyprint|hljs|syntax|chroma)", re.I
-)
-_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
-_RAISED = re.compile(rf"<sup[^<>]*>\s*(?:<a [^<>]*>)?({NUMBERS})(?:</a>)?\s*</sup>", re.IGNORECASE)
+_RAISING = lazy_re(r"style=.*vertical-align: *super")
+_CODE_CLASS = lazy_re(r"class=.*(code|lang|highlight|brush|prettyprint|hljs|syntax|chroma)", re.I)
+_NAME = lazy_re(r"</?([A-Za-z][\w-]*)")
+_RAISED = lazy_re(rf"<sup[^<>]*>\s*(?:<a [^<>]*>)?({NUMBERS})(?:</a>)?\s*</sup>", re.IGNORECASE)
 ENTITY = r"&(?:#\d+|#[xX][\da-fA-F]+|[A-Za-z]\w*);"
-_PIECE = re.compile(rf"{ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
-SPOKEN_OF = re.compile(
+_PIECE = lazy_re(rf"{ENTITY}|&(?:#\d+|amp|nbsp|quot|lt|gt)\b|[\r\n]\s*|[^&\r\n]+|&")
+SPOKEN_OF = lazy_re(
     r"(?<=`)<[^<>]*>`|(?<= )<\w+> (?:tag|element)s?\b|(?<=\b[Tt]he )<(?:p|li|hr)> "
     r"|(?<= )<(\w+)> and (?:then )?</\1>"
 )

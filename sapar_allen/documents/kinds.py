@@ -1,19 +1,15 @@
 """The formats of documents, behind one call."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NamedTuple
 
-from sapar_allen.documents.html import read_html
-from sapar_allen.documents.markdown import read_markdown
-from sapar_allen.documents.open_document import read_open_document
 from sapar_allen.documents.passage import Passage
-from sapar_allen.documents.pdf import read_pdf
 from sapar_allen.documents.sieve import Sieve
-from sapar_allen.documents.word import read_word
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import LongLine, is_undecodable, saved_lines
+from sapar_allen.patterns import lazy_re
 
 MAX_MARKUP = 50_000_000  # characters in a file of HTML or Markdown
 # Memory grows with the markup more than with the text. So each format has its characters that
@@ -23,9 +19,7 @@ MARKUP = {
     "markdown": ("\n*_[<>|`&\\~$", 1_000_000, "lines and marks"),
 }
 _AS_IN_BROWSERS = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "gb2312": "gb18030"}
-_CHARSET = re.compile(
-    r"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)=["']?([\w-]+)""", re.I
-)
+_CHARSET = lazy_re(r"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)=["']?([\w-]+)""", re.I)
 
 
 class Format(NamedTuple):
@@ -33,15 +27,19 @@ class Format(NamedTuple):
 
     suffixes: tuple[str, ...]
     unit: str  # what the numbers of its passages count
-    read: Callable[[str, Sieve], list[Passage]]  # takes markup's text, and any other's path
+    reader: str  # a module of this folder and its function, which is imported when it is needed
+
+    def read(self, given: str, sieve: Sieve) -> list[Passage]:
+        """Return the prose of a document, which is given as markup's text or any other's path."""
+        return resolve_name(f"{__package__}.{self.reader}")(given, sieve)
 
 
 DOCUMENTS = {
-    "html": Format((".html", ".htm", ".xhtml"), "line", read_html),
-    "markdown": Format((".md", ".markdown"), "line", read_markdown),
-    "docx": Format((".docx",), "paragraph", read_word),
-    "odt": Format((".odt",), "paragraph", read_open_document),
-    "pdf": Format((".pdf",), "page", read_pdf),
+    "html": Format((".html", ".htm", ".xhtml"), "line", "html:read_html"),
+    "markdown": Format((".md", ".markdown"), "line", "markdown:read_markdown"),
+    "docx": Format((".docx",), "paragraph", "word:read_word"),
+    "odt": Format((".odt",), "paragraph", "open_document:read_open_document"),
+    "pdf": Format((".pdf",), "page", "pdf:read_pdf"),
 }
 
 

@@ -12,6 +12,7 @@ from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import CODE, HIDDEN, SETTINGS, Sieve
 from sapar_allen.extras import require
 from sapar_allen.files.lines import is_undecodable
+from sapar_allen.patterns import lazy_re
 
 _EXTENSIONS = (
     "TABLES",
@@ -31,20 +32,18 @@ _FRONT_MATTER = (
     rf"\A\s*(?:---|\+\+\+) *\r*\n(?:#.*\n)*{_KEY}.*\n(?:(?={_SETTING}).*\n)*?"
     r"(?:---|\+\+\+|\.\.\.) *\r*$"
 )
-_NO_MARKDOWN = re.compile(
+_NO_MARKDOWN = lazy_re(
     rf"{_FRONT_MATTER}|^ *(?::::.*|\{{%.*%\}}|\{{\{{[^{{}}\n]*\}}\}})\s*?$", re.MULTILINE
 )
-_ADMONITION = re.compile(
-    r'^(?:!!!|\?\?\?\+?) [\w-]+(?: inline(?: end)?)?(?= *(?:".*" *)?\r*$)', re.M
-)
-_YEAR = re.compile(r"^(\d{4})[.)](?= )", re.MULTILINE)  # it would number a list's item
+_ADMONITION = lazy_re(r'^(?:!!!|\?\?\?\+?) [\w-]+(?: inline(?: end)?)?(?= *(?:".*" *)?\r*$)', re.M)
+_YEAR = lazy_re(r"^(\d{4})[.)](?= )", re.MULTILINE)  # it would number a list's item
 # `[Ann]: Hello.` has the shape of a link's definition, but no address, and no link uses it.
-_SPEAKER = re.compile(r"^( {0,3}(\[[^\]^\n][^\]\n]{0,99}\])):(?!\s*(?:[./#<]|www\.|\w+:\S))", re.M)
-_LABEL = re.compile(r"\[[^\[\]\n]{1,100}\](?!:)")
-_SECOND_OPENING = re.compile(r"(?<=\n) {0,3}```\w+[ \r]*\n")
-_INDENT = re.compile(r"(?:\A|(?<=\n)\r*\n)[ \t]+")  # of a paragraph's first line
-_CELL = re.compile(r"[^|\s][^|\r\n]*")
-_CLOSING_FENCE = re.compile(r"\n[ \t>]*(?:```|~~~)+[`~]*\s*$")
+_SPEAKER = lazy_re(r"^( {0,3}(\[[^\]^\n][^\]\n]{0,99}\])):(?!\s*(?:[./#<]|www\.|\w+:\S))", re.M)
+_LABEL = lazy_re(r"\[[^\[\]\n]{1,100}\](?!:)")
+_SECOND_OPENING = lazy_re(r"(?<=\n) {0,3}```\w+[ \r]*\n")
+_INDENT = lazy_re(r"(?:\A|(?<=\n)\r*\n)[ \t]+")  # of a paragraph's first line
+_CELL = lazy_re(r"[^|\s][^|\r\n]*")
+_CLOSING_FENCE = lazy_re(r"\n[ \t>]*(?:```|~~~)+[`~]*\s*$")
 
 
 class _Event(NamedTuple):

@@ -1,13 +1,13 @@
 """Gather the prose of HTML or Markdown, with each character's place in the saved text."""
 
-import re
 from array import array
 from bisect import bisect_right
 
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import CODE, Sieve
+from sapar_allen.patterns import lazy_re
 
-_LINE_END = re.compile(r"\r*\n|\r")
+_LINE_END = lazy_re(r"\r*\n|\r")
 
 
 class MarkedText:

@@ -3,10 +3,11 @@
 import re
 
 from sapar_allen.documents.sieve import NOTE_MARKS, Sieve
+from sapar_allen.patterns import lazy_re
 
 NUMBERS = r"\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?"
-_BEFORE_A_NOTE = re.compile(r"""(?:[.,;:!?"”’%。，]|[^\W\d]\)|[^\W\d]{3}|\d{4}\)?|,\d{3})$""")
-_BEFORE_A_POWER = re.compile(
+_BEFORE_A_NOTE = lazy_re(r"""(?:[.,;:!?"”’%。，]|[^\W\d]\)|[^\W\d]{3}|\d{4}\)?|,\d{3})$""")
+_BEFORE_A_POWER = lazy_re(
     r"(?:\b(?:sin|cos|tan|log|\w*met(?:re|er)s?|feet|inch(?:es)?|miles?|sec)|[+−*/^][^()]*\))$"
 )
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -1,6 +1,5 @@
 """The paragraphs of an OpenDocument text, with tracked changes accepted. Its notes come last."""
 
-import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
@@ -18,9 +17,10 @@ from sapar_allen.documents.office import (
 )
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import CODE, CONTENTS, HIDDEN, NOTE_MARKS, Sieve
+from sapar_allen.patterns import lazy_re
 
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
-_RAISED = re.compile(r"super|[1-9]\d")  # or by so many hundredths of the line
+_RAISED = lazy_re(r"super|[1-9]\d")  # or by so many hundredths of the line
 _LEFT_OUT = {
     **dict.fromkeys(["tracked-changes", "annotation", "placeholder", "ruby-text"], HIDDEN),
     "hidden-text": HIDDEN,

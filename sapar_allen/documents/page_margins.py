@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from sapar_allen.documents.paragraphs import STOP, PrintedLine
 from sapar_allen.documents.sieve import MARGINS, Sieve
+from sapar_allen.patterns import lazy_re
 
-_PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s+)?(\d{1,6})(\s*(?:of|/)\s*\d+)?[-–\s]*|[ivx]{1,5}")
-_LINE_NUMBERS = (re.compile(r"^\d{1,5}(?!\S)"), re.compile(r"(?<!\S)\d{1,5}$"))  # left, or right
-_RUNS_ON = re.compile(r"[a-z]\S*(\s+\D\S*){4}")  # a line from the middle of a sentence
+_PAGE_NUMBER = lazy_re(r"(?i)[-–\s]*(?:page\s+)?(\d{1,6})(\s*(?:of|/)\s*\d+)?[-–\s]*|[ivx]{1,5}")
+_LINE_NUMBERS = (lazy_re(r"^\d{1,5}(?!\S)"), lazy_re(r"(?<!\S)\d{1,5}$"))  # left, or right
+_RUNS_ON = lazy_re(r"[a-z]\S*(\s+\D\S*){4}")  # a line from the middle of a sentence
 
 _Outline = tuple[str, int, int]
 

@@ -10,13 +10,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sapar_allen.documents.passage import Passage
+from sapar_allen.patterns import lazy_re
 
-STOP = re.compile(r"""[.?!:。？！]["'”’)]*$""")
-_BULLET = re.compile(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
-_ITEM = re.compile(r"(\d\d?)[.)] [A-Z]")
-_CAPTION = re.compile(r"(?i)(fig(ure|\.)|table|[图表]) ?\d+[.: ]")
-_NUMBER = re.compile(r"(?<!\S)[-$(]?\d[\d.,]*(?<![.,])[%)]?(?!\S)")
-_NO_SPACES = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")  # Chinese and Japanese
+STOP = lazy_re(r"""[.?!:。？！]["'”’)]*$""")
+_BULLET = lazy_re(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
+_ITEM = lazy_re(r"(\d\d?)[.)] [A-Z]")
+_CAPTION = lazy_re(r"(?i)(fig(ure|\.)|table|[图表]) ?\d+[.: ]")
+_NUMBER = lazy_re(r"(?<!\S)[-$(]?\d[\d.,]*(?<![.,])[%)]?(?!\S)")
+_NO_SPACES = lazy_re(r"[\u3000-\u9fff\uff00-\uffef]")  # Chinese and Japanese
 _ENDS_OF_A_AND_I = ("fter", "lthough", "ll", "nd", "n", "s", "t", "f")  # as in "A fter" and "I t"
 _LOOK_AHEAD = 30  # stretches, among which one that was interrupted can go on
 

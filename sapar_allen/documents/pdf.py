@@ -11,8 +11,6 @@ from itertools import groupby
 from statistics import mode
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
-import regex
-
 from sapar_allen.documents.containers import reading
 from sapar_allen.documents.notes import as_raised, read_raised
 from sapar_allen.documents.page_margins import without_margins
@@ -21,6 +19,7 @@ from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import NOTE_MARKS, Sieve
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.patterns import lazy_re, lazy_regex
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument, PdfPage
@@ -28,17 +27,17 @@ if TYPE_CHECKING:
 MAX_PAGES = 20_000
 _ONE_AT_A_TIME = threading.Lock()  # PDFium must never run in two threads at once
 _BREAKING_HYPHENS = "\x02\ufffe"  # how the library marks a hyphen at a line's end
-_LINE = re.compile(rf"(?=\S)[^\r\n{_BREAKING_HYPHENS}]*\S")
-_WORD = re.compile(r"\S+")
+_LINE = lazy_re(rf"(?=\S)[^\r\n{_BREAKING_HYPHENS}]*\S")
+_WORD = lazy_re(r"\S+")
 _ACCENTS = {  # each as it stands alone, and as it joins a letter
     **{"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306"},
     **{"˙": "\u0307", "¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327"},
 }
 # What the plain text can get wrong: an accent before its letter, or a number that may be raised.
-_DOUBTFUL = re.compile(rf"(?P<accent>[{''.join(_ACCENTS)}]) ?[^\W\d]|\d+(?:[,–]\d+)*")
+_DOUBTFUL = lazy_re(rf"(?P<accent>[{''.join(_ACCENTS)}]) ?[^\W\d]|\d+(?:[,–]\d+)*")
 _SMALL, _RAISED = 0.58, 0.17  # of the print's size. A plain digit is 0.7 high, and stands at 0
 _STAMP, _FILLED = 100, 0.8  # a scanner's stamp has fewer characters, and its picture fills more
-_MEANINGLESS = regex.compile(r"[\p{Co}\ufffd\x00\x01\x03-\x08\x0e-\x1f]")
+_MEANINGLESS = lazy_regex(r"[\p{Co}\ufffd\x00\x01\x03-\x08\x0e-\x1f]")
 _SCANNED = "has no text to speak of, only pictures. If it was scanned, run it through OCR first"
 
 

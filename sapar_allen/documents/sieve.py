@@ -1,8 +1,9 @@
 """Keep count of the text that is left out of documents, so that none goes in silence."""
 
 import logging
-import re
 from collections import Counter
+
+from sapar_allen.patterns import lazy_re
 
 logger = logging.getLogger(__name__)
 
@@ -15,7 +16,7 @@ SETTINGS = "front matter"
 AROUND_THE_ARTICLE = "menus and other text around the article"
 MARGINS = "running heads, and numbers of pages or lines"
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")  # a Chinese character counts as one
+_WORD = lazy_re(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")  # a Chinese character counts as one
 
 
 def count_words(text: str) -> int:

@@ -1,12 +1,13 @@
 """Users' words as they are shown: how wide, which way round, and with nothing that acts."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from sapar_allen.patterns import lazy_re
+
 # Control characters, which a terminal obeys and XML forbids, and those that turn text around.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_ACTIVE = lazy_re("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def inert(text: str) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import regex
-
 from sapar_allen.editing.spacing import gap_before, leanings
 from sapar_allen.errors import InputError
 from sapar_allen.inputs.options import is_whole
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.tree import Tree
 
@@ -16,9 +15,7 @@ USUAL_CHARACTERS = 42  # in a line of subtitles
 # What a further chunk costs, against a broken phrase that is as long as the limit, which costs 1.
 _COST_OF_A_CHUNK = 1.0
 _COST_OF_UNEVENNESS = 0.2  # for a chunk with no words. It falls with the square of the unused room
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}、。，！？]"
-)
+_UNSPACED = lazy_regex(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}、。，！？]")
 
 
 class Chunk(NamedTuple):

@@ -4,21 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import regex
-
 from sapar_allen.editing.spacing import gap_before, leanings
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.nested import subject_starts
 from sapar_allen.trees.tree import Tree
 
-_SEPARATOR = regex.compile(r"[,;:，、；：،؛]|--+|[–—]")
+_SEPARATOR = lazy_regex(r"[,;:，、；：،؛]|--+|[–—]")
 _PAIRS = {"(": ")", "[": "]", "（": "）", "“": "”", '"': '"', "«": "»", "「": "」", "``": "''"}
-_STOP = regex.compile(r"[\p{Sentence_Terminal}\p{Pe}…;:]+")
-_DASH = regex.compile(r"--+|[–—]")
-_ABBREVIATION = regex.compile(r"\p{L}[\p{L}.]*\.")
+_STOP = lazy_regex(r"[\p{Sentence_Terminal}\p{Pe}…;:]+")
+_DASH = lazy_regex(r"--+|[–—]")
+_ABBREVIATION = lazy_regex(r"\p{L}[\p{L}.]*\.")
 # Two letters or digits, of scripts that have spaces between words.
-_TWO_WORDS = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hira}\p{Kana}\p{Line_Break=Complex_Context}]]{2}")
+_TWO_WORDS = lazy_regex(r"(?V1)[\w--[\p{Han}\p{Hira}\p{Kana}\p{Line_Break=Complex_Context}]]{2}")
 _CURRENCIES = ("$", "£")
 _COMMAS = (",", "，", "،")
 

@@ -1,13 +1,12 @@
 """Which words lean on a neighbour, as a comma leans on the word before it."""
 
-import regex
-
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.text.sentence import Sentence
 
-_CLOSING = regex.compile(
+_CLOSING = lazy_regex(
     r"[\p{Pe}\p{Pf}\p{Pd}\p{Terminal_Punctuation}…%]+|''|(?i:n['’]t|['’](?:s|m|d|re|ve|ll))"
 )
-_OPENING = regex.compile(r"[\p{Ps}\p{Pi}¿¡$£]+|``|`")
+_OPENING = lazy_regex(r"[\p{Ps}\p{Pi}¿¡$£]+|``|`")
 _STRAIGHT_QUOTES = ('"', "'")
 
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import shutil
 import tempfile
 from importlib.util import find_spec
@@ -25,6 +24,7 @@ from sapar_allen.errors import ArchiveError
 from sapar_allen.exporting.planning import Planner
 from sapar_allen.exporting.rewriting import check_has_encoder, unpacked_for
 from sapar_allen.modules.words.adapters import ADAPTER_GAIN
+from sapar_allen.patterns import lazy_re
 from sapar_allen.predictors.archives import load_member
 from sapar_allen.predictors.backend import Member
 from sapar_allen.store.finding import is_packed, stored_path
@@ -40,7 +40,7 @@ from sapar_allen.store.packed import (
 
 logger = logging.getLogger(__name__)
 
-_ADAPTER = re.compile(r"(.*)\.lora_([AB])\.default\.weight")
+_ADAPTER = lazy_re(r"(.*)\.lora_([AB])\.default\.weight")
 _MOST_STEPS = 63  # in a change to the encoder. Its error is then far below that of int8 parsing
 
 

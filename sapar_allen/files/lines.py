@@ -6,7 +6,6 @@ import io
 import logging
 import lzma
 import os
-import re
 import stat
 import sys
 import zlib
@@ -18,6 +17,7 @@ from typing import TextIO
 from more_itertools import peekable
 
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.process import option_name
 
 logger = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 STANDARD_INPUT = "-"
 MAX_LINE = 10_000_000  # characters in a line that is to be parsed. A long novel has a third of that
 TOO_LONG = f"a line of over {MAX_LINE:,} characters. Break it into shorter ones"
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = lazy_re("[\ud800-\udfff]")
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32",  # first, since it begins as the mark of UTF-16 does

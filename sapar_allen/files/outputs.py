@@ -3,7 +3,6 @@
 import getpass
 import hashlib
 import os
-import re
 import secrets
 import shutil
 import stat
@@ -15,11 +14,12 @@ from pathlib import Path
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import STANDARD_INPUT
+from sapar_allen.patterns import lazy_re
 
 Source = str | Path  # a file, a folder, or - for standard input
 
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
-_DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+/fd")
+_DESCRIPTORS = lazy_re(r"/dev/fd|/proc/\d+/fd")
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,11 +14,12 @@ from more_itertools import chunked
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
 from sapar_allen.files.outputs import written_whole
+from sapar_allen.patterns import lazy_re
 
 Row = dict[str, Any]  # the cells, by their columns' names
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
-_FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*([eE][-+]?\d+)?%?\Z)")  # a number is none
+_FORMULA = lazy_re(r"[=@\t\r]|[-+](?![\d.,]*([eE][-+]?\d+)?%?\Z)")  # a number is none
 _ROWS_AT_ONCE = 10_000
 _HOLDS = {  # the kinds of value that each of Parquet's types holds exactly
     "bool": {"bool"},

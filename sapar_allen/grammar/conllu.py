@@ -1,16 +1,16 @@
 """A sentence's dependencies as a block of CoNLL-U, which UD's own tools accept."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from urllib.parse import quote
 
 from sapar_allen.grammar.universal.conversion import Dependency
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.trees.broken_words import rejoined
 
-_UNSAFE_IN_AN_ID = re.compile(r"[\s/%\ud800-\udfff]")  # a slash marks a parallel treebank
+_UNSAFE_IN_AN_ID = lazy_re(r"[\s/%\ud800-\udfff]")  # a slash marks a parallel treebank
 
 
 def sentence_id(source: Source) -> str:

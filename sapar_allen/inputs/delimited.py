@@ -1,7 +1,6 @@
 """The rows of a CSV or TSV file, as spreadsheets and scripts save them."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,11 +26,12 @@ from sapar_allen.inputs.headers import (
     no_such_column,
     unique_names,
 )
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.sentence import Source
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 
-_SEPARATOR_LINE = re.compile(r'[\ufeff\s]*("?sep=."?\s*)?')  # Excel may name the delimiter first
+_SEPARATOR_LINE = lazy_re(r'[\ufeff\s]*("?sep=."?\s*)?')  # Excel may name the delimiter first
 _TWO_READINGS = (
     "a cell opens with a quote that closes on a later line. That could be one cell or several "
     "rows, so save the table as CSV"

@@ -1,6 +1,5 @@
 """The readers of plain text, tokens, records and trees. Each item gives one line of output."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from sapar_allen.corpora.tagfile import with_tags
@@ -12,13 +11,14 @@ from sapar_allen.inputs.items import Input, Item, Refusal
 from sapar_allen.inputs.json_files import records_in
 from sapar_allen.inputs.prose import read_document, read_plain
 from sapar_allen.inputs.records import Record, item_of_record, record_on_line
+from sapar_allen.patterns import lazy_re
 from sapar_allen.process import option_name
 from sapar_allen.text.sentence import Sentence, Source
 from sapar_allen.text.words import Segmenter
 
 FORMATS = ("text", "lines", "tokens", "jsonl", "csv", "trees", *DOCUMENTS, "xlsx", "parquet")
-_LOOKS_LIKE_JSON = re.compile(r"""\{ ?(["']|\}$|$)|\[ ?(\{|\]$|"[^"]*" ?[,\]]|$)""")
-_LOOKS_LIKE_A_TREE = re.compile(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
+_LOOKS_LIKE_JSON = lazy_re(r"""\{ ?(["']|\}$|$)|\[ ?(\{|\]$|"[^"]*" ?[,\]]|$)""")
+_LOOKS_LIKE_A_TREE = lazy_re(r"\( ?[A-Z1]* ?\([A-Z]+[-=\w]* .*\) ?\)$")
 
 
 def read_input(

@@ -12,11 +12,12 @@ from sapar_allen.inputs.records import ANSWER_KEYS, Record, record_on_line, sent
 from sapar_allen.jobs.job import ROWS, Job, Written
 from sapar_allen.parsing.checking import RequestMaker
 from sapar_allen.parsing.result import Result
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.escapes import leaf_text
 
-_LEAF = re.compile(r"\((?!-NONE- )[^\s()]+ ([^\s()]+)\)")
-_FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
+_LEAF = lazy_re(r"\((?!-NONE- )[^\s()]+ ([^\s()]+)\)")
+_FORM = lazy_re(r"^\d+\t([^\t]*)", re.MULTILINE)
 _NO_PARSE = "it had no parse"
 # The key that answers each option, in a record or in its constituents.
 _ANSWERS = {

@@ -6,7 +6,6 @@ windows are parsed here, to learn what share of the work holds the lock.
 
 import logging
 import math
-import multiprocessing
 import os
 import signal
 import sys
@@ -14,8 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -81,21 +79,24 @@ def _here_at_first(
 
 def _on_workers(job: Job, count: int, windows: Iterable[list[Item]]) -> Iterator[list[Written]]:
     """Parse on so many workers, which share the cores. If one dies, the rest is parsed here."""
+    from concurrent.futures import ProcessPoolExecutor  # small inputs are spared these imports
+    from multiprocessing import get_context
+
     threads = math.ceil(engine_of(job).backend.threads / count)
     theirs = replace(job, engine=replace(job.engine, threads=threads))
     # A forked process would hang on this one's threads.
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
     has_failed = False
 
     def submit(window: list[Item]) -> tuple[list[Item], Future | None]:
-        with suppress(BrokenProcessPool), _holding_ctrl_c():  # this may start a worker
+        with suppress(BrokenExecutor), _holding_ctrl_c():  # this may start a worker
             return window, pool.submit(_parse, theirs, window)
         return window, None
 
     def answer(ticket: tuple[list[Item], Future | None]) -> list[Written]:
         nonlocal has_failed
         window, future = ticket
-        with suppress(BrokenProcessPool):
+        with suppress(BrokenExecutor):
             if future:
                 return future.result()
         if not has_failed:
@@ -157,7 +158,9 @@ def _start_worker() -> None:
 
 
 def _end_with_the_command() -> None:
-    if command := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if command := parent_process():
         command.join()
         os._exit(1)
 

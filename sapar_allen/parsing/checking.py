@@ -1,6 +1,5 @@
 """From a reader's sentence to a checked `Request`: its words, its language and its corrections."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from sapar_allen.inputs.items import NO_WORDS, Item, Refusal
 from sapar_allen.inputs.options import Options, asked_of_many
 from sapar_allen.inputs.records import checked_strings
 from sapar_allen.parsing.corrections import constraints_of, with_own_brackets
+from sapar_allen.patterns import lazy_re
 from sapar_allen.process import option_name
 from sapar_allen.text.chinese import COMMON_HAN, atoms, word_stretches
 from sapar_allen.text.language import check_language
@@ -22,7 +22,7 @@ from sapar_allen.trees.tree import UNKNOWN_TAG
 
 _LONGEST_HAN_WORD = 15
 _LONGEST_LONE_HAN_WORD = 4  # with no other word beside it
-_CHUNK = re.compile(r"\S+")
+_CHUNK = lazy_re(r"\S+")
 
 
 class RequestMaker:

@@ -9,6 +9,7 @@ from typing import Any
 from sapar_allen.errors import InputError
 from sapar_allen.inputs.options import Options, is_whole
 from sapar_allen.parsing.result import Constituent
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.chinese import COMMON_HAN
 from sapar_allen.text.sentence import Sentence
 from sapar_allen.trees.constraints import ANY, Constraints
@@ -18,7 +19,7 @@ from sapar_allen.trees.tree import Bracket
 
 _EXAMPLE = '{"text": "the man", "label": "NP"}'
 _OWN_KEYS = ("text", "start", "end", "label", "alone", "occurrence")
-_BRACKET = re.compile(r"\[(?:([A-Z]+)(?:-[A-Z\d]+)* +)?|\]")
+_BRACKET = lazy_re(r"\[(?:([A-Z]+)(?:-[A-Z\d]+)* +)?|\]")
 
 
 def without_brackets(sentence: str) -> tuple[str, list[dict[str, Any]]]:

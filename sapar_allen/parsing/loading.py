@@ -1,6 +1,5 @@
 """From the names of models to an engine. Only here does parsing reach for torch and AllenNLP."""
 
-import multiprocessing
 import os
 import shutil
 import sys
@@ -86,7 +85,8 @@ class EngineOptions:
 
         A worker shares the cores with others, and a forked one would hang on torch's threads.
         """
-        return replace(self, threads=1) if multiprocessing.parent_process() else self
+        library = sys.modules.get("multiprocessing")  # any worker has imported it already
+        return replace(self, threads=1) if library and library.parent_process() else self
 
     def files(self) -> list[Path]:
         """Return what loading reads."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from sapar_allen.decoding.parse import Parse, ReadingRecord, ScoredTree
 from sapar_allen.decoding.request import Request
 from sapar_allen.drawing.drawing import Drawing
-from sapar_allen.drawing.given import drawing_of
 from sapar_allen.drawing.svg import svg_document
 from sapar_allen.editing.chunks import Chunk, Limit, chunks_of
 from sapar_allen.editing.edits import Stretch, edited
@@ -321,6 +320,8 @@ class Result:
 
     def drawing(self) -> Drawing:
         """Return the tree with what a picture of it shows, such as its confidence."""
+        from sapar_allen.drawing.given import drawing_of  # which a plain parse need not import
+
         found = self.sentence_tree()
         if isinstance(found, Refusal):
             raise ParseError(self.error)

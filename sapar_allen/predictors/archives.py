@@ -1,6 +1,5 @@
 """Open archives with AllenNLP, for a user who is owed a message and not a traceback."""
 
-import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -14,10 +13,11 @@ from allennlp.models.archival import Archive
 from sapar_allen.archive.unpacking import check_unpacked, unpack
 from sapar_allen.decoding.backend import check_ensemble
 from sapar_allen.errors import ArchiveError, InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.predictors.backend import Member, TorchBackend
 from sapar_allen.process import importing_advice
 
-_UNREGISTERED = re.compile(r"(\S+) (?:not in acceptable choices|is not a registered name)")
+_UNREGISTERED = lazy_re(r"(\S+) (?:not in acceptable choices|is not a registered name)")
 
 
 def include_packages(names: Iterable[str]) -> None:

@@ -16,6 +16,8 @@ def padded(rows: Sequence[Sequence[Any]]) -> ndarray:
     Each row has one item or more, which are all numbers or all tuples of them.
     """
     longest = max(map(len, rows))
+    if longest == min(map(len, rows)):
+        return numpy.array(rows, numpy.int64)
     item_shape = numpy.shape(rows[0][0])
     table = numpy.zeros((len(rows), longest, *item_shape), numpy.int64)
     for target, row in zip(table, rows, strict=True):

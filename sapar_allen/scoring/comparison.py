@@ -1,6 +1,5 @@
 """Compare parsers on the same sentences: overall, by length, and by the paired bootstrap."""
 
-import re
 import statistics
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -9,6 +8,7 @@ from itertools import combinations, compress
 import numpy
 
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.scoring.report import Report
 from sapar_allen.scoring.table import Table
 from sapar_allen.scoring.totals import Totals
@@ -17,7 +17,7 @@ Systems = Mapping[str, Sequence[Totals]]  # each system's counts, sentence by se
 
 LENGTH_STEP = 5
 _FEWEST_SENTENCES = 10  # behind a point of the curve by length
-_NUMBERED = re.compile(r"(.*?)[-_. ]?(\d+)")
+_NUMBERED = lazy_re(r"(.*?)[-_. ]?(\d+)")
 
 
 def compare(

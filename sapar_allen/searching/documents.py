@@ -1,6 +1,5 @@
 """Search trees: `sapar_allen.search`."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from sapar_allen.corpora.choosing import treebank_for
@@ -10,6 +9,7 @@ from sapar_allen.files.lines import place, read_lines
 from sapar_allen.files.tables import Row
 from sapar_allen.inputs.headers import users_columns
 from sapar_allen.inputs.trees import Document, Trees, data_path_of, documents_in
+from sapar_allen.patterns import lazy_re
 from sapar_allen.searching.constructions import construction_pattern, with_function_tags
 from sapar_allen.searching.empty import traced_documents
 from sapar_allen.searching.match import Match
@@ -26,7 +26,7 @@ MATCH_COLUMNS = (
     "left",
     "right",
 )
-_RATIO = re.compile(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")
+_RATIO = lazy_re(r"=\s*([^\s/]+)\s*/\s*([^\s/]+)")
 
 
 def search(

@@ -1,12 +1,12 @@
 """Files from the Hugging Face hub. Its library shows the progress, and keeps them."""
 
-import re
 from pathlib import Path
 
 from sapar_allen.errors import DownloadError
+from sapar_allen.patterns import lazy_re
 
 PREFIX = "hf://"
-_ADDRESS = re.compile(r"hf://([\w.-]+/[\w.-]+)(?:/([^@]*))?(?:@(.+))?")
+_ADDRESS = lazy_re(r"hf://([\w.-]+/[\w.-]+)(?:/([^@]*))?(?:@(.+))?")
 _BY_COPY = (
     "For a machine with no network, run `sapar download` on another, and copy the folder that it "
     "prints"

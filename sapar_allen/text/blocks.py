@@ -1,34 +1,34 @@
 """Group a document's lines into blocks, which no sentence crosses: items, headings, and prose."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sapar_allen.files.lines import LongLine
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.english import DANGLING, LEADING, OPENERS
 from sapar_allen.text.words import SentenceFinder, find_words
 
 _LONGEST_BLOCK = 1_000_000  # characters. No sentence is so long, and memory must be bounded
-_LIST_MARK = re.compile(
+_LIST_MARK = lazy_re(
     r"(?:[-*+•‣◦▪▫●○■□·–—☐☑✓✔➢→]|"
     r"\(?(?:\d{1,3}(?:\.\d+)*|[a-z]|[ivx]{2,4})[.)]|\(?[A-Z]\)|\[\d+\])\s|•"
 )
 # Chinese has no space after an item's number.
-_CHINESE_ITEM = re.compile(
+_CHINESE_ITEM = lazy_re(
     r"[(（]?(?:\d\d?[.．、)）]|[一二三四五六七八九十]{1,2}[、)）])[\u4e00-\u9fff]"
 )
 # Outside a list, these could be an initial, a fraction, or a broken word.
-_DOUBTFUL_MARK = re.compile(r"(?:[A-Z]|[IVX]{2,4})\.\s|(?:\d+(?:\.\d+)+\s+|\d\d?[.)]|[-*])[A-Z]")
+_DOUBTFUL_MARK = lazy_re(r"(?:[A-Z]|[IVX]{2,4})\.\s|(?:\d+(?:\.\d+)+\s+|\d\d?[.)]|[-*])[A-Z]")
 # A speaker or a header, as in `MARY:`, `[00:12] Speaker 2:` and `Subject:`.
-_LABEL = re.compile(
+_LABEL = lazy_re(
     r"(?:[\[(]?\d\d?(?::\d\d)+[\])]? )?[A-Z][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2}:\s"
 )
 # A heading, a rule or a table's row, as in Markdown.
-_STANDS_ALONE = re.compile(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
-_STOP = re.compile(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！؟।])$""")
-_QUOTED = re.compile(r"\ufeff?(?: {0,3}>)+")
-_COMPARISON = re.compile(r"\s*> ?[=\d]")
-_UNBREAKABLE = re.compile(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
+_STANDS_ALONE = lazy_re(r"#{1,6}\s|([-=_*~])\1{2,}$|\|.*\|$")
+_STOP = lazy_re(r"""(?:\w\.(?:["'”’)]|\[\d+\])*|[?!。？！؟।])$""")
+_QUOTED = lazy_re(r"\ufeff?(?: {0,3}>)+")
+_COMPARISON = lazy_re(r"\s*> ?[=\d]")
+_UNBREAKABLE = lazy_re(r"[^\s\u3000-\u9fff]+")  # Chinese is wrapped at any character
 _FITTED = 0.75  # of the width. A line that is shorter even with the next word was not wrapped
 _TITLE_WORDS, _TITLE_WIDTH = 6, 40
 _GREETING = 20  # characters, at most, in a line such as `Dear Ann,`

@@ -4,21 +4,20 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
-import regex
-
 from sapar_allen.extras import require
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.trees.escapes import unescaped
 
 _LETTER = r"[\p{Latin}\p{Greek}\p{Cyrillic}]\p{M}*"
 _DIGIT = "[0-9０-９]"
-_ATOM = regex.compile(
+_ATOM = lazy_regex(
     rf"(?:{_LETTER})+"
     rf"|{_DIGIT}+(?:[,，]{_DIGIT}{{3}}(?!{_DIGIT}))*(?:[.．]{_DIGIT}+)*"
     r"|(?:[…⋯┅]|[.．。]{3,}|[.．]{2})+|[—―─]+|[-－]{2,}"
     r"|(?![\s\p{Default_Ignorable_Code_Point}\p{Cc}])\X"
 )
-_ELLIPSIS = regex.compile(r"[…⋯┅]|[.．。]{2}")
-_DASH = regex.compile(r"[—―─]|[-－]{2}")
+_ELLIPSIS = lazy_regex(r"[…⋯┅]|[.．。]{2}")
+_DASH = lazy_regex(r"[—―─]|[-－]{2}")
 # The spellings that BERT has seen most. It has no curly quotes.
 _MARKS = {
     **dict(zip(".,;:?!()~", "。，；：？！（）～", strict=True)),
@@ -35,22 +34,22 @@ _RADICALS = str.maketrans(
     "⺎⺒⺓⺝⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
     "兀巳幺月民虎西见角贝车长长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾齐齐齿齿龙龙龟龟",
 )
-ADDRESS = regex.compile(
+ADDRESS = lazy_regex(
     r"(?ia)(?:https?://|www\.)[\w./?=&%#~+:@-]*[\w/]"
     r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
     r"|(?<![\w.-])(?:[\w-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|io)\b"
 )
 # Who said what was quoted, as in “我们明天走。”老王说。
-_SPEAKER = regex.compile(
+_SPEAKER = lazy_regex(
     r"\s?[^“”「」\"。？！：:，,]{1,20}(?<![小传学访])(?:[说說问問答喊叫]道?|[笑叹骂]道|表示)[着著]?"
     r"(?:[。.，,]|\s*$)"
 )
-COMMON_HAN = regex.compile("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
-_HAN = regex.compile(r"\p{Han}")
-_STOP = regex.compile(r"[。｡？！?!.．]")
+COMMON_HAN = lazy_regex("[\u4e00-\u9fff]")  # enough to tell that a text has Chinese in it
+_HAN = lazy_regex(r"\p{Han}")
+_STOP = lazy_regex(r"[。｡？！?!.．]")
 _CLOSERS = {*"”’」』）)】]》"}
 _STRAIGHT_QUOTES = ('"', "＂")
-_TITLE_OR_ASIDE = regex.compile(r"《[^《》]{0,60}》|（[^（）]{0,60}）|\([^()]{0,60}\)")
+_TITLE_OR_ASIDE = lazy_regex(r"《[^《》]{0,60}》|（[^（）]{0,60}）|\([^()]{0,60}\)")
 
 
 def atoms(text: str) -> list[str]:

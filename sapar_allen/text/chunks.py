@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-import regex
-
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.text.english import DOMAINS, FUSED, OPENERS
 from sapar_allen.trees.escapes import FALSE_APOSTROPHES
 
@@ -35,22 +34,22 @@ _KINDS = (
     r"\.{3,}(?=[?!])|[.?!]{2,}|``|''|(?P<mark>[-*=_~+\#$<>/^])(?P=mark)+",
     r"\X",  # any other character, with its accents, or a whole emoji
 )
-_TOKEN = regex.compile("|".join(_KINDS))
-_INVISIBLE = regex.compile(f"{_UNSEEN}+")
-_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’´]t|['’´](?:s|m|d|re|ve|ll))$")
+_TOKEN = lazy_regex("|".join(_KINDS))
+_INVISIBLE = lazy_regex(f"{_UNSEEN}+")
+_CLITIC = lazy_regex(r"(?i)(?<=\w)(?:n['’´]t|['’´](?:s|m|d|re|ve|ll))$")
 _OF_NO_WIDTH = "\u00ad\u200b\u2060\ufeff"
 # Where a false apostrophe stands for a true one. `´` needs no mending, since it links words anyway.
 # U+0092 is an apostrophe from Windows, read in the wrong encoding.
 _FALSE = f"[{FALSE_APOSTROPHES.replace('´', '')}]"
-_APOSTROPHE = regex.compile(
+_APOSTROPHE = lazy_regex(
     rf"(?i)\x92|(?<=\p{{L}}){_FALSE}(?=(?:[tsmd]|re|ve|ll)\b)|(?<=\bo){_FALSE}(?=\p{{L}}{{3}})"
 )
-_WITH_A_UNIT = regex.compile(
+_WITH_A_UNIT = lazy_regex(
     r"(?i)(\d+(?:[:.,]\d+)?)([ap]m|hrs?|mins?|yrs?|lbs?|oz|ft|mph|km|kg|mg|ml|[cm]m|[kmg]b)"
 )
-_DECADE = regex.compile(r"(?:19|20)?\d0['’]s")
-_ALTERNATIVES = regex.compile(r"\p{L}{3,}/\p{L}{3,}")  # but not and/or, km/h or a path
-_RUN_ON = regex.compile(r"([^.@/]*\p{L}\p{L}|[\d,]+)\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?")
+_DECADE = lazy_regex(r"(?:19|20)?\d0['’]s")
+_ALTERNATIVES = lazy_regex(r"\p{L}{3,}/\p{L}{3,}")  # but not and/or, km/h or a path
+_RUN_ON = lazy_regex(r"([^.@/]*\p{L}\p{L}|[\d,]+)\.(\p{Lu}\p{Ll}+|[IA])(['’-][^.]*)?")
 
 
 @lru_cache(maxsize=2**16)

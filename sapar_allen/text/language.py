@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-import regex
-
 from sapar_allen.documents.sieve import count_words
 from sapar_allen.errors import InputError
 from sapar_allen.extras import require
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.process import option_name
 from sapar_allen.text.context import Context
 from sapar_allen.text.english import DANGLING, OPENERS
@@ -38,18 +37,18 @@ _ALSO_ENGLISH = DANGLING | OPENERS | {"i"}  # other languages have some of these
 _HAN_SHARE = 0.2  # of a text's words, where each character counts as one
 _KANA_SHARE = 0.1  # of its Chinese characters. A name in Chinese text can have a few
 
-_HAN = regex.compile(r"\p{Han}")
-_KANA_OR_HANGUL = regex.compile(r"[\p{Hira}\p{Kana}\p{Hang}]")
+_HAN = lazy_regex(r"\p{Han}")
+_KANA_OR_HANGUL = lazy_regex(r"[\p{Hira}\p{Kana}\p{Hang}]")
 _UNSPACED = r"[\p{Han}\p{Hira}\p{Kana}\p{Thai}]"
-_WORD = regex.compile(rf"{_UNSPACED}|[\p{{L}}\p{{M}}--{_UNSPACED}]+", regex.V1)
-_SPACE_AMONG_UNSPACED = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
-_LATIN = regex.compile(r"\p{Latin}+")
-_OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}][\p{L}\p{M}--\p{Latin}]*", regex.V1)
-_BROKEN_WORD = regex.compile(r"(?<=\p{Ll})-\s+(?=\p{Ll})")
-_ADDRESS_OR_CODE = regex.compile(r"(?<![!-~])[!-~]*(?:[@#/_=\d]|[a-z]\.[a-z]|-[LR].B-)[!-~]*")
+_WORD = lazy_regex(rf"(?V1){_UNSPACED}|[\p{{L}}\p{{M}}--{_UNSPACED}]+")
+_SPACE_AMONG_UNSPACED = lazy_regex(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+_LATIN = lazy_regex(r"\p{Latin}+")
+_OTHER_SCRIPT = lazy_regex(r"(?V1)[\p{L}--\p{Latin}][\p{L}\p{M}--\p{Latin}]*")
+_BROKEN_WORD = lazy_regex(r"(?<=\p{Ll})-\s+(?=\p{Ll})")
+_ADDRESS_OR_CODE = lazy_regex(r"(?<![!-~])[!-~]*(?:[@#/_=\d]|[a-z]\.[a-z]|-[LR].B-)[!-~]*")
 _CAPITALISED = r"\b[\p{Lu}&&\p{Latin}][\p{L}-]+"
-_FULL_NAME = regex.compile(rf"(?<=\w ){_CAPITALISED}(?: (?:\w\w )?{_CAPITALISED})+", regex.V1)
-_QUOTATION = regex.compile(r"""(?:["“«]|``) ?(?:[^ "“”«»]+ ){0,7}[^ "“”«»]+ ?(?:["”»]|'')""")
+_FULL_NAME = lazy_regex(rf"(?V1)(?<=\w ){_CAPITALISED}(?: (?:\w\w )?{_CAPITALISED})+")
+_QUOTATION = lazy_regex(r"""(?:["“«]|``) ?(?:[^ "“”«»]+ ){0,7}[^ "“”«»]+ ?(?:["”»]|'')""")
 
 _LONGEST_SAMPLE = 2000  # characters
 _FEWEST_WORDS = 4  # in the Latin script, since fewer say too little

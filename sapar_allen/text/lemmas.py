@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sapar_allen.errors import MissingLibraryError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.escapes import plain_text, unescaped
 
 # The tags of inflected words, each with its class in the table and the ending of its regular form.
@@ -20,7 +21,7 @@ _INFLECTED = {
     **dict.fromkeys(("RBR", "RBS"), ("adv", "er|est")),
 }
 _NAMES = ("NNP", "NNPS", "ADD")
-_LOST_ITS_E = re.compile(r"(?:i[sz]|[^aeo]at|[bgkp]l|[cuv]|dg|[^aeiou][aiou][kmsz])$")
+_LOST_ITS_E = lazy_re(r"(?:i[sz]|[^aeo]at|[bgkp]l|[cuv]|dg|[^aeiou][aiou][kmsz])$")
 # The words that the table lacks, or has in another sense: each tag's, as `word:lemma`.
 _SMALL_WORDS = {
     "PRP": "i:I me:I us:we him:he her:she them:they 's:we 'em:they u:you mine:my yours:your",
@@ -44,7 +45,7 @@ _SMALL_WORDS = {
     "NN": "am:a.m. pm:p.m. etc:etc.",
 }
 # Plurals that are words of their own, as is a decade such as 1990s.
-_NO_SINGULAR = re.compile(
+_NO_SINGULAR = lazy_re(
     r"people|thanks|regards|congratulations|troops|clothes|pants|jeans|goods|media|data|police"
     r"|headquarters|means|series|species|earnings|savings|surroundings|odds|scissors|'?\d+s"
 )

@@ -2,14 +2,15 @@
 
 import re
 
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.english import BEFORE_A_NUMBER, DANGLING
 
 _BULLET = "[•‣⁃◦▪●]"
-_MARK = re.compile(
+_MARK = lazy_re(
     rf"(?<!\S)(?:(?P<bullet>{_BULLET}) ?)?(?P<open>\(?)(?P<name>\d\d?|[a-z])(?P<close>\.\)|[.)])"
     r"(?=\s+[\"“‘(]?[A-Za-z])"
 )
-_NUMBERED = re.compile("(?i)page|step|chapter|section|number|figure|table|part|room|level|day|item")
+_NUMBERED = lazy_re("(?i)page|step|chapter|section|number|figure|table|part|room|level|day|item")
 
 
 def list_marks(text: str) -> list[tuple[int, int]]:

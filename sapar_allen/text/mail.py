@@ -1,6 +1,6 @@
 """Sentences that end with no stop, in mail and posts whose lines were run together."""
 
-import re
+from sapar_allen.patterns import lazy_re
 
 _STAMP = r"\b\d\d?/\d\d?/\d{2,4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?"
 _ADDRESS = r"(?:https?://|www\.)\S{0,300}[\w/]|@[\w-]{1,60}(?:\.[\w-]{1,60}){1,6}>?"
@@ -19,8 +19,8 @@ _ENDINGS = (
     rf"\b(?:Thanks|Cheers), [A-Z][a-z]+(?= {_OPENER})",
     rf"\b(?:Hi|Hello|Dear \w+),(?= {_OPENER}(?<!I)| (?:My|Yes|No)\b)",
 )
-_ENDING = re.compile("|".join(_ENDINGS))
-_SIGN = re.compile(r"[/@(]|Thanks,|www\.|egards,|incerely,|Cheers,|truly,|fully,|Hi,|Hello,|Dear ")
+_ENDING = lazy_re("|".join(_ENDINGS))
+_SIGN = lazy_re(r"[/@(]|Thanks,|www\.|egards,|incerely,|Cheers,|truly,|fully,|Hi,|Hello,|Dear ")
 
 
 def unmarked_ends(text: str) -> set[int]:

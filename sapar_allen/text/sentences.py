@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-import regex
-
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import TOO_LONG
+from sapar_allen.patterns import lazy_re, lazy_regex
 from sapar_allen.text.blocks import Block, split_blocks
 from sapar_allen.text.chinese import COMMON_HAN, atoms, chinese_sentence_ends
 from sapar_allen.text.english import (
@@ -24,21 +23,21 @@ from sapar_allen.text.lists import list_marks
 from sapar_allen.text.mail import unmarked_ends
 from sapar_allen.text.words import Segmenter, SentenceFinder, Words, find_words
 
-_STOP = re.compile(r"[.?!…。？！؟। ]+")
-_INNER_STOP = regex.compile(r"\p{Sentence_Terminal}\W*\w")
-_BETWEEN_CHINESE_SENTENCES = regex.compile(r"\p{Han}{2}\s?。\s?\p{Han}{2}")
-_RULE = re.compile(r"([-=_*~])\1{4,}")
+_STOP = lazy_re(r"[.?!…。？！؟। ]+")
+_INNER_STOP = lazy_regex(r"\p{Sentence_Terminal}\W*\w")
+_BETWEEN_CHINESE_SENTENCES = lazy_regex(r"\p{Han}{2}\s?。\s?\p{Han}{2}")
+_RULE = lazy_re(r"([-=_*~])\1{4,}")
 _CLOSERS = {*")]}”’»」』）》", "''"}
 _STRAIGHT = ('"', "'")
-_FACE = regex.compile(r"[:;=]-?[()DPp]+|<3|\p{Extended_Pictographic}.*|[¹²³⁰-⁹†‡]+")
-_FOOTNOTE = re.compile(
+_FACE = lazy_regex(r"[:;=]-?[()DPp]+|<3|\p{Extended_Pictographic}.*|[¹²³⁰-⁹†‡]+")
+_FOOTNOTE = lazy_re(
     r"\[(?:\d[\d,–\- ]{0,15}|\^\w{1,30}|[a-z]|(?:note|nb) \d+|[a-z ]{1,30}(?: needed|\?))\]"
     r"(?::\d[\d–-]*)?"  # a page
 )
-_EMPHASIS = re.compile(r"[*_]{1,3}|`")  # Markdown's
-_MARK = re.compile(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
+_EMPHASIS = lazy_re(r"[*_]{1,3}|`")  # Markdown's
+_MARK = lazy_re(r"\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{2,4}")
 # Of those that no list of ours has: no vowel, one letter, or short with a capital.
-_LIKE_AN_ABBREVIATION = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[A-Za-z]|[A-Z][a-z]{0,2}[^aeiouy]")
+_LIKE_AN_ABBREVIATION = lazy_re(r"[b-df-hj-np-tv-xz]{2,5}|[A-Za-z]|[A-Z][a-z]{0,2}[^aeiouy]")
 _SHORT_FORMS = {
     "min",
     "mins",
@@ -54,12 +53,12 @@ _SHORT_FORMS = {
     "ref",
 }
 _TIME_OF_DAY = ("a.m.", "p.m.")
-_INITIALS = re.compile(r"(?:[A-Z]\.){2,}")
-_PLURAL = re.compile(r"[A-Z][a-z]+[a-rt-z]s")
+_INITIALS = lazy_re(r"(?:[A-Z]\.){2,}")
+_PLURAL = lazy_re(r"[A-Z][a-z]+[a-rt-z]s")
 _TO_A_PLACE = ("in", "to", "from", "across", "throughout", "outside", "within")
 _NO_VERBS = (DANGLING | OPENERS | PREPOSITIONS) - AUXILIARIES - SPEECH_VERBS
 _LONGEST_ASIDE = 60  # words
-_WHEN = re.compile(
+_WHEN = lazy_re(
     r"(?i)[\d:,]+|\w*day|tomorrow|tonight|last|next|this|that|every|morning|evening|night|then|but|and"
     r"|at|by|on|about|around|before|after|until|since|just|exactly|shortly"
 )

@@ -3,28 +3,28 @@
 Every word is a substring of the text, and comes with its offset.
 """
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.chunks import has_words, split_chunk
 from sapar_allen.text.english import ABBREVIATIONS, BEFORE_A_NUMBER, LEADING, OPENERS, UNITS
 
 Segmenter = Callable[[str], Iterable[str]]  # gives a text's words in order, as `jieba.lcut` does
 
-_CHUNK = re.compile(r"\S+")
+_CHUNK = lazy_re(r"\S+")
 # From a hyphen to the rest of its word, unless as in `pre- and post-war`. Or two of three dots.
-_WITHIN_A_WORD = re.compile(
+_WITHIN_A_WORD = lazy_re(
     r"[-‐\u00ad](?<=[^\W_].)[^\S\r\n]*(?:\r*\n|\r)[^\S\r\n]*(?=[^\W_])(?!(?:and|or|to)\s+\w+-)"
     r"| (?<=\. )\. (?=\.(?! ?\.))"
 )
 _SINGLE_QUOTES = ("'", "‘", "’", "`")
-_DROPPED_G = re.compile(r"(?i)[a-z-]{2,}(?<!a)in['’]")  # drivin'
-_NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")
+_DROPPED_G = lazy_re(r"(?i)[a-z-]{2,}(?<!a)in['’]")  # drivin'
+_NUMBER = lazy_re(r"[A-Z]?\d|[IVX]{2,}$")
 # After such a word, a single letter is a label, and no initial.
-_LABELLED = re.compile(
+_LABELLED = lazy_re(
     "(?i)plan|vitamin|type|option|appendix|exhibit|section|part|class|grade|group|table|figure|"
     "hepatitis|point|annex|schedule|category|war|an?|am|was|did|do|than"
 )

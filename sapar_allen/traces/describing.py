@@ -1,13 +1,13 @@
 """Short descriptions of phrases, from which the features of the options are made."""
 
-import re
 from functools import lru_cache
 
+from sapar_allen.patterns import lazy_re
 from sapar_allen.traces.nodes import CLAUSES, VERBS, Gap, Node
 
 ADVERBIAL = frozenset(["ADV", "TMP", "LOC", "MNR", "PRP", "DIR", "EXT", "VOC"])
 _FORMS = {"TO": "to", "VBG": "ing", "VBN": "en", "VB": "base"}
-_ENDING = re.compile(r"(?<=\w\w)(?:(?<=(\w))\1)?(?:ing|i?e[ds]|(?<!s)s|[ey])$")
+_ENDING = lazy_re(r"(?<=\w\w)(?:(?<=(\w))\1)?(?:ing|i?e[ds]|(?<!s)s|[ey])$")
 _BE = frozenset("be am is are was were been being 's 're 'm".split())  # noqa: SIM905
 _HAVE = frozenset(["have", "has", "had", "having", "'ve", "'d"])
 _LONGEST_FRAME = 3

@@ -1,6 +1,5 @@
 """A trained model's weights under a larger vocabulary, such that it parses as it did."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,15 +8,17 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.nn import Initializer, util
 from torch import Tensor
 
+from sapar_allen.patterns import lazy_re
+
 # A new label starts just below the commonest one. So it never wins, yet it knows a phrase from
 # a mere span, and learns much sooner than it would from zeros.
-_LABELS = re.compile(r"span_scorer\.output\.(weight|bias)")
+_LABELS = lazy_re(r"span_scorer\.output\.(weight|bias)")
 # Just below the threshold of 0.
-_FUNCTIONS = re.compile(r"function_tagger\.output\.(weight|bias)")
+_FUNCTIONS = lazy_re(r"function_tagger\.output\.(weight|bias)")
 # Against each other. The mean of the old scores, less a margin, is never the highest.
-_RIVALS = re.compile(r"(tagger\.3|.*projection_layer.*)\.(weight|bias)")
-_SILENT = re.compile(r".*\.(ngram_embeddings\.weight|log_delta)")
-_WAS_UNKNOWN = re.compile(r".*token_embedder_\w+(\._embedding\._module)?\.weight")
+_RIVALS = lazy_re(r"(tagger\.3|.*projection_layer.*)\.(weight|bias)")
+_SILENT = lazy_re(r".*\.(ngram_embeddings\.weight|log_delta)")
+_WAS_UNKNOWN = lazy_re(r".*token_embedder_\w+(\._embedding\._module)?\.weight")
 _MARGIN = 0.1  # a wider one would take longer to unlearn
 _UNKNOWN_ROW = 1
 

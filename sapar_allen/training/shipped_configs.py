@@ -1,11 +1,12 @@
 """The configs that ship with the package, which any folder can name and import."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-_UNSET = re.compile(r"(?i)undefined external variable: (\w+)")
+from sapar_allen.patterns import lazy_re
+
+_UNSET = lazy_re(r"(?i)undefined external variable: (\w+)")
 # What each of the variables that the shipped configs read must name.
 _VARIABLES = {
     "PTB_DIR": (

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy
-import regex
 from numpy import ndarray
 from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
@@ -18,12 +17,13 @@ from sapar_allen.features.sentence_pieces import load_pieces
 from sapar_allen.features.splitting.clues import BITS, clues_of
 from sapar_allen.features.splitting.letters import letters_of
 from sapar_allen.features.splitting.splitter import FILE, sentence_gaps
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.trees.syntax import Typed
 
 _MOST_IN_A_PARAGRAPH = 5  # sentences
-_NO_SPACE_AFTER = regex.compile(r"[。！？][」』”）]?$")
+_NO_SPACE_AFTER = lazy_regex(r"[。！？][」』”）]?$")
 # Most gaps are plain: a space before a letter, or two letters of an alphabet. A share will do.
-_PLAIN_GAP = regex.compile(
+_PLAIN_GAP = lazy_regex(
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Arabic}\p{Hebrew}])[\p{L}\p{M}]{2}"
 )
 _PLAIN_SHARE = 0.2

@@ -2,9 +2,11 @@
 
 import re
 
+from sapar_allen.patterns import lazy_re
+
 _SOFT_HYPHEN = "\u00ad"
-_BREAK = re.compile(r"(?<![^\W_])([^\W_]+)([-‐\u00ad])[^\S\r\n]*[\r\n]\s*(?=([^\W_]+))")
-_SPACE_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff])\s+|(?<!\s)\s+(?=[\u3400-\u9fff])")
+_BREAK = lazy_re(r"(?<![^\W_])([^\W_]+)([-‐\u00ad])[^\S\r\n]*[\r\n]\s*(?=([^\W_]+))")
+_SPACE_IN_CHINESE = lazy_re(r"(?<=[\u3400-\u9fff])\s+|(?<!\s)\s+(?=[\u3400-\u9fff])")
 
 
 def _set(words: str) -> frozenset[str]:
@@ -28,7 +30,7 @@ oriented specific dependent friendly looking making owned class quality range mi
 cost income aged rich induced mediated effective consuming reviewed standing intensive sized shaped
 """)
 # With these, even such a first part is the start of one word, as in `long-ing` and `high-way`.
-_ENDING = re.compile(
+_ENDING = lazy_re(
     r"(?:ing|er|ed|est|ish|ist|istic|ism|ity|ities|i[sz](?:e|ed|ing|ation)|ness|less|ful|ly|dom|ment"
     r"|ous|eous|ary|een|ieth|teen|teenth|ty|hood|ship|way|fare|light|land|ware|wide|word|road|line|come"
     r"|table|frame|side|food|son|shore|ner|ially|ies|lite|ation|ent|ance|eri\w+|iance|iant|th)+s?"

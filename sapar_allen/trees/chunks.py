@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sapar_allen.patterns import lazy_re
+
 ROOT_LABELS = ("TOP", "ROOT", "S1", "VROOT")
-_ROOT = re.compile(rf"\((?:\s*(?:\(|$)|(?:{'|'.join(ROOT_LABELS)})(?:[\s(]|$))", re.IGNORECASE)
-_SENTENCE_TAG = re.compile(r"</?S[\s>]", re.IGNORECASE)
-_PHRASE = re.compile(r"\([^()]*\([^\s()]+\s+[^\s()]+\s*\)")
+_ROOT = lazy_re(rf"\((?:\s*(?:\(|$)|(?:{'|'.join(ROOT_LABELS)})(?:[\s(]|$))", re.IGNORECASE)
+_SENTENCE_TAG = lazy_re(r"</?S[\s>]", re.IGNORECASE)
+_PHRASE = lazy_re(r"\([^()]*\([^\s()]+\s+[^\s()]+\s*\)")
 _SPACE = " \t\n\r\f\v"
 
 

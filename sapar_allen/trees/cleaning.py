@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import accumulate, compress
 
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.chunks import ROOT_LABELS
 from sapar_allen.trees.functions import bare_label, full_label, functions_of
 from sapar_allen.trees.tree import ROOT, Bracket, Tree
@@ -12,7 +13,7 @@ from sapar_allen.trees.tree import ROOT, Bracket, Tree
 _EMPTY_ELEMENT = "-NONE-"
 MARKUP_TAG = "-NONE-MARKUP"  # a reader gives it to a leaf that is no part of the sentence
 # SPMRL's features follow a label, and can hold spaces. `##` elsewhere is a word.
-_FEATURES = re.compile(r"(\([^\s()#]+)##(?:(?!\)\s*\().){0,2000}?##(?=[\s(]|$)", re.ASCII)
+_FEATURES = lazy_re(r"(\([^\s()#]+)##(?:(?!\)\s*\().){0,2000}?##(?=[\s(]|$)", re.ASCII)
 
 
 def strip_features(text: str) -> str:

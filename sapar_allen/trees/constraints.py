@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.tree import Bracket, Span, Tree
 
 ANY = "?"  # in the place of a label
 PARTIAL = "PARTIAL"
-_MARK = re.compile(f"{PARTIAL}(:|$)", re.IGNORECASE)
+_MARK = lazy_re(f"{PARTIAL}(:|$)", re.IGNORECASE)
 
 Chain = tuple[str, ...]  # the labels of one span, outermost first
 Bounds = tuple[int, int]  # a span's start and end

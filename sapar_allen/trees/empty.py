@@ -1,9 +1,9 @@
 """The empty elements of a tree that has them, in any of the Penn Treebank's dialects."""
 
-import re
 from itertools import accumulate
 from typing import NamedTuple
 
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.functions import bare_label, functions_of
 from sapar_allen.trees.nested import parents
 from sapar_allen.trees.tree import Bracket, Tree
@@ -11,8 +11,8 @@ from sapar_allen.trees.tree import Bracket, Tree
 EMPTY_TAG = "-NONE-"
 # MASC and CRAFT write *PRO* where the Wall Street Journal has *, and CRAFT writes *0* for 0.
 _KINDS = {"*PRO*": "*", "*0*": "0"}
-_ELEMENT = re.compile(r"(0|\*(?:[A-Z?0]+\*)?)(?:-(\d+))?")
-_INDEX = re.compile(r"-(\d+)(?=[-=]|$)")
+_ELEMENT = lazy_re(r"(0|\*(?:[A-Z?0]+\*)?)(?:-(\d+))?")
+_INDEX = lazy_re(r"-(\d+)(?=[-=]|$)")
 
 
 class EmptyElement(NamedTuple):

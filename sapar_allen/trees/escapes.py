@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.broken_words import rejoined
 
 _ESCAPES = {
@@ -24,14 +25,14 @@ _ESCAPES = {
     **dict.fromkeys("’\x92", "'"),
     **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),  # soft hyphen, and spaces of no width
 }
-_ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
+_ESCAPE = lazy_re("|".join(map(re.escape, _ESCAPES)))
 _WHOLE_WORDS = {
     **dict.fromkeys(("``", "''", "“", "”", "„", "«", "»"), '"'),
     **dict.fromkeys(("`", "‘", "‹", "›"), "'"),
     **dict.fromkeys(("–", "—"), "--"),
     "…": "...",
 }
-_LATIN = re.compile("[A-Za-zﬀ-ﬆ]")
+_LATIN = lazy_re("[A-Za-zﬀ-ﬆ]")
 _TYPOGRAPHY = str.maketrans(
     {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
     | dict.fromkeys("\u200c\u200d\u200e\u200f\u202a\u202b\u202c", "")
@@ -40,11 +41,11 @@ _TYPOGRAPHY = str.maketrans(
 FALSE_APOSTROPHES = "`´ʼ‘"  # what people type in the place of one
 _FALSE = f"[{FALSE_APOSTROPHES}]"
 # As in don`t, `s and O´Brien.
-_FALSE_APOSTROPHE = re.compile(
+_FALSE_APOSTROPHE = lazy_re(
     rf"(?i)(?<=n){_FALSE}(?=t\b)|{_FALSE}(?=(?:s|m|d|re|ve|ll)$)|(?<=\bo){_FALSE}(?=[a-z]{{3}})"
 )
 # NLTK reads `\)` as an escape, and EVALB cannot read a space before `)`: hence the last backslash.
-_UNWRITABLE = re.compile(r"[()\s]|\\\Z")
+_UNWRITABLE = lazy_re(r"[()\s]|\\\Z")
 _WRITTEN = {"(": "-LRB-", ")": "-RRB-", "\\": "-BSL-"}
 
 

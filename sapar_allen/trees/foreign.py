@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
+from sapar_allen.patterns import lazy_re
 from sapar_allen.process import option_name
 from sapar_allen.trees.tree import Tree
 
@@ -18,8 +19,8 @@ _OPENINGS = {
     ),
 }
 _LINES_TO_CHECK = 50  # that are not blank
-_NUMBERED_WORD = re.compile(r"(\d{1,5})=.*")
-_HISTORICAL_EMPTY = re.compile(r"\*(pro|con|exp|arb)\*")
+_NUMBERED_WORD = lazy_re(r"(\d{1,5})=.*")
+_HISTORICAL_EMPTY = lazy_re(r"\*(pro|con|exp|arb)\*")
 
 
 def checked_lines(file: str | Path, lines: Iterable[str]) -> Iterator[str]:

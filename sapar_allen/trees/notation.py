@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import is_undecodable
+from sapar_allen.patterns import lazy_re
 from sapar_allen.process import option_name
 
 # A leaf, an opening bracket with its label, a closing bracket, or a stray word. Only ASCII white
 # space separates, and a backslash escapes nothing: both occur in real words.
-_TOKEN = re.compile(
-    r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII
-)
+_TOKEN = lazy_re(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII)
 
 
 class TreeParts(NamedTuple):

@@ -1,11 +1,12 @@
 """Square brackets, as syntax classes type them: `[S [NP Ann] [VP left]]`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-_LEAF = re.compile(r"\[\s*([^\s\[\]]+)\s*\]")  # a word in brackets of its own, as forest has it
-_OPENING = re.compile(r"\[\s*[._]?")  # qtree puts a dot before a label
+from sapar_allen.patterns import lazy_re
+
+_LEAF = lazy_re(r"\[\s*([^\s\[\]]+)\s*\]")  # a word in brackets of its own, as forest has it
+_OPENING = lazy_re(r"\[\s*[._]?")  # qtree puts a dot before a label
 _ROUND = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 
 

@@ -1,7 +1,6 @@
 """Read a file's trees as they are written, with nothing cleaned and nothing repaired."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sapar_allen.errors import InputError
 from sapar_allen.files.lines import place
+from sapar_allen.patterns import lazy_re
 from sapar_allen.trees.chunks import split_chunks
 from sapar_allen.trees.foreign import checked_lines, refuse_discontinuous
 from sapar_allen.trees.heads import load_head_rules
@@ -18,7 +18,7 @@ from sapar_allen.trees.tree import Tree
 NO_PARSE = "a record of a sentence that had no parse"
 UNTAGGED_WORD = "a word is not alone in a leaf, as in (TAG word)"
 
-_NO_BREAK_BETWEEN_NODES = re.compile(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
+_NO_BREAK_BETWEEN_NODES = lazy_re(r"(?:^|(?<=\)))[ \t\xa0]+|(?<![ \t\xa0])[ \t\xa0]+(?=\(|\s*$)")
 
 
 class Typed(NamedTuple):

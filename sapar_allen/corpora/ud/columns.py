@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from sapar_allen.corpora.ud.words import NO_HEAD, Word, heads_first
 from sapar_allen.errors import InputError
+from sapar_allen.patterns import lazy_re
 
 COLUMNS = 10
-_NUMBER = re.compile(r"\d{1,6}", re.ASCII)
-_RANGE = re.compile(r"(\d{1,6})-(\d{1,6})", re.ASCII)
-_EMPTY_NODE = re.compile(r"\d+\.\d+")
+_NUMBER = lazy_re(r"\d{1,6}", re.ASCII)
+_RANGE = lazy_re(r"(\d{1,6})-(\d{1,6})", re.ASCII)
+_EMPTY_NODE = lazy_re(r"\d+\.\d+")
 # When a contraction stays one word, it plays the part of the word that comes first here.
 _LEADING_TAGS = ("VERB", "NOUN", "PROPN", "ADJ", "AUX", "ADP", "SCONJ", "PRON")
 

@@ -1,11 +1,11 @@
 """What the splitter knows of each gap between two characters, as hashed features."""
 
 import numpy
-import regex
 from numpy import ndarray
 
 from sapar_allen.features.pieces import WordPieces
 from sapar_allen.features.splitting.letters import DIGIT, SPACE, Letters
+from sapar_allen.patterns import lazy_regex
 
 BITS = 21  # of a feature's number
 _BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse among 64-bit numbers
@@ -19,7 +19,7 @@ _KIND_WINDOWS = [(-1, 1), (-2, 1), (-1, 2), (-2, 2), (-3, 1), (-1, 3), (-3, 3)]
 # Chinese, Persian and Urdu from Arabic, and Vietnamese and Turkish from others in Latin letters.
 # German, whose treebanks cut compounds at their hyphens, is told by its commonest words.
 _GERMAN = r"ß|\b(?:der|das|und|ist|nicht|mit|von|eine?|für|zu|im|auf|dem|sich)\b"
-_TELLTALES = list(map(regex.compile, (r"\p{Hiragana}", "[یکپچگ]", "[đơưạ-ỹ]", "[ığİ]", _GERMAN)))
+_TELLTALES = list(map(lazy_regex, (r"\p{Hiragana}", "[یکپچگ]", "[đơưạ-ỹ]", "[ığİ]", _GERMAN)))
 
 
 class _Hashes:

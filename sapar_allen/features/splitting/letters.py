@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy
-import regex
 from numpy import ndarray
 
 from sapar_allen.features.spelling import OPTIONAL_SIGNS
+from sapar_allen.patterns import lazy_regex
 
 # A character is of the first kind that fits. So a script that was never seen still has a kind.
 _KINDS = [
-    regex.compile(pattern, regex.V1)
+    lazy_regex(f"(?V1){pattern}")
     for pattern in (
         r"[\s\u200b]",
         r"[\p{M}\u200c\u200d\p{Emoji_Modifier}]",
@@ -37,10 +37,10 @@ _KINDS = [
     )
 ]
 SPACE, COMBINING, UNSPACED, DIGIT, FULL_STOP, STOP = 0, 1, 5, 11, 12, 13
-_UNSEEN = regex.compile(r"(?![\s\u200b-\u200d])[\p{Cf}\p{Cc}]")
-_LONE_SIGN = regex.compile(rf"(?<=(?:^|[\s\u200b])[\p{{Cf}}\p{{Cc}}]*){OPTIONAL_SIGNS.pattern}")
+_UNSEEN = lazy_regex(r"(?![\s\u200b-\u200d])[\p{Cf}\p{Cc}]")
+_LONE_SIGN = lazy_regex(rf"(?<=(?:^|[\s\u200b])[\p{{Cf}}\p{{Cc}}]*){OPTIONAL_SIGNS.pattern}")
 # Chinese and Japanese are wrapped at any character, so a line break among them is no space.
-_WRAP = regex.compile(
+_WRAP = lazy_regex(
     r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー])\r?\n(?=[\p{Han}\p{Hiragana}\p{Katakana}ー])"
 )
 

@@ -5,13 +5,13 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy
-import regex
 from numpy import ndarray
 
 from sapar_allen.features.pieces import WordPieces
 from sapar_allen.features.sentence_pieces import load_pieces
 from sapar_allen.features.splitting.clues import clues_of
 from sapar_allen.features.splitting.letters import SPACE, Letters, letters_of
+from sapar_allen.patterns import lazy_regex
 from sapar_allen.text.chinese import ADDRESS
 from sapar_allen.text.words import SentenceFinder, Words
 
@@ -19,10 +19,10 @@ FILE = "splitter.npy"  # in an archive, it lies beside the tokenizer whose piece
 WORDS, SENTENCES = range(2)  # the rows of the weights
 _GAPS_AT_ONCE = 2000  # bounds the memory, and the reach of the signs of a language
 _CONTEXT = 200  # characters on each side of those gaps
-_AFTER_A_WORD = regex.compile(r"(?![\u200c\u200d])[\s\p{Cf}\p{Cc}]+$")
-_TITLE_OR_INITIAL = regex.compile(r"\p{Lu}\p{Ll}{0,3}\.")  # a word such as `Dr.` ends no sentence
+_AFTER_A_WORD = lazy_regex(r"(?![\u200c\u200d])[\s\p{Cf}\p{Cc}]+$")
+_TITLE_OR_INITIAL = lazy_regex(r"\p{Lu}\p{Ll}{0,3}\.")  # a word such as `Dr.` ends no sentence
 # A sentence can end after a stop and any closing marks, or at a space in a script like Thai.
-_MAY_END = regex.compile(
+_MAY_END = lazy_regex(
     r"""[\p{Sentence_Terminal}…;]++(?: ?[\p{Pe}\p{Pf}]|["'“‘«])*+ ?"""
     r"|\p{Line_Break=Complex_Context} (?=\p{Line_Break=Complex_Context})"
 )

@@ -21,15 +21,16 @@ from sapar_allen.inputs.tables import read_table
 from sapar_allen.inputs.trees import stored_trees
 from sapar_allen.integrations.server.page_trees import page_tree
 from sapar_allen.parsing.engine import Engine
+from sapar_allen.patterns import lazy_re
 from sapar_allen.text.sentence import Source
 
 _PASTED = "the text"
 _LINES_TO_SNIFF = 50
 _BANNERS = ("*x*", ";;")  # before the trees of Brown and of the Arabic Treebank
-_OPENS_A_TREE = re.compile(r"\(\s*([^\s()a-z][^\s()]*)?\s*\(\s*[^\s()]+[\s(]")
-_OPENS_A_SAVED_RECORD = re.compile(r'\{.*"trees":', re.DOTALL)
-_OPENS_HTML = re.compile(r"\s*<(!doctype|html|head|body|article|main|div|p|h[1-6])[\s>]", re.I)
-_MARKDOWN = re.compile(
+_OPENS_A_TREE = lazy_re(r"\(\s*([^\s()a-z][^\s()]*)?\s*\(\s*[^\s()]+[\s(]")
+_OPENS_A_SAVED_RECORD = lazy_re(r'\{.*"trees":', re.DOTALL)
+_OPENS_HTML = lazy_re(r"\s*<(!doctype|html|head|body|article|main|div|p|h[1-6])[\s>]", re.I)
+_MARKDOWN = lazy_re(
     r"^(#{1,6} \S|```)"  # a heading, or a block of code
     r"|\]\([^\s()]{1,2000}\)"  # a link
     r"|(?<!\S)(?P<mark>\*\*?|__?|`)\w[^\n*_`]{0,200}(?<!\s)(?P=mark)(?!\w)",  # emphasis, or code

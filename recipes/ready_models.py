@@ -44,7 +44,7 @@ RECIPES = {
         teacher="en",
         stages=[
             Stage(_GOLD, epochs=4),
-            Stage(TaughtTrees(_GOLD), epochs=7, thinning=0.3),
+            Stage(TaughtTrees(_GOLD), epochs=6, thinning=0.3),
             Stage(_LAST, rate_scale=0.45, averaged=True),
         ],
         later_overrides=_LATER_STAGES,

@@ -21,6 +21,13 @@ _LATER_STAGES = {
     "trainer.learning_rate_scheduler.warmup_steps": 60,
     "vocabulary.min_ngram_count": 20,  # the grown trees repeat phrases
 }
+# Four passes end where the rates of six would have fallen to a third. The next stage goes on down.
+_TO_A_THIRD = {"trainer.learning_rate_scheduler.num_epochs": 6}
+_SMALL_STEPS = {
+    "data_loader.batch_sampler.max_pieces": 520,
+    "trainer.optimizer.lr": 6e-4,
+    "trainer.optimizer.parameter_groups.0.1.lr": 6e-5,
+}
 _LATER_CHINESE = {"trainer.learning_rate_scheduler.warmup_steps": 40}
 _MORE_DROPOUT = {
     "model.dropout": 0.2,
@@ -44,8 +51,8 @@ RECIPES = {
         teacher="en",
         stages=[
             Stage(_GOLD, epochs=4),
-            Stage(TaughtTrees(_GOLD), epochs=6, thinning=0.3),
-            Stage(_LAST, rate_scale=0.45, averaged=True),
+            Stage(TaughtTrees(_GOLD), epochs=4, thinning=0.3, overrides=_TO_A_THIRD),
+            Stage(TaughtTrees(_LAST, text_share=0.3), rate_scale=0.3, overrides=_SMALL_STEPS),
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,

@@ -29,12 +29,15 @@ _MADE_ROUNDS = 2  # a student needs more examples of a construction than its tea
 
 @dataclass(frozen=True)
 class TaughtTrees:
-    """Gold trees, the teacher's trees for the text, and the trees that rules make from those."""
+    """Gold trees, the teacher's trees for a share of the text, and trees that rules make."""
 
     gold: GoldTrees
+    text_share: float = 1.0
 
     def write(self, folder: Path, inputs: Inputs, stage: int) -> None:
-        trees = list(map(with_regular_questions, worth_learning(_model_labelled(inputs))))
+        drawing = random.Random(stage)
+        drawn = (tree for tree in _model_labelled(inputs) if drawing.random() < self.text_share)
+        trees = list(map(with_regular_questions, worth_learning(drawn)))
         write_trees(folder / "train/model-labelled.trees", trees)
         material, chance = Material(trees), random.Random(stage)
         made = (tree for _ in range(_MADE_ROUNDS) for tree in made_trees(material, chance))

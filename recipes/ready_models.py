@@ -1,7 +1,7 @@
 """The recipe of each ready model, as a table of stages. A further model is one more entry.
 
-Dev F1 levels off after about four passes over the gold trees. Each stage then ends a little to
-one side of the best weights, so the last stages are averaged with the weights that they start from.
+The English models learn mostly in large batches, which keep a GPU busy. A stage ends a little to
+one side of the best weights, so a last stage can be averaged with the weights that it starts from.
 """
 
 from pathlib import Path
@@ -14,6 +14,19 @@ from zh_data import ChineseTrees, chinese_benchmarks
 
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
+
+def _small_steps(pieces: int, encoder_rate: float, scale: float) -> dict[str, object]:
+    """Return overrides for batches of so many word pieces, with rates that suit them.
+
+    `scale` is the stage's `rate_scale`, which the rates in its config include.
+    """
+    return {
+        "data_loader.batch_sampler.max_pieces": pieces,
+        "trainer.optimizer.lr": 2e-3 * scale,
+        "trainer.optimizer.parameter_groups.0.1.lr": encoder_rate * scale,
+    }
+
+
 _GOLD = GoldTrees()
 _LAST = GoldTrees(masc_share=0.4, craft_count=3500, learns_mctb_dev=True)
 
@@ -23,11 +36,7 @@ _LATER_STAGES = {
 }
 # Four passes end where the rates of six would have fallen to a third. The next stage goes on down.
 _TO_A_THIRD = {"trainer.learning_rate_scheduler.num_epochs": 6}
-_SMALL_STEPS = {
-    "data_loader.batch_sampler.max_pieces": 520,
-    "trainer.optimizer.lr": 6e-4,
-    "trainer.optimizer.parameter_groups.0.1.lr": 6e-5,
-}
+_STUDENTS_LAST = _small_steps(520, encoder_rate=2e-4, scale=0.3)
 _LATER_CHINESE = {"trainer.learning_rate_scheduler.warmup_steps": 40}
 _MORE_DROPOUT = {
     "model.dropout": 0.2,
@@ -44,6 +53,7 @@ RECIPES = {
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,
+        for_finetuning=_small_steps(440, encoder_rate=6e-4, scale=0.45),
     ),
     "en_fast": Recipe(
         config=CONFIGS / "en_fast.jsonnet",
@@ -52,7 +62,7 @@ RECIPES = {
         stages=[
             Stage(_GOLD, epochs=4),
             Stage(TaughtTrees(_GOLD), epochs=4, thinning=0.3, overrides=_TO_A_THIRD),
-            Stage(TaughtTrees(_LAST, text_share=0.3), rate_scale=0.3, overrides=_SMALL_STEPS),
+            Stage(TaughtTrees(_LAST, text_share=0.3), rate_scale=0.3, overrides=_STUDENTS_LAST),
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,

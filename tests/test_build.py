@@ -119,6 +119,8 @@ def test_the_last_stage_goes_on_from_the_first_and_keeps_its_settings(begun, bui
     first, last = model_config(str(start)), model_config(str(model))
     assert last["dataset_reader"]["language"] == "en"
     assert last["trainer"]["callbacks"] == first["trainer"]["callbacks"]
+    batches = (config["data_loader"]["batch_sampler"]["max_pieces"] for config in (first, last))
+    assert list(batches) == [2200, 440]  # users fine-tune on few trees
     assert json.loads(member(model, "sapar/rate_scale.json")) == RECIPES["en"].stages[1].rate_scale
     assert json.loads(member(model, "sapar/temperature.json")) > 0
 

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy
 from numpy import ndarray
 
 from sapar_allen.archive.run_files import ARRAYS
@@ -16,6 +17,8 @@ from sapar_allen.exporting.rewriting import write_archive
 from sapar_allen.runtime.graph_builder import Weights
 from sapar_allen.training.calibration import calibrate
 from sapar_allen.training.examples import Examples
+
+_MOST_STEPS = 127  # on each side of zero, in an adapter's matrix
 
 
 def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
@@ -33,6 +36,19 @@ def averaged(stages: Sequence[Weights]) -> dict[str, ndarray]:
     return mean
 
 
+def with_rounded_adapters(weights: Weights) -> dict[str, ndarray]:
+    """Return the weights with each adapter's numbers on a coarse grid, so that they compress well.
+
+    A step is a power of two, whose multiples lose nothing in half precision.
+    """
+    rounded = dict(weights)
+    for name, matrix in weights.items():
+        if ".lora_" in name and matrix.any():
+            step = 2 ** numpy.ceil(numpy.log2(abs(matrix).max() / _MOST_STEPS))
+            rounded[name] = (numpy.rint(matrix / step) * step).astype(matrix.dtype)
+    return rounded
+
+
 def check_grew_from(earlier: Path, later: Path) -> None:
     """Refuse two unpacked archives whose rows stand for different labels, tags or n-grams."""
     for file in (earlier / "vocabulary").glob("*.txt"):
@@ -45,7 +61,7 @@ def average(models: Sequence[str], dev: str, output: Path) -> None:
     """Write a packed archive with the mean of the models' weights, calibrated on the trees `dev`.
 
     The models are packed, and in the order of their training. The result takes its vocabulary,
-    its config and all its other files from the last.
+    its config and all its other files from the last. Its adapters are rounded.
     """
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) for number in range(len(models))]
@@ -54,7 +70,8 @@ def average(models: Sequence[str], dev: str, output: Path) -> None:
             unpack_for_training(model, folder)
         for folder in folders[:-1]:
             check_grew_from(folder, folders[-1])
-        save_arrays(averaged([read_tensors(folder / ARRAYS) for folder in folders]), folders[-1])
+        weights = averaged([read_tensors(folder / ARRAYS) for folder in folders])
+        save_arrays(with_rounded_adapters(weights), folders[-1])
         mean, calibrated = Path(scratch, "mean.tar.gz"), Path(scratch, "calibrated.tar.gz")
         write_archive(folders[-1], mean)
         calibrate(str(mean), Examples(dev, Treebank()), calibrated)

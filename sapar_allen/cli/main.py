@@ -119,7 +119,11 @@ def main(argv: list[str] | None = None) -> None:
     claim_process(sys.argv[0])
     tune_for_starting()
     _stand_in_for_closed_streams()
-    run, args = _chosen_command(_with_wildcards_expanded(sys.argv[1:] if argv is None else argv))
+    arguments = _with_wildcards_expanded(sys.argv[1:] if argv is None else argv)
+    try:
+        run, args = _chosen_command(arguments)
+    except KeyboardInterrupt:  # while the command's libraries are imported
+        sys.exit(130)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes, whatever the locale and the platform.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")

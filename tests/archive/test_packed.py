@@ -3,8 +3,9 @@
 import json
 import tarfile
 
+import numpy
 import pytest
-from average import average
+from average import average, with_rounded_adapters
 
 from sapar_allen import Parser
 from sapar_allen.archive.run_files import ARRAYS
@@ -89,6 +90,15 @@ def test_a_packed_model_is_fine_tuned_by_its_adapters_and_packs_as_small_again(m
     for name in (name for name in before if name.endswith((".up", ".down"))):
         change = abs(after[name] - before[name]).mean()
         assert 0 < change < abs(before[name]).mean()
+
+
+def test_rounding_moves_only_the_adapters_and_by_little():
+    matrix = numpy.random.default_rng(0).normal(size=(32, 64)).astype("float32") / 50
+    weights = {"a.lora_A.default.weight": matrix, "a.lora_B.default.weight": 0 * matrix}
+    down, up, head = with_rounded_adapters(weights | {"head.weight": matrix}).values()
+    assert head is matrix and not up.any()
+    assert len(numpy.unique(down)) < 256 and (down.astype("float16") == down).all()
+    assert abs(down - matrix).max() < abs(matrix).max() / 100
 
 
 def test_two_stages_are_averaged_and_pack_as_small_again(made, hub, tmp_path):

@@ -114,3 +114,12 @@ from sapar_allen.text.language import other_language
 print(other_language("Le bateau est parti très tôt ce matin.", "en"), plain_chinese("離") == "离")
 """
     assert python(code).stdout == "fr True\n"
+
+
+def test_ctrl_c_while_a_command_is_imported_ends_it_quietly(monkeypatch):
+    def interrupted(name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys.modules[main.__module__], "import_module", interrupted)
+    with pytest.raises(SystemExit, match=r"^130$"):
+        main(["parse", "en"])

@@ -9,6 +9,7 @@ import shutil
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
@@ -136,12 +137,14 @@ class SaparComponent:
 
         for batch in minibatch(docs, batch_size):
             parser = self._parser()
-            sentences = [sentences_of(doc, parser._engine) for doc in batch]
+            texts = [doc.text for doc in batch]
+            sentences = list(map(sentences_of, batch, texts, repeat(parser._engine)))
             are_raw = [needs_splitting(doc, parser._engine) for doc in batch]
+            with_tags = parser.needs_pos_tags
             items = [
                 item
-                for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True)
-                for item in inputs_of(doc, rows, is_raw=is_raw, with_tags=parser.needs_pos_tags)
+                for doc, text, rows, is_raw in zip(batch, texts, sentences, are_raw, strict=True)
+                for item in inputs_of(doc, text, rows, is_raw=is_raw, with_tags=with_tags)
             ]
             results = parser._engine.results(items, options_of_call(self._asked, OPTIONS.values()))
             for doc, rows, is_raw in zip(batch, sentences, are_raw, strict=True):

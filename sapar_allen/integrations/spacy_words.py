@@ -19,9 +19,11 @@ def words_of(tokens: list["Token"], *, splits_hyphens: bool) -> list[Word]:
 
     spaCy makes three tokens of `well-known`, which is one word in the Penn Treebank's style.
     """
-    words: list[Word] = []
-    marks = (place for place, token in enumerate(tokens) if token.text in LINKS)
+    marks = (place for place, token in enumerate(tokens) if len(token) == 1 and token.text in LINKS)
     links = set() if splits_hyphens else {place for place in marks if _joins(tokens, place)}
+    if not links:
+        return [[token] for token in tokens]
+    words: list[Word] = []
     for place, token in enumerate(tokens):
         if place in links or place - 1 in links:
             words[-1].append(token)

@@ -153,8 +153,10 @@ def test_no_stage_learns_what_checks_or_scores_it(corpora, built, tmp_path, stag
 
 def test_a_student_learns_the_built_teachers_trees_for_the_text_that_it_may_use(corpora, built):
     runs = built.parent
+    (runs / "en_fast").mkdir()
+    (runs / "en_fast/stage-1.tar.gz").touch()
     build("en_fast", corpora, runs, "--data-only")
-    learned = read_trees(runs / "en_fast/stage-1/data/train/model-labelled.trees")
+    learned = read_trees(runs / "en_fast/stage-2/data/train/model-labelled.trees")
     teacher = Parser.load(built / "en.tar.gz", any_language=True)
     allowed = [sentence for licence, sentence in TEXT if licence != "CC-BY-SA"]
     assert [list(tree.tags) for tree in learned] == [teacher.parse(x).pos_tags for x in allowed]

@@ -24,6 +24,7 @@ def made_trees(material: Material, chance: random.Random) -> list[Tree]:
         questions.yes_or_no: 100,
         questions.about_subject: 350,
         questions.about_predicate: 450,
+        questions.about_reported_clause: 200,
         questions.about_circumstance: 120,
         questions.about_identity: 120,
         others.command: 300,

@@ -14,6 +14,12 @@ _ADVERBS = (
     *("how/WRB long/RB", "how/WRB often/RB", "how/WRB far/RB", "how/WRB long/RB ago/RB"),
 )
 _DETERMINERS = ("DT", "PDT", "PRP$", "CD", "QP")
+_REPORTING_VERBS = (
+    *("say", "think") * 4,
+    *("believe", "claim", "hope", "suppose", "hear", "suggest", "imagine", "expect", "decide"),
+    *("report", "admit", "assume", "feel", "write", "find", "mention", "guess", "insist"),
+)
+_FORMS_OF_BE = ("am", "is", "are", "was", "were", "be", "been")
 _QUANTIFIERS = ("many", "several", "few", "most", "more", "such", "much")
 
 
@@ -22,6 +28,7 @@ class Questions:
         self._material, self._chance = material, chance
         self._gerunds = [node for node in material.phrases if _is_short_gerund(node)]
         self._definite = [node for node in material.phrases if _is_definite(node)]
+        self._reporters = [one.subject for one in material.statements if _reports(one)]
 
     def yes_or_no(self) -> Tree:
         return sentence(phrase("SQ", *self._material.inverted(self._statement()), "?/."))
@@ -39,10 +46,28 @@ class Questions:
 
     def about_predicate(self) -> Tree | None:
         statement = self._statement()
-        holder = _main_verb_phrase(statement.predicate)
-        parts = [child for child in holder.children[1:] if child.children]
-        asker = self._take_out(holder, self._chance.choice(parts)) if parts else None
+        asker = self._ask_into(statement.predicate)
         return asker and _question(asker, self._material.inverted(statement))
+
+    def about_reported_clause(self) -> Tree | None:
+        """Ask about a part of what someone says or thinks: Whom do they claim (that) she met?"""
+        statement = deepcopy(self._chance.choice(self._material.statements))
+        verb = _main_verb_phrase(statement.predicate).children[0]
+        if verb.word in _FORMS_OF_BE or not self._reporters:
+            return None  # few questions with a mere "be" make sense
+        asker = self._ask_into(statement.predicate)
+        if not asker or len(statement.predicate.leaves()) > 6:
+            return None
+        that = ["that/IN"] if self._chance.random() < 0.7 else []
+        reported = phrase("SBAR", *that, Node("S", list(statement)))
+        predicate = phrase("VP", f"{self._chance.choice(_REPORTING_VERBS)}/VB", reported)
+        reporter = deepcopy(self._chance.choice(self._reporters))
+        if self._chance.random() < 0.3:
+            reporter = phrase("NP-SBJ", "you/PRP")
+        is_plural = reporter.leaves()[-1].word in ("I", "you", "we", "they")
+        is_plural |= _core(reporter).leaves()[-1].label.endswith("S")
+        auxiliary = self._chance.choice(("did/VBD", "do/VBP" if is_plural else "does/VBZ"))
+        return _question(asker, phrase("SQ", auxiliary, reporter, predicate).children)
 
     def about_circumstance(self) -> Tree:
         asker = phrase("WHADVP", self._chance.choice(_ADVERBS))
@@ -65,6 +90,12 @@ class Questions:
             gerund = in_lower_case(self._chance.choice(self._gerunds))
             return Statement(Node("S-NOM-SBJ", gerund.children), statement.predicate)
         return statement
+
+    def _ask_into(self, predicate: Node) -> Node | None:
+        """Remove one of the phrases after the main verb, and return the phrase that asks for it."""
+        holder = _main_verb_phrase(predicate)
+        parts = [child for child in holder.children[1:] if child.children]
+        return self._take_out(holder, self._chance.choice(parts)) if parts else None
 
     def _take_out(self, holder: Node, part: Node) -> Node | None:
         """Remove what is asked about, and return the phrase that asks."""
@@ -133,6 +164,11 @@ def _core(noun_phrase: Node) -> Node:
     first = noun_phrase.children[0]
     is_base = first.kind != "NP" or first.children[-1].label == "POS"
     return noun_phrase if is_base else _core(first)
+
+
+def _reports(statement: Statement) -> bool:
+    is_short = len(statement.subject.leaves()) <= 4
+    return is_short and statement.verb.word in ("said", "says", "told", "asked", "thought", "knew")
 
 
 def _is_short_gerund(node: Node) -> bool:

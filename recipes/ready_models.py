@@ -4,6 +4,7 @@ The English models learn mostly in large batches, which keep a GPU busy. A stage
 one side of the best weights, so a last stage can be averaged with the weights that it starts from.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from en_data import GoldTrees, english_benchmarks
@@ -15,20 +16,22 @@ from zh_data import ChineseTrees, chinese_benchmarks
 CONFIGS = Path(__file__).resolve().parents[1] / "training_configs"
 
 
-def _small_steps(pieces: int, encoder_rate: float, scale: float) -> dict[str, object]:
-    """Return overrides for batches of so many word pieces, with rates that suit them.
+def _in_small_steps(stage: Stage, pieces: int, encoder_rate: float) -> Stage:
+    """Return a stage with batches of so many word pieces, and rates that suit them.
 
-    `scale` is the stage's `rate_scale`, which the rates in its config include.
+    A model's last stage is such a one, since users fine-tune by its config, on few trees.
     """
-    return {
+    overrides = {
         "data_loader.batch_sampler.max_pieces": pieces,
-        "trainer.optimizer.lr": 2e-3 * scale,
-        "trainer.optimizer.parameter_groups.0.1.lr": encoder_rate * scale,
+        "trainer.optimizer.lr": 2e-3 * stage.rate_scale,
+        "trainer.optimizer.parameter_groups.0.1.lr": encoder_rate * stage.rate_scale,
     }
+    return replace(stage, overrides=overrides)
 
 
 _GOLD = GoldTrees()
 _LAST = GoldTrees(masc_share=0.4, craft_count=3500, learns_mctb_dev=True)
+_TAUGHT_LAST = TaughtTrees(_LAST, text_share=0.3)
 
 _LATER_STAGES = {
     "trainer.learning_rate_scheduler.warmup_steps": 60,
@@ -36,7 +39,6 @@ _LATER_STAGES = {
 }
 # Four passes end where the rates of six would have fallen to a third. The next stage goes on down.
 _TO_A_THIRD = {"trainer.learning_rate_scheduler.num_epochs": 6}
-_STUDENTS_LAST = _small_steps(520, encoder_rate=2e-4, scale=0.3)
 _LATER_CHINESE = {"trainer.learning_rate_scheduler.warmup_steps": 40}
 _MORE_DROPOUT = {
     "model.dropout": 0.2,
@@ -50,10 +52,10 @@ RECIPES = {
         stages=[
             Stage(_GOLD, epochs=7),
             Stage(_LAST, rate_scale=0.45, averaged=True),
+            _in_small_steps(Stage(_LAST, rate_scale=0.3, averaged=True), 440, encoder_rate=6e-4),
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,
-        for_finetuning=_small_steps(440, encoder_rate=6e-4, scale=0.45),
     ),
     "en_fast": Recipe(
         config=CONFIGS / "en_fast.jsonnet",
@@ -62,7 +64,8 @@ RECIPES = {
         stages=[
             Stage(_GOLD, epochs=4),
             Stage(TaughtTrees(_GOLD), epochs=4, thinning=0.3, overrides=_TO_A_THIRD),
-            Stage(TaughtTrees(_LAST, text_share=0.3), rate_scale=0.3, overrides=_STUDENTS_LAST),
+            _in_small_steps(Stage(_TAUGHT_LAST, rate_scale=0.3), 520, encoder_rate=2e-4),
+            _in_small_steps(Stage(_TAUGHT_LAST, rate_scale=0.2), 520, encoder_rate=2e-4),
         ],
         later_overrides=_LATER_STAGES,
         benchmarks=english_benchmarks,

@@ -65,8 +65,6 @@ class Recipe:
         teacher: For a student, the name of the recipe whose model labels its text.
         typed_text: For a model with a splitter, it gives the sentences of each of the corpora's
             treebanks, from which that is learned after the last stage.
-        for_finetuning: Changes to the config in the finished model. Users fine-tune by that
-            config, on far fewer trees than a stage has.
     """
 
     config: Path
@@ -76,4 +74,3 @@ class Recipe:
     benchmarks: Callable[[Path, Path], Sequence[Benchmark]]
     teacher: str | None = None
     typed_text: Callable[[Path], Sequence[Sequence[Typed]]] | None = None
-    for_finetuning: Mapping[str, object] = field(default_factory=dict)

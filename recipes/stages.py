@@ -2,16 +2,15 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from allennlp.common.params import with_overrides
 from average import average
 from commands import call
 from recipe import Inputs, Recipe, Stage
 from thinning import thin
 
-from sapar_allen.archive.configs import read_config, write_config
 from sapar_allen.archive.run_files import START
 from sapar_allen.exporting.packing import pack, unpack_for_training
 from sapar_allen.files.outputs import written_whole
@@ -19,6 +18,7 @@ from sapar_allen.store.finding import model_config
 from sapar_allen.training.examples import add_long_trees
 from sapar_allen.training.runs import has_checkpoint, is_trained
 from sapar_allen.training.splitting import add_splitter
+from sapar_allen.trees.syntax import Typed
 
 
 def archive_of(folder: Path, stage: int) -> Path:
@@ -85,8 +85,8 @@ class StageRun:
         worse = self.run / "worse.tar.gz"
         trained = str(worse if worse.exists() else self.run)
         archive = archive_of(self.folder, self.number)
-        if self.number == len(self.recipe.stages):
-            trained = self._completed(trained, inputs)
+        if self.recipe.typed_text and self.number == len(self.recipe.stages):
+            trained = self._with_splitter(trained, self.recipe.typed_text(inputs.corpora))
         if self.stage.averaged:
             pack(trained, packed := self.work / "trained.tar.gz")
             average([str(self.start), str(packed)], str(self.data / "dev"), archive)
@@ -94,14 +94,12 @@ class StageRun:
             pack(trained, archive)
         shutil.rmtree(self.work)
 
-    def _completed(self, model: str, inputs: Inputs) -> str:
-        """Return the folder of a copy of a model, with its users' settings and any splitter."""
-        folder = self.work / "completed"
+    def _with_splitter(self, model: str, treebanks: Sequence[Sequence[Typed]]) -> str:
+        """Return the folder of a copy of a model, to which a splitter has been added."""
+        folder = self.work / "with-splitter"
         shutil.rmtree(folder, ignore_errors=True)
         unpack_for_training(model, folder)
-        write_config(with_overrides(read_config(folder), dict(self.recipe.for_finetuning)), folder)
-        if self.recipe.typed_text:
-            add_splitter(folder, self.recipe.typed_text(inputs.corpora))
+        add_splitter(folder, treebanks)
         return str(folder)
 
     def _train_config(self) -> None:

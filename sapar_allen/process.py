@@ -14,7 +14,7 @@ from pathlib import Path
 
 OWNER = "SAPAR_COMMAND_PID"  # a variable, so that the workers that a command spawns see it too
 _OUR_PROGRAMS = ("sapar", "sapar_allen", "allennlp")
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # from glibc's malloc.h
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _speaks_of_flags = False
@@ -86,6 +86,7 @@ def tune_for_parsing() -> None:
     if is_own_command():
         keep_few_kernels(4)
         keep_freed_memory()
+        _set_allocator(_M_ARENA_MAX, 1)  # or each thread would keep the most that it ever needed
         gc.freeze()  # or every full collection would search all that the libraries have loaded
         if "torch" in sys.modules:
             atexit.register(gc.unfreeze)  # or triton would report its own objects as leaked
@@ -100,10 +101,14 @@ def tune_for_training() -> None:
 
 def keep_freed_memory() -> None:
     """Have glibc reuse freed memory. Taking it anew for each batch costs page faults."""
+    _set_allocator(_M_MMAP_MAX, 0)
+    _set_allocator(_M_TRIM_THRESHOLD, 2**31 - 1)
+
+
+def _set_allocator(setting: int, value: int) -> None:
+    """Change a setting of glibc's allocator. With another C library, do nothing."""
     if platform.libc_ver()[0] == "glibc":
-        library = ctypes.CDLL(None)
-        library.mallopt(_M_MMAP_MAX, 0)
-        library.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(setting, value)
 
 
 def keep_few_kernels(count: int = 4) -> None:

@@ -79,6 +79,7 @@ class Session:
         options = runtime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would plan and keep memory for each shape of batch
+        options.enable_cpu_mem_arena = False  # each graph would keep the most that it ever needed
         options.log_severity_level = 4  # an error reaches us as an exception
         providers = [(_CUDA, {"device_id": cuda_device})] if cuda_device >= 0 else []
         if providers:

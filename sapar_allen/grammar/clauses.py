@@ -129,7 +129,7 @@ class _Reader:
 
     def __init__(self, tree: Tree, sentence: Sentence) -> None:
         self._tree, self._sentence = tree, sentence
-        self._arcs = arcs_of(tree, keeps_clauses_apart=True)
+        self._arcs = arcs_of(tree, for_clauses=True)
         self._dependents = self._arcs.dependents()
         self._relations = [relation.partition(":")[0] for relation in self._arcs.relations]
         self._words = [word.word for word in self._arcs.words]

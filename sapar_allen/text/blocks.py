@@ -102,9 +102,8 @@ def _ends_sentence(line: str, finder: SentenceFinder | None) -> bool:
     if finder:
         return all(_starts_sentence(finder, line[-80:], after) for after in ("12 a", "Li an"))
     # Before a number or a name, the full stop of an abbreviation stays a part of its word.
-    words = (
-        word for after in ("1", "Li") for word in find_words(f"{line[-40:]} {after}").words[-3:]
-    )
+    ending = " ".join(line[-40:].split()[-2:])
+    words = (word for after in ("1", "Li") for word in find_words(f"{ending} {after}").words[-3:])
     return not any(len(word) > 1 and word.endswith(".") for word in words)
 
 

@@ -18,7 +18,7 @@ class Arcs:
     Attributes:
         words: Each word's unit.
         phrases: The unit of each of the tree's brackets.
-        gaps: The tree's empty elements.
+        gaps: The tree's empty elements, if `arcs_of` had to look for them.
         heads: The word that each depends on, or `NO_HEAD`.
         relations: How it depends on that word. A word with no head has `root`.
     """

@@ -71,10 +71,11 @@ def check_is_english(tree: Tree, what: str) -> None:
         )
 
 
-def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
+def arcs_of(tree: Tree, *, for_clauses: bool = False) -> Arcs:
     """Convert an English tree to dependencies. Any other tree is an `InputError`.
 
-    UD makes one clause of "the truth is that we won". With `keeps_clauses_apart`, they stay two.
+    UD makes one clause of "the truth is that we won". With `for_clauses`, they stay two, and the
+    result has its `gaps` even if there is no wh-phrase for one to take back.
     """
     if not is_english(tree):
         raise InputError(
@@ -88,12 +89,13 @@ def arcs_of(tree: Tree, *, keeps_clauses_apart: bool = False) -> Arcs:
         if not has_functions:
             roles.mark_times(phrase)
         roles.mark_subject(phrase)
-    gaps = find_gaps(tree)
+    has_wh_phrase = any(phrase.label.startswith("WH") for phrase in phrases)
+    gaps = find_gaps(tree) if has_wh_phrase or for_clauses else []
     fill_gaps(phrases, gaps)
     for step in _RESHAPING:
         for phrase in root.phrases_downwards():
             step(phrase)
-    if keeps_clauses_apart:
+    if for_clauses:
         for phrase in root.phrases_downwards():
             if phrase.label in ("S", "SBAR"):
                 phrase.functions.discard(roles.COPULAR)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Protocol
 
 from sapar_allen.editing.spacing import gap_before, leanings
@@ -18,6 +19,7 @@ _DASH = lazy_regex(r"--+|[–—]")
 _ABBREVIATION = lazy_regex(r"\p{L}[\p{L}.]*\.")
 # Two letters or digits, of scripts that have spaces between words.
 _TWO_WORDS = lazy_regex(r"(?V1)[\w--[\p{Han}\p{Hira}\p{Kana}\p{Line_Break=Complex_Context}]]{2}")
+_SPACED_CHINESE = lazy_regex(r"[\p{Han}，、；：]\s+\p{Han}")
 _CURRENCIES = ("$", "£")
 _COMMAS = (",", "，", "،")
 
@@ -63,8 +65,8 @@ def edited(tree: Tree, sentence: Sentence, changes: Iterable[tuple[Stretch, str]
     if not any(any(map(str.isalnum, piece.text)) for piece in kept):
         return ""
     _restore_capital(kept, sentence.words)
-    gaps = ["", *map(_gap_between, kept, kept[1:])]
     text, places = sentence.full_text, sentence.places
+    gaps = ["", *(_gap_between(before, after, text) for before, after in pairwise(kept))]
     body = "".join(gap + piece.text for gap, piece in zip(gaps, kept, strict=True))
     return text[: places[0][0]] + body + text[places[-1][1] :]
 
@@ -162,8 +164,14 @@ def _idle_marks(pieces: Sequence[_Piece], place: int) -> slice | None:
     return None
 
 
-def _gap_between(before: _Piece, after: _Piece) -> str:
-    """Return the space between two pieces. Across a hole, it is one of the two that were there."""
+def _gap_between(before: _Piece, after: _Piece, typed: str) -> str:
+    """Return the space between two pieces. Across a hole, it is one of the two that were there.
+
+    Chinese often has spaces around a Latin word alone, and those go with that word.
+    """
+    is_in_chinese = _SPACED_CHINESE.fullmatch(f"{before.text[-1]} {after.text[0]}")
+    if is_in_chinese and not _SPACED_CHINESE.search(typed):
+        return ""
     if after.lost_gap is None:
         return after.gap
     if (before.leaning > 0 and before.text not in _CURRENCIES) or _DASH.fullmatch(before.text):

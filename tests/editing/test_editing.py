@@ -13,7 +13,9 @@ from sapar_allen.cli.main import main
 from sapar_allen.decoding.parse import Parse
 from sapar_allen.decoding.request import Request
 from sapar_allen.editing.chunks import Limit, Ruler
+from sapar_allen.text.chinese import atoms
 from sapar_allen.text.words import find_words
+from sapar_allen.trees.tree import Bracket
 from tests.trees.strategies import random_brackets
 
 FERRY = Tree.from_string(
@@ -125,6 +127,23 @@ def test_a_script_with_no_spaces_is_cut_between_words_and_never_before_a_mark():
 def test_a_removal_puts_the_marks_and_the_capital_right(text, expected):
     result, phrases = marked(text)
     assert result.without(*phrases) == result.without(phrases) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("好，我用 Python 写。", "好，我用写。"),
+        ("我用好，Python 写。", "我用好，写。"),
+        ("我 用 Python 写 。", "我 用 写 。"),
+    ],
+)
+def test_chinese_loses_the_spaces_around_a_latin_word_with_it(text, expected):
+    found = find_words(text, atoms)
+    place = found.words.index("Python")
+    brackets = (Bracket("TOP", 0, len(found.words)), Bracket("NP", place, place + 1))
+    tree = Tree(tuple(found.words), ("NN",) * len(found.words), brackets)
+    result = Result(Request(Sentence(found.words, text, found.offsets)), Parse(tree))
+    assert result.without(result.constituents) == expected
 
 
 def test_a_fronted_phrase_keeps_its_comma():

@@ -41,6 +41,8 @@ class Parser:
     """
 
     def __init__(self, options: EngineOptions) -> None:
+        if not isinstance(options, EngineOptions):
+            raise TypeError(f"to load a model, call Parser.load({options!r})")
         self._options = options.anchored()
         self._engine = load_engine(self._options)
 

@@ -43,6 +43,8 @@ def test_parse_many_streams_and_one_bad_sentence_costs_no_other(parser):
 def test_slips_are_named(parser, tmp_path):
     with pytest.raises(TypeError, match="use parse"):
         parser.parse_many("One sentence.")
+    with pytest.raises(TypeError, match=r"call Parser.load\('en'\)"):
+        Parser("en")
     with pytest.raises(TypeError, match="kbest"):
         parser.parse("Go", kbest=2)
     with pytest.raises(FileNotFoundError, match="no such archive"):

@@ -121,9 +121,13 @@ def main(argv: list[str] | None = None) -> None:
     _stand_in_for_closed_streams()
     arguments = _with_wildcards_expanded(sys.argv[1:] if argv is None else argv)
     try:
-        run, args = _chosen_command(arguments)
-    except KeyboardInterrupt:  # while the command's libraries are imported
+        _run(*_chosen_command(arguments))
+    except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _run(run: Callable[..., None], args: argparse.Namespace) -> None:
+    """Run a subcommand. If it fails in a way that a user can cause, end with a plain message."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The same bytes, whatever the locale and the platform.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
@@ -139,5 +143,3 @@ def main(argv: list[str] | None = None) -> None:
         sys.exit(141)
     except (SaparError, OSError) as error:
         sys.exit(f"sapar: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)

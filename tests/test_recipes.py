@@ -15,6 +15,7 @@ from tests.support import PTB, ROOT
 STATEMENTS = """
 (TOP (S (NP-SBJ (DT The) (NNS cooks)) (VP (VBD stopped) (NP (DT the) (NNS clocks))) (. .)))
 (TOP (S (NP-SBJ (PRP We)) (VP (MD can) (VP (VB stop))) (. .)))
+(TOP (S (NP-SBJ (NNP Li)) (VP (VBD knew)) (. .)))
 """
 
 
@@ -36,6 +37,8 @@ def _scripts(monkeypatch):
             "about_predicate",
             "(NNS clocks)) (SQ (VBD did) (NP (DT the) (NNS cooks)) (VP (VB stop)))",
         ),
+        ("about_reported_clause", "(SQ (VBZ does) (NP (NNP Li)) (VP (VB "),
+        ("about_reported_clause", "(IN that) (S (NP (DT the) (NNS cooks)) (VP (VBD stopped)))"),
     ],
 )
 def test_a_statement_becomes_a_question(rule, expected):
@@ -91,7 +94,7 @@ def test_no_pattern_of_the_suite_accepts_a_flat_tree_or_names_an_absent_word():
     from constructions import cases
 
     suite = list(cases())
-    assert len({case.sentence for case in suite}) == 396 and len({x.kind for x in suite}) == 33
+    assert len({case.sentence for case in suite}) == 408 and len({x.kind for x in suite}) == 34
     for _, sentence, pattern in suite:
         words = find_words(sentence).words
         assert set(pattern.split('"')[1::2]) <= set(words), sentence

@@ -11,7 +11,7 @@ from sapar_allen.cli.main import main
 from sapar_allen.searching.constructions import constructions
 from tests.archive.test_en import downloaded
 
-QUESTION = "What do you think that Ann bought?"
+QUESTION = "What did you say that John read?"
 EXAMPLES = {
     "passive": "The ferry was sold.",
     "passive-with-agent": "The ferry was sold by the city.",
@@ -73,9 +73,9 @@ def test_a_search_finds_the_traces_of_a_saved_parse(model, tmp_path, capsys, nam
     (tmp_path / "a.txt").write_text(QUESTION)
     main(["parse", model, str(tmp_path / "a.txt"), "-o", str(tmp_path / name), *flags])
     main(["search", r"/^\*T\*/", str(tmp_path / name), "--traces", "--count"])
-    main(["search", "@VP < {lemma:buy} || VBD < {lemma:buy}", str(tmp_path / name), "--words"])
+    main(["search", "@VP < {lemma:read} || VBD < {lemma:read}", str(tmp_path / name), "--words"])
     _, count, match = capsys.readouterr().out.splitlines()
-    assert count.endswith(",1") and match.endswith("\tbought")
+    assert count.endswith(",1") and match.endswith("\tread")
 
 
 def test_a_match_in_a_traced_parse_has_the_typed_text(parser):

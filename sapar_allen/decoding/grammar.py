@@ -1,7 +1,7 @@
 """A model's grammar: which children are out of place in a phrase, and which chains are rare."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from sapar_allen.decoding.counts import Counts, Pair, pairs_in
@@ -48,8 +48,8 @@ class Grammar:
         self.counts = counts
         self._children: Counter[str] = Counter()
         self._in_phrase: Counter[str] = Counter()
-        self._child_in_phrase: Counter[tuple[str, str]] = Counter()
-        self._after_neighbour: Counter[tuple[str, str]] = Counter()
+        self._child_in_phrase: dict[tuple[str, str], int] = defaultdict(int)
+        self._after_neighbour: dict[tuple[str, str], int] = defaultdict(int)
         for (phrase, neighbour, child), count in counts.pairs.items():
             self._child_in_phrase[phrase, child] += count
             self._after_neighbour[phrase, neighbour] += count

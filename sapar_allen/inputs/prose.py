@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sapar_allen.documents.cells import has_markup, read_cell
 from sapar_allen.documents.kinds import DOCUMENTS, passages_in, passages_in_markup
 from sapar_allen.documents.passage import Passage
 from sapar_allen.documents.sieve import Sieve
@@ -46,6 +45,8 @@ def read_cell_text(
     text: str, source: Source, segmenter: Segmenter | None, sieve: Sieve
 ) -> Iterator[Item]:
     """Yield the sentences of a table's cell, which can hold HTML."""
+    from sapar_allen.documents.cells import has_markup, read_cell  # plain text needs no HTML
+
     if not has_markup(text):
         return read_text(text, source, segmenter)
     return _items(_in_passages(read_cell(text, sieve), segmenter), source)

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sapar_allen import InputError, Parser, Result
+from sapar_allen import InputError, ParseError, Parser, Result
 from sapar_allen.cli.main import main
 from sapar_allen.integrations.server.app import Limits, make_app
 from sapar_allen.store.preparing import path_for_onnx_runtime
@@ -27,6 +27,19 @@ def cpu_seconds(work: Work, sentences: list[str]) -> float:
     return time.process_time() - start
 
 
+def _parsed(result: Result) -> Result:
+    if result.error:
+        raise ParseError(result.error)
+    return result
+
+
+def _filled(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return a table's rows, unless one has an error in the place of what was asked for."""
+    if problem := next(filter(None, (row["error"] for row in rows)), None):
+        raise ParseError(problem)
+    return rows
+
+
 class Doors(ExitStack):
     """The doors to a model, each of which is opened when it is first used."""
 
@@ -40,7 +53,11 @@ class Doors(ExitStack):
         return lambda texts: [use(result) for result in self.parser.parse_many(texts, **options)]
 
     def python_together(self, use: Callable[[list[Result]], Any], **options: Any) -> Work:
-        return lambda texts: use(list(self.parser.parse_many(texts, **options)))
+        """Parse in batches, and use all the results at once. A refused sentence is an error."""
+        return lambda texts: use(self.python(_parsed, **options)(texts))
+
+    def table(self, kind: str) -> Work:
+        return lambda texts: _filled(self.parser.table(texts, kind))
 
     def loop(self, texts: list[str]) -> list[str]:
         return [self.parser.parse(text).brackets for text in texts]

@@ -232,8 +232,8 @@ def _annotated(span: Span, words: list[Word], result: "Result") -> dict[str, Any
     parse = over_tokens(result, words)
     are_universal = UNIVERSAL_TAGS.keys() >= set(parse["pos_tags"])
     for token, tag in zip(tokens, parse["pos_tags"], strict=True):
-        if not token.tag_ and tag != UNKNOWN_TAG:
+        if not token.tag and tag != UNKNOWN_TAG:
             token.tag_ = tag
-        if not token.pos_ and are_universal:
+        if are_universal and not token.pos:
             token.pos_ = tag
     return saved | parse

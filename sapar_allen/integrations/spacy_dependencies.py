@@ -69,7 +69,8 @@ def fill(doc: "Doc", sentences: Sequence[tuple[list[Word], "Result"]]) -> None:
             for token in word:  # `well-known` is three tokens and one word
                 is_link = token is not last and token.text in LINKS
                 arcs.setdefault(token.i, (last.i, "punct" if is_link else "compound"))
-                token.pos_ = token.pos_ or ("PUNCT" if is_link else upos)
+                if not token.pos:
+                    token.pos_ = "PUNCT" if is_link else upos
         tree = result.flat_tree()
         for _, start, end in (tree.brackets[number] for number in base_noun_phrases(tree)):
             chunks.append([words[start][0].i, words[end - 1][-1].i + 1])

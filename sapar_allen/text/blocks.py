@@ -73,7 +73,8 @@ def split_blocks(lines: Iterable[str], finder: SentenceFinder | None = None) -> 
             first_line = number
         held.append(saved)
         size += len(saved)
-        if not line or _STANDS_ALONE.match(line) or _ends_sentence(line, finder):
+        is_last = not saved.endswith(("\n", "\r"))
+        if not line or is_last or _STANDS_ALONE.match(line) or _ends_sentence(line, finder):
             yield Block("".join(held), start, first_line)
             start += size
             held, size = [], 0

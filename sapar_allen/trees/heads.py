@@ -52,15 +52,16 @@ class HeadRules:
         A tag can be several, as in VBG|NN. A tree from a model that gives no tags has all XX, and
         is not known.
         """
-        tags = {part for tag in set(tree.tags) for part in tag.lstrip("^").split("|")}
+        tags = set(tree.tags)
         is_untagged = tags == {UNKNOWN_TAG} and len(tree.words) > 1
-        return {bare_label(tag) for tag in tags} <= self.tags and not is_untagged
+        parts = (part for tag in tags - self.tags for part in tag.lstrip("^").split("|"))
+        return all(bare_label(part) in self.tags for part in parts) and not is_untagged
 
     def unknown_labels(self, tree: Tree) -> list[str]:
         """Return the labels of a tree's phrases that no rule covers, in sorted order."""
-        labels = {bare_label(bracket.label) for bracket in tree.brackets[1:]}
         if "*" in self.by_label:
             return []
+        labels = {bare_label(bracket.label) for bracket in tree.brackets[1:]}
         return sorted(labels - self.by_label.keys())
 
     def head_of(self, label: str, children: Sequence[str]) -> int:

@@ -26,7 +26,7 @@ def main() -> None:
         start = time.process_time()
         engine.parse([engine.request(record, {}) for record in some])
         parsing = (time.process_time() - start) * len(records) / len(some)
-        print(f"{file}: {len(records)} sentences in {min(times):.2f} s, {min(times) / parsing:.1%}")
+        print(f"{file}: {len(records)} sentences in {min(times):.3f} s, {min(times) / parsing:.1%}")
 
 
 if __name__ == "__main__":

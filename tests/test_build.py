@@ -67,7 +67,7 @@ def corpora(tmp_path_factory):
         patch.setattr(en_data, "MCTB_LINES", lines)
         patch.setattr(made, "_TRIES", 1)
         patch.setattr(student_data, "_MADE_ROUNDS", 0)  # the rules need a teacher that can parse
-        first, last = RECIPES["en"].stages
+        first, *_, last = RECIPES["en"].stages
         tiny = shrinking_overrides("en.jsonnet", 16, encoder)
         stages = [replace(first, epochs=1, overrides=tiny), last]
         patch.setitem(RECIPES, "en", replace(RECIPES["en"], stages=stages))

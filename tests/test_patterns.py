@@ -13,6 +13,7 @@ from sapar_allen.patterns import LazyPattern, lazy_re, lazy_regex
 
 def test_every_pattern_of_the_package_compiles():
     import_module_and_submodules("sapar_allen")
+    gc.unfreeze()  # an earlier test may have run our command, which hides objects from the list
     ours = [found for found in gc.get_objects() if type(found) is LazyPattern]
     assert len(ours) > 100
     assert all(found.compiled.pattern == found.pattern for found in ours)

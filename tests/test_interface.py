@@ -118,14 +118,14 @@ def test_transformers_own_classes_are_left_alone():
 def test_only_our_own_commands_change_the_process(archive, monkeypatch, program, is_ours):
     made = []
     process.claim_process(program)
-    monkeypatch.setattr(process, "_set_allocator", lambda *setting: made.append(setting))
+    monkeypatch.setattr(process, "keep_freed_memory", lambda: made.append("malloc"))
+    monkeypatch.setattr(process, "_set_allocator", lambda *_: made.append("one heap"))
     monkeypatch.setattr(process, "keep_few_kernels", lambda _: None)
     monkeypatch.setattr(process.gc, "freeze", lambda: None)
     levels = [logging.getLogger(name).level for name in ("", "allennlp")]
     if not is_ours:
         Parser.load(archive).parse("Go")
-    for tune in (process.tune_for_parsing, process.tune_for_training):
-        tune()
-        assert bool(made) == is_ours
-        made.clear()
+    process.tune_for_parsing()
+    process.tune_for_training()
+    assert made == ["malloc", "one heap", "malloc"] * is_ours
     assert levels == [logging.getLogger(name).level for name in ("", "allennlp")]
